@@ -1,0 +1,99 @@
+project(
+  'mitibench',
+  'c',
+  version: '0.1.0',
+  license: 'GPL-3.0-or-later',
+  meson_version: '>= 0.64',
+  default_options: ['c_std=c17', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+fs = import('fs')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-fvisibility=hidden',
+  cc.get_supported_arguments(
+    '-Wconversion',
+    '-Wno-sign-conversion',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+  ),
+  language: 'c',
+)
+
+helper_folder = get_option('libexecdir') / 'mitibench'
+data_folder = get_option('datadir') / 'mitibench'
+includes = include_directories('.', 'src')
+
+# The worker and the agent are static so that they start fast and run anywhere. Sanitizers cannot
+# be linked that way.
+link_statically = get_option('b_sanitize') == 'none'
+static_arguments = link_statically ? ['-static'] : []
+
+subdir('src/worker')
+foreach build, flags : worker_builds
+  executable(
+    'mitibench-worker-' + build,
+    worker_sources,
+    c_args: worker_flags + flags + ['-DHARDENING_FLAGS="@0@"'.format(' '.join(flags))],
+    link_args: static_arguments,
+    dependencies: dependency('threads'),
+    include_directories: includes,
+    # What is measured must not depend on how the rest is being debugged.
+    override_options: ['optimization=2'],
+    install: true,
+    install_dir: helper_folder,
+  )
+endforeach
+if get_option('worker_only')
+  subdir_done()
+endif
+
+# Found relative to the program, so that an installation can be moved.
+from_bindir = {}
+foreach name, folder : {'HELPERS': helper_folder, 'DATA': data_folder}
+  relative = run_command(
+    'realpath', '--canonicalize-missing', '--no-symlinks',
+    '--relative-to', get_option('prefix') / get_option('bindir'), get_option('prefix') / folder,
+    check: true,
+  )
+  from_bindir += {name + '_FROM_BINDIR': '"@0@"'.format(relative.stdout().strip())}
+endforeach
+configure_file(
+  output: 'build_config.h',
+  configuration: from_bindir + {'MITIBENCH_VERSION': '"@0@"'.format(meson.project_version())},
+)
+
+maths = cc.find_library('m')
+libraries = [maths]
+foreach name : ['glib-2.0', 'jansson', 'sqlite3', 'yaml-0.1', 'gsl', 'smartcols']
+  libraries += dependency(name, include_type: 'system')
+endforeach
+libraries += cc.find_library('csv')
+agent_libraries = [maths]
+agent_headers = []
+foreach name : ['glib-2.0', 'jansson']
+  agent_libraries += dependency(name, static: link_statically, include_type: 'system')
+  agent_headers += agent_libraries[-1].partial_dependency(compile_args: true)
+endforeach
+
+subdir('src')
+subdir('suites')
+
+executable(
+  'mitibench-agent',
+  agent_sources,
+  link_with: shared_code,
+  link_args: static_arguments,
+  dependencies: agent_libraries,
+  include_directories: includes,
+  install: true,
+  install_dir: helper_folder,
+)
+executable('mitibench', cli_sources, dependencies: core, install: true)
+
+subdir('tests/unit')

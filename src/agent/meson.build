@@ -1,0 +1,6 @@
+agent_sources += files(
+  'main.c',
+  'serve.c',
+  'session.c',
+  'setup.c',
+)

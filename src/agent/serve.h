@@ -1,0 +1,7 @@
+// The agent's side of the protocol that docs/architecture.md describes.
+#pragma once
+
+#include "base/error.h"
+
+// Answers requests from standard input, one line for each, until the input ends.
+bool serve(GError **error);

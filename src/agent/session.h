@@ -1,0 +1,18 @@
+// One workload's trials, under each config in turn.
+#pragma once
+
+#include "base/error.h"
+#include "base/json.h"
+
+typedef struct Session Session;
+
+// `configs` holds each config's settings. `smt` is the control word to use for configs that do
+// not set it, or NULL when none does.
+Session *session_new(const json_t *job, json_t *configs, const char *scratch, const char *smt);
+void session_free(Session *session);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
+
+// Applies a config and reads the state back, running nothing.
+json_t *session_probe(Session *session, size_t config, GError **error);
+// The same, around one trial.
+json_t *session_trial(Session *session, size_t config, double timeout, GError **error);

@@ -1,0 +1,29 @@
+// One config as it applies to one workload: how to launch it, and what was read back.
+#pragma once
+
+#include "trial/launch.h"
+#include "workload/workload.h"
+
+typedef struct {
+    const json_t *settings;
+    Launch launch; // owns its arguments and environment
+    char *build;   // the hardening flags that the worker says it was built with
+    json_t *env;   // the config's variables, less those that had that value anyway
+    bool built_in;
+
+    json_t *state;
+    json_t *machine; // what `state` was made from
+    Speculation switches;
+} Setup;
+
+Setup *setup_new(const Workload *workload, const json_t *settings, const char *scratch);
+void setup_free(Setup *setup);
+
+// Returns whether the state has changed.
+bool setup_update_state(Setup *setup, json_t *machine, Speculation switches);
+
+// What the config asked for and the state does not show, with the cause; NULL when all is in force.
+char *setup_shortfall(const Setup *setup, const char *smt_problem);
+
+// What a user should know about a switch that is in force but may not mean what they think.
+const char *setup_note(const Setup *setup);

@@ -1,0 +1,24 @@
+// Errors travel as GError; the code decides the exit status.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum {
+    ERROR_INPUT,       // bad usage or input
+    ERROR_FAILED,      // the work could not be done
+    ERROR_INTERRUPTED, // a signal asked us to stop
+    ERROR_REBOOTING,   // the work goes on after the reboot now under way
+} ErrorCode;
+
+#define MITIBENCH_ERROR g_quark_from_static_string("mitibench")
+
+// These are false, so that a failing function can end with `return fail(...)`.
+#define fail_with(error, code, ...) (g_set_error(error, MITIBENCH_ERROR, code, __VA_ARGS__), false)
+#define fail(error, ...) fail_with(error, ERROR_FAILED, __VA_ARGS__)
+#define refuse(error, ...) fail_with(error, ERROR_INPUT, __VA_ARGS__)
+#define fail_within(error, ...) (g_prefix_error(error, __VA_ARGS__), false)
+
+static inline bool error_is(const GError *error, ErrorCode code) {
+    return g_error_matches(error, MITIBENCH_ERROR, (int)code);
+}

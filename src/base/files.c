@@ -1,0 +1,128 @@
+#include "base/files.h"
+
+#include "build_config.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool file_write_all(int fd, const void *data, size_t size) {
+    for (const char *rest = data; size > 0;) {
+        ssize_t written = write(fd, rest, size);
+        if (written < 0 && errno != EINTR)
+            return false;
+        rest += MAX(written, 0);
+        size -= (size_t)MAX(written, 0);
+    }
+    return true;
+}
+
+static bool write_in_place(const char *path, const void *data, size_t size) {
+    int fd = open(path, O_WRONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    bool written = file_write_all(fd, data, size);
+    int cause = errno;
+    close(fd);
+    errno = cause;
+    return written;
+}
+
+bool file_write_setting(const char *path, const char *value) {
+    return write_in_place(path, value, strlen(value));
+}
+
+GBytes *file_read_input(const char *path, size_t limit, GError **error) {
+    FILE *file = fopen(path, "re");
+    int cause = file ? 0 : errno;
+    g_autoptr(GString) contents = g_string_new("");
+    struct stat status;
+    bool too_large = file && fstat(fileno(file), &status) == 0 && (size_t)status.st_size > limit;
+    while (file && !too_large && !cause && !feof(file)) {
+        char block[65536];
+        g_string_append_len(contents, block, (gssize)fread(block, 1, sizeof block, file));
+        cause = ferror(file) ? errno : 0;
+        too_large = contents->len > limit;
+    }
+    if (file)
+        fclose(file);
+    if (cause)
+        (void)refuse(error, "%s: cannot read it: %s", path, g_strerror(cause));
+    else if (too_large)
+        (void)refuse(error, "%s: larger than the limit of %zu MiB", path, limit >> 20);
+    return cause || too_large ? NULL : g_string_free_to_bytes(g_steal_pointer(&contents));
+}
+
+bool file_write_output(const char *path, const void *data, size_t size, GError **error) {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return write_in_place(path, data, size) ||
+               refuse(error, "%s: cannot write it: %s", path, g_strerror(errno));
+    // A link such as /dev/stdout must stay a link.
+    g_autofree char *target = realpath(path, NULL);
+    g_autoptr(GError) cause = NULL;
+    return g_file_set_contents(target ? target : path, data, (gssize)size, &cause) ||
+           refuse(error, "%s: cannot write it: %s", path, cause->message);
+}
+
+static int by_name(const void *left, const void *right) {
+    return strverscmp(*(char *const *)left, *(char *const *)right);
+}
+
+GStrv folder_names(const char *path) {
+    GPtrArray *names = g_ptr_array_new();
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));)
+        g_ptr_array_add(names, g_strdup(name));
+    g_ptr_array_sort(names, by_name);
+    g_ptr_array_add(names, NULL);
+    return (GStrv)g_ptr_array_free(names, false);
+}
+
+Scratch *scratch_new(GError **error) {
+    return g_dir_make_tmp("mitibench-XXXXXX", error);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
+void scratch_remove(Scratch *path) {
+    if (path)
+        nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    g_free(path);
+}
+
+char *path_of_self(void) {
+    char *path = g_file_read_link("/proc/self/exe", NULL);
+    return path ? path : g_strdup("mitibench");
+}
+
+// The build tree has everything side by side; an installation is found relative to this program.
+static char *locate(const char *installed_folder, const char *name) {
+    g_autofree char *self = path_of_self();
+    g_autofree char *folder = g_path_get_dirname(self);
+    g_autofree char *agent = g_build_filename(folder, "mitibench-agent", NULL);
+    bool side_by_side = g_file_test(agent, G_FILE_TEST_EXISTS);
+    g_autofree char *relative = g_build_filename(side_by_side ? "." : installed_folder, name, NULL);
+    return g_canonicalize_filename(relative, folder);
+}
+
+char *path_of_helper(const char *name) {
+    return locate(HELPERS_FROM_BINDIR, name);
+}
+
+char *path_of_worker(bool hardened) {
+    return path_of_helper(hardened ? "mitibench-worker-hardened" : "mitibench-worker-ordinary");
+}
+
+char *path_of_data(const char *name) {
+    return locate(DATA_FROM_BINDIR, name);
+}

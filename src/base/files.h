@@ -1,0 +1,31 @@
+// Files and folders.
+#pragma once
+
+#include "base/error.h"
+
+// False with errno set.
+bool file_write_all(int fd, const void *data, size_t size);
+
+// Writes a value to an existing file of /proc or /sys. False with errno set.
+bool file_write_setting(const char *path, const char *value);
+
+// A whole file that the user named, refused past `limit` bytes. A NUL follows the data.
+GBytes *file_read_input(const char *path, size_t limit, GError **error);
+
+// Writes a file that the user named, whole or not at all. A device or pipe is written in place.
+bool file_write_output(const char *path, const void *data, size_t size, GError **error);
+
+// Sorted. Empty when the folder cannot be read.
+GStrv folder_names(const char *path);
+
+// A private folder, removed with all that it holds when a g_autoptr(Scratch) leaves scope.
+typedef char Scratch;
+Scratch *scratch_new(GError **error);
+void scratch_remove(Scratch *path);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scratch, scratch_remove)
+
+// Our helper programs and data, in the build tree or as installed.
+char *path_of_self(void);
+char *path_of_helper(const char *name);
+char *path_of_worker(bool hardened);
+char *path_of_data(const char *name);

@@ -1,0 +1,22 @@
+// Shorthand for GLib's pointer arrays.
+#pragma once
+
+#include <glib.h>
+
+static inline void *list_begin(const GPtrArray *list) {
+    return list ? list->pdata : NULL;
+}
+
+static inline void *list_end(const GPtrArray *list) {
+    return list && list->pdata ? list->pdata + list->len : NULL;
+}
+
+// Declares `item` as each element in turn. NULL is an empty list. The list must not change
+// meanwhile, nor hold NULL.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a declared name
+#define FOR_EACH(type, item, list)                                                                 \
+    for (type * item, **item##_at = list_begin(list), **item##_end = list_end(list);               \
+         item##_at != item##_end && (item = *item##_at); item##_at++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define list_owning(free_function) g_ptr_array_new_with_free_func((GDestroyNotify)(free_function))

@@ -1,0 +1,34 @@
+// How a trial ended, and what it used.
+#pragma once
+
+#include "base/json.h"
+
+typedef enum { STATUS_OK, STATUS_FAILED, STATUS_TIMEOUT, STATUS_SKIPPED } Status;
+
+const char *status_name(Status status);
+// An unknown name is a failure: it must never be scored.
+Status status_from_name(const char *name);
+
+typedef enum {
+    USAGE_WALL,
+    USAGE_USER,
+    USAGE_SYSTEM,
+    USAGE_PEAK_MEMORY,
+    USAGE_VOLUNTARY_SWITCHES,
+    USAGE_INVOLUNTARY_SWITCHES,
+    USAGE_MINOR_FAULTS,
+    USAGE_MAJOR_FAULTS,
+    USAGE_COUNT
+} UsageField;
+
+// Seconds, bytes and counts. NaN is unknown.
+typedef struct {
+    double of[USAGE_COUNT];
+} Usage;
+
+// The fields' names in JSON, CSV and the result file.
+extern const char *const usage_names[USAGE_COUNT];
+
+Usage usage_unknown(void);
+json_t *usage_to_json(const Usage *usage);
+Usage usage_from_json(const json_t *object);

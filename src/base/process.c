@@ -1,0 +1,94 @@
+#include "base/process.h"
+
+#include "base/text.h"
+#include "base/units.h"
+
+#include <errno.h>
+#include <math.h>
+#include <signal.h>
+#include <sys/eventfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+char *program_find(const char *name) {
+    static const char *const folders[] = {"/usr/local/sbin", "/usr/sbin", "/sbin"};
+    char *path = g_find_program_in_path(name);
+    for (size_t i = 0; !path && i < G_N_ELEMENTS(folders); i++) {
+        g_autofree char *candidate = g_build_filename(folders[i], name, NULL);
+        path = g_find_program_in_path(candidate);
+    }
+    return path;
+}
+
+bool program_run(const char *const *arguments, char **output, GError **error) {
+    g_auto(GStrv) resolved = g_strdupv((GStrv)arguments);
+    char *path = program_find(arguments[0]);
+    if (!path)
+        return fail(error, "the program '%s' is not installed", arguments[0]);
+    g_free(resolved[0]);
+    resolved[0] = path;
+
+    g_autofree char *printed = NULL;
+    g_autofree char *complaint = NULL;
+    int status = 0;
+    if (!g_spawn_sync(NULL, resolved, NULL, 0, NULL, NULL, &printed, &complaint, &status, error))
+        return false;
+    if (status != 0) {
+        g_autofree char *command = text_command_line((GStrv)arguments);
+        return fail(error, "'%s' failed: %s", command,
+                    text_or(g_strstrip(complaint), "it gave no reason"));
+    }
+    if (output)
+        *output = g_steal_pointer(&printed);
+    return true;
+}
+
+int child_finish(pid_t child, double patience) {
+    int status = 0;
+    double deadline = seconds_now() + patience;
+    for (gulong pause = 50; waitpid(child, &status, WNOHANG) == 0; pause = MIN(pause * 2, 10000)) {
+        if (seconds_now() >= deadline)
+            kill(child, SIGKILL);
+        g_usleep(pause);
+    }
+    return status;
+}
+
+int poll_until(struct pollfd *watched, nfds_t count, double deadline) {
+    for (;;) {
+        double left = fmin(fmax(deadline - seconds_now(), 0), 1e9);
+        struct timespec patience = {(time_t)left, (long)((left - floor(left)) * 1e9)};
+        int ready = ppoll(watched, count, isinf(deadline) ? NULL : &patience, NULL);
+        if (ready >= 0 || errno != EINTR)
+            return ready;
+    }
+}
+
+static int interrupt_event = -1;
+static volatile sig_atomic_t interrupted;
+
+static void note_interrupt(int number) {
+    int kept = errno;
+    interrupted = number;
+    eventfd_write(interrupt_event, 1);
+    errno = kept;
+}
+
+void interrupts_catch(void) {
+    interrupt_event = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    // Under nohup a hang-up stays ignored.
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
+        sigaction(SIGHUP, &action, NULL);
+    signal(SIGPIPE, SIG_IGN);
+}
+
+int interrupt_fd(void) {
+    return interrupt_event;
+}
+
+bool interrupt_check(GError **error) {
+    return !interrupted || fail_with(error, ERROR_INTERRUPTED, "interrupted");
+}

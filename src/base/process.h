@@ -1,0 +1,31 @@
+// Running other programs, never through a shell, and noticing a request to stop.
+#pragma once
+
+#include "base/error.h"
+
+#include <poll.h>
+#include <sys/types.h>
+
+#define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+// Looks in PATH, then where tools for root are kept. NULL when it is not installed.
+char *program_find(const char *name);
+
+// Runs a program to its end. `output`, if not NULL, receives its standard output. A failure's
+// message quotes its standard error.
+bool program_run(const char *const *arguments, char **output, GError **error);
+
+// Collects a child, killing it if it has not ended after `patience` seconds. Returns its wait
+// status.
+int child_finish(pid_t child, double patience);
+
+// poll(2) up to a time on the seconds_now clock, which may be INFINITY, and on through signals.
+int poll_until(struct pollfd *watched, nfds_t count, double deadline);
+
+// From here on SIGINT, SIGTERM and SIGHUP only make interrupt_fd readable, so that every wait
+// ends and every setting is put back on the way out.
+void interrupts_catch(void);
+// -1 until interrupts_catch.
+int interrupt_fd(void);
+// False, with ERROR_INTERRUPTED, once a signal has come.
+bool interrupt_check(GError **error);

@@ -1,0 +1,166 @@
+#include "base/text.h"
+
+#include "base/list.h"
+
+#include <string.h>
+
+bool text_has(const char *text, const char *part) {
+    return text && strstr(text, part);
+}
+
+bool text_is(const char *text, const char *other) {
+    return g_strcmp0(text, other) == 0;
+}
+
+const char *text_or(const char *text, const char *fallback) {
+    return text && *text ? text : fallback;
+}
+
+GStrv text_words(const char *text) {
+    GStrv words = g_strsplit_set(text ? text : "", " \t\r\n", -1);
+    size_t kept = 0;
+    for (size_t i = 0; words[i]; i++) {
+        if (*words[i])
+            words[kept++] = words[i];
+        else
+            g_free(words[i]);
+    }
+    words[kept] = NULL;
+    return words;
+}
+
+void text_append_item(GString *list, const char *separator, const char *format, ...) {
+    if (list->len > 0)
+        g_string_append(list, separator);
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(list, format, arguments);
+    va_end(arguments);
+}
+
+char *text_finish(GString *list) {
+    return g_string_free(list, list->len == 0);
+}
+
+char *text_name_some(const GPtrArray *names, guint most) {
+    GString *list = g_string_new("");
+    for (guint i = 0; i < MIN(names->len, most); i++)
+        text_append_item(list, i + 1 == names->len ? " and " : ", ", "%s", (char *)names->pdata[i]);
+    if (names->len > most)
+        g_string_append_printf(list, " and %u more", names->len - most);
+    return g_string_free(list, false);
+}
+
+const char *text_plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+static size_t edit_distance(const char *from, const char *to) {
+    size_t length = strlen(to);
+    g_autofree size_t *row = g_new(size_t, length + 1);
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (; *from; from++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t replace = diagonal + (g_ascii_tolower(*from) != g_ascii_tolower(to[j - 1]));
+            size_t insert_or_delete = MIN(row[j], row[j - 1]) + 1;
+            diagonal = row[j];
+            row[j] = MIN(replace, insert_or_delete);
+        }
+    }
+    return row[length];
+}
+
+char *text_suggestion(const char *typed, const GPtrArray *candidates) {
+    const char *nearest = NULL;
+    size_t limit = strlen(typed) / 3 + 2;
+    size_t least = limit + 1;
+    FOR_EACH (const char, candidate, candidates) {
+        size_t distance = edit_distance(typed, candidate);
+        if (strlen(typed) > 2 && strstr(candidate, typed))
+            distance = MIN(distance, 2);
+        if (distance < least && distance < strlen(typed)) {
+            least = distance;
+            nearest = candidate;
+        }
+    }
+    return nearest ? g_strdup_printf(" Did you mean '%s'?", nearest) : g_strdup("");
+}
+
+static bool steers_terminal(gunichar character) {
+    bool reorders = (character >= 0x202a && character <= 0x202e) ||
+                    (character >= 0x2066 && character <= 0x2069);
+    return g_unichar_iscntrl(character) || reorders;
+}
+
+char *text_printable(const char *text) {
+    char *printable = g_utf8_make_valid(text ? text : "", -1);
+    char *kept = printable;
+    for (const char *at = printable; *at;) {
+        size_t length = (size_t)(g_utf8_next_char(at) - at);
+        if (steers_terminal(g_utf8_get_char(at))) {
+            *kept++ = ' ';
+        } else {
+            memmove(kept, at, length);
+            kept += length;
+        }
+        at += length;
+    }
+    *kept = '\0';
+    return printable;
+}
+
+static int character_width(const char *at) {
+    if (!(*at & 0x80))
+        return 1;
+    gunichar character = g_utf8_get_char(at);
+    if (g_unichar_iszerowidth(character))
+        return 0;
+    return g_unichar_iswide(character) ? 2 : 1;
+}
+
+int text_width(const char *text) {
+    int width = 0;
+    for (; *text; text = g_utf8_next_char(text))
+        width += character_width(text);
+    return width;
+}
+
+static int start_line(GString *out, int indent) {
+    g_string_append_printf(out, "\n%*s", indent, "");
+    return indent;
+}
+
+void text_wrap(GString *out, const char *text, int indent, int width) {
+    g_autofree char *printable = text_printable(text);
+    g_auto(GStrv) words = text_words(printable);
+    const char *newline = memrchr(out->str, '\n', out->len);
+    int column = text_width(newline ? newline + 1 : out->str);
+    for (GStrv word = words; *word; word++) {
+        if (word != words && column + 1 + text_width(*word) > width) {
+            column = start_line(out, indent);
+        } else if (word != words) {
+            g_string_append_c(out, ' ');
+            column++;
+        }
+        for (const char *at = *word; *at; at = g_utf8_next_char(at)) {
+            if (column + character_width(at) > width)
+                column = start_line(out, indent);
+            g_string_append_len(out, at, g_utf8_next_char(at) - at);
+            column += character_width(at);
+        }
+    }
+    g_string_append_c(out, '\n');
+}
+
+char *text_command_line(char *const *arguments) {
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=/.,:@%";
+    GString *line = g_string_new("");
+    for (; *arguments; arguments++) {
+        bool needs_quotes = !**arguments || (*arguments)[strspn(*arguments, plain)];
+        g_autofree char *word = needs_quotes ? g_shell_quote(*arguments) : g_strdup(*arguments);
+        text_append_item(line, " ", "%s", word);
+    }
+    return g_string_free(line, false);
+}

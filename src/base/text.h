@@ -1,0 +1,36 @@
+// Small operations on text that people typed or will read.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+// False for a NULL text.
+bool text_has(const char *text, const char *part);
+bool text_is(const char *text, const char *other);
+const char *text_or(const char *text, const char *fallback);
+
+// The runs of non-blank characters. NULL has none.
+GStrv text_words(const char *text);
+
+// Appends an item to a list in prose, with the separator unless it is the first.
+void text_append_item(GString *list, const char *separator, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+// Frees the list and returns its text, or NULL when it is empty.
+char *text_finish(GString *list);
+// "a, b, c and 4 more".
+char *text_name_some(const GPtrArray *names, guint most);
+const char *text_plural(size_t count);
+
+// " Did you mean 'NAME'?" for the nearest candidate, or "" when none is near.
+char *text_suggestion(const char *typed, const GPtrArray *candidates);
+
+// Valid UTF-8 on one line, with nothing that a terminal would obey.
+char *text_printable(const char *text);
+// Terminal columns taken by printable text.
+int text_width(const char *text);
+// Appends printable text as lines of at most `width` columns. The first line goes on from what
+// `out` already holds, and the others are indented.
+void text_wrap(GString *out, const char *text, int indent, int width);
+
+// The arguments as a shell would need them typed.
+char *text_command_line(char *const *arguments);

@@ -1,0 +1,152 @@
+#include "base/units.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+const char *better_name(Better better) {
+    static const char *const names[] = {NULL, "lower", "higher"};
+    return names[better];
+}
+
+Better better_from_name(const char *name) {
+    if (text_is(name, "lower"))
+        return BETTER_LOWER;
+    return text_is(name, "higher") ? BETTER_HIGHER : BETTER_UNKNOWN;
+}
+
+static double seconds_in(const char *word) {
+    static const struct {
+        const char *spellings;
+        double seconds;
+    } units[] = {
+        {" ns nsec nsecs nanosecond nanoseconds ", 1e-9},
+        {" us µs μs usec usecs microsecond microseconds ", 1e-6},
+        {" ms msec msecs millisecond milliseconds ", 1e-3},
+        {" s sec secs second seconds ", 1},
+        {" min mins minute minutes ", 60},
+        {" h hr hrs hour hours ", 3600},
+    };
+    g_autofree char *lower = g_ascii_strdown(word, -1);
+    g_autofree char *padded = g_strdup_printf(" %s ", lower);
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+        if (!strchr(word, ' ') && strstr(units[i].spellings, padded))
+            return units[i].seconds;
+    return 0;
+}
+
+// Reads digits with an optional point, and the blanks after them.
+static bool take_decimal(const char **text, double *value) {
+    g_autofree char *digits = g_strndup(*text, strspn(*text, "0123456789."));
+    char *end = NULL;
+    *value = g_ascii_strtod(digits, &end);
+    *text += strlen(digits);
+    *text += strspn(*text, " ");
+    return *digits && !*end;
+}
+
+bool duration_parse(const char *text, double *seconds) {
+    *seconds = 0;
+    do {
+        double amount = 0;
+        if (!take_decimal(&text, &amount))
+            return false;
+        g_autofree char *word = g_strndup(text, strcspn(text, "0123456789. "));
+        text += strlen(word);
+        text += strspn(text, " ");
+        bool bare = !*word && !*text && *seconds == 0;
+        double each = bare ? 1 : seconds_in(g_ascii_strcasecmp(word, "m") == 0 ? "min" : word);
+        if (each == 0)
+            return false;
+        *seconds += amount * each;
+    } while (*text);
+    return isfinite(*seconds);
+}
+
+Label duration_label(double seconds) {
+    Label label;
+    if (seconds < 0.9995)
+        snprintf(label.text, sizeof label.text, "%.3g ms", seconds * 1e3);
+    else if (seconds < 100)
+        snprintf(label.text, sizeof label.text, "%.*g s", 2, seconds < 99.5 ? seconds : 99);
+    else if (seconds < 6000)
+        snprintf(label.text, sizeof label.text, "%.0f min", seconds / 60);
+    else
+        snprintf(label.text, sizeof label.text, "%.1f h", seconds / 3600);
+    return label;
+}
+
+bool percent_parse(const char *text, double *fraction) {
+    if (!take_decimal(&text, fraction) || !text_is(text, "%"))
+        return false;
+    *fraction /= 100;
+    return isfinite(*fraction);
+}
+
+Label percent_label(double fraction) {
+    Label label;
+    double percent = fraction * 100;
+    if (fabs(percent) >= 1e6)
+        snprintf(label.text, sizeof label.text, "%+.0e%%", percent);
+    else
+        snprintf(label.text, sizeof label.text, "%+.*f%%", fabs(percent) < 999.95 ? 1 : 0,
+                 fabs(percent) < 0.05 ? 0 : percent);
+    return label;
+}
+
+Label number_label(double value) {
+    Label label;
+    double size = fabs(value);
+    if (size >= 1e-4 && size < 1e10)
+        snprintf(label.text, sizeof label.text, "%.*f", MAX(0, 3 - (int)floor(log10(size))), value);
+    else
+        snprintf(label.text, sizeof label.text, "%.4g", value);
+    return label;
+}
+
+Label exact_label(double value) {
+    Label label;
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(label.text, sizeof label.text, "%.*g", digits, value);
+        if (g_ascii_strtod(label.text, NULL) == value)
+            break;
+    }
+    return label;
+}
+
+static bool lookup_size(const char *word, Unit *unit) {
+    static const char *const bases[] = {"B", "B/s", "B/sec", "bit/s", "bits/s", "bits/sec", "bps"};
+    static const char *const canonical[] = {"B", "B/s", "B/s", "bit/s", "bit/s", "bit/s", "bit/s"};
+    static const char prefixes[] = "KMGT";
+    const char *prefix = *word ? strchr(prefixes, *word == 'k' ? 'K' : *word) : NULL;
+    bool binary = prefix && word[1] == 'i';
+    const char *rest = word + (prefix ? 1 : 0) + (binary ? 1 : 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(bases); i++)
+        if (text_is(rest, bases[i])) {
+            double power = prefix ? (double)(prefix - prefixes + 1) : 0;
+            *unit = (Unit){canonical[i], pow(binary ? 1024 : 1000, power)};
+            return true;
+        }
+    return false;
+}
+
+bool unit_lookup(const char *word, Unit *unit) {
+    *unit = (Unit){"s", seconds_in(word)};
+    return unit->factor > 0 || lookup_size(word, unit);
+}
+
+Better unit_direction(const char *word) {
+    if (seconds_in(word) > 0)
+        return BETTER_LOWER;
+    const char *slash = strrchr(word, '/');
+    return slash && seconds_in(slash + 1) > 0 ? BETTER_HIGHER : BETTER_UNKNOWN;
+}
+
+double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}

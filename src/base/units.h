@@ -1,0 +1,42 @@
+// Reading and writing quantities: durations, percentages and the units that programs print.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum { BETTER_UNKNOWN, BETTER_LOWER, BETTER_HIGHER } Better;
+
+// "lower", "higher" or NULL.
+const char *better_name(Better better);
+Better better_from_name(const char *name);
+
+// Short text, returned by value so that it can stand in an argument list.
+typedef struct {
+    char text[48];
+} Label;
+
+// "90", "1.5s", "200ms", "10m", "1h30m", in seconds.
+bool duration_parse(const char *text, double *seconds);
+Label duration_label(double seconds);
+
+// "1%", as a fraction. A bare number is refused, because 1 could be 1% or 100%.
+bool percent_parse(const char *text, double *fraction);
+// Signed: "+10.3%".
+Label percent_label(double fraction);
+
+// Four significant digits, and no exponent in the usual range.
+Label number_label(double value);
+// The shortest text that reads back as the same double.
+Label exact_label(double value);
+
+typedef struct {
+    const char *base; // "s", "B/s", ...; units convert only within one base
+    double factor;    // how many of the base one of this unit is
+} Unit;
+
+// False when the word is no unit that we know.
+bool unit_lookup(const char *word, Unit *unit);
+// Lower for times and higher for rates; unknown for the rest.
+Better unit_direction(const char *word);
+
+double seconds_now(void);

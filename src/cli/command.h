@@ -1,0 +1,26 @@
+// The commands. Only code in this folder prints for the user or chooses an exit status.
+#pragma once
+
+#include "cli/options.h"
+
+enum { EXIT_FELL_SHORT = 1, EXIT_BAD_INPUT = 2, EXIT_INTERRUPTED = 130 };
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    const char *usage; // what follows the name
+    const char *description;
+    const OptionGroup *groups; // up to one without options
+    const char *examples;
+    guint least_arguments, most_arguments;
+    bool takes_command; // after "--"; for the others, what follows that is more arguments
+    // Returns the exit status. An error, if it sets one, decides it instead.
+    int (*run)(json_t *options, GError **error);
+} Command;
+
+// Up to a NULL.
+extern const Command *const commands[];
+extern const Command status_command, list_command, run_command, resume_command, report_command;
+
+#define HELP_OPTION                                                                                \
+    { "help", 'h', OPTION_FLAG, NULL, "Show this help", 0, 0 }

@@ -1,0 +1,21 @@
+// Standard output for results; standard error for progress, warnings and errors.
+#pragma once
+
+#include "base/error.h"
+#include "base/json.h"
+#include "report/table.h"
+
+// Standard output's width and whether it takes colour.
+Terminal console_terminal(void);
+
+bool console_print(const GString *text, GError **error);
+bool console_print_json(const json_t *value, GError **error);
+
+// One line on standard error; on a terminal it is wrapped.
+void console_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+// Says those that it has not said before.
+void console_warn(const json_t *warnings);
+
+// A bar on a terminal, and otherwise a line now and then. NaN keeps the last figure.
+void console_progress(const char *activity, double done, double seconds_left);
+void console_progress_end(void);

@@ -1,0 +1,59 @@
+#include "cli/dry_run.h"
+
+#include "base/list.h"
+#include "cli/console.h"
+
+static void add_row(Table *table, const char *key, char *value) {
+    table_cell(table, key);
+    table_cell(table, value);
+    g_free(value);
+}
+
+static char *describe_settings(const Config *config) {
+    GString *text = g_string_new("");
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach (config->settings, key, value) {
+        g_autofree char *shown = json_is_string(value) ? json_to_bytes(value) : json_to_line(value);
+        if (json_is_boolean(value))
+            text_append_item(text, ", ", "%s=%s", key, json_is_true(value) ? "on" : "off");
+        else
+            text_append_item(text, ", ", "%s=%s", key, shown);
+    }
+    return g_string_free(text->len > 0 ? text : g_string_append(text, "the machine as it is"),
+                         false);
+}
+
+bool dry_run_print(const Plan *plan, Site *site, const char *output, GError **error) {
+    Terminal terminal = console_terminal();
+    Table *table = table_new(&terminal);
+    table_column(table, NULL, COLUMN_LEFT);
+    table_column(table, NULL, COLUMN_WRAP);
+    add_row(table, "On", g_strdup_printf("%s%s", site->method, site->emulated ? ", emulated" : ""));
+    for (guint i = 0; i < plan->configs->len; i++) {
+        g_autofree char *settings = describe_settings(plan_config(plan, i));
+        add_row(table, i == plan->baseline ? "Baseline" : "Config",
+                g_strdup_printf("%s: %s", plan_config(plan, i)->name, settings));
+    }
+    FOR_EACH (const Workload, workload, plan->workloads)
+        add_row(table, "Workload",
+                g_strdup_printf("%s: %s%s%s", workload->id, workload->title,
+                                workload->lacks ? "; to be skipped, as " : "",
+                                text_or(workload->lacks, "")));
+    if (plan->rounds > 0)
+        add_row(table, "Rounds", g_strdup_printf("%d", plan->rounds));
+    else
+        add_row(table, "Rounds",
+                g_strdup_printf("set by a pilot, for a precision of %g%%", plan->precision * 100));
+    if (plan->rounds == 0 || plan->budget_is_limit)
+        add_row(table, "Time",
+                g_strdup_printf("%s %s", plan->budget_is_limit ? "at most" : "up to about",
+                                duration_label(plan->budget).text));
+    add_row(table, "Seed", g_strdup_printf("%" G_GUINT64_FORMAT, plan->seed));
+    add_row(table, "Result",
+            g_strdup_printf("%s%s", output,
+                            g_file_test(output, G_FILE_TEST_EXISTS) ? ", added to" : ""));
+    g_autoptr(GString) out = g_string_new("");
+    table_finish(table, out);
+    return console_print(out, error);
+}

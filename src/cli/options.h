@@ -1,0 +1,38 @@
+// Each option is one table row, from which come parsing, plan files and help.
+#pragma once
+
+#include "base/error.h"
+#include "base/json.h"
+
+typedef enum {
+    OPTION_FLAG,
+    OPTION_TEXT,
+    OPTION_TEXTS, // may be repeated
+    OPTION_CHOICE,
+    OPTION_COUNT,
+    OPTION_DURATION,
+    OPTION_PERCENT,
+} OptionType;
+
+typedef struct {
+    const char *name;
+    char letter;
+    OptionType type;
+    const char *value; // its name in the help; for a choice, the choices joined by '|'
+    const char *help;
+    gint64 least, most; // of a count
+} Option;
+
+typedef struct {
+    const char *heading;
+    const Option *options; // up to one whose name is NULL
+} OptionGroup;
+
+// Gives an object keyed by long names, with durations in seconds and percentages as fractions.
+// Other words go under `arguments`, and those after "--" under `command`.
+json_t *options_parse(const OptionGroup *groups, int argc, char **argv, GError **error);
+
+// NULL when there is none. `names`, if not NULL, receives all the names there are.
+const Option *options_find(const OptionGroup *groups, const char *name, GPtrArray *names);
+// Checks a value and enters it. An error's message starts after the option's name.
+bool option_set(const Option *option, const char *value, json_t *options, GError **error);

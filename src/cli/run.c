@@ -1,0 +1,157 @@
+// mitibench run
+#include "base/process.h"
+#include "cli/command.h"
+#include "cli/conduct.h"
+#include "cli/console.h"
+#include "cli/dry_run.h"
+#include "cli/plan_file.h"
+#include "cli/report.h"
+#include "experiment/defaults.h"
+
+// Settles all that would differ if it were worked out again on a resume.
+static bool complete_options(json_t *options, GError **error) {
+    if (json_array_size(json_object_get(options, "arguments")) > 0)
+        json_object_set(options, "workloads", json_object_get(options, "arguments"));
+    json_object_del(options, "arguments");
+    g_autofree char *plan_file = json_to_bytes(json_object_get(options, "plan"));
+    if (plan_file && !plan_file_apply(plan_file, run_command.groups, options, error))
+        return false;
+    if (json_array_size(json_object_get(options, "workloads")) == 0 &&
+        !json_object_get(options, "command"))
+        json_object_set_new(options, "workloads", json_pack("[s]", "quick"));
+    if (json_object_get(options, "rounds") && json_object_get(options, "precision"))
+        return refuse(
+            error, "--rounds fixes the count that --precision would choose. Give one of the two.");
+    g_autofree char *folder = g_get_current_dir();
+    json_object_update_missing_new(options, json_pack("{sI so}", "seed", (json_int_t)g_random_int(),
+                                                      "folder", json_from_bytes(folder)));
+    return true;
+}
+
+static char *choose_output(const json_t *options, GDateTime *now) {
+    char *path = json_to_bytes(json_object_get(options, "output"));
+    if (path)
+        return path;
+    g_autofree char *stamp = g_date_time_format(now, "%Y%m%d-%H%M%S");
+    path = g_strdup_printf("mitibench-%s.mitibench", stamp);
+    for (int number = 2; g_file_test(path, G_FILE_TEST_EXISTS); number++) {
+        g_free(path);
+        path = g_strdup_printf("mitibench-%s-%d.mitibench", stamp, number);
+    }
+    return path;
+}
+
+static Invocation *begin_invocation(const Plan *plan, Store *store, GDateTime *now,
+                                    json_t *warnings) {
+    Result *result = store_result(store);
+    // Ids sort by time, which keeps samples in the order they were taken.
+    g_autoptr(GDateTime) utc = g_date_time_to_utc(now);
+    g_autofree char *stamp = g_date_time_format(utc, "%Y%m%dT%H%M%S.%f");
+    g_autofree char *id = g_strdup_printf("%s-%08x", stamp, g_random_int());
+    g_autofree char *started = g_date_time_format(now, "%Y-%m-%d %H:%M:%S");
+    if (json_text_at(plan->options, "title"))
+        result->title = result_text(result, json_text_at(plan->options, "title"));
+    if (!result->baseline || json_text_at(plan->options, "baseline"))
+        result->baseline = result_text(result, plan_config(plan, plan->baseline)->name);
+    Invocation *invocation =
+        result_add_invocation(result, &(Invocation){id, started, plan->options, NULL, warnings});
+    store_invocation(store, invocation);
+    return invocation;
+}
+
+static int run(json_t *options, GError **error) {
+    g_autoptr(json_t) warnings = json_array();
+    g_autoptr(Plan) plan = complete_options(options, error) ? plan_new(options, error) : NULL;
+    if (!plan || (!plan->configs && !defaults_for_host(plan, warnings, error)))
+        return EXIT_BAD_INPUT;
+    interrupts_catch();
+    g_autoptr(Site) site = conduct_site(plan, error);
+    if (!site)
+        return EXIT_BAD_INPUT;
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *path = choose_output(options, now);
+    if (json_flag_at(options, "dry-run")) {
+        console_warn(warnings);
+        return !dry_run_print(plan, site, path, error);
+    }
+
+    g_autoptr(Store) store = store_open(path, error);
+    if (!store)
+        return EXIT_BAD_INPUT;
+    console_warn(warnings);
+    Invocation *invocation = begin_invocation(plan, store, now, warnings);
+    if (!store_commit(store, error) || !conduct(plan, site, store, invocation, path, error) ||
+        !report_after_run(store_result(store), path, NULL, error))
+        return EXIT_FELL_SHORT;
+    return invocation_fell_short(invocation) ? EXIT_FELL_SHORT : 0;
+}
+
+static const Option what[] = {
+    {"config", 'c', OPTION_TEXTS, "CONFIG",
+     "A preset (NAME), a setting on top of one (NAME:KEY=VALUE), or the machine as it is (NAME:). "
+     "The keys are env, ssbd, stibp, smt, cmdline, kernel, cflags and pref. Repeat it",
+     0, 0},
+    {"baseline", 0, OPTION_TEXT, "CONFIG", "Give costs against this config (the first)", 0, 0},
+    {"size", 0, OPTION_CHOICE, "smoke|normal|full", "How much work a trial does (normal)", 0, 0},
+    {"plan", 0, OPTION_TEXT, "FILE",
+     "Read options, workloads, command and configs from YAML. The command line overrides it", 0, 0},
+    {"dry-run", 0, OPTION_FLAG, NULL, "Say what would be done, and do nothing", 0, 0},
+    HELP_OPTION,
+    {0},
+};
+
+static const Option own_command[] = {
+    {"name", 0, OPTION_TEXT, "NAME", "Call the test command/NAME (the program's name)", 0, 0},
+    {"prepare", 0, OPTION_TEXT, "SCRIPT", "Run this shell command, untimed, before each trial", 0,
+     0},
+    {"read", 0, OPTION_TEXT, "PATTERN",
+     "Score the number that this regular expression's first group finds last in the output, "
+     "instead of the wall time",
+     0, 0},
+    {"unit", 0, OPTION_TEXT, "UNIT", "That number's unit (the one printed after it)", 0, 0},
+    {"better", 0, OPTION_CHOICE, "lower|higher",
+     "Which way that number is better; needed unless --unit is a time or a rate", 0, 0},
+    {0},
+};
+
+static const Option how_long[] = {
+    {"rounds", 0, OPTION_COUNT, "N", "Run exactly this many rounds, with no pilot", 1, MAX_ROUNDS},
+    {"precision", 0, OPTION_PERCENT, "PERCENT",
+     "Have a pilot choose the rounds for intervals of this half-width (1%)", 1, 0},
+    {"budget", 0, OPTION_DURATION, "TIME", "End within this time, such as 90s or 10m", 0, 0},
+    {"timeout", 0, OPTION_DURATION, "TIME",
+     "End a trial that takes longer (60s for a built-in workload, 1h for a command)", 0, 0},
+    {"warmup", 0, OPTION_COUNT, "N", "Throw away this many trials of each config first", 0, 1000},
+    {"seed", 0, OPTION_COUNT, "N", "Seed the order within rounds (at random)", 0, G_MAXINT64},
+    {0},
+};
+
+static const Option saving[] = {
+    {"output", 'o', OPTION_TEXT, "FILE",
+     "Save the result here, adding to it if it exists (mitibench-DATE-TIME.mitibench)", 0, 0},
+    {"title", 0, OPTION_TEXT, "TEXT", "The result's title", 0, 0},
+    {"system-name", 0, OPTION_TEXT, "NAME", "This machine's name in the result (its CPU's)", 0, 0},
+    {0},
+};
+
+const Command run_command = {
+    .name = "run",
+    .summary = "Measure what mitigations cost",
+    .usage = "[WORKLOAD|SUITE...] [OPTION...] [-- COMMAND...]",
+    .description =
+        "Runs workloads or your own command under each config, in rounds of random order, and "
+        "gives each cost with its 95% interval. With no workload it runs the suite 'quick', and "
+        "with no config it compares what can be switched here. Defaults are in brackets.",
+    .groups = (const OptionGroup[]){{"What to compare", what},
+                                    {"Your own command", own_command},
+                                    {"How long", how_long},
+                                    {"The result", saving},
+                                    {0}},
+    .examples = "  mitibench run\n"
+                "  mitibench run user syscall/null -c plain: -c hardened-build\n"
+                "  mitibench run -c plain: -c ssbd -- ./my-job\n"
+                "  mitibench run -c a: -c b:env=N=4 --read 'rate: (\\S+)' --unit op/s -- ./job\n",
+    .most_arguments = G_MAXUINT,
+    .takes_command = true,
+    .run = run,
+};

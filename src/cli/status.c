@@ -1,0 +1,177 @@
+// mitibench status
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "machine/cpu.h"
+#include "machine/facts.h"
+#include "machine/mechanism.h"
+#include "machine/protection.h"
+#include "machine/state.h"
+
+static const char *const sections[] = {"hardware", "software", "details"};
+
+static json_t *describe_vulnerabilities(const json_t *state) {
+    json_t *all = json_object();
+    const char *file = NULL;
+    json_t *text = NULL;
+    json_object_foreach (json_object_get(state, "vulnerabilities"), file, text)
+        json_object_set_new(all, file,
+                            json_pack("{sO ss so so}", "text", text, "protection",
+                                      protection_name(protection_of(json_string_value(text))),
+                                      "mechanisms", state_mechanisms_for(state, file, false),
+                                      "guest_mechanisms", state_mechanisms_for(state, file, true)));
+    return all;
+}
+
+static json_t *describe_switch(const json_t *state, const char *which) {
+    const char *mode = json_text_at(state, which);
+    return json_pack("{ss ss?}", "mode", mode, "obstacle",
+                     speculation_obstacle(which, speculation_from_name(mode)));
+}
+
+static json_t *describe(Sysroot *sysroot) {
+    json_t *cpu = cpu_describe(sysroot);
+    g_autoptr(json_t) facts = facts_describe(sysroot, cpu);
+    g_autoptr(json_t) machine = state_of_machine(sysroot);
+    g_autoptr(json_t) state = state_of_process(machine, speculation_of_sysroot(sysroot));
+    json_t *status = json_pack(
+        "{so s{sO? ss? sO?} so sO s{so so}}", "cpu", cpu, "kernel", "release",
+        json_object_get(state, "kernel"), "cmdline", sysroot_read(sysroot, "/proc/cmdline"),
+        "build", json_object_get(state, "kernel_build"), "vulnerabilities",
+        describe_vulnerabilities(state), "mechanisms", json_object_get(state, "mechanisms"),
+        "process", "ssbd", describe_switch(state, "ssbd"), "stibp",
+        describe_switch(state, "stibp"));
+    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
+        json_t *section = json_member(status, sections[i], json_object);
+        for (const char *const *key = facts_keys(sections[i]); *key; key++)
+            json_object_set_new(
+                section, *key,
+                json_from_text(json_text_at(json_object_get(facts, sections[i]), *key)));
+    }
+    json_object_set(status, "virtual", json_object_get(facts, "virtual"));
+    return status;
+}
+
+static void add_pair(Table *table, const char *key, const char *value) {
+    if (!value)
+        return;
+    table_cell(table, key);
+    table_colour(table, "bold");
+    table_cell(table, value);
+}
+
+static void append_machine(const json_t *status, const Terminal *terminal, GString *out) {
+    Table *table = table_new(terminal);
+    table_column(table, NULL, COLUMN_LEFT);
+    table_column(table, NULL, COLUMN_WRAP);
+    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
+        for (const char *const *key = facts_keys(sections[i]); *key; key++) {
+            g_autofree char *heading = facts_heading(*key);
+            add_pair(table, heading, json_text_at(json_object_get(status, sections[i]), *key));
+            if (text_is(*key, "Processor"))
+                add_pair(table, "SMT", json_text_at(json_object_get(status, "cpu"), "smt"));
+            if (text_is(*key, "Kernel"))
+                add_pair(table, "Command line",
+                         json_text_at(json_object_get(status, "kernel"), "cmdline"));
+        }
+    table_finish(table, out);
+}
+
+static void append_vulnerabilities(const json_t *status, const Terminal *terminal, GString *out) {
+    Table *table = table_new(terminal);
+    table_column(table, "VULNERABILITY", COLUMN_LEFT);
+    table_column(table, "PROTECTION", COLUMN_LEFT);
+    table_column(table, "PAYING FOR", COLUMN_WRAP);
+    table_column(table, "THE KERNEL SAYS", COLUMN_WRAP);
+    g_autoptr(GString) unaffected = g_string_new("");
+    const char *file = NULL;
+    json_t *entry = NULL;
+    json_object_foreach (json_object_get(status, "vulnerabilities"), file, entry) {
+        static const char *const colours[] = {"red", NULL, "brown", "green", NULL};
+        g_autofree char *paid = json_join(json_object_get(entry, "mechanisms"), ", ");
+        Protection protection = protection_of(json_text_at(entry, "text"));
+        if (protection == PROTECTION_UNAFFECTED && !*paid) {
+            text_append_item(unaffected, ", ", "%s", file);
+            continue;
+        }
+        table_cell(table, file);
+        table_cell(table, protection_name(protection));
+        table_colour(table, colours[protection]);
+        table_cell(table, text_or(paid, "-"));
+        table_cell(table, json_text_at(entry, "text"));
+    }
+    table_finish(table, g_string_append_c(out, '\n'));
+    if (unaffected->len > 0)
+        text_wrap(g_string_append(out, "\nNot affected: "), unaffected->str, 2, terminal->width);
+    if (json_object_size(json_object_get(status, "vulnerabilities")) == 0)
+        g_string_append(
+            out, "This kernel has no vulnerability files, so its mitigations are unknown.\n");
+}
+
+static void append_payments(const json_t *status, const Terminal *terminal, GString *out) {
+    const json_t *names = json_object_get(status, "mechanisms");
+    g_string_append(out, json_array_size(names) > 0
+                             ? "\nAn ordinary process pays for:\n"
+                             : "\nAn ordinary process pays for no known mechanism.\n");
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const Mechanism *mechanism = mechanism_find(json_string_value(json_array_get(names, i)));
+        g_autofree char *line =
+            g_strdup_printf("%s: %s, on %s", mechanism->name, mechanism->title, mechanism->paid_on);
+        text_wrap(g_string_append(out, "  "), line, 4, terminal->width);
+    }
+    g_string_append(out, "\nPer-process switches:\n");
+    const char *which = NULL;
+    json_t *entry = NULL;
+    json_object_foreach (json_object_get(status, "process"), which, entry) {
+        g_autofree char *line = g_strdup_printf(
+            "%s is %s: %s", which, json_text_at(entry, "mode"),
+            text_or(json_text_at(entry, "obstacle"), "it can be switched without a boot"));
+        text_wrap(g_string_append(out, "  "), line, 4, terminal->width);
+    }
+    if (json_flag_at(status, "virtual"))
+        g_string_append(
+            out,
+            "\nThis is a virtual machine: its host's own mitigations cannot be seen from here.\n");
+}
+
+static int run(json_t *options, GError **error) {
+    g_autofree char *root = json_to_bytes(json_object_get(options, "sysroot"));
+    g_autofree char *capture = json_to_bytes(json_object_get(options, "capture"));
+    g_autoptr(Sysroot) sysroot = root ? sysroot_open(root, error) : sysroot_live();
+    if (!sysroot)
+        return EXIT_BAD_INPUT;
+    g_autoptr(json_t) status = describe(sysroot);
+    if (capture && !sysroot_capture(sysroot, capture, error))
+        return EXIT_BAD_INPUT;
+    if (capture)
+        console_say("Captured in %s; 'mitibench status --sysroot' replays it.", capture);
+    if (json_flag_at(options, "json"))
+        return !console_print_json(status, error);
+
+    Terminal terminal = console_terminal();
+    g_autoptr(GString) out = g_string_new("");
+    append_machine(status, &terminal, out);
+    append_vulnerabilities(status, &terminal, out);
+    append_payments(status, &terminal, out);
+    return !console_print(out, error);
+}
+
+static const Option options[] = {
+    {"json", 0, OPTION_FLAG, NULL, "Print JSON", 0, 0},
+    {"sysroot", 0, OPTION_TEXT, "DIR",
+     "Describe a capture, as a folder or an archive, instead of this machine", 0, 0},
+    {"capture", 0, OPTION_TEXT, "FILE",
+     "Also write what was read as a .tar.gz file, without serial numbers or host names", 0, 0},
+    HELP_OPTION,
+    {0},
+};
+
+const Command status_command = {
+    .name = "status",
+    .summary = "What protects this machine, and what it is paying for",
+    .usage = "[OPTION...]",
+    .description = "Describes the hardware and software. For each vulnerability it gives the "
+                   "kernel's text, whether that protects, and which mechanisms are being paid for.",
+    .groups = (const OptionGroup[]){{"Options", options}, {0}},
+    .run = run,
+};

@@ -1,0 +1,170 @@
+#include "experiment/agent_executor.h"
+
+#include "base/list.h"
+#include "base/warning.h"
+
+#include <math.h>
+#include <time.h>
+
+// How long an agent may take over and above a trial's timeout.
+enum { AGENT_PATIENCE = 120 };
+
+typedef struct {
+    Executor executor;
+    Site *site;
+    const GPtrArray *configs;
+    Link *link;
+    const Workload *workload;
+    json_t *states[MAX_CONFIGS]; // the agent sends one only when it changes
+    double own_seconds_at_open;
+    double watched_seconds, foreign_seconds;
+    int windows;
+} AgentExecutor;
+
+static AgentExecutor *of(Executor *executor) {
+    return (AgentExecutor *)executor;
+}
+
+static json_t *ask(AgentExecutor *self, json_t *request, double timeout, GError **error) {
+    g_autoptr(json_t) owned = request;
+    json_t *reply = link_ask(self->link, request, seconds_now() + timeout + AGENT_PATIENCE, error);
+    if (!reply && error && error_is(*error, ERROR_FAILED))
+        g_prefix_error(error, "the agent was lost: ");
+    warn_all(self->executor.warnings, json_object_get(reply, "warnings"));
+    return reply;
+}
+
+static bool enter(Executor *executor, const Config *boot, GError **error) {
+    AgentExecutor *self = of(executor);
+    self->link = self->site->connect(self->site, boot, error);
+    if (!self->link)
+        return false;
+    json_t *settings = json_array();
+    FOR_EACH (const Config, config, self->configs)
+        json_array_append(settings, config->settings);
+    g_autoptr(json_t) place =
+        ask(self, json_pack("{ss so sb}", "op", "hello", "configs", settings, "describe", true), 0,
+            error);
+    return place && json_object_update(executor->place, place) == 0;
+}
+
+static double own_cpu_seconds(void) {
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
+static bool open_workload(Executor *executor, const Workload *workload, GError **error) {
+    AgentExecutor *self = of(executor);
+    self->workload = workload;
+    self->own_seconds_at_open = own_cpu_seconds();
+    g_autoptr(json_t) reply = ask(
+        self, json_pack("{ss so}", "op", "open", "workload", workload_to_job(workload)), 0, error);
+    return reply != NULL;
+}
+
+static void read_outcome(AgentExecutor *self, guint config, const json_t *reply, Outcome *outcome) {
+    json_t *state = json_object_get(reply, "state");
+    if (state) {
+        json_decref(self->states[config]);
+        self->states[config] = json_incref(state);
+    }
+    *outcome = (Outcome){
+        .status = status_from_name(json_text_at(reply, "status")),
+        .not_applied = json_flag_at(reply, "not_applied"),
+        .state = json_incref(self->states[config]),
+        .reason = g_strdup(json_text_at(reply, "reason")),
+        .log = g_strdup(json_text_at(reply, "log")),
+        .usage = usage_from_json(json_object_get(reply, "usage")),
+    };
+}
+
+static bool probe(Executor *executor, guint config, Outcome *outcome, GError **error) {
+    g_autoptr(json_t) reply =
+        ask(of(executor), json_pack("{ss si}", "op", "probe", "config", config), 0, error);
+    if (!reply)
+        return false;
+    read_outcome(of(executor), config, reply, outcome);
+    const Config *probed = of(executor)->configs->pdata[config];
+    if (json_text_at(reply, "note"))
+        warn(executor->warnings, "switch", "%s: %s.", probed->name, json_text_at(reply, "note"));
+    return true;
+}
+
+static bool trial(Executor *executor, guint config, double timeout, Outcome *outcome,
+                  GError **error) {
+    AgentExecutor *self = of(executor);
+    g_autoptr(json_t) reply =
+        ask(self, json_pack("{ss si sf}", "op", "trial", "config", config, "timeout", timeout),
+            timeout, error);
+    if (!reply)
+        return false;
+    read_outcome(self, config, reply, outcome);
+    for (guint i = 0; outcome->status == STATUS_OK && i < self->workload->metrics->len; i++) {
+        const char *unit = NULL;
+        Reading *reading = &outcome->readings[i];
+        if (json_unpack(json_array_get(json_object_get(reply, "readings"), i), "[Fs]",
+                        &reading->value, &unit) != 0)
+            outcome_fail(outcome, STATUS_FAILED, g_strdup("it gave no finite number"));
+        else
+            g_strlcpy(reading->unit.text, unit, sizeof reading->unit.text);
+    }
+    return true;
+}
+
+static bool close_workload(Executor *executor, GError **error) {
+    AgentExecutor *self = of(executor);
+    g_autoptr(json_t) reply = ask(self, json_pack("{ss}", "op", "close"), 0, error);
+    if (!reply)
+        return false;
+    self->watched_seconds += json_number_at(reply, "elapsed");
+    self->foreign_seconds +=
+        json_number_at(reply, "foreign") - (own_cpu_seconds() - self->own_seconds_at_open);
+    self->windows++;
+    return true;
+}
+
+static void warn_if_busy(AgentExecutor *self) {
+    double cpus = fmax(0.3, json_number_at(self->executor.place, "threads") / 20);
+    // The kernel counts in ticks, so each window can be out by a few.
+    double slack = 0.03 * sqrt(self->windows);
+    if (self->foreign_seconds > cpus * self->watched_seconds + slack)
+        warn(self->executor.warnings, "busy",
+             "The machine was busy: other work took about %.0f CPU%s during the trials. Intervals "
+             "are wider for it, and costs may differ from an idle machine's. Stop that work and "
+             "run again.",
+             ceil(self->foreign_seconds / self->watched_seconds - 0.25),
+             self->foreign_seconds / self->watched_seconds > 1.25 ? "s" : "");
+    self->watched_seconds = self->foreign_seconds = 0;
+    self->windows = 0;
+}
+
+static void leave(Executor *executor) {
+    AgentExecutor *self = of(executor);
+    if (self->link)
+        self->site->disconnect(self->site, g_steal_pointer(&self->link));
+    for (guint i = 0; i < self->configs->len; i++)
+        g_clear_pointer(&self->states[i], json_decref);
+    warn_if_busy(self);
+}
+
+static double now(Executor *executor) {
+    (void)executor;
+    return seconds_now();
+}
+
+Executor *agent_executor_new(Site *site, const GPtrArray *configs) {
+    AgentExecutor *self = g_new(AgentExecutor, 1);
+    *self = (AgentExecutor){
+        .executor = {site->method, site->boots, site->emulated, json_object(), json_array(), enter,
+                     open_workload, probe, trial, close_workload, leave, now},
+        .site = site,
+        .configs = configs,
+    };
+    return &self->executor;
+}
+
+void agent_executor_free(Executor *executor) {
+    leave(executor);
+    json_decref(executor->place);
+    json_decref(executor->warnings);
+    g_free(executor);
+}

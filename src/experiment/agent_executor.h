@@ -1,0 +1,10 @@
+// The executor that speaks to a real agent at a site.
+#pragma once
+
+#include "experiment/executor.h"
+#include "switch/site.h"
+
+// The site and the configs must outlive it.
+Executor *agent_executor_new(Site *site, const GPtrArray *configs);
+void agent_executor_free(Executor *executor);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Executor, agent_executor_free)

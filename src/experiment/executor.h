@@ -1,0 +1,47 @@
+// All that the scheduler knows of running trials. An agent stands behind it in the product, and a
+// simulation in the tests.
+#pragma once
+
+#include "base/outcome.h"
+#include "switch/config.h"
+#include "workload/output.h"
+
+enum { MAX_METRICS = 16 };
+
+typedef struct {
+    Status status;
+    bool not_applied;
+    json_t *state; // what was read back; NULL if that was not reached
+    char *reason;
+    char *log;
+    Usage usage;
+    Reading readings[MAX_METRICS]; // one per metric, when the status is ok
+} Outcome;
+
+void outcome_clear(Outcome *outcome);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
+
+// Turns it into a failure with this reason, which it takes.
+void outcome_fail(Outcome *outcome, Status status, char *reason);
+
+typedef struct Executor Executor;
+
+// A false return means that the visit is lost, not that a trial failed.
+struct Executor {
+    const char *method;
+    bool boots;
+    bool emulated;
+    // Known from `enter` on: {system, machine, boot, facts}.
+    json_t *place;
+    // Whoever drives it takes these away.
+    json_t *warnings;
+
+    // `boot` is NULL unless it boots.
+    bool (*enter)(Executor *self, const Config *boot, GError **error);
+    bool (*open)(Executor *self, const Workload *workload, GError **error);
+    bool (*probe)(Executor *self, guint config, Outcome *outcome, GError **error);
+    bool (*trial)(Executor *self, guint config, double timeout, Outcome *outcome, GError **error);
+    bool (*close)(Executor *self, GError **error);
+    void (*leave)(Executor *self);
+    double (*now)(Executor *self);
+};

@@ -1,0 +1,51 @@
+// Carrying out a plan, from wherever its invocation has got to.
+#pragma once
+
+#include "experiment/recorder.h"
+
+typedef struct {
+    // `done` is a fraction. Either number may be NaN.
+    void (*progress)(const char *activity, double done, double seconds_left);
+    // The invocation's warnings, whenever there may be new ones.
+    void (*warnings)(const json_t *warnings);
+} Observer;
+
+typedef struct {
+    const Plan *plan;
+    Executor *executor;
+    Recorder *recorder;
+    Invocation *invocation;
+    const Observer *observer; // may be NULL
+    double started;           // on the executor's clock, as if there had been no break
+    bool out_of_time;
+} Experiment;
+
+// False when it could not go on; the invocation can then be resumed. Failed trials are no error.
+bool experiment_run(const Plan *plan, Executor *executor, Result *result, Store *store,
+                    Invocation *invocation, const Observer *observer, GError **error);
+
+bool invocation_is_finished(const Invocation *invocation);
+// Whether a trial failed, a config did not take effect, or something went unmeasured.
+bool invocation_fell_short(const Invocation *invocation);
+
+// The rest is for the schedulers.
+
+// Too few rounds for a verdict to mean much.
+enum { MIN_ROUNDS = 5 };
+// A config that fails this often in a row is not tried again on that workload.
+enum { MAX_FAILURES_IN_A_ROW = 3 };
+
+double experiment_elapsed(const Experiment *experiment);
+int experiment_place(const Experiment *experiment, const char *key);
+void experiment_set_place(Experiment *experiment, const char *key, int value);
+
+// Sets `out_of_time`, and leaves the outcome to be ignored, when the budget cut the trial short.
+bool experiment_trial(Experiment *experiment, const Workload *workload, guint config,
+                      Outcome *outcome, GError **error);
+// Adds the outcome to the next commit.
+void experiment_record(Experiment *experiment, const Workload *workload, guint config, int round,
+                       const Outcome *outcome);
+void experiment_record_out_of_time(Experiment *experiment, const Workload *workload, guint config);
+bool experiment_commit(Experiment *experiment, GError **error);
+void experiment_tell(const Experiment *experiment, const char *activity, double done,
+                     double seconds_left);

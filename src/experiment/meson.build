@@ -1,0 +1,12 @@
+core_sources += files(
+  'agent_executor.c',
+  'block.c',
+  'defaults.c',
+  'executor.c',
+  'experiment.c',
+  'live.c',
+  'pilot.c',
+  'plan.c',
+  'proof.c',
+  'recorder.c',
+)

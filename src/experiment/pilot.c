@@ -1,0 +1,152 @@
+#include "experiment/pilot.h"
+
+#include "stats/design.h"
+#include "stats/ratio.h"
+
+#include <math.h>
+
+enum {
+    LEAST_PILOT_ROUNDS = 3,
+    SETTLED_PILOT_ROUNDS = 10,
+    MOST_PILOT_ROUNDS = 200,
+    // A cost that strikes one trial in fifty is seen only with this many.
+    ROUNDS_FOR_RARE_COSTS = 1000,
+    // With room for fewer rounds than this, none can be spared for a pilot.
+    ROUNDS_TO_AFFORD_PILOT = 16,
+};
+static const double pilot_share = 0.15;
+// The rounds that count may be slower than the pilot's.
+static const double planned_share = 0.92;
+
+typedef struct {
+    Block *block;
+    guint configs, metrics;
+    int rounds;
+    double *values; // [config][metric][round]
+} Pilot;
+
+static double *values_of(const Pilot *pilot, guint config, guint metric) {
+    return pilot->values + (size_t)(config * pilot->metrics + metric) * MOST_PILOT_ROUNDS;
+}
+
+static void clear_outcomes(const Block *block, Outcome *outcomes) {
+    for (guint config = 0; config < block->experiment->plan->configs->len; config++)
+        outcome_clear(&outcomes[config]);
+}
+
+// A config that gave no sample is left with a status other than ok.
+static bool unscored_round(Block *block, int number, Outcome *outcomes, GError **error) {
+    unsigned order[MAX_CONFIGS];
+    block_order(block, -1 - number, order);
+    clear_outcomes(block, outcomes);
+    for (guint i = 0; i < block->experiment->plan->configs->len; i++) {
+        bool ran = false;
+        Outcome *outcome = &outcomes[order[i]];
+        if (!block_trial(block, order[i], NO_ROUND, outcome, &ran, error))
+            return false;
+        if (ran && outcome->status != STATUS_OK && !experiment_commit(block->experiment, error))
+            return false;
+        if (!ran)
+            outcome->status = STATUS_SKIPPED;
+    }
+    experiment_tell(block->experiment, block->workload->id, NAN, NAN);
+    return true;
+}
+
+static double rounds_needed(const Pilot *pilot) {
+    const Plan *plan = pilot->block->experiment->plan;
+    size_t rounds = (size_t)pilot->rounds;
+    double worst = 0;
+    for (guint config = 0; config < pilot->configs; config++)
+        for (guint metric = 0; metric < pilot->metrics; metric++) {
+            const double *values = values_of(pilot, config, metric);
+            double se =
+                contrast_paired(values_of(pilot, plan->baseline, metric), values, rounds, NULL).se;
+            // With nothing to compare, aim for the mean that a later run will be compared with.
+            Summary alone = summarise(values, rounds);
+            worst = fmax(worst, pilot->configs > 1 ? se : alone.se / alone.mean * G_SQRT2);
+        }
+    return design_rounds(worst, rounds, plan->precision);
+}
+
+static bool has_seen_enough(const Pilot *pilot, double end) {
+    if (pilot->rounds < LEAST_PILOT_ROUNDS)
+        return false;
+    if (pilot->rounds == MOST_PILOT_ROUNDS || experiment_elapsed(pilot->block->experiment) >= end)
+        return true;
+    return pilot->rounds % SETTLED_PILOT_ROUNDS == 0 && rounds_needed(pilot) <= 2 * pilot->rounds;
+}
+
+static int within_budget(Block *block, double wanted, double round_seconds, int done) {
+    Experiment *experiment = block->experiment;
+    double room =
+        done + floor((block->end - experiment_elapsed(experiment)) * planned_share / round_seconds);
+    if (wanted > room)
+        json_add_text_once(json_member(experiment->invocation->progress, "capped", json_array),
+                           block->workload->id);
+    return (int)CLAMP(fmin(wanted, room), experiment->plan->budget_is_limit ? 1 : MIN_ROUNDS,
+                      MAX_ROUNDS);
+}
+
+static bool fly_pilot(Block *block, int first, Outcome *outcomes, int *rounds, GError **error) {
+    Experiment *experiment = block->experiment;
+    Pilot pilot = {block, experiment->plan->configs->len, block->workload->metrics->len, 0, NULL};
+    g_autofree double *values = pilot.values =
+        g_new(double, (size_t)pilot.configs *pilot.metrics *MOST_PILOT_ROUNDS);
+    double started = experiment_elapsed(experiment);
+    for (double end = started + (block->end - started) * pilot_share; !has_seen_enough(&pilot, end);
+         pilot.rounds++) {
+        if (!block_has_configs(block))
+            return true;
+        if (!unscored_round(block, first + pilot.rounds, outcomes, error))
+            return false;
+        for (guint config = 0; config < pilot.configs; config++)
+            for (guint metric = 0; metric < pilot.metrics; metric++)
+                values_of(&pilot, config, metric)[pilot.rounds] =
+                    outcomes[config].status == STATUS_OK ? outcomes[config].readings[metric].value
+                                                         : NAN;
+    }
+    double round_seconds = (experiment_elapsed(experiment) - started) / pilot.rounds;
+    int needed = within_budget(block, rounds_needed(&pilot), round_seconds, 0);
+    // Beyond what is needed, take what comes cheaply: a second's worth, and twice the pilot.
+    double cheap = fmax(fmin(1 / round_seconds, ROUNDS_FOR_RARE_COSTS),
+                        fmax(2 * pilot.rounds, SETTLED_PILOT_ROUNDS));
+    double room = (block->end - experiment_elapsed(experiment)) * planned_share / round_seconds;
+    *rounds = (int)fmax(needed, fmin(cheap, room));
+    return true;
+}
+
+// One round tells how long a round takes. If that leaves no room for a pilot, it counts as the
+// first: that choice rests on its duration, not on any difference.
+static bool choose_rounds(Block *block, int first, Outcome *outcomes, int *rounds, GError **error) {
+    Experiment *experiment = block->experiment;
+    double started = experiment_elapsed(experiment);
+    if (!unscored_round(block, first, outcomes, error))
+        return false;
+    double round_seconds = experiment_elapsed(experiment) - started;
+    if (round_seconds * ROUNDS_TO_AFFORD_PILOT <= block->end - started)
+        return fly_pilot(block, first + 1, outcomes, rounds, error);
+
+    for (guint config = 0; config < experiment->plan->configs->len; config++)
+        if (outcomes[config].status == STATUS_OK)
+            block_record(block, config, 0, &outcomes[config]);
+    experiment_set_place(experiment, "step", (int)experiment->plan->configs->len);
+    *rounds = within_budget(block, ROUNDS_TO_AFFORD_PILOT, round_seconds, 1);
+    return true;
+}
+
+bool pilot_fix_rounds(Block *block, GError **error) {
+    const Plan *plan = block->experiment->plan;
+    g_autofree Outcome *outcomes = g_new0(Outcome, plan->configs->len);
+    int rounds = plan->rounds;
+    int warmups = MAX(plan->warmup, 0);
+    bool going = true;
+    for (int i = 0; going && i < warmups; i++)
+        going = unscored_round(block, i, outcomes, error);
+    if (going && rounds == 0)
+        going = choose_rounds(block, warmups, outcomes, &rounds, error);
+    clear_outcomes(block, outcomes);
+    if (going)
+        experiment_set_place(block->experiment, "rounds", rounds);
+    return going && experiment_commit(block->experiment, error);
+}

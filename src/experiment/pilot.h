@@ -1,0 +1,8 @@
+// Fixing the number of rounds before the rounds that count. Stopping on the result would make
+// false claims several times as often as the interval says.
+#pragma once
+
+#include "experiment/block.h"
+
+// Warms up, and sets the places "rounds" and "step".
+bool pilot_fix_rounds(Block *block, GError **error);

@@ -1,0 +1,138 @@
+#include "experiment/plan.h"
+
+#include "base/list.h"
+#include "workload/output.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { COMMAND_TIMEOUT = 3600, SECONDS_PER_WORKLOAD = 10, SECONDS_PER_COMMAND = 60 };
+
+void plan_free(Plan *plan) {
+    g_ptr_array_unref(plan->workloads);
+    g_clear_pointer(&plan->configs, g_ptr_array_unref);
+    json_decref(plan->options);
+    g_clear_pointer(&plan->catalogue, catalogue_free);
+    g_clear_pointer(&plan->command, workload_free);
+    g_free(plan);
+}
+
+static double number_or(const json_t *options, const char *key, double fallback) {
+    return json_object_get(options, key) ? json_number_at(options, key) : fallback;
+}
+
+static bool add_command_metric(Workload *command, const json_t *options, GError **error) {
+    const char *pattern = json_text_at(options, "read");
+    const char *unit = json_text_at(options, "unit");
+    Better better = better_from_name(json_text_at(options, "better"));
+    if (!pattern && (unit || better != BETTER_UNKNOWN))
+        return refuse(
+            error,
+            "--unit and --better describe the number that --read finds. Add --read PATTERN.");
+    if (!pattern)
+        return workload_add_metric(command, "s", BETTER_LOWER, NULL);
+
+    g_autoptr(GRegex) compiled = output_pattern_compile(pattern, error);
+    if (!compiled)
+        return fail_within(error, "--read: ");
+    if (better == BETTER_UNKNOWN && unit)
+        better = unit_direction(unit);
+    if (better == BETTER_UNKNOWN)
+        return refuse(
+            error,
+            "--read needs --better lower or --better higher, unless --unit is a time or a rate");
+    return workload_add_metric(command, unit, better, pattern);
+}
+
+static bool add_command(Plan *plan, GError **error) {
+    const json_t *options = plan->options;
+    g_auto(GStrv) arguments = json_to_arguments(json_object_get(options, "command"));
+    static const char *const own_options[] = {"name", "prepare", "read", "unit", "better"};
+    for (size_t i = 0; !*arguments && i < G_N_ELEMENTS(own_options); i++)
+        if (json_object_get(options, own_options[i]))
+            return refuse(error, "--%s is for a command of your own. Put one after '--'.",
+                          own_options[i]);
+    if (!*arguments)
+        return true;
+
+    g_autofree char *program = g_path_get_basename(*arguments);
+    g_autofree char *name = text_printable(text_or(json_text_at(options, "name"), program));
+    g_autofree char *id = g_strconcat("command/", name, NULL);
+    g_autofree char *line = text_command_line(arguments);
+    Workload *command = plan->command = workload_new(id, line);
+    command->command = g_steal_pointer(&arguments);
+    command->prepare = json_to_bytes(json_object_get(options, "prepare"));
+    command->folder = json_to_bytes(json_object_get(options, "folder"));
+    command->timeout = COMMAND_TIMEOUT;
+    GString *work = g_string_new(line);
+    if (command->prepare)
+        g_string_append_printf(work, "\nprepare: %s", command->prepare);
+    if (json_text_at(options, "read"))
+        g_string_append_printf(work, "\nread: %s", json_text_at(options, "read"));
+    command->arguments = g_string_free(work, false);
+    g_ptr_array_add(plan->workloads, command);
+    plan->budget += SECONDS_PER_COMMAND;
+    return add_command_metric(command, options, error);
+}
+
+// `configs` receives the default configs of the first suite that has any.
+static bool add_named(Plan *plan, GStrv *configs, GError **error) {
+    g_auto(GStrv) names = json_to_arguments(json_object_get(plan->options, "workloads"));
+    if (!*names)
+        return true;
+    plan->catalogue = catalogue_load(text_or(json_text_at(plan->options, "size"), "normal"), error);
+    if (!plan->catalogue)
+        return false;
+    for (GStrv name = names; *name; name++) {
+        guint before = plan->workloads->len;
+        if (!catalogue_select(plan->catalogue, *name, plan->workloads, error))
+            return false;
+        const Suite *suite = catalogue_suite(plan->catalogue, *name);
+        plan->budget += suite && suite->budget > 0
+                            ? suite->budget
+                            : (plan->workloads->len - before) * SECONDS_PER_WORKLOAD;
+        if (suite && !*configs)
+            *configs = g_strdupv(suite->configs);
+    }
+    return true;
+}
+
+bool plan_set_configs(Plan *plan, char *const *arguments, GError **error) {
+    plan->configs = configs_parse(arguments, error);
+    if (!plan->configs)
+        return false;
+    json_object_set_new(plan->options, "config", json_from_arguments(arguments));
+    const char *baseline = json_text_at(plan->options, "baseline");
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    FOR_EACH (Config, config, plan->configs)
+        g_ptr_array_add(names, config->name);
+    if (!baseline ||
+        g_ptr_array_find_with_equal_func(names, baseline, g_str_equal, &plan->baseline))
+        return true;
+    g_autofree char *all = text_name_some(names, MAX_CONFIGS);
+    return refuse(error, "--baseline '%s' is none of this run's configs, which are %s", baseline,
+                  all);
+}
+
+Plan *plan_new(json_t *options, GError **error) {
+    g_autoptr(Plan) plan = g_new(Plan, 1);
+    *plan = (Plan){
+        .workloads = g_ptr_array_new(),
+        .seed = (guint64)json_integer_at(options, "seed"),
+        .rounds = (int)json_integer_at(options, "rounds"),
+        .warmup = (int)number_or(options, "warmup", -1),
+        .precision = number_or(options, "precision", 0.01),
+        .budget_is_limit = json_object_get(options, "budget") != NULL,
+        .timeout = number_or(options, "timeout", 0),
+        .system = json_text_at(options, "system-name"),
+        .options = json_incref(options),
+    };
+    g_auto(GStrv) configs = NULL;
+    if (json_array_size(json_object_get(options, "config")) > 0)
+        configs = json_to_arguments(json_object_get(options, "config"));
+    if (!add_named(plan, &configs, error) || !add_command(plan, error) ||
+        (configs && !plan_set_configs(plan, configs, error)))
+        return NULL;
+    plan->budget = number_or(options, "budget", plan->budget);
+    return g_steal_pointer(&plan);
+}

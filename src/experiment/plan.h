@@ -1,0 +1,39 @@
+// What is to be measured, under which configs, and how long for.
+#pragma once
+
+#include "switch/config.h"
+#include "workload/catalogue.h"
+
+enum { MAX_ROUNDS = 1000000 };
+
+typedef struct {
+    GPtrArray *workloads; // borrowed from the two below
+    GPtrArray *configs;
+    guint baseline;
+    guint64 seed;
+    int rounds; // 0 leaves the count to a pilot
+    int warmup; // -1 leaves it to the method
+    double precision;
+    double budget;
+    // Whether the user gave the budget. Our own is an aim, which yields to a minimum of rounds.
+    bool budget_is_limit;
+    double timeout;     // 0 leaves it to each workload
+    const char *system; // NULL names the machine after its CPU
+
+    json_t *options;
+    Catalogue *catalogue;
+    Workload *command;
+} Plan;
+
+// From options keyed by their long names, with `workloads`, `command` and `folder`. The configs
+// are NULL when neither the options nor a suite name any.
+Plan *plan_new(json_t *options, GError **error);
+// Also writes them into the options, so that a resumed run has the same.
+bool plan_set_configs(Plan *plan, char *const *arguments, GError **error);
+
+void plan_free(Plan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+static inline const Config *plan_config(const Plan *plan, guint index) {
+    return plan->configs->pdata[index];
+}

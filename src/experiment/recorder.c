@@ -1,0 +1,140 @@
+#include "experiment/recorder.h"
+
+#include <math.h>
+
+// What the last outcome of a config was filed under. Looking it up afresh for each trial would
+// take longer than a short trial does.
+typedef struct {
+    const Workload *workload;
+    json_t *state;
+    json_t *boot;
+    bool scored;
+    const Run *run;
+    const Origin *origin;
+    Test *tests[MAX_METRICS];
+} Filing;
+
+struct Recorder {
+    const Plan *plan;
+    const Executor *executor;
+    Result *result;
+    Store *store;
+    Invocation *invocation;
+    Filing filings[];
+};
+
+Recorder *recorder_new(const Plan *plan, const Executor *executor, Result *result, Store *store,
+                       Invocation *invocation) {
+    Recorder *recorder = g_malloc0(sizeof *recorder + plan->configs->len * sizeof(Filing));
+    *recorder = (Recorder){plan, executor, result, store, invocation};
+    return recorder;
+}
+
+void recorder_free(Recorder *recorder) {
+    for (guint i = 0; i < recorder->plan->configs->len; i++) {
+        json_decref(recorder->filings[i].state);
+        json_decref(recorder->filings[i].boot);
+    }
+    g_free(recorder);
+}
+
+void recorder_check_units(Recorder *recorder, const Workload *workload, Outcome *outcome) {
+    for (guint i = 0; outcome->status == STATUS_OK && i < workload->metrics->len; i++) {
+        const Metric *metric = workload->metrics->pdata[i];
+        const char *printed = outcome->readings[i].unit.text;
+        if (!metric->pattern || workload->built_in)
+            continue;
+        // Kept with the progress, so that the check holds across a resume or a reboot.
+        json_t *units = json_member(recorder->invocation->progress, "units", json_object);
+        g_autofree char *id = workload_test_id(workload, metric);
+        const char *first = json_text_at(units, id);
+        if (!first)
+            json_object_set_new(units, id, json_from_text(printed));
+        else if (!text_is(first, printed))
+            outcome_fail(
+                outcome, STATUS_FAILED,
+                g_strdup_printf("its number is in '%s' and earlier ones were in '%s', which cannot "
+                                "be converted; make the program print one unit",
+                                printed, first));
+    }
+}
+
+static const Run *find_run(Recorder *recorder, guint config, json_t *state) {
+    const Executor *executor = recorder->executor;
+    const Config *asked = plan_config(recorder->plan, config);
+    const char *system = recorder->plan->system;
+    return result_run(recorder->result,
+                      &(Run){
+                          .system = text_or(system, json_text_at(executor->place, "system")),
+                          .config = asked->name,
+                          .machine = json_text_at(executor->place, "machine"),
+                          .method = executor->method,
+                          .emulated = executor->emulated,
+                          .settings = asked->settings,
+                          .state = state,
+                          .facts = json_object_get(executor->place, "facts"),
+                      });
+}
+
+void recorder_introduce(Recorder *recorder, guint config, json_t *state) {
+    const Run *run = find_run(recorder, config, state);
+    if (recorder->store)
+        store_run(recorder->store, run);
+}
+
+static const Filing *find_filing(Recorder *recorder, const Workload *workload, guint config,
+                                 const Outcome *outcome) {
+    Filing *filing = &recorder->filings[config];
+    json_t *boot = json_object_get(recorder->executor->place, "boot");
+    bool scored = outcome->status == STATUS_OK;
+    if (filing->workload == workload && filing->state == outcome->state && filing->boot == boot &&
+        filing->scored == scored)
+        return filing;
+    json_decref(filing->state);
+    json_decref(filing->boot);
+    *filing = (Filing){
+        .workload = workload,
+        .state = json_incref(outcome->state),
+        .boot = json_incref(boot),
+        .scored = scored,
+        .run = find_run(recorder, config, outcome->state),
+        .origin = result_origin(recorder->result, recorder->invocation->id, json_string_value(boot),
+                                outcome->state),
+    };
+    for (guint i = 0; i < workload->metrics->len; i++) {
+        const Metric *metric = workload->metrics->pdata[i];
+        g_autofree char *id = workload_test_id(workload, metric);
+        const char *printed = scored ? outcome->readings[i].unit.text : NULL;
+        Test pattern = {.id = id,
+                        .title = workload->title,
+                        .unit = metric->unit ? metric->unit : printed,
+                        .arguments = workload->arguments,
+                        .better = metric->better,
+                        .role = workload->role};
+        filing->tests[i] = result_test(recorder->result, &pattern, filing->run, workload->version);
+        result_series(recorder->result, filing->tests[i], filing->run, workload->version);
+        if (recorder->store)
+            store_series(recorder->store, filing->tests[i], filing->run);
+    }
+    return filing;
+}
+
+void recorder_add(Recorder *recorder, const Workload *workload, guint config, int round,
+                  const Outcome *outcome) {
+    const Filing *filing = find_filing(recorder, workload, config, outcome);
+    TrialDetail detail = {outcome->usage, outcome->reason, outcome->log};
+    for (guint i = 0; i < workload->metrics->len; i++) {
+        Trial trial = {outcome->status == STATUS_OK ? outcome->readings[i].value : NAN,
+                       filing->origin, &detail, round, outcome->status};
+        result_add_trial(recorder->result, test_series(filing->tests[i], filing->run), &trial);
+        if (recorder->store)
+            store_trial(recorder->store, filing->tests[i], filing->run, &trial);
+    }
+}
+
+bool recorder_commit(Recorder *recorder, GError **error) {
+    if (!recorder->store)
+        return true;
+    store_progress(recorder->store, recorder->invocation);
+    return store_commit(recorder->store, error);
+}

@@ -1,0 +1,25 @@
+// Filing outcomes under the right run and test, in memory and in the result file.
+#pragma once
+
+#include "experiment/executor.h"
+#include "experiment/plan.h"
+#include "result/store.h"
+
+typedef struct Recorder Recorder;
+
+// Without a store, it records in memory only.
+Recorder *recorder_new(const Plan *plan, const Executor *executor, Result *result, Store *store,
+                       Invocation *invocation);
+void recorder_free(Recorder *recorder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recorder, recorder_free)
+
+// Fails an outcome whose number is in another unit than the workload's earlier ones.
+void recorder_check_units(Recorder *recorder, const Workload *workload, Outcome *outcome);
+
+// Enters a config's run, so that runs stand in the plan's order and not in a round's.
+void recorder_introduce(Recorder *recorder, guint config, json_t *state);
+void recorder_add(Recorder *recorder, const Workload *workload, guint config, int round,
+                  const Outcome *outcome);
+
+// Saves what was added together with the invocation's progress, so that the two always agree.
+bool recorder_commit(Recorder *recorder, GError **error);

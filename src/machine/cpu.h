@@ -1,0 +1,22 @@
+// The processor: what it is, and how its threads, cores and sockets are arranged.
+#pragma once
+
+#include "base/json.h"
+#include "machine/sysroot.h"
+
+#define CPU_FOLDER "/sys/devices/system/cpu"
+
+enum { MAX_CPUS = 8192 };
+
+// The CPUs of a list such as "0-3,8", as ints. NULL if it is no such list.
+GArray *cpu_list_parse(const char *text);
+
+// The `cpu` object of `status --json`.
+json_t *cpu_describe(Sysroot *sysroot);
+
+const char *cpu_architecture(Sysroot *sysroot, const char *cpuinfo);
+char *cpu_microcode(Sysroot *sysroot, const char *cpuinfo);
+bool cpu_has_flag(const char *cpuinfo, const char *flag);
+
+// The model less its trade marks and clock speed: "Core i5-8400".
+char *cpu_short_name(const char *model);

@@ -1,0 +1,24 @@
+// The table of mechanisms: what a mitigation executes, and so what costs.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    const char *name;
+    const char *title;
+    const char *paid_on;
+    // Kernel parameters that switch it off; NULL where it does not exist.
+    const char *off_x86_64;
+    const char *off_aarch64;
+    // Paid only while this machine runs guests, never by an ordinary process.
+    bool for_guests;
+    // "FILE=GLOB": it is in use when that vulnerability file matches.
+    const char *evidence[10];
+} Mechanism;
+
+extern const Mechanism mechanisms[];
+extern const size_t mechanism_count;
+
+const Mechanism *mechanism_find(const char *name);
+bool mechanism_shown_by(const Mechanism *mechanism, const char *file, const char *text);

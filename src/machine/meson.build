@@ -1,0 +1,15 @@
+shared_sources += files(
+  'cpu.c',
+  'display.c',
+  'facts.c',
+  'load.c',
+  'mechanism.c',
+  'pci.c',
+  'privacy.c',
+  'protection.c',
+  'speculation.c',
+  'state.c',
+  'storage.c',
+  'sysroot.c',
+  'toolchain.c',
+)

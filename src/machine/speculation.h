@@ -1,0 +1,33 @@
+// The per-process speculation switches, as a process finds them.
+#pragma once
+
+#include "machine/sysroot.h"
+
+// "On" always means that the mitigation is on.
+typedef enum {
+    SPECULATION_UNKNOWN,
+    SPECULATION_UNAFFECTED,
+    SPECULATION_UNAVAILABLE, // off, with no switch
+    SPECULATION_OFF,
+    SPECULATION_ON,
+    SPECULATION_FORCED, // on for good in this process, as by a seccomp filter
+    SPECULATION_ALWAYS, // on for every process
+} SpeculationMode;
+
+typedef struct {
+    SpeculationMode ssbd;
+    SpeculationMode stibp;
+} Speculation;
+
+// The calling thread's. Only makes system calls, so a vforked child may use it.
+Speculation speculation_of_thread(void);
+// From /proc/self/status, so that a capture can replay it.
+Speculation speculation_of_sysroot(Sysroot *sysroot);
+
+const char *speculation_name(SpeculationMode mode);
+SpeculationMode speculation_from_name(const char *name);
+bool speculation_is_on(SpeculationMode mode);
+
+// Why a switch in this mode cannot be set both ways, with the remedy; NULL if it can.
+// `which` is "ssbd" or "stibp".
+const char *speculation_obstacle(const char *which, SpeculationMode mode);

@@ -1,0 +1,30 @@
+// A state is what was really in force where a trial ran. It is a JSON object, because it crosses
+// process boundaries and must keep files and strings that this version has never seen:
+//   kernel, kernel_build, microcode, threads, smt, ssbd, stibp, vulnerabilities {file: text},
+//   mechanisms [name], env {name: value}, build, and cmdline, which is only recorded.
+#pragma once
+
+#include "base/json.h"
+#include "machine/speculation.h"
+
+// The part that all processes of the machine share.
+json_t *state_of_machine(Sysroot *sysroot);
+// A copy of that, completed for a process with these switches.
+json_t *state_of_process(json_t *machine, Speculation switches);
+
+// The mechanisms that one vulnerability file accounts for: an ordinary process's, or guests'.
+json_t *state_mechanisms_for(const json_t *state, const char *file, bool for_guests);
+
+// Equal in all that is judged, which leaves out the command line.
+bool state_same(const json_t *left, const json_t *right);
+// The same, but for `build`, which varies with the workload inside one run.
+bool state_same_run(const json_t *left, const json_t *right);
+
+// One text per aspect, keyed "kernel", "mds", "env N" and so on, for showing states side by side.
+json_t *state_flatten(const json_t *state);
+// The keys of state_flatten whose texts differ.
+json_t *state_differences(const json_t *left, const json_t *right);
+// The vulnerabilities that `weaker` guards less well than `stronger`.
+json_t *state_reopened(const json_t *stronger, const json_t *weaker);
+// Higher when more is mitigated. Only for ordering states of one machine.
+int state_strength(const json_t *state);

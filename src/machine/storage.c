@@ -1,0 +1,83 @@
+#include "machine/storage.h"
+
+#include "base/text.h"
+#include "machine/pci.h"
+
+#include <string.h>
+
+static char *chosen_scheduler(Sysroot *sysroot, const char *disk) {
+    const char *choices = sysroot_read(sysroot, "/sys/block/%s/queue/scheduler", disk);
+    const char *chosen = choices ? strchr(choices, '[') : NULL;
+    return chosen ? g_strndup(chosen + 1, strcspn(chosen + 1, "]")) : g_strdup(choices);
+}
+
+static void describe_disks(Sysroot *sysroot, json_t *hardware, json_t *details) {
+    g_auto(GStrv) disks = sysroot_list(sysroot, "/sys/block");
+    g_autoptr(json_t) names = json_array();
+    GString *schedulers = g_string_new("");
+    for (GStrv disk = disks; *disk; disk++) {
+        // Loop, RAM and mapped devices have no hardware behind them.
+        if (!sysroot_exists(sysroot, "/sys/block/%s/device/uevent", *disk))
+            continue;
+        double gigabytes = (double)sysroot_number(sysroot, "/sys/block/%s/size", *disk) * 512 / 1e9;
+        if (gigabytes <= 0)
+            continue;
+        const char *model = sysroot_read(sysroot, "/sys/block/%s/device/model", *disk);
+        g_autofree char *name =
+            g_strdup_printf("%.*fGB %s", gigabytes < 10 ? 1 : 0, gigabytes, text_or(model, "disk"));
+        json_array_append_new(names, json_from_text(name));
+        g_autofree char *scheduler = chosen_scheduler(sysroot, *disk);
+        if (scheduler)
+            text_append_item(schedulers, ", ", "%s: %s", *disk, scheduler);
+    }
+    json_take_text(hardware, "Disk", devices_summary(names));
+    json_take_text(details, "disk-scheduler", text_finish(schedulers));
+}
+
+// Options whose values are paths, addresses or names identify the machine.
+static char *public_options(const char *options) {
+    g_auto(GStrv) all = g_strsplit(options, ",", -1);
+    GString *kept = g_string_new("");
+    for (GStrv option = all; *option; option++)
+        if (!g_regex_match_simple("[/\"@]|^(\\w*addr|user\\w*|domain|unc|name|secret|fsid)=",
+                                  *option, G_REGEX_RAW, 0))
+            text_append_item(kept, ",", "%s", *option);
+    return g_string_free(kept, false);
+}
+
+static bool contains_folder(const char *mount_point, const char *folder) {
+    size_t length = strlen(mount_point);
+    return g_str_has_prefix(folder, mount_point) &&
+           (length == 1 || folder[length] == '/' || folder[length] == '\0');
+}
+
+static void describe_working_folder(Sysroot *sysroot, json_t *software, json_t *details) {
+    enum { POINT = 1, TYPE, OPTIONS };
+    g_autoptr(GBytes) table = sysroot_read_private(sysroot, "/proc/mounts");
+    g_auto(GStrv) lines = g_strsplit(table ? g_bytes_get_data(table, NULL) : "", "\n", -1);
+    g_autofree char *folder = sysroot_is_live(sysroot) ? g_get_current_dir() : g_strdup("/");
+    g_auto(GStrv) nearest = NULL;
+    for (GStrv line = lines; *line; line++) {
+        g_auto(GStrv) fields = text_words(*line);
+        if (g_strv_length(fields) <= OPTIONS)
+            continue;
+        g_autofree char *point = g_strcompress(fields[POINT]);
+        if (contains_folder(point, folder) &&
+            (!nearest || strlen(fields[POINT]) >= strlen(nearest[POINT]))) {
+            g_strfreev(nearest);
+            nearest = g_steal_pointer(&fields);
+        }
+    }
+    if (!nearest)
+        return;
+    g_autofree char *options = public_options(nearest[OPTIONS]);
+    json_put_text(software, "File-System", nearest[TYPE]);
+    json_put_text(details, "disk-mount-options", options);
+    g_autofree char *line = g_strdup_printf("none / %s %s 0 0\n", nearest[TYPE], options);
+    sysroot_keep(sysroot, "/proc/mounts", line, strlen(line));
+}
+
+void storage_describe(Sysroot *sysroot, json_t *hardware, json_t *software, json_t *details) {
+    describe_disks(sysroot, hardware, details);
+    describe_working_folder(sysroot, software, details);
+}

@@ -1,0 +1,9 @@
+// Disks, and the file system of the working folder.
+#pragma once
+
+#include "base/json.h"
+#include "machine/sysroot.h"
+
+// Adds Disk to `hardware`, File-System to `software`, and schedulers and mount options to
+// `details`.
+void storage_describe(Sysroot *sysroot, json_t *hardware, json_t *software, json_t *details);

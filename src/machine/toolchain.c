@@ -1,0 +1,117 @@
+#include "machine/toolchain.h"
+
+#include "base/files.h"
+#include "base/process.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static char *first_group(const char *pattern, const char *text) {
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return text && g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+// The version and the configuration, less the builder's paths and addresses.
+static char *live_compiler(const char *name) {
+    (void)name;
+    g_auto(GStrv) command = text_words(text_or(g_getenv("CC"), "cc"));
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)command);
+    g_strv_builder_add(builder, "-v");
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", true);
+    g_autofree char *printed = NULL;
+    g_spawn_sync(NULL, arguments, environment, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL,
+                 NULL, NULL, NULL, &printed, NULL, NULL);
+
+    g_autofree char *gcc = first_group("^gcc version (\\S+)", printed);
+    g_autofree char *clang = first_group("clang version (\\S+)", printed);
+    if (!gcc && !clang)
+        return NULL;
+    GString *answer = g_string_new("");
+    g_string_printf(answer, "version: %s %s\nconfiguration:", gcc ? "GCC" : "Clang",
+                    gcc ? gcc : clang);
+    g_autofree char *configured = field_of(printed, "Configured with");
+    g_auto(GStrv) options = text_words(configured);
+    for (GStrv option = options; *option; option++)
+        if (g_str_has_prefix(*option, "--") && !strpbrk(*option, "/'"))
+            g_string_append_printf(answer, " %s", *option);
+    return g_string_free(answer, false);
+}
+
+// From the installation's own record: starting a JVM would take longer than all of `status`.
+static char *live_java(const char *name) {
+    g_autofree char *launcher = g_find_program_in_path(name);
+    g_autofree char *real = launcher ? realpath(launcher, NULL) : NULL;
+    static const char *const places[] = {"../../release", "../../../release"};
+    for (size_t i = 0; real && i < G_N_ELEMENTS(places); i++) {
+        g_autofree char *path = g_canonicalize_filename(places[i], real);
+        g_autofree char *release = NULL;
+        g_file_get_contents(path, &release, NULL, NULL);
+        g_autofree char *version = first_group("^JAVA_VERSION=\"(.*)\"", release);
+        g_autofree char *maker = first_group("^IMPLEMENTOR=\"(.*)\"", release);
+        if (version)
+            return g_strdup_printf("Java %s (%s)", version, text_or(maker, "unknown maker"));
+    }
+    return NULL;
+}
+
+static char *live_python(const char *name) {
+    g_autofree char *printed = NULL;
+    program_run(ARGUMENTS(name, "-V"), &printed, NULL);
+    return first_group("^(Python \\S+)", printed);
+}
+
+// An allow-list, because results get published and variables hold secrets.
+static char *live_environment(const char *name) {
+    (void)name;
+    static const char *const allowed[] = {
+        "CC",
+        "CXX",
+        "CFLAGS",
+        "CXXFLAGS",
+        "CPPFLAGS",
+        "FFLAGS",
+        "LDFLAGS",
+        "RUSTFLAGS",
+        "GOMAXPROCS",
+        "GOGC",
+        "GOAMD64",
+        "GLIBC_TUNABLES",
+        "MALLOC_ARENA_MAX",
+        "OMP_NUM_THREADS",
+        "OMP_PLACES",
+        "OMP_PROC_BIND",
+        "OMP_WAIT_POLICY",
+        "MKL_NUM_THREADS",
+        "OPENBLAS_NUM_THREADS",
+        "OPENBLAS_CORETYPE",
+        "LIBGL_ALWAYS_SOFTWARE",
+        "GALLIUM_DRIVER",
+        "DRI_PRIME",
+    };
+    const char *home = text_or(g_getenv("HOME"), "");
+    GString *settings = g_string_new("");
+    for (size_t i = 0; i < G_N_ELEMENTS(allowed); i++) {
+        const char *value = g_getenv(allowed[i]);
+        g_autoptr(GString) shown = g_string_new(value);
+        if (strlen(home) > 1)
+            g_string_replace(shown, home, "~", 0);
+        if (value)
+            text_append_item(settings, " ", strchr(value, ' ') ? "%s=\"%s\"" : "%s=%s", allowed[i],
+                             shown->str);
+    }
+    return text_finish(settings);
+}
+
+void toolchain_describe(Sysroot *sysroot, json_t *software, json_t *details) {
+    const char *compiler = sysroot_probe(sysroot, "compiler", live_compiler);
+    json_take_text(software, "Compiler", field_of(compiler, "version"));
+    json_take_text(details, "compiler-configuration", field_of(compiler, "configuration"));
+    json_put_text(details, "java", sysroot_probe(sysroot, "java", live_java));
+    json_put_text(details, "python", sysroot_probe(sysroot, "python3", live_python));
+    json_put_text(details, "environment-variables",
+                  sysroot_probe(sysroot, "environment", live_environment));
+}

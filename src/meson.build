@@ -1,0 +1,34 @@
+# Linked into both the agent and mitibench, so it may use GLib and Jansson only.
+shared_sources = []
+agent_sources = []
+core_sources = []
+cli_sources = []
+
+subdir('base')
+subdir('machine')
+subdir('stats')
+subdir('workload')
+subdir('trial')
+subdir('transport')
+subdir('switch')
+subdir('result')
+subdir('formats')
+subdir('experiment')
+subdir('report')
+subdir('agent')
+subdir('cli')
+
+shared_code = static_library(
+  'shared',
+  shared_sources,
+  dependencies: agent_headers,
+  include_directories: includes,
+)
+core = declare_dependency(
+  link_with: [
+    static_library('core', core_sources, dependencies: libraries, include_directories: includes),
+    shared_code,
+  ],
+  dependencies: libraries,
+  include_directories: includes,
+)

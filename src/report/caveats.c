@@ -1,0 +1,162 @@
+#include "report/caveats.h"
+
+#include "base/list.h"
+#include "base/warning.h"
+#include "machine/state.h"
+
+#include <math.h>
+
+enum { NAMES_SHOWN = 6, ROUNDS_FOR_VERDICTS = 5 };
+static const double control_tolerance = 0.03;
+
+typedef struct {
+    Analysis *analysis;
+    const Comparison *comparison;
+    char *name; // "X against Y"
+} Subject;
+
+// A comparison's tests, sorted by what there is to say about them.
+typedef struct {
+    GPtrArray *left_out, *partial, *other_version, *few_rounds, *moved_controls;
+    guint compared;
+} Findings;
+
+static void sort_test(const Subject *subject, guint position, Findings *findings) {
+    const Comparison *comparison = subject->comparison;
+    const Test *test = subject->analysis->tests->pdata[position];
+    const Cost *cost = &comparison->costs[position];
+    char *id = (char *)test->id;
+    if (cost->verdict == VERDICT_NONE) {
+        if (test->role == ROLE_WORKLOAD &&
+            (test_series(test, comparison->run) || test_series(test, comparison->baseline)))
+            g_ptr_array_add(findings->left_out, id);
+        return;
+    }
+    findings->compared++;
+    if (cost->partial)
+        g_ptr_array_add(findings->partial, id);
+    if (!text_is(test_series(test, comparison->run)->version,
+                 test_series(test, comparison->baseline)->version))
+        g_ptr_array_add(findings->other_version, id);
+    if (cost->verdict != VERDICT_UNREPLICATED && cost->units < ROUNDS_FOR_VERDICTS)
+        g_ptr_array_add(findings->few_rounds, id);
+    if (test->role == ROLE_CONTROL &&
+        (cost->estimate.low > control_tolerance || cost->estimate.high < -control_tolerance))
+        g_ptr_array_add(findings->moved_controls, id);
+}
+
+static void warn_of(const Subject *subject, const char *code, GPtrArray *ids, const char *before,
+                    const char *after) {
+    g_autofree char *names = text_name_some(ids, NAMES_SHOWN);
+    if (ids->len > 0)
+        warn(subject->analysis->warnings, code, "%s: %s %s%s", subject->name, before, names, after);
+    g_ptr_array_unref(ids);
+}
+
+static void check_states(const Subject *subject) {
+    const Run *run = subject->comparison->run;
+    const Run *baseline = subject->comparison->baseline;
+    if (!run->state || !baseline->state)
+        return;
+    json_t *warnings = subject->analysis->warnings;
+    if (state_same(run->state, baseline->state))
+        warn(warnings, "same-state",
+             "%s: both ran in the same state, so any difference between them is not a mitigation's "
+             "cost.",
+             subject->name);
+
+    g_autoptr(json_t) differences = state_differences(run->state, baseline->state);
+    GPtrArray *others = g_ptr_array_new();
+    if (json_has_text(differences, "kernel") || json_has_text(differences, "kernel_build"))
+        g_ptr_array_add(others, "the kernel");
+    if (json_has_text(differences, "microcode"))
+        g_ptr_array_add(others, "the microcode");
+    if (json_has_text(differences, "threads") && !json_has_text(differences, "smt"))
+        g_ptr_array_add(others, "the number of CPUs");
+    if (!json_same(
+            json_object_get(json_object_get(run->facts, "details"), "cpu-scaling-governor"),
+            json_object_get(json_object_get(baseline->facts, "details"), "cpu-scaling-governor")))
+        g_ptr_array_add(others, "the frequency governor");
+    warn_of(subject, "confounded", others, "the two also differ in",
+            ", and the cost includes that.");
+}
+
+static void check_comparison(Analysis *analysis, const Comparison *comparison) {
+    g_autofree char *run = analysis_run_name(analysis, comparison->run);
+    g_autofree char *name = g_strdup_printf("%s against %s", run, comparison->baseline->config);
+    Subject subject = {analysis, comparison, name};
+    Findings findings = {g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
+                         g_ptr_array_new(), g_ptr_array_new(), 0};
+    for (guint i = 0; i < analysis->tests->len; i++)
+        sort_test(&subject, i, &findings);
+    if (findings.compared > 0)
+        check_states(&subject);
+    else
+        g_ptr_array_set_size(findings.left_out, 0);
+    warn_of(&subject, "left-out", findings.left_out, "the overall cost leaves out",
+            ", for want of a value on both sides.");
+    warn_of(&subject, "left-out", findings.partial, "the cost of",
+            " uses only the rounds that held both, so it is not the ratio of the means over all "
+            "samples.");
+    warn_of(&subject, "confounded", findings.other_version, "the two ran different versions of",
+            ", and the cost includes that.");
+    warn_of(&subject, "confounded", findings.moved_controls, "no mitigation should slow",
+            ", yet it moved. Something else differs, such as clock speed.");
+    warn_of(&subject, "few-rounds", findings.few_rounds,
+            "fewer than 5 rounds or boots stand behind",
+            ", too few to trust a verdict. Raise --rounds or --budget.");
+}
+
+static void check_failures(Analysis *analysis, const Run *run) {
+    g_autoptr(GPtrArray) flaky = g_ptr_array_new();
+    guint failures = 0;
+    FOR_EACH (const Test, test, analysis->tests) {
+        const Score *score = analysis_score(analysis, test, run);
+        if (score->status == STATUS_OK && score->failures > 0) {
+            g_ptr_array_add(flaky, (char *)test->id);
+            failures += score->failures;
+        }
+    }
+    g_autofree char *name = analysis_run_name(analysis, run);
+    g_autofree char *tests = text_name_some(flaky, NAMES_SHOWN);
+    if (failures > 0)
+        warn(analysis->warnings, "failed-trials",
+             "%s: %u trial%s of %s failed and went unscored. If those were the slow ones, the mean "
+             "is too low.",
+             name, failures, text_plural(failures), tests);
+}
+
+void caveats_find(Analysis *analysis) {
+    const Result *result = analysis->result;
+    FOR_EACH (const Invocation, invocation, result->invocations) {
+        warn_all(analysis->warnings, invocation->warnings);
+        if (!json_flag_at(invocation->progress, "finished"))
+            warn(analysis->warnings, "unfinished",
+                 "The run of %s has not finished. 'mitibench resume' goes on with it.",
+                 text_or(invocation->started, "unknown date"));
+    }
+    FOR_EACH (const Run, run, result->runs) {
+        if (run->config != run->asked_config)
+            warn(analysis->warnings, "not-pooled",
+                 "%s had other settings or another state than the earlier %s, so its samples are "
+                 "kept apart.",
+                 run->config, run->asked_config);
+        if (run->emulated)
+            warn(analysis->warnings, "emulated",
+                 "These runs were emulated: their timings are the emulator's and say nothing about "
+                 "any hardware.");
+        if (text_is(run->method, "guest") || json_flag_at(run->facts, "virtual"))
+            warn(analysis->warnings, "guest",
+                 "This was measured inside a virtual machine: its host's own mitigations were "
+                 "neither seen nor varied.");
+        check_failures(analysis, run);
+    }
+    FOR_EACH (const Test, test, analysis->tests)
+        if (test->id != test->asked_id)
+            warn(analysis->warnings, "not-pooled",
+                 "%s had another size, version, unit or arguments than %s, so its samples are kept "
+                 "apart.",
+                 test->id, test->asked_id);
+    FOR_EACH (const Comparison, comparison, analysis->comparisons)
+        check_comparison(analysis, comparison);
+}

@@ -1,0 +1,241 @@
+#include "report/comparison.h"
+
+#include <math.h>
+
+static const double negligible_cost = 0.01;
+static const double significance = 0.05;
+
+// One round's or boot's part in a test's error. Tests that shared it err together, so for the
+// overall cost these are added up before they are squared.
+typedef struct {
+    const char *origin;
+    int part; // the round, or which side a boot was on
+    double error;
+} Term;
+
+enum { BASELINE_BOOT = -2, OTHER_BOOT = -3 };
+
+typedef struct {
+    Contrast contrast; // of the run's mean over the baseline's
+    double mean, baseline_mean;
+    guint units;
+    bool replicated, partial;
+} Evidence;
+
+const char *verdict_name(Verdict verdict) {
+    static const char *const names[] = {NULL,     "unreplicated", "negligible",
+                                        "slower", "faster",       "inconclusive"};
+    return names[verdict];
+}
+
+// The samples that have a round in an invocation that the other side took part in.
+static GArray *with_partner(const GArray *samples, const GArray *others) {
+    GArray *kept = g_array_new(false, false, sizeof(Sample));
+    guint other = 0;
+    for (guint i = 0; i < samples->len; i++) {
+        const Sample *sample = &g_array_index(samples, Sample, i);
+        while (other < others->len &&
+               g_strcmp0(g_array_index(others, Sample, other).invocation, sample->invocation) < 0)
+            other++;
+        if (sample->round != NO_ROUND && other < others->len &&
+            g_array_index(others, Sample, other).invocation == sample->invocation)
+            g_array_append_vals(kept, sample, 1);
+    }
+    return kept;
+}
+
+// Rounds prove nothing about a boot setting if each side never left a boot of its own.
+static bool one_boot_a_side(const GArray *base, const GArray *other) {
+    g_autoptr(GArray) base_boots = samples_per_boot(base);
+    g_autoptr(GArray) other_boots = samples_per_boot(other);
+    return base_boots->len == 1 && other_boots->len == 1 &&
+           g_array_index(base_boots, Sample, 0).boot != g_array_index(other_boots, Sample, 0).boot;
+}
+
+static bool weigh_rounds(const GArray *all_base, const GArray *all_other, Evidence *evidence,
+                         GArray *terms) {
+    g_autoptr(GArray) base = with_partner(all_base, all_other);
+    g_autoptr(GArray) other = with_partner(all_other, all_base);
+    if (base->len < 2 || other->len < 2 || one_boot_a_side(base, other))
+        return false;
+    size_t most = base->len + other->len;
+    g_autofree double *a = g_new(double, most * 3);
+    double *b = a + most;
+    double *errors = b + most;
+    g_autofree Term *rounds = g_new(Term, most);
+    guint count = 0;
+    guint pairs = 0;
+    for (guint i = 0, j = 0; i < base->len || j < other->len; count++) {
+        const Sample *left = &g_array_index(base, Sample, MIN(i, base->len - 1));
+        const Sample *right = &g_array_index(other, Sample, MIN(j, other->len - 1));
+        int order = j == other->len ? -1 : sample_order(left, right);
+        order = i == base->len ? 1 : order;
+        a[count] = order <= 0 ? left->value : NAN;
+        b[count] = order >= 0 ? right->value : NAN;
+        rounds[count] = order <= 0 ? (Term){left->invocation, left->round, 0}
+                                   : (Term){right->invocation, right->round, 0};
+        i += order <= 0;
+        j += order >= 0;
+        pairs += order == 0;
+    }
+    if (pairs < 2)
+        return false;
+    *evidence = (Evidence){contrast_paired(a, b, count, errors),
+                           summarise(b, count).mean,
+                           summarise(a, count).mean,
+                           pairs,
+                           true,
+                           most < all_base->len + all_other->len};
+    for (guint i = 0; i < count; i++)
+        rounds[i].error = errors[i];
+    g_array_append_vals(terms, rounds, count);
+    return true;
+}
+
+static void add_boot_terms(const GArray *boots, Summary summary, int side, GArray *terms) {
+    for (guint i = 0; i < boots->len; i++) {
+        const Sample *boot = &g_array_index(boots, Sample, i);
+        Term term = {boot->boot, side,
+                     unit_error(boot->value, summary) * (side == BASELINE_BOOT ? -1 : 1)};
+        g_array_append_val(terms, term);
+    }
+}
+
+static Evidence weigh_boots(const GArray *base, const GArray *other, GArray *terms) {
+    g_autoptr(GArray) base_boots = samples_per_boot(base);
+    g_autoptr(GArray) other_boots = samples_per_boot(other);
+    guint units = MIN(base_boots->len, other_boots->len);
+    // A side with one boot can show only the spread inside it.
+    Summary a = samples_summarise(base_boots->len > 1 ? base_boots : base);
+    Summary b = samples_summarise(other_boots->len > 1 ? other_boots : other);
+    if (units > 1) {
+        add_boot_terms(base_boots, a, BASELINE_BOOT, terms);
+        add_boot_terms(other_boots, b, OTHER_BOOT, terms);
+    }
+    return (Evidence){contrast_unpaired(a, b), b.mean, a.mean, units, units > 1, false};
+}
+
+// The contrast comes back as one of times, whichever way the test is better.
+static bool weigh(const Test *test, const Comparison *comparison, Evidence *evidence,
+                  GArray *terms) {
+    const Series *base_series = test_series(test, comparison->baseline);
+    const Series *other_series = test_series(test, comparison->run);
+    if (!base_series || !other_series || test->better == BETTER_UNKNOWN)
+        return false;
+    g_autoptr(GArray) base = samples_of(base_series);
+    g_autoptr(GArray) other = samples_of(other_series);
+    if (base->len == 0 || other->len == 0)
+        return false;
+    if (!weigh_rounds(base, other, evidence, terms))
+        *evidence = weigh_boots(base, other, terms);
+    if (test->better == BETTER_HIGHER) {
+        evidence->contrast.log_ratio = 0 - evidence->contrast.log_ratio;
+        for (guint i = 0; i < terms->len; i++)
+            g_array_index(terms, Term, i).error *= -1;
+    }
+    return isfinite(evidence->contrast.log_ratio);
+}
+
+static Cost cost_of(const Evidence *evidence) {
+    Estimate estimate = estimate_of(evidence->contrast);
+    // A spread inside one boot tests nothing.
+    if (!evidence->replicated)
+        estimate.p = NAN;
+    return (Cost){
+        estimate,         estimate.p,
+        evidence->mean,   evidence->baseline_mean,
+        evidence->units,  evidence->replicated ? VERDICT_INCONCLUSIVE : VERDICT_UNREPLICATED,
+        evidence->partial};
+}
+
+static void judge(Cost *cost) {
+    if (cost->verdict != VERDICT_INCONCLUSIVE)
+        return;
+    if (cost->estimate.low >= -negligible_cost && cost->estimate.high <= negligible_cost)
+        cost->verdict = VERDICT_NEGLIGIBLE;
+    else if (cost->p_adjusted < significance)
+        cost->verdict = cost->estimate.cost > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
+}
+
+// The sums that the overall cost is made from.
+typedef struct {
+    GArray *terms;
+    double log_ratios;
+    double lone_variance, lone_spread; // of unreplicated tests, which share nothing
+    double least_df;
+    guint least_units;
+    bool replicated;
+} Pool;
+
+static void pool_add(Pool *pool, const Evidence *evidence, const GArray *terms) {
+    double variance = pow(evidence->contrast.se, 2);
+    pool->log_ratios += evidence->contrast.log_ratio;
+    pool->least_units = MIN(pool->least_units, evidence->units);
+    pool->replicated &= evidence->replicated;
+    g_array_append_vals(pool->terms, terms->data, terms->len);
+    if (evidence->replicated) {
+        pool->least_df = fmin(pool->least_df, evidence->contrast.df);
+    } else {
+        pool->lone_variance += variance;
+        pool->lone_spread += variance * variance / evidence->contrast.df;
+    }
+}
+
+static int term_order(const Term *left, const Term *right) {
+    if (left->origin != right->origin)
+        return g_strcmp0(left->origin, right->origin);
+    return (left->part > right->part) - (left->part < right->part);
+}
+
+static Cost pooled_cost(Pool *pool, guint tests) {
+    g_array_sort(pool->terms, (GCompareFunc)term_order);
+    const Term *terms = (const Term *)pool->terms->data;
+    double variance = pool->lone_variance;
+    for (guint first = 0, end = 0; first < pool->terms->len; first = end) {
+        double shared = 0;
+        for (end = first; end < pool->terms->len && term_order(&terms[first], &terms[end]) == 0;
+             end++)
+            shared += terms[end].error;
+        variance += shared * shared;
+    }
+    double df = fmin(fmin(pool->least_df, pow(pool->lone_variance, 2) / pool->lone_spread), 1e6);
+    Contrast contrast = {pool->log_ratios / tests, sqrt(variance) / tests, df};
+    return cost_of(&(Evidence){contrast, NAN, NAN, pool->least_units, pool->replicated, false});
+}
+
+Comparison *comparison_new(const GPtrArray *tests, const Run *run, const Run *baseline) {
+    const Cost none = {{NAN, NAN, NAN, NAN}, NAN, NAN, NAN, 0, VERDICT_NONE, false};
+    Comparison *comparison = g_new(Comparison, 1);
+    *comparison = (Comparison){run, baseline, g_new(Cost, tests->len + 1), none, g_ptr_array_new()};
+    g_autoptr(GArray) pooled_terms = g_array_new(false, false, sizeof(Term));
+    g_autoptr(GArray) terms = g_array_new(false, false, sizeof(Term));
+    Pool pool = {
+        .terms = pooled_terms, .least_df = INFINITY, .least_units = G_MAXUINT, .replicated = true};
+    g_autofree double *p = g_new(double, tests->len + 1);
+    for (guint i = 0; i < tests->len; i++) {
+        Test *test = tests->pdata[i];
+        Evidence evidence;
+        bool weighed = weigh(test, comparison, &evidence, g_array_set_size(terms, 0));
+        comparison->costs[i] = weighed ? cost_of(&evidence) : none;
+        p[i] = comparison->costs[i].estimate.p;
+        if (weighed && test->role == ROLE_WORKLOAD) {
+            pool_add(&pool, &evidence, terms);
+            g_ptr_array_add(comparison->overall_tests, test);
+        }
+    }
+    holm_adjust(p, tests->len);
+    for (guint i = 0; i < tests->len; i++) {
+        comparison->costs[i].p_adjusted = p[i];
+        judge(&comparison->costs[i]);
+    }
+    if (comparison->overall_tests->len > 0)
+        comparison->overall = pooled_cost(&pool, comparison->overall_tests->len);
+    judge(&comparison->overall);
+    return comparison;
+}
+
+void comparison_free(Comparison *comparison) {
+    g_free(comparison->costs);
+    g_ptr_array_unref(comparison->overall_tests);
+    g_free(comparison);
+}

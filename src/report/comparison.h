@@ -1,0 +1,40 @@
+// The costs of one run against its baseline.
+#pragma once
+
+#include "report/samples.h"
+
+typedef enum {
+    VERDICT_NONE, // there is no cost to judge
+    VERDICT_UNREPLICATED,
+    VERDICT_NEGLIGIBLE,
+    VERDICT_SLOWER,
+    VERDICT_FASTER,
+    VERDICT_INCONCLUSIVE,
+} Verdict;
+
+// NULL for VERDICT_NONE.
+const char *verdict_name(Verdict verdict);
+
+typedef struct {
+    Estimate estimate;
+    double p_adjusted;
+    // The means that it is the ratio of. They are the printed ones unless `partial`.
+    double mean, baseline_mean;
+    guint units; // rounds or boots a side
+    Verdict verdict;
+    // Samples from invocations that lacked the other side were left out.
+    bool partial;
+} Cost;
+
+typedef struct {
+    const Run *run;
+    const Run *baseline;
+    Cost *costs; // by position in the list of tests
+    Cost overall;
+    GPtrArray *overall_tests;
+} Comparison;
+
+// The verdicts allow for the number of tests in the list.
+Comparison *comparison_new(const GPtrArray *tests, const Run *run, const Run *baseline);
+void comparison_free(Comparison *comparison);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)

@@ -1,0 +1,141 @@
+#include "report/headline.h"
+
+#include "base/list.h"
+#include "machine/state.h"
+
+#include <math.h>
+#include <string.h>
+
+char *interval_label(const Cost *cost) {
+    if (isnan(cost->estimate.low))
+        return g_strdup("");
+    Label low = percent_label(cost->estimate.low);
+    return g_strdup_printf("%.*s to %s", (int)strlen(low.text) - 1, low.text,
+                           percent_label(cost->estimate.high).text);
+}
+
+static char *name_tests(const GPtrArray *tests) {
+    g_autoptr(GPtrArray) names = list_owning(g_free);
+    FOR_EACH (const Test, test, tests) {
+        g_autofree char *name =
+            g_strndup(test->id, tests->len > 3 ? strcspn(test->id, "/") : strlen(test->id));
+        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+            g_ptr_array_add(names, g_steal_pointer(&name));
+    }
+    g_autofree char *some = text_name_some(names, 4);
+    return tests->len > 3 ? g_strdup_printf("%u tests of %s", tests->len, some)
+                          : g_steal_pointer(&some);
+}
+
+static void add_missing(GPtrArray *phrases, const char *verb, const json_t *state,
+                        const json_t *other) {
+    g_autoptr(GString) names = g_string_new("");
+    size_t index = 0;
+    json_t *name = NULL;
+    json_array_foreach (json_object_get(state, "mechanisms"), index, name)
+        if (!json_has_text(json_object_get(other, "mechanisms"), json_string_value(name)))
+            text_append_item(names, ", ", "%s", text_or(json_string_value(name), ""));
+    if (names->len > 0)
+        g_ptr_array_add(phrases, g_strdup_printf("%s %s", verb, names->str));
+}
+
+static char *what_was_switched(const Comparison *comparison) {
+    const json_t *state = comparison->run->state;
+    const json_t *base = comparison->baseline->state;
+    if (!state || !base)
+        return g_strdup("what was in force was not recorded");
+    g_autoptr(GPtrArray) phrases = list_owning(g_free);
+    add_missing(phrases, "adds", state, base);
+    add_missing(phrases, "drops", base, state);
+    bool mechanisms_differ = phrases->len > 0;
+    bool files_differ = !json_same(json_object_get(state, "vulnerabilities"),
+                                   json_object_get(base, "vulnerabilities"));
+    if (files_differ && !mechanisms_differ)
+        g_ptr_array_add(phrases, g_strdup("changes the kernel's vulnerability files"));
+
+    static const char *const aspects[][2] = {
+        {"smt", "switches SMT"},
+        {"kernel", "changes the kernel"},
+        {"build", "changes the hardening of the workload's own code"},
+        {"env", "changes the environment"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(aspects); i++)
+        if (!json_same(json_object_get(state, aspects[i][0]), json_object_get(base, aspects[i][0])))
+            g_ptr_array_add(phrases, g_strdup(aspects[i][1]));
+    g_autofree char *all = text_name_some(phrases, phrases->len);
+    return g_strdup_printf(
+        "it %s%s", text_or(all, "switches nothing"),
+        mechanisms_differ || files_differ ? "" : ", and the kernel's mitigations were not varied");
+}
+
+static void append_cost(GString *sentence, const Cost *cost, const char *baseline,
+                        const char *tests) {
+    g_autofree char *interval = interval_label(cost);
+    Label signed_cost = percent_label(cost->estimate.cost);
+    if (cost->verdict == VERDICT_NEGLIGIBLE)
+        g_string_append_printf(sentence, " is within 1%% of %s (%s, ", baseline, signed_cost.text);
+    else if (cost->verdict == VERDICT_INCONCLUSIVE)
+        g_string_append_printf(sentence, " cannot be told from %s (%s, ", baseline,
+                               signed_cost.text);
+    else
+        g_string_append_printf(sentence, " %s %s %s time than %s (",
+                               cost->verdict == VERDICT_UNREPLICATED ? "took" : "takes",
+                               signed_cost.text + 1, cost->estimate.cost < 0 ? "less" : "more",
+                               baseline);
+    if (cost->verdict == VERDICT_UNREPLICATED)
+        g_string_append_printf(sentence, "unreplicated: one boot or block of trials a side) on %s",
+                               tests);
+    else
+        g_string_append_printf(sentence, "95%% interval %s) on %s", interval, tests);
+}
+
+char *headline_of(const Analysis *analysis, const Comparison *comparison) {
+    const Run *run = comparison->run;
+    GString *sentence = g_string_new("");
+    g_string_printf(sentence, "On %s%s, %s", run->system, run->emulated ? " (emulated)" : "",
+                    run->config);
+    g_autoptr(GPtrArray) compared = g_ptr_array_new();
+    const Cost *cost = &comparison->overall;
+    for (guint i = 0; comparison->overall_tests->len == 0 && i < analysis->tests->len; i++)
+        if (comparison->costs[i].verdict != VERDICT_NONE) {
+            g_ptr_array_add(compared, analysis->tests->pdata[i]);
+            cost = &comparison->costs[i];
+        }
+    if (cost->verdict == VERDICT_NONE) {
+        g_string_append_printf(sentence,
+                               " has no cost against %s, because no test was completed by both.",
+                               comparison->baseline->config);
+        return g_string_free(sentence, false);
+    }
+    g_autofree char *tests = name_tests(compared->len > 0 ? compared : comparison->overall_tests);
+    if (compared->len > 1)
+        g_string_append_printf(sentence,
+                               " was compared with %s on %s, which are instruction timings or "
+                               "controls and make no overall cost",
+                               comparison->baseline->config, tests);
+    else
+        append_cost(sentence, cost, comparison->baseline->config, tests);
+    g_autofree char *switched = what_was_switched(comparison);
+    g_string_append_printf(sentence, "; %s.", switched);
+    return g_string_free(sentence, false);
+}
+
+char *headline_without_comparison(const Analysis *analysis) {
+    if (analysis->tests->len == 0)
+        return g_strdup("Nothing has been measured yet.");
+    return g_strdup(
+        "There is no cost to give: each system ran one config, and the kernel's mitigations were "
+        "not varied. Run another config into the same file to compare.");
+}
+
+char *headline_reopened(const Comparison *comparison) {
+    const Run *const sides[] = {comparison->baseline, comparison->run};
+    GString *sentences = g_string_new("");
+    for (int weaker = 0; weaker < 2; weaker++) {
+        g_autoptr(json_t) files = state_reopened(sides[1 - weaker]->state, sides[weaker]->state);
+        g_autofree char *names = json_join(files, ", ");
+        if (*names)
+            text_append_item(sentences, " ", "Choosing %s over %s reopens %s.",
+                             sides[weaker]->config, sides[1 - weaker]->config, names);
+    }
+    return text_finish(sentences);
+}

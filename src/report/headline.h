@@ -1,0 +1,15 @@
+// The answer in words.
+#pragma once
+
+#include "report/analysis.h"
+
+// One sentence: the cost, on which tests, and what was switched.
+char *headline_of(const Analysis *analysis, const Comparison *comparison);
+// For a result that holds no comparison.
+char *headline_without_comparison(const Analysis *analysis);
+
+// What the side with less protection gives up, as a sentence; NULL when neither does.
+char *headline_reopened(const Comparison *comparison);
+
+// "+1.2 to +3.4%", or "" when there is no interval.
+char *interval_label(const Cost *cost);

@@ -1,0 +1,107 @@
+// The report for programs. docs/formats.md lists its keys.
+#include "base/list.h"
+#include "machine/state.h"
+#include "report/headline.h"
+#include "report/render.h"
+
+static json_t *run_to_json(const Analysis *analysis, const Run *run) {
+    return json_pack("{ss ss so sO? sb ss? sO? sO? sO?}", "system", run->system, "config",
+                     run->config, "geomean", json_from_number(analysis->geomeans[run->index]),
+                     "mechanisms", json_object_get(run->state, "mechanisms"), "emulated",
+                     run->emulated, "method", run->method, "settings", run->settings, "state",
+                     run->state, "facts", run->facts);
+}
+
+static json_t *score_to_json(const Analysis *analysis, const Test *test, const Run *run) {
+    const Series *series = test_series(test, run);
+    const Score *score = analysis_score(analysis, test, run);
+    g_autoptr(GArray) samples = samples_of(series);
+    json_t *values = json_array();
+    for (guint i = 0; i < samples->len; i++)
+        json_array_append_new(values, json_from_number(g_array_index(samples, Sample, i).value));
+    Usage usage = usage_of_series(series);
+    json_t *object = json_pack(
+        "{ss ss ss so so sI so ss? si so}", "system", run->system, "config", run->config, "status",
+        status_name(score->status), "mean", json_from_number(score->summary.mean), "se",
+        json_from_number(score->summary.se), "n", (json_int_t)score->summary.n, "samples", values,
+        "version", series->version, "failures", score->failures, "usage", usage_to_json(&usage));
+    if (score->status != STATUS_OK || score->failures > 0) {
+        json_put_text(
+            object, "reason",
+            text_or(score->failure ? score->failure->reason : NULL, "no reason was recorded"));
+        json_put_text(object, "log", score->failure ? score->failure->log : NULL);
+    }
+    return object;
+}
+
+static json_t *cost_to_json(const Comparison *comparison, const Cost *cost) {
+    return json_pack(
+        "{ss ss ss so so so so so ss?}", "system", comparison->run->system, "config",
+        comparison->run->config, "baseline", comparison->baseline->config, "cost",
+        json_from_number(cost->estimate.cost), "low", json_from_number(cost->estimate.low), "high",
+        json_from_number(cost->estimate.high), "p", json_from_number(cost->estimate.p),
+        "p_adjusted", json_from_number(cost->p_adjusted), "verdict", verdict_name(cost->verdict));
+}
+
+static json_t *test_to_json(const Analysis *analysis, guint position) {
+    const Test *test = analysis->tests->pdata[position];
+    json_t *results = json_array();
+    FOR_EACH (const Run, run, analysis->result->runs)
+        if (test_series(test, run))
+            json_array_append_new(results, score_to_json(analysis, test, run));
+    json_t *costs = json_array();
+    FOR_EACH (const Comparison, comparison, analysis->comparisons) {
+        const Cost *cost = &comparison->costs[position];
+        if (cost->verdict == VERDICT_NONE)
+            continue;
+        json_t *object = cost_to_json(comparison, cost);
+        json_object_set_new(object, "mean", json_from_number(cost->mean));
+        json_object_set_new(object, "baseline_mean", json_from_number(cost->baseline_mean));
+        json_array_append_new(costs, object);
+    }
+    return json_pack("{ss ss ss? ss? ss ss? so so}", "id", test->id, "title", test->title, "unit",
+                     test->unit, "better", better_name(test->better), "role", role_name(test->role),
+                     "arguments", test->arguments, "results", results, "costs", costs);
+}
+
+static json_t *comparison_to_json(const Analysis *analysis, const Comparison *comparison) {
+    const Run *run = comparison->run;
+    const Run *baseline = comparison->baseline;
+    bool known = run->state && baseline->state;
+    g_autofree char *headline = headline_of(analysis, comparison);
+    return json_pack(
+        "{ss ss ss ss so? so? so?}", "system", run->system, "config", run->config, "baseline",
+        baseline->config, "headline", headline, "differences",
+        known ? state_differences(baseline->state, run->state) : NULL, "reopened_by_baseline",
+        known ? state_reopened(run->state, baseline->state) : NULL, "reopened_by_config",
+        known ? state_reopened(baseline->state, run->state) : NULL);
+}
+
+bool render_json(const Analysis *analysis, const Terminal *terminal, GString *out, GError **error) {
+    (void)terminal, (void)error;
+    g_autoptr(json_t) report =
+        json_pack("{si ss s[] s[] s[] s[] s[] sO}", "format", 1, "title", analysis->title, "runs",
+                  "tests", "overall", "comparisons", "invocations", "warnings", analysis->warnings);
+    FOR_EACH (const Run, run, analysis->result->runs)
+        json_array_append_new(json_object_get(report, "runs"), run_to_json(analysis, run));
+    for (guint i = 0; i < analysis->tests->len; i++)
+        json_array_append_new(json_object_get(report, "tests"), test_to_json(analysis, i));
+    FOR_EACH (const Comparison, comparison, analysis->comparisons) {
+        json_array_append_new(json_object_get(report, "comparisons"),
+                              comparison_to_json(analysis, comparison));
+        if (comparison->overall.verdict == VERDICT_NONE)
+            continue;
+        json_t *overall = cost_to_json(comparison, &comparison->overall);
+        json_object_set_new(overall, "tests", json_integer(comparison->overall_tests->len));
+        json_array_append_new(json_object_get(report, "overall"), overall);
+    }
+    FOR_EACH (const Invocation, invocation, analysis->result->invocations)
+        json_array_append_new(json_object_get(report, "invocations"),
+                              json_pack("{ss ss? sO? sb}", "id", invocation->id, "started",
+                                        invocation->started, "seed",
+                                        json_object_get(invocation->options, "seed"), "finished",
+                                        json_flag_at(invocation->progress, "finished")));
+    g_autofree char *text = json_dumps(report, JSON_INDENT(1));
+    g_string_append_printf(out, "%s\n", text);
+    return true;
+}

@@ -1,0 +1,138 @@
+#include "report/samples.h"
+
+#include "base/list.h"
+
+#include <math.h>
+
+int sample_order(const Sample *left, const Sample *right) {
+    if (left->invocation != right->invocation)
+        return g_strcmp0(left->invocation, right->invocation);
+    return (left->round > right->round) - (left->round < right->round);
+}
+
+static bool in_one_round(const Sample *left, const Sample *right) {
+    return left->round != NO_ROUND && sample_order(left, right) == 0;
+}
+
+// Replaces each stretch of samples that belong together by their mean.
+static void average_stretches(GArray *array, bool (*together)(const Sample *, const Sample *)) {
+    Sample *samples = (Sample *)array->data;
+    guint kept = 0;
+    for (guint first = 0, end = 0; first < array->len; first = end) {
+        Sample mean = samples[first];
+        for (end = first + 1; end < array->len && together(&samples[first], &samples[end]); end++)
+            mean.value += (samples[end].value - mean.value) / (end - first + 1);
+        samples[kept++] = mean;
+    }
+    g_array_set_size(array, kept);
+}
+
+GArray *samples_of(const Series *series) {
+    GArray *samples = g_array_sized_new(false, false, sizeof(Sample), series->trials->len);
+    for (guint i = 0; i < series->trials->len; i++) {
+        const Trial *trial = &g_array_index(series->trials, Trial, i);
+        Sample sample = {trial->value, trial->origin->invocation, trial->origin->boot,
+                         trial->round};
+        if (trial->status == STATUS_OK)
+            g_array_append_val(samples, sample);
+    }
+    g_array_sort(samples, (GCompareFunc)sample_order);
+    average_stretches(samples, in_one_round);
+    return samples;
+}
+
+Summary samples_summarise(const GArray *samples) {
+    g_autofree double *values = g_new(double, samples->len + 1);
+    for (guint i = 0; i < samples->len; i++)
+        values[i] = g_array_index(samples, Sample, i).value;
+    return summarise(values, samples->len);
+}
+
+static int boot_order(const Sample *left, const Sample *right) {
+    return g_strcmp0(left->boot, right->boot);
+}
+
+static bool in_one_boot(const Sample *left, const Sample *right) {
+    return left->boot == right->boot;
+}
+
+GArray *samples_per_boot(const GArray *samples) {
+    GArray *boots = g_array_copy((GArray *)samples);
+    for (guint i = 0; i < boots->len; i++) {
+        Sample *sample = &g_array_index(boots, Sample, i);
+        sample->boot = sample->boot ? sample->boot : sample->invocation;
+    }
+    g_array_sort(boots, (GCompareFunc)boot_order);
+    average_stretches(boots, in_one_boot);
+    return boots;
+}
+
+// Whether the run was measured alone each time, as by hand across reboots.
+static bool stands_apart(const Result *result, const Test *test, const Run *run,
+                         const GArray *samples) {
+    g_autoptr(GHashTable) invocations = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < samples->len; i++)
+        if (g_array_index(samples, Sample, i).round != NO_ROUND)
+            g_hash_table_add(invocations, (char *)g_array_index(samples, Sample, i).invocation);
+    FOR_EACH (const Run, other, result->runs) {
+        const Series *series =
+            other != run && other->system == run->system ? test_series(test, other) : NULL;
+        for (guint i = 0; series && i < series->trials->len; i++) {
+            const Trial *trial = &g_array_index(series->trials, Trial, i);
+            if (trial->status == STATUS_OK &&
+                g_hash_table_contains(invocations, trial->origin->invocation))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool spans_boots(const GArray *samples) {
+    const Sample *all = (const Sample *)samples->data;
+    for (guint i = 1; i < samples->len; i++)
+        if (all[i].boot != all[0].boot || (!all[i].boot && all[i].invocation != all[0].invocation))
+            return true;
+    return false;
+}
+
+Score score_of(const Result *result, const Test *test, const Run *run) {
+    Score score = {.status = STATUS_SKIPPED, .summary = {NAN, NAN, 0}};
+    const Series *series = test_series(test, run);
+    if (!series)
+        return score;
+    for (guint i = 0; i < series->trials->len; i++) {
+        const Trial *trial = &g_array_index(series->trials, Trial, i);
+        // A failure says more than a skip that followed it.
+        if (trial->status == STATUS_OK || (trial->status == STATUS_SKIPPED && score.failures > 0))
+            continue;
+        score.status = trial->status;
+        score.failure = trial->detail;
+        score.failures += trial->status != STATUS_SKIPPED;
+    }
+    g_autoptr(GArray) samples = samples_of(series);
+    if (samples->len == 0)
+        return score;
+    score.status = STATUS_OK;
+    score.summary = samples_summarise(samples);
+    if (spans_boots(samples) && stands_apart(result, test, run, samples)) {
+        g_autoptr(GArray) boots = samples_per_boot(samples);
+        Summary over_boots = samples_summarise(boots);
+        score.summary.mean = over_boots.mean;
+        score.summary.se = over_boots.se;
+    }
+    return score;
+}
+
+Usage usage_of_series(const Series *series) {
+    Usage usage;
+    g_autofree double *values = g_new(double, series->trials->len + 1);
+    for (int field = 0; field < USAGE_COUNT; field++) {
+        for (guint i = 0; i < series->trials->len; i++) {
+            const Trial *trial = &g_array_index(series->trials, Trial, i);
+            values[i] =
+                trial->status == STATUS_OK && trial->detail ? trial->detail->usage.of[field] : NAN;
+        }
+        usage.of[field] = summarise(values, series->trials->len).mean;
+    }
+    return usage;
+}

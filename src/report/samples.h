@@ -1,0 +1,33 @@
+// From trials to the values that statistics may treat as independent.
+#pragma once
+
+#include "result/result.h"
+#include "stats/ratio.h"
+
+// The mean of a round's trials, or one trial that belongs to no round.
+typedef struct {
+    double value;
+    const char *invocation;
+    const char *boot;
+    int round;
+} Sample;
+
+// In order of invocation and round.
+GArray *samples_of(const Series *series);
+int sample_order(const Sample *left, const Sample *right);
+Summary samples_summarise(const GArray *samples);
+
+// One per boot, or per invocation where boots are unknown; `boot` holds whichever it was.
+GArray *samples_per_boot(const GArray *samples);
+
+// What is printed for one test in one run.
+typedef struct {
+    Status status;
+    const TrialDetail *failure; // the last one, or NULL
+    guint failures;
+    Summary summary;
+} Score;
+
+Score score_of(const Result *result, const Test *test, const Run *run);
+// The mean over the scored trials.
+Usage usage_of_series(const Series *series);

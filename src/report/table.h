@@ -1,0 +1,24 @@
+// Aligned tables for the terminal.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    int width;
+    bool colour;
+} Terminal;
+
+typedef enum { COLUMN_LEFT, COLUMN_RIGHT, COLUMN_WRAP } ColumnKind;
+
+typedef struct Table Table;
+
+Table *table_new(const Terminal *terminal);
+// A table whose headings are all NULL has no heading line.
+void table_column(Table *table, const char *heading, ColumnKind kind);
+// Cells fill the table row by row. Their text is made printable.
+void table_cell(Table *table, const char *text);
+// Of the last cell: "red", "green", "bold" and so on. NULL leaves it.
+void table_colour(Table *table, const char *colour);
+// Appends the table and frees it.
+void table_finish(Table *table, GString *out);

@@ -1,0 +1,223 @@
+// The report for a terminal: the answer, then the costs, then what they were made from.
+#include "base/list.h"
+#include "machine/state.h"
+#include "report/headline.h"
+#include "report/render.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { BAR_CELLS = 11, LOG_LINES = 4, RUNS_PER_TABLE = 2 };
+
+typedef struct {
+    double least, most; // log ratios, since one large cost would flatten all others
+} Scale;
+
+static int cell_at(Scale scale, double cost) {
+    double position = (log1p(cost) - scale.least) / (scale.most - scale.least);
+    return (int)CLAMP(round(position * (BAR_CELLS - 1)), 0, BAR_CELLS - 1);
+}
+
+static char *bar_of(Scale scale, const Cost *cost) {
+    int zero = cell_at(scale, 0);
+    int value = cell_at(scale, cost->estimate.cost);
+    bool has_interval = !isnan(cost->estimate.low);
+    GString *bar = g_string_new("");
+    for (int cell = 0; cell < BAR_CELLS; cell++) {
+        if (cell == zero)
+            g_string_append(bar, "│");
+        else if (cell >= MIN(zero, value) && cell <= MAX(zero, value))
+            g_string_append(bar, "█");
+        else if (has_interval && cell >= cell_at(scale, cost->estimate.low) &&
+                 cell <= cell_at(scale, cost->estimate.high))
+            g_string_append(bar, "─");
+        else
+            g_string_append_c(bar, ' ');
+    }
+    return g_strchomp(g_string_free(bar, false));
+}
+
+static void add_cost_row(Table *table, const char *name, const Cost *cost, Scale scale) {
+    static const char *const colours[VERDICT_INCONCLUSIVE + 1] = {
+        [VERDICT_SLOWER] = "red", [VERDICT_FASTER] = "green"};
+    g_autofree char *interval = interval_label(cost);
+    g_autofree char *bar = bar_of(scale, cost);
+    table_cell(table, name);
+    table_cell(table, percent_label(cost->estimate.cost).text);
+    table_cell(table, interval);
+    table_cell(table, bar);
+    table_colour(table, colours[cost->verdict]);
+    table_cell(table, verdict_name(cost->verdict));
+    table_colour(table, colours[cost->verdict]);
+}
+
+static bool append_costs(const Analysis *analysis, const Comparison *comparison,
+                         const Terminal *terminal, GString *out) {
+    Scale scale = {0, log1p(0.05)};
+    guint rows = 0;
+    for (guint i = 0; i < analysis->tests->len; i++) {
+        scale.least = fmin(scale.least, log1p(comparison->costs[i].estimate.cost));
+        scale.most = fmax(scale.most, log1p(comparison->costs[i].estimate.cost));
+        rows += comparison->costs[i].verdict != VERDICT_NONE;
+    }
+    if (rows == 0)
+        return false;
+    Table *table = table_new(terminal);
+    table_column(table, "TEST", COLUMN_WRAP);
+    table_column(table, "COST", COLUMN_RIGHT);
+    table_column(table, "95% INTERVAL", COLUMN_RIGHT);
+    table_column(table, "", COLUMN_LEFT);
+    table_column(table, "VERDICT", COLUMN_LEFT);
+    for (guint i = 0; i < analysis->tests->len; i++)
+        if (comparison->costs[i].verdict != VERDICT_NONE)
+            add_cost_row(table, ((const Test *)analysis->tests->pdata[i])->id,
+                         &comparison->costs[i], scale);
+    if (comparison->overall_tests->len > 1)
+        add_cost_row(table, "overall", &comparison->overall, scale);
+    g_string_append_c(out, '\n');
+    table_finish(table, out);
+    return true;
+}
+
+static void append_differences(const Comparison *comparison, const Terminal *terminal,
+                               GString *out) {
+    g_autoptr(json_t) keys = state_differences(comparison->baseline->state, comparison->run->state);
+    if (!comparison->baseline->state || !comparison->run->state || json_array_size(keys) == 0)
+        return;
+    g_autoptr(json_t) before = state_flatten(comparison->baseline->state);
+    g_autoptr(json_t) after = state_flatten(comparison->run->state);
+    Table *table = table_new(terminal);
+    table_column(table, "READ BACK", COLUMN_WRAP);
+    table_column(table, comparison->baseline->config, COLUMN_WRAP);
+    table_column(table, comparison->run->config, COLUMN_WRAP);
+    for (size_t i = 0; i < json_array_size(keys); i++) {
+        const char *key = json_string_value(json_array_get(keys, i));
+        table_cell(table, key);
+        table_cell(table, text_or(json_text_at(before, key), "-"));
+        table_cell(table, text_or(json_text_at(after, key), "-"));
+    }
+    g_string_append_c(out, '\n');
+    table_finish(table, out);
+    g_autofree char *reopened = headline_reopened(comparison);
+    if (reopened)
+        text_wrap(g_string_append_c(out, '\n'), reopened, 0, terminal->width);
+}
+
+// Short times in seconds are easier to read in a smaller unit.
+static const char *display_unit(const Analysis *analysis, const Test *test, double *factor) {
+    static const char *const units[] = {"s", "ms", "us", "ns"};
+    double least = INFINITY;
+    FOR_EACH (const Run, run, analysis->result->runs)
+        least = fmin(least, analysis_score(analysis, test, run)->summary.mean);
+    *factor = 1;
+    if (!text_is(test->unit, "s"))
+        return text_or(test->unit, "");
+    size_t step = 0;
+    for (; least > 0 && least * *factor < 1 && step + 1 < G_N_ELEMENTS(units); step++)
+        *factor *= 1000;
+    return units[step];
+}
+
+static void add_score_cells(Table *table, const Score *score, bool present, double factor) {
+    bool scored = score->status == STATUS_OK;
+    g_autofree char *se = g_strdup_printf(score->summary.se * factor < 99.5 ? "±%.2g" : "±%.0f",
+                                          score->summary.se * factor);
+    g_autofree char *count = g_strdup_printf("%zu", score->summary.n);
+    if (scored)
+        table_cell(table, number_label(score->summary.mean * factor).text);
+    else
+        table_cell(table, present ? status_name(score->status) : "-");
+    table_cell(table, scored && !isnan(score->summary.se) ? se : "");
+    table_cell(table, scored ? count : "");
+}
+
+static void append_means(const Analysis *analysis, guint first_run, const Terminal *terminal,
+                         GString *out) {
+    const GPtrArray *runs = analysis->result->runs;
+    guint end = MIN(first_run + RUNS_PER_TABLE, runs->len);
+    Table *table = table_new(terminal);
+    table_column(table, "MEAN", COLUMN_WRAP);
+    table_column(table, "UNIT", COLUMN_WRAP);
+    for (guint i = first_run; i < end; i++) {
+        g_autofree char *name = analysis_run_name(analysis, runs->pdata[i]);
+        table_column(table, name, text_width(name) > 14 ? COLUMN_WRAP : COLUMN_RIGHT);
+        table_column(table, "SE", COLUMN_LEFT);
+        table_column(table, "N", COLUMN_RIGHT);
+    }
+    FOR_EACH (const Test, test, analysis->tests) {
+        double factor = 1;
+        g_autofree char *unit = g_strconcat(display_unit(analysis, test, &factor),
+                                            test->better == BETTER_HIGHER ? " ↑" : "", NULL);
+        table_cell(table, test->id);
+        table_cell(table, unit);
+        for (guint i = first_run; i < end; i++)
+            add_score_cells(table, analysis_score(analysis, test, runs->pdata[i]),
+                            test_series(test, runs->pdata[i]), factor);
+    }
+    g_string_append_c(out, '\n');
+    table_finish(table, out);
+}
+
+static void append_log_end(const char *log, const Terminal *terminal, GString *out) {
+    g_autofree char *trimmed = g_strchomp(g_strdup(text_or(log, "")));
+    g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
+    guint count = g_strv_length(lines);
+    for (guint i = count > LOG_LINES ? count - LOG_LINES : 0; i < count; i++) {
+        g_autofree char *line = g_strndup(lines[i], 200);
+        text_wrap(g_string_append(out, "  > "), line, 4, terminal->width);
+    }
+}
+
+// Tests that went wrong for one reason are named together.
+static void append_failures(const Analysis *analysis, const Run *run, const Terminal *terminal,
+                            GString *out) {
+    g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Test, test, analysis->tests) {
+        const Score *score = analysis_score(analysis, test, run);
+        if (!score->failure || (score->status == STATUS_OK && score->failures == 0) ||
+            !g_hash_table_add(told, (char *)score->failure->reason))
+            continue;
+        g_autoptr(GPtrArray) alike = g_ptr_array_new();
+        FOR_EACH (const Test, other, analysis->tests) {
+            const TrialDetail *failure = analysis_score(analysis, other, run)->failure;
+            if (failure && failure->reason == score->failure->reason)
+                g_ptr_array_add(alike, (char *)other->id);
+        }
+        g_autofree char *tests = text_name_some(alike, 4);
+        g_autofree char *name = analysis_run_name(analysis, run);
+        g_autofree char *line =
+            g_strdup_printf("%s %s %s: %s.", name, score->failures > 0 ? "failed on" : "skipped",
+                            tests, text_or(score->failure->reason, "no reason was recorded"));
+        text_wrap(g_string_append_c(out, '\n'), line, 2, terminal->width);
+        append_log_end(score->failure->log, terminal, out);
+    }
+}
+
+bool render_terminal(const Analysis *analysis, const Terminal *terminal, GString *out,
+                     GError **error) {
+    (void)error;
+    if (analysis->comparisons->len == 0) {
+        g_autofree char *sentence = headline_without_comparison(analysis);
+        text_wrap(out, sentence, 0, terminal->width);
+    }
+    FOR_EACH (const Comparison, comparison, analysis->comparisons) {
+        g_autofree char *sentence = headline_of(analysis, comparison);
+        if (out->len > 0)
+            g_string_append_c(out, '\n');
+        text_wrap(out, sentence, 0, terminal->width);
+        if (append_costs(analysis, comparison, terminal, out))
+            append_differences(comparison, terminal, out);
+    }
+    for (guint first = 0; analysis->tests->len > 0 && first < analysis->result->runs->len;
+         first += RUNS_PER_TABLE)
+        append_means(analysis, first, terminal, out);
+    bool any_higher = false;
+    FOR_EACH (const Test, test, analysis->tests)
+        any_higher |= test->better == BETTER_HIGHER;
+    if (any_higher)
+        g_string_append(
+            out, "↑ Higher is better. A positive cost is always extra time for the same work.\n");
+    FOR_EACH (const Run, run, analysis->result->runs)
+        append_failures(analysis, run, terminal, out);
+    return true;
+}

@@ -1,0 +1,118 @@
+#include "result/database.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#define APPLICATION_ID "0x4d495449" // "MITI"
+
+static const char schema[] =
+    "BEGIN;"
+    "PRAGMA application_id = " APPLICATION_ID ";"
+    "PRAGMA user_version = 1;"
+    "CREATE TABLE about (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;"
+    "CREATE TABLE invocations (number INTEGER PRIMARY KEY, id TEXT NOT NULL, started TEXT, options "
+    "TEXT);"
+    "CREATE TABLE progress (invocation INTEGER PRIMARY KEY, place TEXT, warnings TEXT);"
+    "CREATE TABLE runs (number INTEGER PRIMARY KEY, system TEXT NOT NULL, config TEXT NOT NULL,"
+    " asked_system TEXT, asked_config TEXT, machine TEXT, method TEXT, emulated INTEGER,"
+    " settings TEXT, state TEXT, facts TEXT);"
+    "CREATE TABLE tests (number INTEGER PRIMARY KEY, id TEXT NOT NULL, asked_id TEXT, title TEXT,"
+    " unit TEXT, arguments TEXT, better TEXT, role TEXT);"
+    "CREATE TABLE series (test INTEGER, run INTEGER, version TEXT, PRIMARY KEY (test, run)) "
+    "WITHOUT ROWID;"
+    "CREATE TABLE origins (number INTEGER PRIMARY KEY, invocation TEXT, boot TEXT, state TEXT);"
+    "CREATE TABLE trials (test INTEGER NOT NULL, run INTEGER NOT NULL, origin INTEGER NOT NULL,"
+    " round INTEGER, status TEXT NOT NULL, value REAL, reason TEXT, log TEXT,"
+    " wall_seconds REAL, user_seconds REAL, system_seconds REAL, peak_memory_bytes INTEGER,"
+    " voluntary_switches INTEGER, involuntary_switches INTEGER, minor_faults INTEGER,"
+    " major_faults INTEGER);"
+    "COMMIT;";
+
+bool database_fail(sqlite3 *database, GError **error) {
+    const char *path = sqlite3_db_filename(database, "main");
+    const char *cause = sqlite3_errmsg(database);
+    switch (sqlite3_errcode(database)) {
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+        return fail(error, "%s: %s. Make room on that disk, then use 'mitibench resume'.", path,
+                    cause);
+    case SQLITE_READONLY:
+    case SQLITE_CANTOPEN:
+        return refuse(error, "%s: %s. It and its folder must be writable; or work on a copy.", path,
+                      cause);
+    case SQLITE_BUSY:
+        return refuse(error, "%s: another program holds it. Try again when that has finished.",
+                      path);
+    default:
+        return refuse(error, "%s: the result is damaged (%s). Use an undamaged copy.", path, cause);
+    }
+}
+
+bool database_execute(sqlite3 *database, const char *sql, GError **error) {
+    return sqlite3_exec(database, sql, NULL, NULL, NULL) == SQLITE_OK ||
+           database_fail(database, error);
+}
+
+sqlite3_stmt *database_prepare(sqlite3 *database, const char *sql, GError **error) {
+    sqlite3_stmt *statement = NULL;
+    if (sqlite3_prepare_v2(database, sql, -1, &statement, NULL) != SQLITE_OK)
+        database_fail(database, error);
+    return statement;
+}
+
+// Before SQLite sees the file: even opening another program's database could change it.
+static bool check_header(const char *path, bool *empty, GError **error) {
+    enum { VERSION_AT = 60, APPLICATION_AT = 68 };
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return refuse(error, "%s: not a file", path);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return refuse(error, "%s: cannot read it: %s", path, g_strerror(errno));
+    char header[100] = {0};
+    *empty = fread(header, 1, sizeof header, file) == 0;
+    fclose(file);
+    if (*empty)
+        return true;
+    if (strcmp(header, "SQLite format 3") != 0 || memcmp(header + APPLICATION_AT, "MITI", 4) != 0)
+        return refuse(error, "%s: not a mitibench result. It was left as it is; name another file.",
+                      path);
+    guint32 version = 0;
+    memcpy(&version, header + VERSION_AT, sizeof version);
+    return GUINT32_FROM_BE(version) <= RESULT_FORMAT_VERSION ||
+           refuse(
+               error,
+               "%s: has format version %u, and this mitibench reads up to %d. Upgrade mitibench.",
+               path, GUINT32_FROM_BE(version), RESULT_FORMAT_VERSION);
+}
+
+static bool configure(sqlite3 *database, bool create, GError **error) {
+    sqlite3_busy_timeout(database, 5000);
+    // Results get passed around, so nothing in one may run: a view could loop for ever.
+    sqlite3_db_config(database, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_db_config(database, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    sqlite3_db_config(database, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_db_config(database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    return !create || database_execute(database, schema, error);
+}
+
+sqlite3 *database_open(const char *path, bool writable, GError **error) {
+    bool empty = false;
+    if (!check_header(path, &empty, error))
+        return NULL;
+    if (empty && !writable) {
+        (void)refuse(error, "%s: the file is empty, not a mitibench result", path);
+        return NULL;
+    }
+    // Absolute, so that no name is taken for a URI or for ":memory:". A reader asks for write
+    // access too where it may have it, to fold in what a killed run left in its log.
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autoptr(sqlite3) database = NULL;
+    if (sqlite3_open_v2(absolute, &database, SQLITE_OPEN_READWRITE, NULL) != SQLITE_OK) {
+        (void)refuse(error, "%s: cannot open it: %s", path, sqlite3_errmsg(database));
+        return NULL;
+    }
+    return configure(database, empty, error) ? g_steal_pointer(&database) : NULL;
+}

@@ -1,0 +1,19 @@
+// The result file as a database: its schema, and opening it without harming what is no result.
+#pragma once
+
+#include "base/error.h"
+
+#include <sqlite3.h>
+
+enum { RESULT_FORMAT_VERSION = 1 };
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
+
+// With `writable`, an empty file gets the schema.
+sqlite3 *database_open(const char *path, bool writable, GError **error);
+
+bool database_execute(sqlite3 *database, const char *sql, GError **error);
+sqlite3_stmt *database_prepare(sqlite3 *database, const char *sql, GError **error);
+// Sets the error from the database's last one, with the file's name and a remedy. Always false.
+bool database_fail(sqlite3 *database, GError **error);

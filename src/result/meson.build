@@ -1,0 +1,6 @@
+core_sources += files(
+  'database.c',
+  'load.c',
+  'result.c',
+  'store.c',
+)

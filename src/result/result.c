@@ -1,0 +1,246 @@
+#include "result/result.h"
+
+#include "base/list.h"
+#include "machine/state.h"
+
+static void run_free(Run *run) {
+    json_decref(run->settings);
+    json_decref(run->state);
+    json_decref(run->facts);
+    g_free(run);
+}
+
+static void series_free(Series *series) {
+    if (series)
+        g_array_unref(series->trials);
+    g_free(series);
+}
+
+static void test_free(Test *test) {
+    g_ptr_array_unref(test->series);
+    g_free(test);
+}
+
+static void origin_free(Origin *origin) {
+    json_decref(origin->state);
+    g_free(origin);
+}
+
+static void invocation_free(Invocation *invocation) {
+    json_decref(invocation->options);
+    json_decref(invocation->progress);
+    json_decref(invocation->warnings);
+    g_free(invocation);
+}
+
+// Keyed by the pointers that result_text gives.
+static GHashTable *new_index(void) {
+    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+}
+
+static GPtrArray *bucket_of(GHashTable *index, const char *key) {
+    GPtrArray *bucket = g_hash_table_lookup(index, key);
+    if (!bucket) {
+        bucket = g_ptr_array_new();
+        g_hash_table_insert(index, (char *)key, bucket);
+    }
+    return bucket;
+}
+
+Result *result_new(void) {
+    Result *result = g_new(Result, 1);
+    *result = (Result){
+        .runs = list_owning(run_free),
+        .tests = list_owning(test_free),
+        .origins = list_owning(origin_free),
+        .invocations = list_owning(invocation_free),
+        .texts = g_string_chunk_new(4096),
+        .tests_by_asked_id = new_index(),
+        .origins_by_boot = new_index(),
+        .details = list_owning(g_free),
+    };
+    return result;
+}
+
+void result_free(Result *result) {
+    g_ptr_array_unref(result->runs);
+    g_ptr_array_unref(result->tests);
+    g_ptr_array_unref(result->origins);
+    g_ptr_array_unref(result->invocations);
+    g_string_chunk_free(result->texts);
+    g_hash_table_unref(result->tests_by_asked_id);
+    g_hash_table_unref(result->origins_by_boot);
+    g_ptr_array_unref(result->details);
+    g_free(result);
+}
+
+const char *result_text(Result *result, const char *text) {
+    if (!text)
+        return NULL;
+    g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
+    return g_string_chunk_insert_const(result->texts, mended ? mended : text);
+}
+
+Run *result_add_run(Result *result, const Run *pattern) {
+    Run *run = g_new(Run, 1);
+    *run = (Run){
+        .system = result_text(result, pattern->system),
+        .config = result_text(result, pattern->config),
+        .asked_system = result_text(result, text_or(pattern->asked_system, pattern->system)),
+        .asked_config = result_text(result, text_or(pattern->asked_config, pattern->config)),
+        .machine = result_text(result, pattern->machine),
+        .method = result_text(result, pattern->method),
+        .emulated = pattern->emulated,
+        .settings = json_incref(pattern->settings),
+        .state = json_incref(pattern->state),
+        .facts = json_incref(pattern->facts),
+        .index = result->runs->len,
+    };
+    g_ptr_array_add(result->runs, run);
+    return run;
+}
+
+Test *result_add_test(Result *result, const Test *pattern) {
+    Test *test = g_new(Test, 1);
+    *test = (Test){
+        .id = result_text(result, pattern->id),
+        .asked_id = result_text(result, text_or(pattern->asked_id, pattern->id)),
+        .title = result_text(result, text_or(pattern->title, pattern->id)),
+        .unit = result_text(result, pattern->unit),
+        .arguments = result_text(result, pattern->arguments),
+        .better = pattern->better,
+        .role = pattern->role,
+        .series = list_owning(series_free),
+        .index = result->tests->len,
+    };
+    g_ptr_array_add(result->tests, test);
+    g_ptr_array_add(bucket_of(result->tests_by_asked_id, test->asked_id), test);
+    return test;
+}
+
+Invocation *result_add_invocation(Result *result, const Invocation *pattern) {
+    Invocation *invocation = g_new(Invocation, 1);
+    *invocation = (Invocation){
+        .id = result_text(result, pattern->id),
+        .started = result_text(result, pattern->started),
+        .options = json_incref(pattern->options),
+        .progress =
+            json_is_object(pattern->progress) ? json_incref(pattern->progress) : json_object(),
+        .warnings =
+            json_is_array(pattern->warnings) ? json_incref(pattern->warnings) : json_array(),
+    };
+    g_ptr_array_add(result->invocations, invocation);
+    return invocation;
+}
+
+static bool is_taken(const Result *result, const char *system, const char *config) {
+    FOR_EACH (const Run, run, result->runs)
+        if (text_is(run->system, system) && (!config || text_is(run->config, config)))
+            return true;
+    return false;
+}
+
+// Numbers the config, or without one the system, until the name is free.
+static const char *free_name(Result *result, const char *system, const char *config) {
+    const char *asked = config ? config : system;
+    const char *name = asked;
+    for (int number = 2; is_taken(result, config ? system : name, config ? name : NULL); number++) {
+        g_autofree char *numbered = g_strdup_printf("%s (%d)", asked, number);
+        name = result_text(result, numbered);
+    }
+    return name;
+}
+
+Run *result_run(Result *result, const Run *pattern) {
+    Run named = *pattern;
+    named.asked_system = text_or(pattern->asked_system, pattern->system);
+    named.asked_config = text_or(pattern->asked_config, pattern->config);
+    named.system = NULL;
+    FOR_EACH (Run, run, result->runs) {
+        if (!text_is(run->asked_system, named.asked_system) ||
+            !text_is(run->machine, named.machine))
+            continue;
+        named.system = run->system;
+        if (!text_is(run->asked_config, named.asked_config) ||
+            !json_same(run->settings, named.settings) ||
+            (run->state && named.state && !state_same_run(run->state, named.state)))
+            continue;
+        // A boot that failed has no state yet. Of states that differ by workload, the one that
+        // shows the build stands for the run.
+        if (!run->state ||
+            (json_object_get(named.state, "build") && !json_object_get(run->state, "build"))) {
+            json_decref(run->state);
+            run->state = json_incref(named.state);
+        }
+        return run;
+    }
+    if (!named.system)
+        named.system = free_name(result, named.asked_system, NULL);
+    named.config = free_name(result, named.system, named.asked_config);
+    return result_add_run(result, &named);
+}
+
+Test *result_test(Result *result, const Test *pattern, const Run *run, const char *version) {
+    Test named = *pattern;
+    named.asked_id = result_text(result, text_or(pattern->asked_id, pattern->id));
+    const char *arguments = result_text(result, pattern->arguments);
+    const GPtrArray *namesakes = bucket_of(result->tests_by_asked_id, named.asked_id);
+    FOR_EACH (Test, test, namesakes) {
+        const Series *series = test_series(test, run);
+        if (test->arguments != arguments || test->better != pattern->better ||
+            (test->unit && pattern->unit && !text_is(test->unit, pattern->unit)) ||
+            (series && !text_is(series->version, version)))
+            continue;
+        if (!test->unit)
+            test->unit = result_text(result, pattern->unit);
+        return test;
+    }
+    g_autofree char *numbered = g_strdup_printf("%s~%u", named.asked_id, namesakes->len + 1);
+    named.id = namesakes->len > 0 ? numbered : named.asked_id;
+    return result_add_test(result, &named);
+}
+
+const Origin *result_origin(Result *result, const char *invocation, const char *boot,
+                            json_t *state) {
+    Origin wanted = {result_text(result, invocation), result_text(result, boot), state,
+                     result->origins->len};
+    GPtrArray *bucket =
+        bucket_of(result->origins_by_boot, wanted.boot ? wanted.boot : wanted.invocation);
+    FOR_EACH (const Origin, origin, bucket)
+        if (origin->invocation == wanted.invocation && origin->boot == wanted.boot &&
+            json_same(origin->state, state))
+            return origin;
+    json_incref(state);
+    Origin *origin = g_memdup2(&wanted, sizeof wanted);
+    g_ptr_array_add(result->origins, origin);
+    g_ptr_array_add(bucket, origin);
+    return origin;
+}
+
+Series *test_series(const Test *test, const Run *run) {
+    return run->index < test->series->len ? test->series->pdata[run->index] : NULL;
+}
+
+Series *result_series(Result *result, Test *test, const Run *run, const char *version) {
+    Series *series = test_series(test, run);
+    if (series)
+        return series;
+    if (test->series->len <= run->index)
+        g_ptr_array_set_size(test->series, (int)run->index + 1);
+    series = g_new(Series, 1);
+    *series = (Series){result_text(result, version), g_array_new(false, false, sizeof(Trial))};
+    test->series->pdata[run->index] = series;
+    return series;
+}
+
+void result_add_trial(Result *result, Series *series, const Trial *trial) {
+    Trial copy = *trial;
+    if (trial->detail) {
+        TrialDetail *detail = g_new(TrialDetail, 1);
+        *detail = (TrialDetail){trial->detail->usage, result_text(result, trial->detail->reason),
+                                result_text(result, trial->detail->log)};
+        g_ptr_array_add(result->details, detail);
+        copy.detail = detail;
+    }
+    g_array_append_val(series->trials, copy);
+}

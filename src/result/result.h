@@ -1,0 +1,114 @@
+// A result in memory. It owns all that hangs from it, and every text lives as long as it does.
+#pragma once
+
+#include "base/json.h"
+#include "base/outcome.h"
+#include "base/role.h"
+#include "base/units.h"
+
+enum { NO_ROUND = -1 };
+
+// Where samples were taken. Any part may be unknown.
+typedef struct {
+    const char *invocation;
+    const char *boot;
+    json_t *state;
+    guint index;
+} Origin;
+
+typedef struct {
+    Usage usage;
+    const char *reason;
+    const char *log;
+} TrialDetail;
+
+typedef struct {
+    double value; // NaN unless the status is ok
+    const Origin *origin;
+    const TrialDetail *detail; // may be NULL
+    int round;
+    Status status;
+} Trial;
+
+// One config on one system, in one state.
+typedef struct {
+    const char *system;
+    const char *config;
+    // The names as they were asked for: those above get a number when they are taken.
+    const char *asked_system, *asked_config;
+    const char *machine; // tells systems of one name apart
+    const char *method;  // "host", "guest" or "reboot"; NULL for an import
+    bool emulated;
+    json_t *settings;
+    json_t *state;
+    json_t *facts;
+    guint index;
+} Run;
+
+// The trials of one test in one run.
+typedef struct {
+    const char *version;
+    GArray *trials;
+} Series;
+
+typedef struct {
+    const char *id;
+    const char *asked_id;
+    const char *title;
+    const char *unit; // NULL until a sample has told it
+    const char *arguments;
+    Better better;
+    Role role;
+    GPtrArray *series; // by the run's index; see test_series
+    guint index;
+} Test;
+
+// One `mitibench run`.
+typedef struct {
+    const char *id;
+    const char *started;
+    json_t *options;  // all that is needed to go on with it, the seed included
+    json_t *progress; // the scheduler's place
+    json_t *warnings;
+} Invocation;
+
+typedef struct {
+    const char *title;
+    const char *baseline; // the config that the runs were made against, if they said
+    GPtrArray *runs;
+    GPtrArray *tests;
+    GPtrArray *origins;
+    GPtrArray *invocations;
+
+    GStringChunk *texts;
+    GHashTable *tests_by_asked_id; // each a list
+    GHashTable *origins_by_boot;   // each a list
+    GPtrArray *details;
+} Result;
+
+Result *result_new(void);
+void result_free(Result *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_free)
+
+// The result's own copy of a text, in valid UTF-8. Equal texts share one pointer. NULL stays NULL.
+const char *result_text(Result *result, const char *text);
+
+// These add a copy of the pattern as it is.
+Run *result_add_run(Result *result, const Run *pattern);
+Test *result_add_test(Result *result, const Test *pattern);
+Invocation *result_add_invocation(Result *result, const Invocation *pattern);
+
+// These find what the pattern may pool with, or else add it under a name that is free. A run pools
+// only with the same machine, settings and state; a test only with the same arguments and unit,
+// and within a run only with the same version.
+Run *result_run(Result *result, const Run *pattern);
+Test *result_test(Result *result, const Test *pattern, const Run *run, const char *version);
+const Origin *result_origin(Result *result, const char *invocation, const char *boot,
+                            json_t *state);
+
+// NULL when that run has nothing for the test.
+Series *test_series(const Test *test, const Run *run);
+Series *result_series(Result *result, Test *test, const Run *run, const char *version);
+
+// Copies the trial and its detail.
+void result_add_trial(Result *result, Series *series, const Trial *trial);

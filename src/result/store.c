@@ -1,0 +1,205 @@
+#include "result/store.h"
+
+#include "result/load.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef enum {
+    BEGIN,
+    COMMIT,
+    ABOUT,
+    INVOCATION,
+    PROGRESS,
+    RUN,
+    TEST,
+    SERIES,
+    ORIGIN,
+    TRIAL,
+    STATEMENTS
+} Statement;
+
+static const char *const sql[STATEMENTS] = {
+    [BEGIN] = "BEGIN IMMEDIATE",
+    [COMMIT] = "COMMIT",
+    [ABOUT] = "REPLACE INTO about VALUES (?, ?)",
+    [INVOCATION] = "REPLACE INTO invocations VALUES (?, ?, ?, ?)",
+    [PROGRESS] = "REPLACE INTO progress VALUES (?, ?, ?)",
+    [RUN] = "REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    [TEST] = "REPLACE INTO tests VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+    [SERIES] = "REPLACE INTO series VALUES (?, ?, ?)",
+    [ORIGIN] = "REPLACE INTO origins VALUES (?, ?, ?, ?)",
+    [TRIAL] = "INSERT INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+};
+
+struct Store {
+    int lock;
+    sqlite3 *database;
+    sqlite3_stmt *statements[STATEMENTS];
+    Result *result;
+    guint origins_stored;
+    double synced_at;
+    GError *error; // the first since the last commit
+};
+
+// One byte that SQLite never locks, held for as long as the descriptor is open.
+static bool take_lock(Store *store, const char *path, GError **error) {
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return refuse(error, "%s: not a file. Name the result file itself, such as my.mitibench.",
+                      path);
+    store->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (store->lock < 0)
+        return refuse(error, "%s: cannot write it: %s. Name another file with -o.", path,
+                      g_strerror(errno));
+    struct flock first_byte = {.l_type = F_WRLCK, .l_len = 1};
+    if (fcntl(store->lock, F_OFD_SETLK, &first_byte) != 0 && (errno == EAGAIN || errno == EACCES))
+        return refuse(
+            error, "%s: another mitibench is running into it. Wait, or name another file.", path);
+    return true;
+}
+
+static bool attach(Store *store, const char *path, GError **error) {
+    if (!take_lock(store, path, error))
+        return false;
+    store->database = database_open(path, true, error);
+    store->result = store->database ? result_load_from(store->database, error) : NULL;
+    if (!store->result ||
+        !database_execute(
+            store->database,
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0",
+            error))
+        return false;
+    store->origins_stored = store->result->origins->len;
+    store->synced_at = seconds_now();
+    for (int i = 0; i < STATEMENTS; i++) {
+        store->statements[i] = database_prepare(store->database, sql[i], error);
+        if (!store->statements[i])
+            return false;
+    }
+    return true;
+}
+
+Store *store_open(const char *path, GError **error) {
+    g_autoptr(Store) store = g_new0(Store, 1);
+    store->lock = -1;
+    return attach(store, path, error) ? g_steal_pointer(&store) : NULL;
+}
+
+void store_close(Store *store) {
+    for (int i = 0; i < STATEMENTS; i++)
+        sqlite3_finalize(store->statements[i]);
+    if (store->result) {
+        database_execute(store->database, "ROLLBACK", NULL);
+        database_execute(store->database, "PRAGMA journal_mode = DELETE", NULL);
+    }
+    sqlite3_close(store->database);
+    if (store->lock >= 0)
+        close(store->lock);
+    g_clear_pointer(&store->result, result_free);
+    g_clear_error(&store->error);
+    g_free(store);
+}
+
+Result *store_result(const Store *store) {
+    return store->result;
+}
+
+static void step(Store *store, Statement which) {
+    if (!store->error && sqlite3_step(store->statements[which]) != SQLITE_DONE)
+        database_fail(store->database, &store->error);
+    sqlite3_reset(store->statements[which]);
+}
+
+// `types` has a letter per value: i int (negative is NULL), t text, j JSON, d double (NaN is NULL).
+static void write_row(Store *store, Statement which, const char *types, ...) {
+    if (sqlite3_get_autocommit(store->database))
+        step(store, BEGIN);
+    sqlite3_stmt *statement = store->statements[which];
+    va_list values;
+    va_start(values, types);
+    for (int column = 1; *types; types++, column++) {
+        if (*types == 't') {
+            sqlite3_bind_text(statement, column, va_arg(values, const char *), -1, SQLITE_STATIC);
+        } else if (*types == 'j') {
+            sqlite3_bind_text(statement, column, json_to_line(va_arg(values, const json_t *)), -1,
+                              g_free);
+        } else if (*types == 'd') {
+            sqlite3_bind_double(statement, column, va_arg(values, double));
+        } else {
+            int number = va_arg(values, int);
+            number < 0 ? sqlite3_bind_null(statement, column)
+                       : sqlite3_bind_int(statement, column, number);
+        }
+    }
+    va_end(values);
+    step(store, which);
+}
+
+static int number_of(const Store *store, const Invocation *invocation) {
+    guint number = 0;
+    g_ptr_array_find(store->result->invocations, invocation, &number);
+    return (int)number;
+}
+
+void store_progress(Store *store, const Invocation *invocation) {
+    write_row(store, PROGRESS, "ijj", number_of(store, invocation), invocation->progress,
+              invocation->warnings);
+}
+
+void store_invocation(Store *store, const Invocation *invocation) {
+    write_row(store, ABOUT, "tt", "title", store->result->title);
+    write_row(store, ABOUT, "tt", "baseline", store->result->baseline);
+    write_row(store, INVOCATION, "ittj", number_of(store, invocation), invocation->id,
+              invocation->started, invocation->options);
+    store_progress(store, invocation);
+}
+
+void store_run(Store *store, const Run *run) {
+    write_row(store, RUN, "ittttttijjj", (int)run->index, run->system, run->config,
+              run->asked_system, run->asked_config, run->machine, run->method, run->emulated,
+              run->settings, run->state, run->facts);
+}
+
+void store_series(Store *store, const Test *test, const Run *run) {
+    store_run(store, run);
+    write_row(store, TEST, "ittttttt", (int)test->index, test->id, test->asked_id, test->title,
+              test->unit, test->arguments, better_name(test->better), role_name(test->role));
+    write_row(store, SERIES, "iit", (int)test->index, (int)run->index,
+              test_series(test, run)->version);
+}
+
+void store_trial(Store *store, const Test *test, const Run *run, const Trial *trial) {
+    for (; store->origins_stored <= trial->origin->index; store->origins_stored++) {
+        const Origin *origin = store->result->origins->pdata[store->origins_stored];
+        write_row(store, ORIGIN, "ittj", (int)origin->index, origin->invocation, origin->boot,
+                  origin->state);
+    }
+    TrialDetail detail = trial->detail ? *trial->detail : (TrialDetail){.usage = usage_unknown()};
+    const double *used = detail.usage.of;
+    G_STATIC_ASSERT(USAGE_COUNT == 8);
+    write_row(store, TRIAL, "iiiitdttdddddddd", (int)test->index, (int)run->index,
+              (int)trial->origin->index, trial->round, status_name(trial->status), trial->value,
+              detail.reason, detail.log, used[0], used[1], used[2], used[3], used[4], used[5],
+              used[6], used[7]);
+}
+
+bool store_sync(Store *store, GError **error) {
+    store->synced_at = seconds_now();
+    // A reader may keep the checkpoint from copying, but not from syncing the log.
+    int status =
+        sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+    return status == SQLITE_OK || status == SQLITE_BUSY || database_fail(store->database, error);
+}
+
+bool store_commit(Store *store, GError **error) {
+    if (!sqlite3_get_autocommit(store->database))
+        step(store, COMMIT);
+    if (store->error) {
+        // It stays set: the file is now behind the memory, and nothing may follow the gap.
+        g_propagate_error(error, g_error_copy(store->error));
+        return false;
+    }
+    return seconds_now() - store->synced_at < 1 || store_sync(store, error);
+}

@@ -1,0 +1,4 @@
+core_sources += files(
+  'design.c',
+  'ratio.c',
+)

@@ -1,0 +1,20 @@
+// The configs that have a name already.
+#pragma once
+
+#include "base/json.h"
+
+typedef struct {
+    char *name;
+    char *title;
+    // Of a boot preset, which adds these to a command line rid of its mitigation parameters.
+    // NULL for a live one.
+    char *parameters;
+    const char *mechanism; // that a no-MECHANISM preset removes
+} Preset;
+
+// Those for this architecture.
+GPtrArray *presets_list(void);
+// Borrowed from the list; NULL when there is none.
+const Preset *preset_find(const GPtrArray *presets, const char *name);
+// A config's settings, or NULL when the name is no preset.
+json_t *preset_settings(const char *name);

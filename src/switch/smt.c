@@ -1,0 +1,39 @@
+#include "switch/smt.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "machine/cpu.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#define CONTROL CPU_FOLDER "/smt/control"
+
+char *smt_control(void) {
+    g_autoptr(Sysroot) sysroot = sysroot_live();
+    return g_strdup(sysroot_read(sysroot, CONTROL));
+}
+
+const char *smt_obstacle(void) {
+    g_autofree char *control = smt_control();
+    if (text_is(control, "notsupported"))
+        return "this CPU has no SMT, or the firmware or hypervisor hides it";
+    if (!control || text_is(control, "notimplemented"))
+        return "this kernel cannot switch SMT while it runs";
+    if (text_is(control, "forceoff"))
+        return "SMT is forced off until the next boot";
+    return access(CONTROL, W_OK) == 0 ? NULL : "only root can switch SMT";
+}
+
+bool smt_set(const char *wanted, bool *changed, GError **error) {
+    g_autofree char *control = smt_control();
+    *changed = false;
+    if (text_is(control, wanted))
+        return true;
+    const char *obstacle = smt_obstacle();
+    if (obstacle)
+        return fail(error, "%s", obstacle);
+    *changed = true;
+    return file_write_setting(CONTROL, wanted) ||
+           fail(error, "writing %s to " CONTROL " failed: %s", wanted, g_strerror(errno));
+}

@@ -1,0 +1,59 @@
+#include "transport/link.h"
+
+#include "base/files.h"
+#include "base/process.h"
+
+#include <errno.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+// Bringing hundreds of CPUs back online takes a while.
+enum { TIDYING_SECONDS = 120 };
+
+static void start_session(gpointer unused) {
+    (void)unused;
+    setsid();
+}
+
+Link *link_spawn(const char *const *arguments, GError **error) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        (void)fail(error, "socketpair: %s", g_strerror(errno));
+        return NULL;
+    }
+    GPid process = 0;
+    bool started =
+        g_spawn_async_with_fds(NULL, (char **)arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD,
+                               start_session, NULL, &process, ends[1], ends[1], -1, error);
+    close(ends[1]);
+    if (!started) {
+        close(ends[0]);
+        return NULL;
+    }
+    Link *link = g_new(Link, 1);
+    *link = (Link){ends[0], line_reader_new(ends[0]), process};
+    return link;
+}
+
+Link *link_to_local_agent(GError **error) {
+    g_autofree char *agent = path_of_helper("mitibench-agent");
+    return link_spawn(ARGUMENTS(agent), error);
+}
+
+json_t *link_ask(Link *link, const json_t *request, double deadline, GError **error) {
+    if (!interrupt_check(error) || !line_write(link->socket, request, error))
+        return NULL;
+    g_autoptr(json_t) reply = line_read(link->reader, interrupt_fd(), deadline, error);
+    if (json_text_at(reply, "error")) {
+        (void)fail(error, "%s", json_text_at(reply, "error"));
+        return NULL;
+    }
+    return g_steal_pointer(&reply);
+}
+
+void link_close(Link *link) {
+    close(link->socket);
+    child_finish(link->process, TIDYING_SECONDS);
+    line_reader_free(link->reader);
+    g_free(link);
+}

@@ -1,0 +1,23 @@
+// A two-way line to an agent, through a process of ours.
+#pragma once
+
+#include "base/lines.h"
+
+#include <sys/types.h>
+
+typedef struct {
+    int socket;
+    LineReader *reader;
+    pid_t process;
+} Link;
+
+// Starts a program with the line as its standard input and output. It gets a session of its own,
+// so that Ctrl-C reaches only us and it can tidy up in order.
+Link *link_spawn(const char *const *arguments, GError **error);
+Link *link_to_local_agent(GError **error);
+
+// Sends a request and waits for its reply, at most until `deadline` or an interrupt.
+json_t *link_ask(Link *link, const json_t *request, double deadline, GError **error);
+
+// Hangs up, which tells an agent to stop and put everything back, and waits until it has.
+void link_close(Link *link);

@@ -1,0 +1,88 @@
+#include "trial/cell.h"
+
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <net/if.h>
+#include <sched.h>
+#include <sys/ioctl.h>
+#include <sys/mount.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { NAMESPACES = CLONE_NEWPID | CLONE_NEWIPC | CLONE_NEWNS | CLONE_NEWNET };
+
+static bool unshare_as_user(void) {
+    g_autofree char *user = g_strdup_printf("%u %u 1", geteuid(), geteuid());
+    g_autofree char *group = g_strdup_printf("%u %u 1", getegid(), getegid());
+    return unshare(CLONE_NEWUSER | NAMESPACES) == 0 &&
+           file_write_setting("/proc/self/setgroups", "deny") &&
+           file_write_setting("/proc/self/uid_map", user) &&
+           file_write_setting("/proc/self/gid_map", group);
+}
+
+static bool raise_loopback(void) {
+    int handle = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    struct ifreq request = {.ifr_name = "lo", .ifr_flags = IFF_UP | IFF_LOOPBACK | IFF_RUNNING};
+    bool raised = ioctl(handle, SIOCSIFFLAGS, &request) == 0;
+    close(handle);
+    return raised;
+}
+
+static bool furnish(void) {
+    return mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) == 0 &&
+           mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL) == 0 &&
+           raise_loopback();
+}
+
+static void send_number(int fd, int number) {
+    file_write_all(fd, &number, sizeof number);
+    close(fd);
+}
+
+static int receive_number(int fd) {
+    int number = 0;
+    if (read(fd, &number, sizeof number) != sizeof number)
+        number = -EIO;
+    close(fd);
+    return number;
+}
+
+// unshare cannot be undone, so a go-between does it, forks the cell and leaves it to the caller,
+// who must have adopted its orphans.
+pid_t cell_fork(void) {
+    int identity[2];
+    int readiness[2];
+    if (pipe2(identity, O_CLOEXEC) != 0 || pipe2(readiness, O_CLOEXEC) != 0)
+        return -1;
+    pid_t go_between = fork();
+    if (go_between == 0) {
+        pid_t cell = unshare(NAMESPACES) == 0 || unshare_as_user() ? fork() : -1;
+        if (cell != 0) {
+            send_number(identity[1], cell > 0 ? cell : -errno);
+            _exit(0);
+        }
+        close(identity[1]);
+        close(readiness[0]);
+        close(identity[0]);
+        bool ready = furnish();
+        send_number(readiness[1], ready ? 0 : -errno);
+        if (!ready)
+            _exit(1);
+        return 0;
+    }
+    close(identity[1]);
+    close(readiness[1]);
+    int cell = receive_number(identity[0]);
+    int problem = receive_number(readiness[0]);
+    if (go_between > 0)
+        waitpid(go_between, NULL, 0);
+    if (cell > 0 && problem == 0)
+        return cell;
+    if (cell > 0)
+        waitpid(cell, NULL, 0);
+    errno = cell < 0 ? -cell : -problem;
+    return -1;
+}

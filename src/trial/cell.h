@@ -1,0 +1,8 @@
+// A cell is a process that is init of private PID, IPC, mount and network namespaces. When it
+// ends, so does every process, port and IPC object in it.
+#pragma once
+
+#include <sys/types.h>
+
+// Like fork. -1 with errno set where this user may not have such namespaces.
+pid_t cell_fork(void);

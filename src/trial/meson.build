@@ -1,0 +1,5 @@
+agent_sources += files(
+  'cell.c',
+  'launch.c',
+  'reaper.c',
+)

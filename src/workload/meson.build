@@ -1,0 +1,7 @@
+core_sources += files(
+  'catalogue.c',
+)
+shared_sources += files(
+  'output.c',
+  'workload.c',
+)

@@ -1,0 +1,69 @@
+#include "workload/workload.h"
+
+#include "base/list.h"
+
+static void metric_free(Metric *metric) {
+    g_free(metric->name);
+    g_free(metric->unit);
+    g_free(metric->pattern);
+    g_free(metric);
+}
+
+Workload *workload_new(const char *id, const char *title) {
+    Workload *workload = g_new0(Workload, 1);
+    workload->id = g_strdup(id);
+    workload->title = g_strdup(title);
+    workload->metrics = list_owning(metric_free);
+    return workload;
+}
+
+void workload_free(Workload *workload) {
+    g_free(workload->id);
+    g_free(workload->title);
+    g_free(workload->version);
+    g_free(workload->arguments);
+    g_ptr_array_unref(workload->metrics);
+    g_free(workload->lacks);
+    g_strfreev(workload->command);
+    g_free(workload->prepare);
+    g_free(workload->folder);
+    g_free(workload);
+}
+
+Metric *workload_add_metric(Workload *workload, const char *unit, Better better,
+                            const char *pattern) {
+    Metric *metric = g_new(Metric, 1);
+    *metric = (Metric){NULL, g_strdup(unit), better, g_strdup(pattern)};
+    g_ptr_array_add(workload->metrics, metric);
+    return metric;
+}
+
+char *workload_test_id(const Workload *workload, const Metric *metric) {
+    return g_strjoin(":", workload->id, metric->name, NULL);
+}
+
+json_t *workload_to_job(const Workload *workload) {
+    json_t *metrics = json_array();
+    FOR_EACH (const Metric, metric, workload->metrics)
+        json_array_append_new(
+            metrics, json_pack("{ss* ss*}", "unit", metric->unit, "pattern", metric->pattern));
+    return json_pack("{ss sb so so* so* so}", "id", workload->id, "built_in", workload->built_in,
+                     "command", json_from_arguments(workload->command), "prepare",
+                     workload->prepare ? json_from_bytes(workload->prepare) : NULL, "folder",
+                     workload->folder ? json_from_bytes(workload->folder) : NULL, "metrics",
+                     metrics);
+}
+
+Workload *workload_from_job(const json_t *job) {
+    Workload *workload = workload_new(json_text_at(job, "id"), NULL);
+    workload->built_in = json_flag_at(job, "built_in");
+    workload->command = json_to_arguments(json_object_get(job, "command"));
+    workload->prepare = json_to_bytes(json_object_get(job, "prepare"));
+    workload->folder = json_to_bytes(json_object_get(job, "folder"));
+    size_t index = 0;
+    json_t *metric = NULL;
+    json_array_foreach (json_object_get(job, "metrics"), index, metric)
+        workload_add_metric(workload, json_text_at(metric, "unit"), BETTER_UNKNOWN,
+                            json_text_at(metric, "pattern"));
+    return workload;
+}

@@ -1,0 +1,44 @@
+// Something to measure, in the one form that the scheduler and the agent both know.
+#pragma once
+
+#include "base/error.h"
+#include "base/json.h"
+#include "base/role.h"
+#include "base/units.h"
+
+typedef struct {
+    char *name; // NULL for a workload's only metric
+    char *unit; // NULL takes the unit from the output
+    Better better;
+    char *pattern; // finds the number in the output; NULL means the wall time
+} Metric;
+
+typedef struct {
+    char *id;
+    char *title;
+    char *version;
+    // What else decides the work done. Tests with different arguments never pool.
+    char *arguments;
+    Role role;
+    GPtrArray *metrics;
+    double timeout;
+    char *lacks; // why this machine cannot run it, if known beforehand
+
+    bool built_in; // run by the worker, whose path the agent puts before `command`
+    GStrv command;
+    char *prepare; // a shell command to run, untimed, before each trial
+    // The user's own command runs here, uncontained. Others get namespaces and a scratch folder.
+    char *folder;
+} Workload;
+
+Workload *workload_new(const char *id, const char *title);
+void workload_free(Workload *workload);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
+
+Metric *workload_add_metric(Workload *workload, const char *unit, Better better,
+                            const char *pattern);
+char *workload_test_id(const Workload *workload, const Metric *metric);
+
+// The part that an agent needs.
+json_t *workload_to_job(const Workload *workload);
+Workload *workload_from_job(const json_t *job);

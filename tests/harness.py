@@ -1,0 +1,115 @@
+"""What the whole-program and system tests share."""
+
+import json
+import os
+import pathlib
+import subprocess
+import time
+
+import pytest
+
+ROOT = pathlib.Path(__file__).resolve().parent.parent
+BUILD = pathlib.Path(os.environ.get("MITIBENCH_BUILD", ROOT / "build"))
+PROGRAM = BUILD / "mitibench"
+WORKER = BUILD / "mitibench-worker-ordinary"
+SANITIZED = "sanitized" in BUILD.name
+RESULT = "r.mitibench"
+
+# A sanitizer's complaint must not pass for one of the program's own exit statuses.
+os.environ["ASAN_OPTIONS"] = os.environ["UBSAN_OPTIONS"] = "exitcode=99"
+
+
+def mitibench(*arguments, status=0, env=None, through=(), timeout=300, **options):
+    done = subprocess.run(
+        [*map(str, through), PROGRAM, *map(str, arguments)],
+        env={**os.environ, **(env or {})},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=timeout,
+        **options,
+    )
+    assert done.returncode == status, done.stdout + done.stderr
+    assert "Sanitizer" not in done.stderr and "CRITICAL" not in done.stderr, done.stderr
+    return done
+
+
+def report(path=RESULT, *arguments):
+    return json.loads(mitibench("report", path, "--format", "json", *arguments).stdout)
+
+
+def measure(*arguments, **options):
+    """Runs into RESULT and returns its JSON report."""
+    mitibench("run", "-o", RESULT, *arguments, **options)
+    return report()
+
+
+def start(*arguments, **options):
+    return subprocess.Popen(
+        [PROGRAM, *map(str, arguments)],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        **options,
+    )
+
+
+def printing(script):
+    """Arguments for a command whose score is the number that a shell script prints."""
+    return ["--read", r"^value (\S+)", "--better", "lower", "--", "sh", "-c", script]
+
+
+def results(document, test=0):
+    return {each["config"]: each for each in document["tests"][test]["results"]}
+
+
+def codes(document):
+    return {warning["code"] for warning in document["warnings"]}
+
+
+def prose(text):
+    """Terminal output with its line breaks undone."""
+    return " ".join(text.split())
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+
+
+def lines_of(path):
+    path = pathlib.Path(path)
+    return path.read_text().splitlines() if path.exists() else []
+
+
+def is_alive(pid):
+    try:
+        return pathlib.Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+def children_of(pid):
+    return [int(each) for each in " ".join(lines_of(f"/proc/{pid}/task/{pid}/children")).split()]
+
+
+def public_data(name):
+    """Real files from other projects, kept beside the checkout and not in it."""
+    path = ROOT.parent / "shared" / "data" / name
+    if not path.exists():
+        pytest.skip(f"the public test data ({name}) is not beside this checkout")
+    return path
+
+
+def with_files_replaced(replacements):
+    """A prefix that runs a program with files planted over the real ones, for it alone."""
+    if subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode != 0:
+        pytest.skip("user namespaces are not allowed here")
+    script = ""
+    for number, (target, text) in enumerate(replacements.items()):
+        pathlib.Path(f"planted-{number}").write_text(text + "\n")
+        script += f"mount --bind planted-{number} {target} && "
+    return ["unshare", "-rm", "sh", "-c", script + 'exec "$@"', "sh"]

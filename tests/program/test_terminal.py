@@ -1,0 +1,62 @@
+"""What a run shows on a terminal, and its CSV."""
+
+import csv
+import io
+import os
+import pathlib
+import pty
+import subprocess
+
+import pytest
+
+from harness import PROGRAM, RESULT, measure, mitibench, printing
+
+TWO = ["-c", "a:env=V=1", "-c", "b:env=V=2", "--rounds", "5"]
+
+
+def on_terminal(*arguments, **environment):
+    ours, theirs = pty.openpty()
+    process = subprocess.Popen([PROGRAM, *arguments], stdout=theirs, stderr=theirs, env={
+        **os.environ, "TERM": "xterm", "NO_COLOR": "", **environment})
+    os.close(theirs)
+    shown = b""
+    with pytest.raises(OSError):
+        while True:
+            shown += os.read(ours, 65536)
+    os.close(ours)
+    assert process.wait() == 0
+    return shown.decode()
+
+
+def test_colour_and_progress_need_a_terminal():
+    shown = on_terminal("run", "-o", RESULT, *TWO, *printing("sleep 0.1; echo value $V"))
+    assert "\033[31m" in shown and "░" in shown and " left" in shown
+    assert "\033[" not in on_terminal("report", RESULT, NO_COLOR="1")
+    assert "\033[" not in mitibench("report", RESULT).stdout
+
+
+def test_long_and_hostile_names_fit_and_stay_text():
+    measure("syscall/null", "-c", "界" * 40 + ":env=V=1", "-c", "x" * 64 + ":env=V=1e9",
+            "--rounds", 3, "--name", "\033[2J" + "n" * 200, *printing("echo value $V"))
+    shown = mitibench("report", RESULT).stdout
+    assert "\033" not in shown
+    assert max(len(line) + line.count("界") for line in shown.splitlines()) <= 80
+
+
+def test_csv_has_every_sample_and_no_formula():
+    measure("-c", '=a,"b":env=V=0.1', "-c", "c:env=V=2", "--rounds", 3, *printing("echo value $V"))
+    mitibench("report", RESULT, "-o", "out.CSV")
+    rows = list(csv.DictReader(io.StringIO(pathlib.Path("out.CSV").read_text())))
+    assert [(row["config"], row["value"], row["round"]) for row in rows] == [
+        (config, value, number) for config, value in [("'=a,\"b\"", "0.1"), ("c", "2")]
+        for number in "123"]
+    assert all(row["boot"] and row["invocation"] and row["better"] == "lower" for row in rows)
+
+
+def test_a_report_never_replaces_its_input():
+    measure(*TWO, "--", "true")
+    before = pathlib.Path(RESULT).read_bytes()
+    mitibench("report", RESULT, "--format", "json", "-o", RESULT, status=2)
+    assert "--format" in mitibench("report", RESULT, "-o", "out.doc", status=2).stderr
+    assert "has a and b" in mitibench("report", RESULT, "--baseline", "zzz", status=2).stderr
+    assert pathlib.Path(RESULT).read_bytes() == before

@@ -1,0 +1,52 @@
+#include "machine/state.h"
+
+static json_t *state_with(const char *file, const char *text, const char *mechanism) {
+    return json_pack("{s{ss} s[s*]}", "vulnerabilities", file, text, "mechanisms", mechanism);
+}
+
+static void assert_list(json_t *list, const char *expected) {
+    g_autofree char *joined = json_join(list, " ");
+    json_decref(list);
+    g_assert_cmpstr(joined, ==, expected);
+}
+
+static void two_mitigations_are_not_one(void) {
+    g_autoptr(json_t) thunks = state_with("spectre_v2", "Mitigation: Retpolines", "retpoline");
+    g_autoptr(json_t) ibrs = state_with("spectre_v2", "Mitigation: IBRS", "ibrs");
+    g_assert_false(state_same(thunks, ibrs));
+    assert_list(state_differences(thunks, ibrs), "spectre_v2 mechanisms");
+    assert_list(state_reopened(ibrs, thunks), "");
+}
+
+static void unknown_files_appear_in_the_difference(void) {
+    g_autoptr(json_t) on = state_with("novel", "Mitigation: Something new", NULL);
+    g_autoptr(json_t) off = state_with("novel", "Vulnerable", NULL);
+    assert_list(state_differences(on, off), "novel");
+    assert_list(state_reopened(on, off), "novel");
+    assert_list(state_reopened(off, on), "");
+    g_assert_cmpint(state_strength(on), >, state_strength(off));
+}
+
+static void dropping_an_incomplete_mitigation_reopens_too(void) {
+    g_autoptr(json_t) on =
+        state_with("spec_rstack_overflow", "Vulnerable: Safe RET, no microcode", "safe-ret");
+    g_autoptr(json_t) off = state_with("spec_rstack_overflow", "Vulnerable: No microcode", NULL);
+    assert_list(state_reopened(on, off), "spec_rstack_overflow");
+}
+
+static void the_command_line_is_not_judged(void) {
+    g_autoptr(json_t) plain = state_with("mds", "Vulnerable", NULL);
+    g_autoptr(json_t) typo = json_deep_copy(plain);
+    json_put_text(typo, "cmdline", "mds=of");
+    g_assert_true(state_same(plain, typo));
+    assert_list(state_differences(plain, typo), "");
+}
+
+int main(int argc, char **argv) {
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/state/different-mechanisms", two_mitigations_are_not_one);
+    g_test_add_func("/state/unknown-file", unknown_files_appear_in_the_difference);
+    g_test_add_func("/state/incomplete", dropping_an_incomplete_mitigation_reopens_too);
+    g_test_add_func("/state/cmdline", the_command_line_is_not_judged);
+    return g_test_run();
+}
