@@ -2,6 +2,7 @@ import dataclasses
 import json
 import pathlib
 import subprocess
+import time
 from typing import Any
 
 ROOT = pathlib.Path(__file__).resolve().parent.parent
@@ -22,11 +23,14 @@ class Finding:
 
 
 def measure(*arguments: str) -> Any:
-    """Runs mitibench into a fresh result and returns its JSON report."""
+    """Runs mitibench into a fresh result and returns its JSON report, with the run's `seconds`."""
     result = pathlib.Path("bench.mitibench")
     result.unlink(missing_ok=True)
+    started = time.monotonic()
     subprocess.run([PROGRAM, "run", "-o", result, *arguments], check=True, capture_output=True)
-    return json.loads(subprocess.check_output([PROGRAM, "report", result, "--format", "json"]))
+    seconds = time.monotonic() - started
+    report = subprocess.check_output([PROGRAM, "report", result, "--format", "json"])
+    return {**json.loads(report), "seconds": seconds}
 
 
 def describe(cost: Any) -> str:

@@ -1,15 +1,13 @@
 """the first run's suite on the host, and a planted difference"""
 
-import time
 from collections.abc import Iterator
 
 from bench.common import Finding, describe, measure
 
 
 def run() -> Iterator[Finding]:
-    started = time.monotonic()
     document = measure()
-    seconds = time.monotonic() - started
+    seconds = document["seconds"]
     yield Finding("time", f"{seconds:.0f} s", "at most 60 s", seconds <= 60)
     hardened = {test["id"]: test["costs"][0] for test in document["tests"]}
     interpreter, control = hardened["user/interpreter"], hardened["control/arithmetic"]

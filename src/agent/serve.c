@@ -33,7 +33,7 @@ typedef struct {
 
 static bool answer(json_t *reply, GError **error) {
     g_autoptr(json_t) owned = reply;
-    return reply && line_write(STDOUT_FILENO, reply, error);
+    return owned && line_write(STDOUT_FILENO, owned, error);
 }
 
 static json_t *next_request(const Agent *agent) {

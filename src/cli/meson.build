@@ -1,4 +1,5 @@
 cli_sources += files(
+  'abort.c',
   'conduct.c',
   'console.c',
   'dry_run.c',

@@ -27,7 +27,7 @@ static AgentExecutor *of(Executor *executor) {
 
 static json_t *ask(AgentExecutor *self, json_t *request, double timeout, GError **error) {
     g_autoptr(json_t) owned = request;
-    json_t *reply = link_ask(self->link, request, seconds_now() + timeout + AGENT_PATIENCE, error);
+    json_t *reply = link_ask(self->link, owned, seconds_now() + timeout + AGENT_PATIENCE, error);
     if (!reply && error && error_is(*error, ERROR_FAILED))
         g_prefix_error(error, "the agent was lost: ");
     warn_all(self->executor.warnings, json_object_get(reply, "warnings"));

@@ -7,6 +7,9 @@
 
 #include <math.h>
 
+// Kept back from a budget for closing the result and printing the report.
+static const double closing_seconds = 0.05;
+
 // Drops the configs that are not in force. On a resume they have been recorded already.
 static bool prove_configs(Block *block, bool resuming, GError **error) {
     Experiment *experiment = block->experiment;
@@ -46,7 +49,8 @@ static bool has_time_for(const Block *block, int round, double round_seconds) {
     const Plan *plan = block->experiment->plan;
     double round_end = experiment_elapsed(block->experiment) + round_seconds;
     if (plan->budget_is_limit)
-        return round == 0 || round_end <= (plan->rounds > 0 ? plan->budget : block->end);
+        return round == 0 || round_end <= fmin(plan->budget - closing_seconds,
+                                               plan->rounds > 0 ? INFINITY : block->end);
     return plan->rounds > 0 || round < MIN_ROUNDS || round_end <= block->end + plan->budget / 10;
 }
 

@@ -16,7 +16,7 @@ enum {
 };
 static const double pilot_share = 0.15;
 // The rounds that count may be slower than the pilot's.
-static const double planned_share = 0.92;
+static const double planned_share = 0.96;
 
 typedef struct {
     Block *block;
@@ -69,18 +69,28 @@ static double rounds_needed(const Pilot *pilot) {
     return design_rounds(worst, rounds, plan->precision);
 }
 
-static bool has_seen_enough(const Pilot *pilot, double end) {
+static double rounds_that_fit(const Block *block, double round_seconds) {
+    return floor((block->end - experiment_elapsed(block->experiment)) * planned_share /
+                 round_seconds);
+}
+
+static bool has_seen_enough(const Pilot *pilot, double started) {
+    double spent = experiment_elapsed(pilot->block->experiment) - started;
     if (pilot->rounds < LEAST_PILOT_ROUNDS)
         return false;
-    if (pilot->rounds == MOST_PILOT_ROUNDS || experiment_elapsed(pilot->block->experiment) >= end)
+    if (pilot->rounds == MOST_PILOT_ROUNDS || spent >= (pilot->block->end - started) * pilot_share)
         return true;
-    return pilot->rounds % SETTLED_PILOT_ROUNDS == 0 && rounds_needed(pilot) <= 2 * pilot->rounds;
+    if (pilot->rounds % SETTLED_PILOT_ROUNDS != 0)
+        return false;
+    // More would change nothing when few rounds will do, or when the budget will decide.
+    double needed = rounds_needed(pilot);
+    return needed <= 2 * pilot->rounds ||
+           needed >= 2 * rounds_that_fit(pilot->block, spent / pilot->rounds);
 }
 
 static int within_budget(Block *block, double wanted, double round_seconds, int done) {
     Experiment *experiment = block->experiment;
-    double room =
-        done + floor((block->end - experiment_elapsed(experiment)) * planned_share / round_seconds);
+    double room = done + rounds_that_fit(block, round_seconds);
     if (wanted > room)
         json_add_text_once(json_member(experiment->invocation->progress, "capped", json_array),
                            block->workload->id);
@@ -91,11 +101,11 @@ static int within_budget(Block *block, double wanted, double round_seconds, int 
 static bool fly_pilot(Block *block, int first, Outcome *outcomes, int *rounds, GError **error) {
     Experiment *experiment = block->experiment;
     Pilot pilot = {block, experiment->plan->configs->len, block->workload->metrics->len, 0, NULL};
-    g_autofree double *values = pilot.values =
+    g_autofree double *values =
         g_new(double, (size_t)pilot.configs *pilot.metrics *MOST_PILOT_ROUNDS);
+    pilot.values = values;
     double started = experiment_elapsed(experiment);
-    for (double end = started + (block->end - started) * pilot_share; !has_seen_enough(&pilot, end);
-         pilot.rounds++) {
+    for (; !has_seen_enough(&pilot, started); pilot.rounds++) {
         if (!block_has_configs(block))
             return true;
         if (!unscored_round(block, first + pilot.rounds, outcomes, error))
@@ -111,8 +121,7 @@ static bool fly_pilot(Block *block, int first, Outcome *outcomes, int *rounds, G
     // Beyond what is needed, take what comes cheaply: a second's worth, and twice the pilot.
     double cheap = fmax(fmin(1 / round_seconds, ROUNDS_FOR_RARE_COSTS),
                         fmax(2 * pilot.rounds, SETTLED_PILOT_ROUNDS));
-    double room = (block->end - experiment_elapsed(experiment)) * planned_share / round_seconds;
-    *rounds = (int)fmax(needed, fmin(cheap, room));
+    *rounds = (int)fmax(needed, fmin(cheap, rounds_that_fit(block, round_seconds)));
     return true;
 }
 

@@ -101,7 +101,7 @@ Analysis *analysis_new(const Result *result, const AnalysisOptions *options, GEr
         .comparisons = list_owning(comparison_free),
         .geomeans = g_new(double, result->runs->len + 1),
         .warnings = json_array(),
-        .scores = g_new(Score, (size_t)result->tests->len * result->runs->len + 1),
+        .scores = g_new0(Score, (size_t)result->tests->len * result->runs->len + 1),
     };
     FOR_EACH (Test, test, result->tests) {
         g_ptr_array_add(analysis->tests, test);

@@ -78,6 +78,7 @@ static void set_cell(const Table *table, struct libscols_line *line, guint colum
 }
 
 static struct libscols_table *lay_out(const Table *table) {
+    g_assert(table->columns > 0);
     struct libscols_table *layout = scols_new_table();
     scols_table_enable_noheadings(layout, true);
     scols_table_enable_noencoding(layout, true);

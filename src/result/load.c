@@ -54,7 +54,7 @@ static bool read_run(Result *result, sqlite3_stmt *row) {
                                              .settings = settings,
                                              .state = state,
                                              .facts = facts});
-    return run == numbered(result->runs, row, 0) && run->system && run->config;
+    return run->system && run->config && run == numbered(result->runs, row, 0);
 }
 
 static bool read_test(Result *result, sqlite3_stmt *row) {
@@ -65,7 +65,7 @@ static bool read_test(Result *result, sqlite3_stmt *row) {
                                                  .arguments = text_in(row, 5),
                                                  .better = better_from_name(text_in(row, 6)),
                                                  .role = role_from_name(text_in(row, 7))});
-    return test == numbered(result->tests, row, 0) && test->id;
+    return test->id && test == numbered(result->tests, row, 0);
 }
 
 static bool read_series(Result *result, sqlite3_stmt *row) {

@@ -27,7 +27,7 @@ typedef struct {
 #define BENCHMARK(symbol)                                                                          \
     static const Benchmark symbol;                                                                 \
     static const Benchmark *const symbol##_entry __attribute__((used, section("benchmarks"))) =    \
-        &symbol;                                                                                   \
+        &(symbol);                                                                                 \
     static const Benchmark symbol
 
 // Stops the compiler from dropping or predicting a value.

@@ -26,13 +26,13 @@ static double nanoseconds_for(const Benchmark *benchmark, uint64_t iterations) {
 static uint64_t calibrate(const Benchmark *benchmark, double target) {
     benchmark->loop(1);
     double fastest = target;
-    for (uint64_t iterations = 1;; iterations *= 4) {
+    for (uint64_t iterations = 1;; iterations *= 2) {
         double elapsed = nanoseconds_for(benchmark, iterations);
         double each = elapsed / (double)iterations;
         // One preempted batch must not end the warm-up or shrink the trial.
         if (each > 0 && each < fastest)
             fastest = each;
-        if (fastest * (double)iterations >= target / 10 && iterations > 1)
+        if (fastest * (double)iterations >= target / 20 && iterations > 1)
             return (uint64_t)(target / fastest);
     }
 }
@@ -86,9 +86,9 @@ int main(int argc, char **argv) {
     }
     const Benchmark *benchmark = argc == 4 ? find(first) : NULL;
     double amount = benchmark ? strtod(argv[3], NULL) : 0;
-    if (amount > 0 && strcmp(argv[2], "--seconds") == 0)
+    if (benchmark && amount > 0 && strcmp(argv[2], "--seconds") == 0)
         return measure(benchmark, amount, 0);
-    if (amount >= 1 && strcmp(argv[2], "--iterations") == 0)
+    if (benchmark && amount >= 1 && strcmp(argv[2], "--iterations") == 0)
         return measure(benchmark, 0, (uint64_t)amount);
     fputs("usage: WORKLOAD --seconds S | WORKLOAD --iterations N | --list | --build\n", stderr);
     return EXIT_USAGE;

@@ -12,7 +12,7 @@ from harness import (RESULT, ROOT, codes, measure, mitibench, printing, prose, r
 VULNERABILITIES = "/sys/devices/system/cpu/vulnerabilities"
 # Prints what the kernel tells the measured process itself: 3 is off and 5 is on.
 ASK_KERNEL = ["--read", r"\d+", "--better", "lower", "--", "/usr/bin/python3", "-c",
-              "import ctypes, os; print(ctypes.CDLL(None).prctl(52, int(os.environ['W']), 0, 0, 0))"]
+              "import ctypes, os; print(ctypes.CDLL(None).prctl(52, int(os.getenv('W')), 0, 0, 0))"]
 
 
 @pytest.fixture(scope="module")
