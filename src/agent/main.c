@@ -1,13 +1,23 @@
 // The agent: reads the state and runs trials wherever it is started, for mitibench to record.
+#include "agent/guest_init.h"
 #include "agent/serve.h"
+#include "agent/share.h"
+#include "base/guest_layout.h"
 #include "base/lines.h"
+#include "base/text.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (getpid() == 1 && text_is(argv[0], GUEST_AGENT))
+        guest_init();
+    bool in_guest = argc > 1 && text_is(argv[1], "--in-guest");
+    if (in_guest)
+        fcntl(SHARE_KEEPER_FD, F_SETFD, FD_CLOEXEC);
     g_autoptr(GError) error = NULL;
-    if (serve(&error))
+    if (serve(in_guest, &error))
         return EXIT_SUCCESS;
     g_autoptr(json_t) reply =
         json_pack("{so}", "error", json_from_text(error ? error->message : "failed"));

@@ -3,7 +3,9 @@
 #include "agent/serve.h"
 
 #include "agent/session.h"
+#include "agent/share.h"
 #include "base/files.h"
+#include "base/guest_layout.h"
 #include "base/lines.h"
 #include "base/process.h"
 #include "base/text.h"
@@ -28,6 +30,7 @@
 typedef struct {
     LineReader *input;
     json_t *configs;
+    bool in_guest;
     char *original_smt; // NULL unless a config switches it
 } Agent;
 
@@ -68,6 +71,19 @@ static void put_back(const Agent *agent, Scratch *scratch) {
     scratch_remove(scratch);
 }
 
+static json_t *run_trial(const Agent *agent, Session *session, const json_t *job,
+                         const json_t *request) {
+    bool uses_share = agent->in_guest && !json_flag_at(job, "built_in");
+    bool warm_up = json_flag_at(request, "warm_up");
+    if (uses_share && warm_up)
+        share_watch();
+    json_t *reply = session_trial(session, (size_t)json_integer_at(request, "config"),
+                                  json_number_at(request, "timeout"), uses_share && !warm_up, NULL);
+    if (uses_share && warm_up)
+        share_copy_watched();
+    return reply;
+}
+
 // Returns whether the workload was closed in good order.
 static bool serve_trials(const Agent *agent, const json_t *job, const char *scratch,
                          json_t *opened) {
@@ -79,7 +95,7 @@ static bool serve_trials(const Agent *agent, const json_t *job, const char *scra
         if (text_is(op, "probe"))
             reply = session_probe(session, config, NULL);
         else if (text_is(op, "trial"))
-            reply = session_trial(session, config, json_number_at(request, "timeout"), NULL);
+            reply = run_trial(agent, session, job, request);
         else
             return text_is(op, "close");
     }
@@ -87,7 +103,7 @@ static bool serve_trials(const Agent *agent, const json_t *job, const char *scra
 }
 
 static bool serve_workload(const Agent *agent, const json_t *job, GError **error) {
-    Scratch *scratch = scratch_new(error);
+    Scratch *scratch = scratch_new_in(agent->in_guest ? GUEST_SCRATCH : g_get_tmp_dir(), error);
     int released[2];
     if (!scratch || pipe2(released, O_CLOEXEC) != 0)
         return false;
@@ -136,11 +152,11 @@ static bool serve_request(Agent *agent, const json_t *request, GError **error) {
     return fail(error, "unknown request '%s'", text_or(op, ""));
 }
 
-bool serve(GError **error) {
+bool serve(bool in_guest, GError **error) {
     interrupts_catch();
     reaper_adopt_orphans();
     g_autoptr(LineReader) input = line_reader_new(STDIN_FILENO);
-    Agent agent = {.input = input};
+    Agent agent = {.input = input, .in_guest = in_guest};
     bool served = true;
     for (json_t *request; served && (request = next_request(&agent)); json_decref(request))
         served = serve_request(&agent, request, error);

@@ -4,4 +4,4 @@
 #include "base/error.h"
 
 // Answers requests from standard input, one line for each, until the input ends.
-bool serve(GError **error);
+bool serve(bool in_guest, GError **error);

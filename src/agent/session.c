@@ -1,9 +1,12 @@
 #include "agent/session.h"
 
 #include "agent/setup.h"
+#include "agent/share.h"
 #include "base/files.h"
+#include "base/guest_layout.h"
 #include "base/list.h"
 #include "base/process.h"
+#include "base/warning.h"
 #include "machine/state.h"
 #include "switch/smt.h"
 #include "workload/output.h"
@@ -148,7 +151,8 @@ static bool run_prepare(const Session *session, Launch request, Ending *ending, 
     return true;
 }
 
-json_t *session_trial(Session *session, size_t config, double timeout, GError **error) {
+json_t *session_trial(Session *session, size_t config, double timeout, bool mind_share,
+                      GError **error) {
     if (config >= session->setups->len)
         return (void)fail(error, "no config %zu", config), NULL;
     Setup *setup = session->setups->pdata[config];
@@ -159,6 +163,7 @@ json_t *session_trial(Session *session, size_t config, double timeout, GError **
     double started = seconds_now();
     if (session->workload->prepare && !run_prepare(session, request, &ending, error))
         return NULL;
+    long answers = mind_share ? share_answers() : 0;
     if (ending.status == STATUS_OK) {
         ending_clear(&ending);
         request.timeout -= seconds_now() - started;
@@ -168,6 +173,12 @@ json_t *session_trial(Session *session, size_t config, double timeout, GError **
 
     json_t *reply = reply_with_state(session, setup, &ending, smt_problem);
     json_object_set_new(reply, "usage", usage_to_json(&ending.usage));
+    if (mind_share && ending.status == STATUS_OK && share_answers() > answers)
+        warn(json_member(reply, "warnings", json_array), "share",
+             "Timed trials of %s still read the host's files, so their times include the share's. "
+             "Listing a folder of the host's does that, as does a file that the warm-up did not "
+             "open. With --prepare, copy what they need to " GUEST_SCRATCH " and work there.",
+             session->workload->id);
     if (session->workload->built_in && ending.exit_code == EXIT_SKIPPED)
         put_failure(reply, STATUS_SKIPPED, g_strstrip(ending.output->str), NULL);
     else if (ending.status != STATUS_OK)

@@ -14,5 +14,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 
 // Applies a config and reads the state back, running nothing.
 json_t *session_probe(Session *session, size_t config, GError **error);
-// The same, around one trial.
-json_t *session_trial(Session *session, size_t config, double timeout, GError **error);
+// The same, around one trial. `mind_share` warns if a guest's trial goes to the host's files.
+json_t *session_trial(Session *session, size_t config, double timeout, bool mind_share,
+                      GError **error);

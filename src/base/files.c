@@ -84,8 +84,18 @@ GStrv folder_names(const char *path) {
     return (GStrv)g_ptr_array_free(names, false);
 }
 
+Scratch *scratch_new_in(const char *parent, GError **error) {
+    g_autofree char *relative = g_build_filename(parent, "mitibench-XXXXXX", NULL);
+    g_autofree char *path = g_canonicalize_filename(relative, NULL);
+    if (g_mkdtemp(path))
+        return g_steal_pointer(&path);
+    (void)fail(error, "cannot make a folder in %s: %s. Set TMPDIR to a writable one.", parent,
+               g_strerror(errno));
+    return NULL;
+}
+
 Scratch *scratch_new(GError **error) {
-    return g_dir_make_tmp("mitibench-XXXXXX", error);
+    return scratch_new_in(g_get_tmp_dir(), error);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {

@@ -21,6 +21,7 @@ GStrv folder_names(const char *path);
 // A private folder, removed with all that it holds when a g_autoptr(Scratch) leaves scope.
 typedef char Scratch;
 Scratch *scratch_new(GError **error);
+Scratch *scratch_new_in(const char *parent, GError **error);
 void scratch_remove(Scratch *path);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scratch, scratch_remove)
 

@@ -7,6 +7,8 @@
 #include <math.h>
 #include <signal.h>
 #include <sys/eventfd.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -41,6 +43,40 @@ bool program_run(const char *const *arguments, char **output, GError **error) {
     if (output)
         *output = g_steal_pointer(&printed);
     return true;
+}
+
+static void detach(gpointer dies_with_us) {
+    setsid();
+    if (dies_with_us)
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+bool child_start(const ChildRequest *request, pid_t *child, GError **error) {
+    g_autofree int *targets = g_new(int, request->passed_count + 1);
+    for (size_t i = 0; i < request->passed_count; i++)
+        targets[i] = STDERR_FILENO + 1 + (int)i;
+    return g_spawn_async_with_pipes_and_fds(
+        NULL, request->arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, detach,
+        GINT_TO_POINTER(request->dies_with_us), request->line, request->line,
+        request->errors > 0 ? request->errors : -1, request->passed, targets, request->passed_count,
+        child, NULL, NULL, NULL, error);
+}
+
+GBytes *program_output(const char *const *arguments, GError **error) {
+    int output = memfd_create("output", MFD_CLOEXEC);
+    GPid child = 0;
+    int status = -1;
+    if (g_spawn_async_with_fds(NULL, (char **)arguments, NULL,
+                               G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &child,
+                               -1, output, -1, NULL))
+        waitpid(child, &status, 0);
+    g_autoptr(GMappedFile) mapped =
+        status == 0 ? g_mapped_file_new_from_fd(output, false, NULL) : NULL;
+    close(output);
+    g_autofree char *command = text_command_line((GStrv)arguments);
+    if (!mapped)
+        (void)fail(error, "'%s' failed. Is %s installed?", command, arguments[0]);
+    return mapped ? g_mapped_file_get_bytes(mapped) : NULL;
 }
 
 int child_finish(pid_t child, double patience) {

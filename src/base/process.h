@@ -15,6 +15,22 @@ char *program_find(const char *name);
 // message quotes its standard error.
 bool program_run(const char *const *arguments, char **output, GError **error);
 
+// The same, for output that is not text.
+GBytes *program_output(const char *const *arguments, GError **error);
+
+typedef struct {
+    const char *const *arguments;
+    int line;   // its standard input and output
+    int errors; // its standard error; 0 for ours
+    // It gets these as descriptors 3, 4 and so on.
+    const int *passed;
+    size_t passed_count;
+    bool dies_with_us;
+} ChildRequest;
+
+// The child gets a session of its own, so that Ctrl-C reaches only us and we end things in order.
+bool child_start(const ChildRequest *request, pid_t *child, GError **error);
+
 // Collects a child, killing it if it has not ended after `patience` seconds. Returns its wait
 // status.
 int child_finish(pid_t child, double patience);

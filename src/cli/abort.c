@@ -1,9 +1,17 @@
 // mitibench abort
 #include "cli/command.h"
+#include "cli/console.h"
+#include "switch/reboot/journey.h"
 
 static int run(json_t *options, GError **error) {
     (void)options;
-    return refuse(error, "no run by reboots is under way");
+    bool rebooting = false;
+    if (!journey_abort(&rebooting, error))
+        return EXIT_FELL_SHORT;
+    console_say("The run has been ended, and its samples are kept. %s",
+                rebooting ? "Rebooting the machine as it was."
+                          : "The machine is booted as it was.");
+    return 0;
 }
 
 static const Option options[] = {HELP_OPTION, {0}};
@@ -11,8 +19,10 @@ static const Option options[] = {HELP_OPTION, {0}};
 const Command abort_command = {
     .name = "abort",
     .summary = "End a run by reboots, and boot the machine as it was",
-    .usage = "",
-    .description = "Ends a run by reboots.",
+    .usage = "[OPTION...]",
+    .description = "Stops the run that --on reboot started, removes its boot entry and its systemd "
+                   "unit, and reboots at once unless the machine is already booted as it began. "
+                   "'mitibench resume' can go on with the run later.",
     .groups = (const OptionGroup[]){{"Options", options}, {0}},
     .run = run,
 };

@@ -1,26 +1,139 @@
 #include "cli/conduct.h"
 
+#include "base/files.h"
+#include "base/list.h"
+#include "cli/command.h"
 #include "cli/console.h"
+#include "cli/report.h"
 #include "experiment/agent_executor.h"
+#include "experiment/boots.h"
+#include "machine/state.h"
+#include "switch/expectation.h"
+#include "switch/reboot/reboot.h"
 
-Site *conduct_site(const Plan *plan, GError **error) {
-    (void)plan, (void)error;
-    return host_site_new();
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+void conduct_describe_reboots(const Plan *plan, GString *out) {
+    int boots = boots_planned(plan) + 1;
+    double seconds = boots * (reboot_seconds() + plan->workloads->len);
+    g_autofree char *summary = g_strdup_printf(
+        "This reboots the machine %d times by %s, ending every program on it. That takes about "
+        "%s%s.",
+        boots, json_text_at(plan->options, "boot-method"), duration_label(seconds).text,
+        plan->command ? ", plus two runs or more of your command in each boot" : "");
+    text_wrap(out, summary, 0, 80);
+    g_autoptr(Sysroot) sysroot = sysroot_live();
+    g_autoptr(json_t) state = state_of_machine(sysroot);
+    FOR_EACH (const Config, config, plan->configs) {
+        g_autofree char *exposed = expectation_of_exposure(config, state);
+        g_autofree char *line = g_strdup_printf(
+            "Under %s, with all its usual services running, it will be unprotected against: %s.",
+            config->name, text_or(exposed, ""));
+        if (exposed)
+            text_wrap(out, line, 2, 80);
+    }
+    text_wrap(out,
+              "A disk that needs a passphrase, or a TPM that checks the command line, will stop "
+              "each boot. 'mitibench abort' ends the run.",
+              0, 80);
 }
 
-bool conduct(const Plan *plan, Site *site, Store *store, Invocation *invocation, const char *path,
-             GError **error) {
+static bool confirm(GError **error) {
+    if (!isatty(STDIN_FILENO))
+        return refuse(
+            error, "nothing was changed. Add --yes to go ahead, or --dry-run to see every change.");
+    fputs("Go ahead? [y/N] ", stderr);
+    struct pollfd watched[] = {{STDIN_FILENO, POLLIN, 0}, {interrupt_fd(), POLLIN, 0}};
+    poll_until(watched, G_N_ELEMENTS(watched), INFINITY);
+    char answer[8] = "";
+    if (!interrupt_check(error))
+        return false;
+    bool agreed =
+        fgets(answer, sizeof answer, stdin) && (g_ascii_strcasecmp(g_strstrip(answer), "y") == 0 ||
+                                                g_ascii_strcasecmp(answer, "yes") == 0);
+    return agreed || refuse(error, "nothing was changed");
+}
+
+bool conduct_ask_leave(const Plan *plan, const Site *site, const char *path, bool agreed,
+                       GError **error) {
+    if (!text_is(site->method, "reboot"))
+        return true;
+    g_autoptr(json_t) under_way = journey_load();
+    if (under_way)
+        return refuse(error, "a run by reboots is already under way. Wait for it, or end it with "
+                             "'mitibench abort'.");
+    g_autofree char *self = path_of_self();
+    if (!reboot_check_lasting(path, "the result", error) ||
+        !reboot_check_lasting(self, "mitibench itself", error) ||
+        (plan->command &&
+         !reboot_check_lasting(plan->command->folder, "the working folder", error)))
+        return false;
+    g_autoptr(GString) text = g_string_new("");
+    conduct_describe_reboots(plan, text);
+    fputs(text->str, stderr);
+    return agreed || confirm(error);
+}
+
+static bool set_out(const Plan *plan, const Site *site, const char *path, GError **error) {
+    g_autoptr(json_t) under_way = text_is(site->method, "reboot") ? journey_load() : json_true();
+    // The scheduler caps failed boots; this cap holds even if the scheduler never gets to run.
+    int most_boots = boots_planned(plan) * 2 +
+                     (int)(plan->configs->len * (plan->workloads->len + 1)) * MAX_FAILED_BOOTS * 2;
+    return under_way ||
+           journey_begin(path, loader_choose(json_text_at(plan->options, "boot-method")),
+                         most_boots, error);
+}
+
+int conduct(const Plan *plan, Site *site, Store *store, Invocation *invocation, const char *path,
+            GError **error) {
     static const Observer observer = {console_progress, console_warn};
     g_autoptr(Executor) executor = agent_executor_new(site, plan->configs);
     g_autoptr(GError) cause = NULL;
     bool finished =
+        set_out(plan, site, path, &cause) &&
         experiment_run(plan, executor, store_result(store), store, invocation, &observer, &cause);
     console_progress_end();
     if (finished)
-        return true;
+        return report_after_run(store_result(store), path, NULL, error) &&
+                       !invocation_fell_short(invocation)
+                   ? 0
+                   : EXIT_FELL_SHORT;
+    if (error_is(cause, ERROR_REBOOTING)) {
+        if (store_sync(store, error))
+            (void)fail_with(error, ERROR_REBOOTING,
+                            "%s. The run goes on by itself; see it with 'mitibench report %s'.",
+                            cause->message, path);
+        return 0;
+    }
     g_autofree char *command =
         text_command_line((char *const[]){"mitibench", "resume", (char *)path, NULL});
-    return fail_with(error, cause->domain == MITIBENCH_ERROR ? cause->code : ERROR_FAILED,
-                     "%s%s Every finished sample is saved. Go on with: %s", cause->message,
-                     g_str_has_suffix(cause->message, ".") ? "" : ".", command);
+    (void)fail_with(error, cause->domain == MITIBENCH_ERROR ? cause->code : ERROR_FAILED,
+                    "%s%s Every finished sample is saved. Go on with: %s", cause->message,
+                    g_str_has_suffix(cause->message, ".") ? "" : ".", command);
+    return EXIT_FELL_SHORT;
+}
+
+int conduct_move_on(int status, GError *ending, bool unattended, GError **error) {
+    g_autoptr(GError) cause = ending;
+    if (error_is(cause, ERROR_REBOOTING)) {
+        console_say("Now %s", cause->message);
+        g_clear_error(&cause);
+        if (journey_depart(&cause))
+            return status;
+    }
+    // Under the unit, a signal is a shutdown or 'mitibench abort', and each has its own next step.
+    bool rebooting = false;
+    g_autoptr(GError) stranded = NULL;
+    if (!(unattended && error_is(cause, ERROR_INTERRUPTED)) &&
+        !journey_go_home(&rebooting, &stranded))
+        console_say("mitibench: the machine could not be put back (%s). Run 'mitibench abort', or "
+                    "reboot it.",
+                    stranded->message);
+    if (rebooting)
+        console_say("Rebooting the machine as it was.");
+    if (cause)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return stranded ? EXIT_FELL_SHORT : status;
 }

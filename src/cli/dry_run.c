@@ -1,7 +1,10 @@
 #include "cli/dry_run.h"
 
 #include "base/list.h"
+#include "cli/conduct.h"
 #include "cli/console.h"
+#include "experiment/boots.h"
+#include "switch/reboot/journey.h"
 
 static void add_row(Table *table, const char *key, char *value) {
     table_cell(table, key);
@@ -24,6 +27,26 @@ static char *describe_settings(const Config *config) {
                          false);
 }
 
+static bool append_changes(const Plan *plan, Site *site, GString *out, GError **error) {
+    bool reboots = text_is(site->method, "reboot");
+    if (reboots) {
+        conduct_describe_reboots(plan, g_string_append_c(out, '\n'));
+        g_autoptr(json_t) unit = journey_unit_changes();
+        changes_describe(
+            unit, g_string_append(
+                      out, "\nAt the start, and removed at the end:\nwrite " JOURNEY_FILE "\n"));
+    }
+    FOR_EACH (const Config, config, plan->configs) {
+        g_string_append_printf(out, "\nFor each boot of %s%s:\n", config->name,
+                               reboots ? ", and undone as soon as it is up" : "");
+        if (!site->describe(site, config, out, error))
+            return false;
+    }
+    if (reboots)
+        g_string_append(out, "\nAt the end:\nrun systemctl reboot\n");
+    return true;
+}
+
 bool dry_run_print(const Plan *plan, Site *site, const char *output, GError **error) {
     Terminal terminal = console_terminal();
     Table *table = table_new(&terminal);
@@ -40,12 +63,17 @@ bool dry_run_print(const Plan *plan, Site *site, const char *output, GError **er
                 g_strdup_printf("%s: %s%s%s", workload->id, workload->title,
                                 workload->lacks ? "; to be skipped, as " : "",
                                 text_or(workload->lacks, "")));
-    if (plan->rounds > 0)
+    if (site->boots)
+        add_row(table, "Rounds",
+                g_strdup_printf("%d, after a boot to prove each config: %d boots",
+                                boots_planned(plan) / (int)plan->configs->len - 1,
+                                boots_planned(plan)));
+    else if (plan->rounds > 0)
         add_row(table, "Rounds", g_strdup_printf("%d", plan->rounds));
     else
         add_row(table, "Rounds",
                 g_strdup_printf("set by a pilot, for a precision of %g%%", plan->precision * 100));
-    if (plan->rounds == 0 || plan->budget_is_limit)
+    if ((plan->rounds == 0 && !site->boots) || plan->budget_is_limit)
         add_row(table, "Time",
                 g_strdup_printf("%s %s", plan->budget_is_limit ? "at most" : "up to about",
                                 duration_label(plan->budget).text));
@@ -55,5 +83,5 @@ bool dry_run_print(const Plan *plan, Site *site, const char *output, GError **er
                             g_file_test(output, G_FILE_TEST_EXISTS) ? ", added to" : ""));
     g_autoptr(GString) out = g_string_new("");
     table_finish(table, out);
-    return console_print(out, error);
+    return (!site->boots || append_changes(plan, site, out, error)) && console_print(out, error);
 }

@@ -1,60 +1,107 @@
 // mitibench resume
 #include "base/list.h"
-#include "base/process.h"
 #include "cli/command.h"
 #include "cli/conduct.h"
 #include "cli/console.h"
 #include "cli/report.h"
+#include "experiment/defaults.h"
 #include "result/database.h"
+#include "switch/reboot/journey.h"
 
-static bool go_on(Store *store, Invocation *invocation, const char *path, GError **error) {
+#include <math.h>
+
+typedef struct {
+    const char *path;
+    bool agreed;
+    bool after_boot;
+    double downtime;
+    bool travelling; // a run by reboots is ours to take on or bring home
+} Resumption;
+
+static int go_on(Resumption *resumption, Store *store, Invocation *invocation, GError **error) {
+    const char *path = resumption->path;
     g_autoptr(Plan) plan = plan_new(invocation->options, error);
     if (!plan)
         return fail_within(error, "%s: ", path);
     if (!plan->configs || (plan->command && !plan->command->folder))
         return refuse(
             error, "%s: the result is damaged (a run has no plan). Use an undamaged copy.", path);
-    g_autoptr(Site) site = conduct_site(plan, error);
+    g_autoptr(Site) site = defaults_settle(plan, invocation->warnings, error);
+    if (!site || (!resumption->after_boot &&
+                  !conduct_ask_leave(plan, site, path, resumption->agreed, error)))
+        return EXIT_BAD_INPUT;
+    resumption->travelling |= text_is(site->method, "reboot");
+    double spent = json_number_value(json_object_get(invocation->progress, "spent"));
+    json_object_set_new(invocation->progress, "spent",
+                        json_real(spent + fmax(resumption->downtime, 0)));
     console_say("Going on with the run of %s%s%s", text_or(invocation->started, "unknown date"),
                 plan->command ? ": " : "", plan->command ? plan->command->title : "");
-    return site && conduct(plan, site, store, invocation, path, error);
+    return conduct(plan, site, store, invocation, path, error);
+}
+
+// The newest first: that is the one that the user, or the unit, means.
+static int resume_all(Resumption *resumption, GError **error) {
+    // Opening it for writing would create it.
+    sqlite3 *existing = database_open(resumption->path, false, error);
+    sqlite3_close(existing);
+    g_autoptr(Store) store = existing ? store_open(resumption->path, error) : NULL;
+    if (!store)
+        return EXIT_BAD_INPUT;
+    const GPtrArray *invocations = store_result(store)->invocations;
+    int status = -1;
+    for (guint i = invocations->len; i-- > 0 && !*error;) {
+        Invocation *invocation = invocations->pdata[i];
+        if (invocation_is_finished(invocation) ||
+            (resumption->after_boot && !text_is(json_text_at(invocation->options, "on"), "reboot")))
+            continue;
+        int own = go_on(resumption, store, invocation, error);
+        status = MAX(status, own);
+        if (resumption->travelling)
+            break;
+    }
+    if (status >= 0)
+        return status;
+    console_say("Every run in %s has finished; there is nothing to resume.", resumption->path);
+    return !report_after_run(store_result(store), resumption->path, NULL, error);
 }
 
 static int run(json_t *options, GError **error) {
     g_autofree char *path = json_to_bytes(json_array_get(json_object_get(options, "arguments"), 0));
-    // Opening it for writing would create it.
-    sqlite3 *existing = database_open(path, false, error);
-    sqlite3_close(existing);
-    g_autoptr(Store) store = existing ? store_open(path, error) : NULL;
-    if (!store)
-        return EXIT_BAD_INPUT;
+    Resumption resumption = {.agreed = json_flag_at(options, "yes"),
+                             .after_boot = json_flag_at(options, "after-boot")};
+    if (resumption.after_boot == (path != NULL))
+        return refuse(error, "name the result to go on with. Usage: mitibench resume RESULT");
     interrupts_catch();
-    guint resumed = 0;
-    bool fell_short = false;
-    FOR_EACH (Invocation, invocation, store_result(store)->invocations) {
-        if (invocation_is_finished(invocation))
-            continue;
-        if (!go_on(store, invocation, path, error))
-            return EXIT_FELL_SHORT;
-        resumed++;
-        fell_short |= invocation_fell_short(invocation);
-    }
-    if (resumed == 0)
-        console_say("Every run in %s has finished; there is nothing to resume.", path);
-    return !report_after_run(store_result(store), path, NULL, error) || fell_short;
+    GError *ending = NULL;
+    if (resumption.after_boot && !journey_is_possible(error))
+        return EXIT_BAD_INPUT;
+    if (resumption.after_boot && journey_arrive(&path, &resumption.downtime, &ending) && !path)
+        return 0;
+    resumption.path = path;
+    int status = ending ? EXIT_FELL_SHORT : resume_all(&resumption, &ending);
+    if (resumption.after_boot || resumption.travelling)
+        return conduct_move_on(status, ending, resumption.after_boot, error);
+    if (ending)
+        g_propagate_error(error, ending);
+    return status;
 }
 
-static const Option options[] = {HELP_OPTION, {0}};
+static const Option options[] = {
+    {"yes", 'y', OPTION_FLAG, NULL, "Go on with a run by reboots without asking", 0, 0},
+    {"after-boot", 0, OPTION_FLAG, NULL,
+     "In place of RESULT, for the systemd unit of a run by reboots", 0, 0},
+    HELP_OPTION,
+    {0},
+};
 
 const Command resume_command = {
     .name = "resume",
     .summary = "Go on with a run that was interrupted",
-    .usage = "RESULT",
+    .usage = "RESULT [OPTION...]",
     .description = "Runs what is left of each unfinished run in a result, in the same order and "
                    "folder, with this shell's environment. It runs the command that the file "
                    "names, so resume only files that you trust.",
     .groups = (const OptionGroup[]){{"Options", options}, {0}},
-    .least_arguments = 1,
     .most_arguments = 1,
     .run = run,
 };

@@ -5,7 +5,6 @@
 #include "cli/console.h"
 #include "cli/dry_run.h"
 #include "cli/plan_file.h"
-#include "cli/report.h"
 #include "experiment/defaults.h"
 
 // Settles all that would differ if it were worked out again on a resume.
@@ -59,31 +58,35 @@ static Invocation *begin_invocation(const Plan *plan, Store *store, GDateTime *n
     return invocation;
 }
 
-static int run(json_t *options, GError **error) {
-    g_autoptr(json_t) warnings = json_array();
-    g_autoptr(Plan) plan = complete_options(options, error) ? plan_new(options, error) : NULL;
-    if (!plan || (!plan->configs && !defaults_for_host(plan, warnings, error)))
-        return EXIT_BAD_INPUT;
-    interrupts_catch();
-    g_autoptr(Site) site = conduct_site(plan, error);
-    if (!site)
-        return EXIT_BAD_INPUT;
-    g_autoptr(GDateTime) now = g_date_time_new_now_local();
-    g_autofree char *path = choose_output(options, now);
-    if (json_flag_at(options, "dry-run")) {
-        console_warn(warnings);
-        return !dry_run_print(plan, site, path, error);
-    }
-
+static int run_into(const char *path, const Plan *plan, Site *site, GDateTime *now,
+                    json_t *warnings, GError **error) {
     g_autoptr(Store) store = store_open(path, error);
     if (!store)
         return EXIT_BAD_INPUT;
-    console_warn(warnings);
     Invocation *invocation = begin_invocation(plan, store, now, warnings);
-    if (!store_commit(store, error) || !conduct(plan, site, store, invocation, path, error) ||
-        !report_after_run(store_result(store), path, NULL, error))
-        return EXIT_FELL_SHORT;
-    return invocation_fell_short(invocation) ? EXIT_FELL_SHORT : 0;
+    return store_commit(store, error) ? conduct(plan, site, store, invocation, path, error)
+                                      : EXIT_FELL_SHORT;
+}
+
+static int run(json_t *options, GError **error) {
+    interrupts_catch();
+    g_autoptr(json_t) warnings = json_array();
+    g_autoptr(Plan) plan = complete_options(options, error) ? plan_new(options, error) : NULL;
+    g_autoptr(Site) site = plan ? defaults_settle(plan, warnings, error) : NULL;
+    if (!site)
+        return EXIT_BAD_INPUT;
+    console_warn(warnings);
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *path = choose_output(options, now);
+    if (json_flag_at(options, "dry-run"))
+        return !dry_run_print(plan, site, path, error);
+    if (!conduct_ask_leave(plan, site, path, json_flag_at(options, "yes"), error))
+        return EXIT_BAD_INPUT;
+    if (!text_is(site->method, "reboot"))
+        return run_into(path, plan, site, now, warnings, error);
+    GError *ending = NULL;
+    int status = run_into(path, plan, site, now, warnings, &ending);
+    return conduct_move_on(status, ending, false, error);
 }
 
 static const Option what[] = {
@@ -97,6 +100,37 @@ static const Option what[] = {
      "Read options, workloads, command and configs from YAML. The command line overrides it", 0, 0},
     {"dry-run", 0, OPTION_FLAG, NULL, "Say what would be done, and do nothing", 0, 0},
     HELP_OPTION,
+    {0},
+};
+
+static const Option where[] = {
+    {"on", 0, OPTION_CHOICE, "host|guest|reboot",
+     "Switch in running processes, in a fresh QEMU guest for each config and round, or by "
+     "rebooting this machine (guest if a config needs a boot, or if no config is given and KVM "
+     "works)",
+     0, 0},
+    {"kernel", 0, OPTION_TEXT, "FILE",
+     "Boot this image, unpacked package or installed release (the running kernel)", 0, 0},
+    {"trials", 0, OPTION_COUNT, "N",
+     "Timed trials of a workload in each boot (as many as fit a second, up to 10)", 1, 10000},
+    {"boot-method", 0, OPTION_CHOICE, "kexec|grub|systemd-boot",
+     "How --on reboot boots (the boot loader in use, or else kexec)", 0, 0},
+    {"yes", 'y', OPTION_FLAG, NULL, "Reboot without asking", 0, 0},
+    {0},
+};
+
+static const Option guests[] = {
+    {"accel", 0, OPTION_CHOICE, "kvm|tcg",
+     "tcg emulates: it tries a plan out, and its timings say nothing about hardware (kvm)", 0, 0},
+    {"guest-cpu", 0, OPTION_TEXT, "MODEL", "QEMU's CPU model (host; max when emulating)", 0, 0},
+    {"vcpus", 0, OPTION_COUNT, "N", "Virtual CPUs (2)", 1, 255},
+    {"pin", 0, OPTION_TEXT, "CPUS", "Pin one vCPU to each of these host CPUs, such as 2,3 or 4-7",
+     0, 0},
+    {"memory", 0, OPTION_TEXT, "SIZE", "Memory (2G)", 0, 0},
+    {"disk", 0, OPTION_TEXT, "SIZE",
+     "Size of the scratch disk, which takes only the room it uses (16G)", 0, 0},
+    {"boot-timeout", 0, OPTION_DURATION, "TIME",
+     "Give up on a guest that takes longer to boot or to answer (3m)", 0, 0},
     {0},
 };
 
@@ -115,7 +149,8 @@ static const Option own_command[] = {
 };
 
 static const Option how_long[] = {
-    {"rounds", 0, OPTION_COUNT, "N", "Run exactly this many rounds, with no pilot", 1, MAX_ROUNDS},
+    {"rounds", 0, OPTION_COUNT, "N",
+     "Run exactly this many rounds, with no pilot (8 where configs need a boot)", 1, MAX_ROUNDS},
     {"precision", 0, OPTION_PERCENT, "PERCENT",
      "Have a pilot choose the rounds for intervals of this half-width (1%)", 1, 0},
     {"budget", 0, OPTION_DURATION, "TIME", "End within this time, such as 90s or 10m", 0, 0},
@@ -143,12 +178,16 @@ const Command run_command = {
         "gives each cost with its 95% interval. With no workload it runs the suite 'quick', and "
         "with no config it compares what can be switched here. Defaults are in brackets.",
     .groups = (const OptionGroup[]){{"What to compare", what},
+                                    {"Where", where},
+                                    {"Guests", guests},
                                     {"Your own command", own_command},
                                     {"How long", how_long},
                                     {"The result", saving},
                                     {0}},
     .examples = "  mitibench run\n"
                 "  mitibench run user syscall/null -c plain: -c hardened-build\n"
+                "  mitibench run -c off -c default -- ./my-job\n"
+                "  mitibench run syscall -c no-pti -c default --on reboot --dry-run\n"
                 "  mitibench run -c plain: -c ssbd -- ./my-job\n"
                 "  mitibench run -c a: -c b:env=N=4 --read 'rate: (\\S+)' --unit op/s -- ./job\n",
     .most_arguments = G_MAXUINT,

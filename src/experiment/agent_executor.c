@@ -6,16 +6,14 @@
 #include <math.h>
 #include <time.h>
 
-// How long an agent may take over and above a trial's timeout.
-enum { AGENT_PATIENCE = 120 };
-
 typedef struct {
     Executor executor;
     Site *site;
     const GPtrArray *configs;
     Link *link;
     const Workload *workload;
-    json_t *states[MAX_CONFIGS]; // the agent sends one only when it changes
+    json_t *states[MAX_CONFIGS];   // the agent sends one only when it changes
+    char *shortfalls[MAX_CONFIGS]; // the site's judgement of that state
     double own_seconds_at_open;
     double watched_seconds, foreign_seconds;
     int windows;
@@ -27,25 +25,34 @@ static AgentExecutor *of(Executor *executor) {
 
 static json_t *ask(AgentExecutor *self, json_t *request, double timeout, GError **error) {
     g_autoptr(json_t) owned = request;
-    json_t *reply = link_ask(self->link, owned, seconds_now() + timeout + AGENT_PATIENCE, error);
+    json_t *reply =
+        link_ask(self->link, owned, seconds_now() + timeout + self->site->patience, error);
     if (!reply && error && error_is(*error, ERROR_FAILED))
-        g_prefix_error(error, "the agent was lost: ");
+        g_prefix_error(error, text_is(self->site->method, "guest") ? "the guest crashed or hung: "
+                                                                   : "the agent was lost: ");
     warn_all(self->executor.warnings, json_object_get(reply, "warnings"));
     return reply;
 }
 
 static bool enter(Executor *executor, const Config *boot, GError **error) {
     AgentExecutor *self = of(executor);
-    self->link = self->site->connect(self->site, boot, error);
-    if (!self->link)
-        return false;
-    json_t *settings = json_array();
-    FOR_EACH (const Config, config, self->configs)
-        json_array_append(settings, config->settings);
-    g_autoptr(json_t) place =
-        ask(self, json_pack("{ss so sb}", "op", "hello", "configs", settings, "describe", true), 0,
-            error);
-    return place && json_object_update(executor->place, place) == 0;
+    Site *site = self->site;
+    self->link = site->connect(site, boot, error);
+    g_autoptr(json_t) greeting = NULL;
+    if (self->link) {
+        json_t *settings = json_array();
+        FOR_EACH (const Config, config, self->configs)
+            json_array_append(settings, config->settings);
+        greeting = ask(self,
+                       json_pack("{ss so sb}", "op", "hello", "configs", settings, "describe",
+                                 !json_object_get(site->identity, "facts")),
+                       0, error);
+    }
+    // A boot that failed is filed under the site's identity alone.
+    json_object_clear(executor->place);
+    json_object_update(executor->place, greeting);
+    json_object_update(executor->place, site->identity);
+    return greeting != NULL;
 }
 
 static double own_cpu_seconds(void) {
@@ -66,6 +73,9 @@ static void read_outcome(AgentExecutor *self, guint config, const json_t *reply,
     if (state) {
         json_decref(self->states[config]);
         self->states[config] = json_incref(state);
+        g_free(self->shortfalls[config]);
+        self->shortfalls[config] = self->site->verify(self->site, self->configs->pdata[config],
+                                                      state, self->executor.warnings);
     }
     *outcome = (Outcome){
         .status = status_from_name(json_text_at(reply, "status")),
@@ -75,6 +85,10 @@ static void read_outcome(AgentExecutor *self, guint config, const json_t *reply,
         .log = g_strdup(json_text_at(reply, "log")),
         .usage = usage_from_json(json_object_get(reply, "usage")),
     };
+    if (self->shortfalls[config]) {
+        outcome->not_applied = true;
+        outcome_fail(outcome, STATUS_SKIPPED, g_strdup(self->shortfalls[config]));
+    }
 }
 
 static bool probe(Executor *executor, guint config, Outcome *outcome, GError **error) {
@@ -89,12 +103,13 @@ static bool probe(Executor *executor, guint config, Outcome *outcome, GError **e
     return true;
 }
 
-static bool trial(Executor *executor, guint config, double timeout, Outcome *outcome,
+static bool trial(Executor *executor, guint config, double timeout, bool warm_up, Outcome *outcome,
                   GError **error) {
     AgentExecutor *self = of(executor);
-    g_autoptr(json_t) reply =
-        ask(self, json_pack("{ss si sf}", "op", "trial", "config", config, "timeout", timeout),
-            timeout, error);
+    g_autoptr(json_t) reply = ask(self,
+                                  json_pack("{ss si sf sb}", "op", "trial", "config", config,
+                                            "timeout", timeout, "warm_up", warm_up),
+                                  timeout, error);
     if (!reply)
         return false;
     read_outcome(self, config, reply, outcome);
@@ -141,9 +156,16 @@ static void leave(Executor *executor) {
     AgentExecutor *self = of(executor);
     if (self->link)
         self->site->disconnect(self->site, g_steal_pointer(&self->link));
-    for (guint i = 0; i < self->configs->len; i++)
+    for (guint i = 0; i < self->configs->len; i++) {
         g_clear_pointer(&self->states[i], json_decref);
+        g_clear_pointer(&self->shortfalls[i], g_free);
+    }
     warn_if_busy(self);
+}
+
+static char *last_words(Executor *executor) {
+    Site *site = of(executor)->site;
+    return site->last_words ? site->last_words(site) : NULL;
 }
 
 static double now(Executor *executor) {
@@ -155,7 +177,7 @@ Executor *agent_executor_new(Site *site, const GPtrArray *configs) {
     AgentExecutor *self = g_new(AgentExecutor, 1);
     *self = (AgentExecutor){
         .executor = {site->method, site->boots, site->emulated, json_object(), json_array(), enter,
-                     open_workload, probe, trial, close_workload, leave, now},
+                     open_workload, probe, trial, close_workload, leave, last_words, now},
         .site = site,
         .configs = configs,
     };

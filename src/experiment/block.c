@@ -24,7 +24,7 @@ bool block_trial(Block *block, guint config, int round, Outcome *outcome, bool *
     *ran = false;
     if (block->dropped[config] || block->experiment->out_of_time)
         return true;
-    if (!experiment_trial(block->experiment, block->workload, config, outcome, error))
+    if (!experiment_trial(block->experiment, block->workload, config, round, outcome, error))
         return false;
     if (block->experiment->out_of_time)
         return true;

@@ -3,7 +3,19 @@
 #include "base/list.h"
 #include "base/warning.h"
 #include "machine/speculation.h"
+#include "switch/guest/guest.h"
+#include "switch/reboot/reboot.h"
 #include "switch/smt.h"
+
+// Leaves a first run time to start, and to find out whether KVM works, within a minute.
+enum { FIRST_RUN_SECONDS = 50 };
+
+static bool all_built_in(const Plan *plan) {
+    FOR_EACH (const Workload, workload, plan->workloads)
+        if (!workload->built_in)
+            return false;
+    return true;
+}
 
 static void add_process_switch(GStrvBuilder *configs, const char *which, SpeculationMode mode,
                                json_t *warnings) {
@@ -17,13 +29,10 @@ static void add_process_switch(GStrvBuilder *configs, const char *which, Specula
         g_strv_builder_add(configs, which);
 }
 
-bool defaults_for_host(Plan *plan, json_t *warnings, GError **error) {
+static bool compare_live_switches(Plan *plan, json_t *warnings, GError **error) {
     g_autoptr(GStrvBuilder) configs = g_strv_builder_new();
     g_strv_builder_add(configs, "plain:");
-    bool all_built_in = true;
-    FOR_EACH (const Workload, workload, plan->workloads)
-        all_built_in &= workload->built_in;
-    if (all_built_in)
+    if (all_built_in(plan))
         g_strv_builder_add(configs, "hardened-build");
     else
         warn(warnings, "not-compared",
@@ -37,4 +46,98 @@ bool defaults_for_host(Plan *plan, json_t *warnings, GError **error) {
              "it changes the whole machine, so ask for it with '-c on:smt=on -c no-smt:smt=off'"));
     g_auto(GStrv) arguments = g_strv_builder_end(configs);
     return plan_set_configs(plan, arguments, error);
+}
+
+static bool compare_boots(Plan *plan, GError **error) {
+    return plan_set_configs(plan, (char *const[]){"off", "default", NULL}, error);
+}
+
+// Each option that belongs to some methods only, and to which.
+static const struct {
+    const char *option, *methods;
+} method_options[] = {
+    {"kernel", "guest or reboot"},
+    {"trials", "guest or reboot"},
+    {"boot-timeout", "guest"},
+    {"accel", "guest"},
+    {"guest-cpu", "guest"},
+    {"vcpus", "guest"},
+    {"memory", "guest"},
+    {"disk", "guest"},
+    {"pin", "guest"},
+    {"boot-method", "reboot"},
+    {"precision", "host"},
+};
+
+// A reboot is never implied. NULL when nothing points either way.
+static const char *implied_method(const Plan *plan) {
+    for (size_t i = 0; i < G_N_ELEMENTS(method_options); i++)
+        if (json_object_get(plan->options, method_options[i].option) &&
+            text_has(method_options[i].methods, "guest"))
+            return "guest";
+    FOR_EACH (const Config, config, plan->configs)
+        if (config_needs_boot(config))
+            return "guest";
+    return plan->configs ? "host" : NULL;
+}
+
+static bool check_options(const Plan *plan, const char *method, json_t *warnings, GError **error) {
+    for (size_t i = 0; i < G_N_ELEMENTS(method_options); i++) {
+        const char *option = method_options[i].option;
+        if (!json_object_get(plan->options, option) || text_has(method_options[i].methods, method))
+            continue;
+        if (!text_is(option, "precision"))
+            return refuse(error, "--%s is for --on %s, and this run is on %s", option,
+                          method_options[i].methods, method);
+        warn(warnings, "budget",
+             "Boots are too dear for the pilot that --precision needs, so it was not used. Set "
+             "--rounds instead.");
+    }
+    return true;
+}
+
+static Site *try_guests(Plan *plan, json_t *warnings) {
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Site) site =
+        compare_boots(plan, &cause)
+            ? guest_site_new(plan->options, plan->configs, !all_built_in(plan), &cause)
+            : NULL;
+    if (site && guest_site_try(site, plan_config(plan, 1), &cause))
+        return g_steal_pointer(&site);
+    g_clear_pointer(&plan->configs, g_ptr_array_unref);
+    warn(warnings, "not-compared",
+         "The kernel's mitigations were not compared, because no guest could be booted: %s%s",
+         cause->message, g_str_has_suffix(cause->message, ".") ? "" : ".");
+    return NULL;
+}
+
+static void keep_first_run_short(Plan *plan) {
+    g_autofree char *names = json_join(json_object_get(plan->options, "workloads"), " ");
+    if (!text_is(names, "quick") || plan->command || plan->budget_is_limit || plan->rounds > 0)
+        return;
+    plan->budget = FIRST_RUN_SECONDS;
+    plan->budget_is_limit = true;
+    json_object_set_new(plan->options, "budget", json_real(plan->budget));
+}
+
+Site *defaults_settle(Plan *plan, json_t *warnings, GError **error) {
+    const char *asked = text_or(json_text_at(plan->options, "on"), implied_method(plan));
+    g_autoptr(Site) site = asked ? NULL : try_guests(plan, warnings);
+    if (site)
+        keep_first_run_short(plan);
+    g_autofree char *method = g_strdup(site ? "guest" : text_or(asked, "host"));
+    json_put_text(plan->options, "on", method);
+    if (!interrupt_check(error) || !check_options(plan, method, warnings, error))
+        return NULL;
+    if (site)
+        return g_steal_pointer(&site);
+    if (text_is(method, "host"))
+        return plan->configs || compare_live_switches(plan, warnings, error)
+                   ? host_site_new(plan->options)
+                   : NULL;
+    if (!plan->configs && !compare_boots(plan, error))
+        return NULL;
+    if (text_is(method, "reboot"))
+        return reboot_site_new(plan->options, plan->configs, error);
+    return guest_site_new(plan->options, plan->configs, !all_built_in(plan), error);
 }

@@ -1,7 +1,9 @@
-// What to compare when the user names no config.
+// Where to run and what to compare, when the user has not said.
 #pragma once
 
 #include "experiment/plan.h"
+#include "switch/site.h"
 
-// Sets the configs to what can be switched without a boot, and warns of what cannot.
-bool defaults_for_host(Plan *plan, json_t *warnings, GError **error);
+// Settles the plan's configs and its option `on`, warning of what cannot be compared, and makes
+// the site. For a plan that was settled before, it only makes the site.
+Site *defaults_settle(Plan *plan, json_t *warnings, GError **error);

@@ -40,8 +40,11 @@ struct Executor {
     bool (*enter)(Executor *self, const Config *boot, GError **error);
     bool (*open)(Executor *self, const Workload *workload, GError **error);
     bool (*probe)(Executor *self, guint config, Outcome *outcome, GError **error);
-    bool (*trial)(Executor *self, guint config, double timeout, Outcome *outcome, GError **error);
+    bool (*trial)(Executor *self, guint config, double timeout, bool warm_up, Outcome *outcome,
+                  GError **error);
     bool (*close)(Executor *self, GError **error);
     void (*leave)(Executor *self);
+    // What the last visit left on its console, or NULL. Only where it boots.
+    char *(*last_words)(Executor *self);
     double (*now)(Executor *self);
 };

@@ -1,6 +1,7 @@
 #include "experiment/experiment.h"
 
 #include "base/warning.h"
+#include "experiment/boots.h"
 #include "experiment/live.h"
 
 #include <math.h>
@@ -26,13 +27,13 @@ void experiment_set_place(Experiment *experiment, const char *key, int value) {
     json_object_set_new(experiment->invocation->progress, key, json_integer(value));
 }
 
-bool experiment_trial(Experiment *experiment, const Workload *workload, guint config,
+bool experiment_trial(Experiment *experiment, const Workload *workload, guint config, int round,
                       Outcome *outcome, GError **error) {
     const Plan *plan = experiment->plan;
     double timeout = plan->timeout > 0 ? plan->timeout : workload->timeout;
     double left = plan->budget_is_limit ? plan->budget - experiment_elapsed(experiment) : INFINITY;
     if (left > 0 && !experiment->executor->trial(experiment->executor, config, fmin(timeout, left),
-                                                 outcome, error))
+                                                 round == NO_ROUND, outcome, error))
         return false;
     experiment->out_of_time = left <= 0 || (left < timeout && outcome->status == STATUS_TIMEOUT);
     if (!experiment->out_of_time)
@@ -86,7 +87,7 @@ bool experiment_run(const Plan *plan, Executor *executor, Result *result, Store 
     double spent = json_number_value(json_object_get(invocation->progress, "spent"));
     Experiment experiment = {
         plan, executor, recorder, invocation, observer, executor->now(executor) - spent, false};
-    bool finished = live_run(&experiment, error);
+    bool finished = (executor->boots ? boots_run : live_run)(&experiment, error);
     executor->leave(executor);
     if (!finished)
         return false;

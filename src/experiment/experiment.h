@@ -39,8 +39,9 @@ double experiment_elapsed(const Experiment *experiment);
 int experiment_place(const Experiment *experiment, const char *key);
 void experiment_set_place(Experiment *experiment, const char *key, int value);
 
+// A trial of NO_ROUND is one to be thrown away.
 // Sets `out_of_time`, and leaves the outcome to be ignored, when the budget cut the trial short.
-bool experiment_trial(Experiment *experiment, const Workload *workload, guint config,
+bool experiment_trial(Experiment *experiment, const Workload *workload, guint config, int round,
                       Outcome *outcome, GError **error);
 // Adds the outcome to the next commit.
 void experiment_record(Experiment *experiment, const Workload *workload, guint config, int round,

@@ -1,6 +1,7 @@
 core_sources += files(
   'agent_executor.c',
   'block.c',
+  'boots.c',
   'defaults.c',
   'executor.c',
   'experiment.c',
@@ -9,4 +10,5 @@ core_sources += files(
   'plan.c',
   'proof.c',
   'recorder.c',
+  'visit.c',
 )

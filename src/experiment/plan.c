@@ -98,6 +98,7 @@ static bool add_named(Plan *plan, GStrv *configs, GError **error) {
 }
 
 bool plan_set_configs(Plan *plan, char *const *arguments, GError **error) {
+    g_clear_pointer(&plan->configs, g_ptr_array_unref);
     plan->configs = configs_parse(arguments, error);
     if (!plan->configs)
         return false;
@@ -121,6 +122,7 @@ Plan *plan_new(json_t *options, GError **error) {
         .seed = (guint64)json_integer_at(options, "seed"),
         .rounds = (int)json_integer_at(options, "rounds"),
         .warmup = (int)number_or(options, "warmup", -1),
+        .trials = (int)json_integer_at(options, "trials"),
         .precision = number_or(options, "precision", 0.01),
         .budget_is_limit = json_object_get(options, "budget") != NULL,
         .timeout = number_or(options, "timeout", 0),

@@ -13,6 +13,7 @@ typedef struct {
     guint64 seed;
     int rounds; // 0 leaves the count to a pilot
     int warmup; // -1 leaves it to the method
+    int trials; // in each boot; 0 leaves it to the method
     double precision;
     double budget;
     // Whether the user gave the budget. Our own is an aim, which yields to a minimum of rounds.

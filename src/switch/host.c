@@ -1,3 +1,8 @@
+#include "base/text.h"
+#include "base/warning.h"
+#include "switch/cmdline.h"
+#include "switch/expectation.h"
+#include "switch/kernel.h"
 #include "switch/site.h"
 
 static Link *connect_locally(Site *site, const Config *boot, GError **error) {
@@ -10,13 +15,61 @@ static void disconnect(Site *site, Link *link) {
     link_close(link);
 }
 
+static char *other_kernel(const Config *config, const json_t *state) {
+    const char *asked = json_text_at(config->settings, "kernel");
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Kernel) kernel = asked ? kernel_find(asked, NULL, &error) : NULL;
+    if (!asked || (kernel && text_is(kernel->release, json_text_at(state, "kernel"))))
+        return NULL;
+    return error ? g_strdup(error->message)
+                 : g_strdup_printf("the running kernel is not %s", kernel->release);
+}
+
+// Nobody here booted the machine for this config. That a parameter is on the command line proves
+// nothing, but one that is missing cannot be in force.
+static char *other_parameters(const Config *config, json_t *warnings) {
+    g_autofree char *booted = cmdline_current();
+    g_autofree char *wanted = cmdline_for(booted, config);
+    g_autofree char *missing = cmdline_difference(wanted, booted);
+    g_autofree char *surplus = cmdline_difference(booted, wanted);
+    if (missing && !expectation_is_conclusive(config))
+        return g_strdup_printf("the command line lacks %s", missing);
+    if (!surplus || text_is(json_text_at(config->settings, "preset"), "off"))
+        return NULL;
+    if (!missing && cmdline_switches_off(surplus))
+        return g_strdup_printf("the command line has %s", surplus);
+    warn(warnings, "switch",
+         "%s: this machine was booted with %s, which that config would not have.", config->name,
+         surplus);
+    return NULL;
+}
+
+static char *verify(Site *site, const Config *config, const json_t *state, json_t *warnings) {
+    (void)site;
+    if (!config_needs_boot(config))
+        return NULL;
+    g_autofree char *cause = expectation_unmet(config, state);
+    if (!cause)
+        cause = other_kernel(config, state);
+    if (!cause)
+        cause = other_parameters(config, warnings);
+    return cause ? g_strdup_printf("this machine was not booted so (%s); boot it so, or use --on "
+                                   "guest or --on reboot",
+                                   cause)
+                 : NULL;
+}
+
 static void free_site(Site *site) {
     g_free(site);
 }
 
-Site *host_site_new(void) {
+Site *host_site_new(const json_t *options) {
     Site *site = g_new(Site, 1);
-    *site = (Site){
-        .method = "host", .connect = connect_locally, .disconnect = disconnect, .free = free_site};
+    *site = (Site){.method = "host",
+                   .patience = site_patience(options),
+                   .connect = connect_locally,
+                   .disconnect = disconnect,
+                   .verify = verify,
+                   .free = free_site};
     return site;
 }

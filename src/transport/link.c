@@ -1,7 +1,6 @@
 #include "transport/link.h"
 
 #include "base/files.h"
-#include "base/process.h"
 
 #include <errno.h>
 #include <sys/socket.h>
@@ -10,21 +9,15 @@
 // Bringing hundreds of CPUs back online takes a while.
 enum { TIDYING_SECONDS = 120 };
 
-static void start_session(gpointer unused) {
-    (void)unused;
-    setsid();
-}
-
-Link *link_spawn(const char *const *arguments, GError **error) {
+Link *link_spawn(ChildRequest request, GError **error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         (void)fail(error, "socketpair: %s", g_strerror(errno));
         return NULL;
     }
     GPid process = 0;
-    bool started =
-        g_spawn_async_with_fds(NULL, (char **)arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD,
-                               start_session, NULL, &process, ends[1], ends[1], -1, error);
+    request.line = ends[1];
+    bool started = child_start(&request, &process, error);
     close(ends[1]);
     if (!started) {
         close(ends[0]);
@@ -37,7 +30,7 @@ Link *link_spawn(const char *const *arguments, GError **error) {
 
 Link *link_to_local_agent(GError **error) {
     g_autofree char *agent = path_of_helper("mitibench-agent");
-    return link_spawn(ARGUMENTS(agent), error);
+    return link_spawn((ChildRequest){.arguments = ARGUMENTS(agent)}, error);
 }
 
 json_t *link_ask(Link *link, const json_t *request, double deadline, GError **error) {

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/lines.h"
-
-#include <sys/types.h>
+#include "base/process.h"
 
 typedef struct {
     int socket;
@@ -11,9 +10,8 @@ typedef struct {
     pid_t process;
 } Link;
 
-// Starts a program with the line as its standard input and output. It gets a session of its own,
-// so that Ctrl-C reaches only us and it can tidy up in order.
-Link *link_spawn(const char *const *arguments, GError **error);
+// Starts a program with the line as its standard input and output.
+Link *link_spawn(ChildRequest request, GError **error);
 Link *link_to_local_agent(GError **error);
 
 // Sends a request and waits for its reply, at most until `deadline` or an interrupt.

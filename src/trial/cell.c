@@ -23,7 +23,7 @@ static bool unshare_as_user(void) {
            file_write_setting("/proc/self/gid_map", group);
 }
 
-static bool raise_loopback(void) {
+bool loopback_raise(void) {
     int handle = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
     struct ifreq request = {.ifr_name = "lo", .ifr_flags = IFF_UP | IFF_LOOPBACK | IFF_RUNNING};
     bool raised = ioctl(handle, SIOCSIFFLAGS, &request) == 0;
@@ -34,7 +34,7 @@ static bool raise_loopback(void) {
 static bool furnish(void) {
     return mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) == 0 &&
            mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL) == 0 &&
-           raise_loopback();
+           loopback_raise();
 }
 
 static void send_number(int fd, int number) {

@@ -2,7 +2,11 @@
 // ends, so does every process, port and IPC object in it.
 #pragma once
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 // Like fork. -1 with errno set where this user may not have such namespaces.
 pid_t cell_fork(void);
+
+// In a network namespace that has nothing up yet. False with errno set.
+bool loopback_raise(void);

@@ -53,8 +53,9 @@ static bool probe(Executor *executor, guint config, Outcome *outcome, GError **e
     return true;
 }
 
-static bool trial(Executor *executor, guint config, double timeout, Outcome *outcome,
+static bool trial(Executor *executor, guint config, double timeout, bool warm_up, Outcome *outcome,
                   GError **error) {
+    (void)warm_up;
     Machine *machine = (Machine *)executor;
     double seconds = noise_of(machine);
     if (config == 1)

@@ -1,0 +1,109 @@
+#include "experiment/boots.h"
+
+#include "base/list.h"
+#include "base/warning.h"
+#include "experiment/proof.h"
+#include "experiment/visit.h"
+#include "stats/design.h"
+
+#include <math.h>
+
+int boots_planned(const Plan *plan) {
+    return (int)plan->configs->len * (1 + (plan->rounds > 0 ? plan->rounds : USUAL_BOOT_ROUNDS));
+}
+
+static void tell_progress(const Experiment *experiment, const Config *config, int round,
+                          int visits_done) {
+    int planned = boots_planned(experiment->plan);
+    g_autofree char *activity = round == NO_ROUND
+                                    ? g_strdup_printf("proving %s", config->name)
+                                    : g_strdup_printf("round %d, %s", round + 1, config->name);
+    double left = visits_done > 0
+                      ? experiment_elapsed(experiment) / visits_done * (planned - visits_done)
+                      : NAN;
+    experiment_tell(experiment, activity, (double)visits_done / planned, left);
+}
+
+// The states are compared only when all are in, so that no trial is spent on a config that turns
+// out to be another's twin.
+static void judge_proofs(Experiment *experiment) {
+    const Plan *plan = experiment->plan;
+    g_autofree Outcome *probes = g_new0(Outcome, plan->configs->len);
+    for (guint config = 0; config < plan->configs->len; config++) {
+        probes[config] = (Outcome){.state = json_incref(visit_proven_state(experiment, config)),
+                                   .usage = usage_unknown()};
+        probes[config].status = visit_is_dropped(experiment, config) ? STATUS_SKIPPED : STATUS_OK;
+    }
+    proof_compare(plan, probes);
+    guint usable = 0;
+    for (guint config = 0; config < plan->configs->len; config++) {
+        if (probes[config].not_applied)
+            visit_drop(experiment, config, &probes[config]);
+        usable += probes[config].status == STATUS_OK;
+        outcome_clear(&probes[config]);
+    }
+    // With nothing left to compare, one round saves the rest without boots that nobody asked for.
+    int usual = usable < 2 && plan->configs->len > 1 ? 1 : USUAL_BOOT_ROUNDS;
+    experiment_set_place(experiment, "rounds", plan->rounds > 0 ? plan->rounds : usual);
+}
+
+static bool prove_configs(Experiment *experiment, GError **error) {
+    const Plan *plan = experiment->plan;
+    for (int config; (config = experiment_place(experiment, "proved")) < (int)plan->configs->len;) {
+        tell_progress(experiment, plan_config(plan, (guint)config), NO_ROUND, config);
+        if (!visit(experiment, (guint)config, NO_ROUND, error))
+            return false;
+        experiment_set_place(experiment, "proved", config + 1);
+        if (config + 1 == (int)plan->configs->len)
+            judge_proofs(experiment);
+        if (!experiment_commit(experiment, error))
+            return false;
+    }
+    return true;
+}
+
+static bool has_time_for_round(const Experiment *experiment, int round) {
+    const Plan *plan = experiment->plan;
+    double elapsed = experiment_elapsed(experiment);
+    return !plan->budget_is_limit || elapsed + elapsed / (round + 1) <= plan->budget ||
+           (round == 0 && elapsed < plan->budget);
+}
+
+static void stop_for_budget(Experiment *experiment, int rounds_done) {
+    const Plan *plan = experiment->plan;
+    warn(experiment->executor->warnings, "budget",
+         "The budget of %s stopped the run after %d of %d rounds. Raise --budget for narrower "
+         "intervals.",
+         duration_label(plan->budget).text, rounds_done, experiment_place(experiment, "rounds"));
+    for (guint config = 0; rounds_done == 0 && config < plan->configs->len; config++)
+        FOR_EACH (const Workload, workload, plan->workloads)
+            if (!visit_is_dropped(experiment, config))
+                experiment_record_out_of_time(experiment, workload, config);
+}
+
+bool boots_run(Experiment *experiment, GError **error) {
+    const Plan *plan = experiment->plan;
+    int configs = (int)plan->configs->len;
+    if (!prove_configs(experiment, error))
+        return false;
+    for (int step; (step = experiment_place(experiment, "step")) <
+                   experiment_place(experiment, "rounds") * configs;) {
+        int round = step / configs;
+        // Decided once, before the boot: after a real one the question would come up again.
+        bool begun = experiment_place(experiment, "rounds_begun") > round;
+        if (experiment->out_of_time || (!begun && !has_time_for_round(experiment, round))) {
+            stop_for_budget(experiment, round);
+            break;
+        }
+        experiment_set_place(experiment, "rounds_begun", round + 1);
+        unsigned order[MAX_CONFIGS];
+        design_order(plan->seed, 0, (uint64_t)round, order, (unsigned)configs);
+        tell_progress(experiment, plan_config(plan, order[step % configs]), round, configs + step);
+        if (!visit(experiment, order[step % configs], round, error))
+            return false;
+        experiment_set_place(experiment, "step", step + (experiment->out_of_time ? 0 : 1));
+        if (!experiment_commit(experiment, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,198 @@
+#include "experiment/visit.h"
+
+#include "base/list.h"
+#include "experiment/boots.h"
+
+#include <math.h>
+
+// Trials in one boot share its luck, so more than this buy little.
+enum { MOST_TRIALS_A_BOOT = 10, SECONDS_OF_TRIALS_A_BOOT = 1 };
+
+typedef struct {
+    Experiment *experiment;
+    guint config;
+    int round;
+    bool lost; // the error came from the boot or its agent, not from us
+} Visit;
+
+static json_t *notes_on(const Experiment *experiment, guint config) {
+    json_t *all = json_member(experiment->invocation->progress, "configs", json_object);
+    return json_member(all, plan_config(experiment->plan, config)->name, json_object);
+}
+
+json_t *visit_proven_state(const Experiment *experiment, guint config) {
+    return json_object_get(notes_on(experiment, config), "state");
+}
+
+bool visit_is_dropped(const Experiment *experiment, guint config) {
+    return json_flag_at(notes_on(experiment, config), "dropped");
+}
+
+static void record_for_all(Experiment *experiment, guint config, const Outcome *outcome) {
+    FOR_EACH (const Workload, workload, experiment->plan->workloads)
+        experiment_record(experiment, workload, config, NO_ROUND, outcome);
+}
+
+void visit_drop(Experiment *experiment, guint config, const Outcome *why) {
+    record_for_all(experiment, config, why);
+    json_object_set_new(notes_on(experiment, config), "dropped", json_true());
+}
+
+// Failures in a row: of the config's boots, or with a workload's id, of that under the config.
+static int strikes(const Visit *visit, const char *what) {
+    return (int)json_integer_at(
+        json_object_get(notes_on(visit->experiment, visit->config), "strikes"), what);
+}
+
+static void set_strikes(const Visit *visit, const char *what, int count) {
+    json_t *all = json_member(notes_on(visit->experiment, visit->config), "strikes", json_object);
+    if (count > 0)
+        json_object_set_new(all, what, json_integer(count));
+    else
+        json_object_del(all, what);
+}
+
+static bool reached(Visit *visit, bool answered, GError **error) {
+    visit->lost = !answered && error_is(*error, ERROR_FAILED);
+    return answered;
+}
+
+static bool prove(Visit *visit, GError **error) {
+    Experiment *experiment = visit->experiment;
+    Executor *executor = experiment->executor;
+    g_auto(Outcome) probe = {0};
+    if (!reached(visit,
+                 executor->open(executor, experiment->plan->workloads->pdata[0], error) &&
+                     executor->probe(executor, visit->config, &probe, error) &&
+                     executor->close(executor, error),
+                 error))
+        return false;
+    recorder_introduce(experiment->recorder, visit->config, probe.state);
+    json_object_set(notes_on(experiment, visit->config), "state", probe.state);
+    if (probe.status != STATUS_OK)
+        visit_drop(experiment, visit->config, &probe);
+    return true;
+}
+
+// `going` turns false when this workload should run no more in this boot.
+static bool run_trial(Visit *visit, const Workload *workload, int round, bool *going,
+                      double *seconds, GError **error) {
+    Experiment *experiment = visit->experiment;
+    g_auto(Outcome) outcome = {0};
+    if (!reached(visit,
+                 experiment_trial(experiment, workload, visit->config, round, &outcome, error),
+                 error))
+        return false;
+    *going = !experiment->out_of_time && outcome.status == STATUS_OK;
+    *seconds = outcome.usage.of[USAGE_WALL];
+    if (experiment->out_of_time || (*going && round == NO_ROUND))
+        return true;
+    experiment_record(experiment, workload, visit->config, round, &outcome);
+    int after_failure =
+        outcome.status == STATUS_SKIPPED ? MAX_FAILURES_IN_A_ROW : strikes(visit, workload->id) + 1;
+    set_strikes(visit, workload->id, *going ? 0 : after_failure);
+    return experiment_commit(experiment, error);
+}
+
+static bool run_workload(Visit *visit, const Workload *workload, GError **error) {
+    const Plan *plan = visit->experiment->plan;
+    Executor *executor = visit->experiment->executor;
+    if (!reached(visit, executor->open(executor, workload, error), error))
+        return false;
+    bool going = true;
+    double seconds = INFINITY;
+    for (int i = 0; going && i < (plan->warmup >= 0 ? plan->warmup : 1); i++)
+        if (!run_trial(visit, workload, NO_ROUND, &going, &seconds, error))
+            return false;
+    int trials = plan->trials > 0
+                     ? plan->trials
+                     : (int)fmax(1, fmin(SECONDS_OF_TRIALS_A_BOOT / seconds, MOST_TRIALS_A_BOOT));
+    for (int i = 0; going && i < trials; i++)
+        if (!run_trial(visit, workload, visit->round, &going, &seconds, error))
+            return false;
+    return reached(visit, executor->close(executor, error), error);
+}
+
+// The first workload from the visit's place on that is still worth running; NULL when none is.
+static const Workload *next_workload(const Visit *visit) {
+    Experiment *experiment = visit->experiment;
+    const GPtrArray *workloads = experiment->plan->workloads;
+    for (guint at = (guint)experiment_place(experiment, "workload");
+         at < workloads->len && !experiment->out_of_time; at++) {
+        const Workload *workload = workloads->pdata[at];
+        experiment_set_place(experiment, "workload", (int)at);
+        if (strikes(visit, workload->id) < MAX_FAILURES_IN_A_ROW)
+            return workload;
+    }
+    return NULL;
+}
+
+static bool run_workloads(Visit *visit, GError **error) {
+    Experiment *experiment = visit->experiment;
+    for (const Workload *workload; (workload = next_workload(visit));) {
+        experiment_set_place(experiment, "inside", true);
+        if (!experiment_commit(experiment, error) || !run_workload(visit, workload, error))
+            return false;
+        experiment_set_place(experiment, "inside", false);
+        experiment_set_place(experiment, "workload", experiment_place(experiment, "workload") + 1);
+    }
+    return true;
+}
+
+// A loss inside a workload counts against that workload, so that the others still get their turn.
+static void record_loss(Visit *visit, const GError *cause) {
+    Experiment *experiment = visit->experiment;
+    g_auto(Outcome) loss = {.status = STATUS_FAILED,
+                            .reason = g_strdup(cause->message),
+                            .usage = usage_unknown(),
+                            .state = json_incref(visit_proven_state(experiment, visit->config)),
+                            .log = experiment->executor->last_words(experiment->executor)};
+    const Workload *workload = experiment_place(experiment, "inside") ? next_workload(visit) : NULL;
+    experiment_set_place(experiment, "inside", false);
+    const char *what = workload ? workload->id : "boot";
+    set_strikes(visit, what, strikes(visit, what) + 1);
+    // Counted apart, since a workload can succeed in its warm-up and first trial every time.
+    experiment_set_place(experiment, "losses", experiment_place(experiment, "losses") + 1);
+    if (workload)
+        experiment_record(experiment, workload, visit->config, NO_ROUND, &loss);
+    else if (strikes(visit, what) < MAX_FAILED_BOOTS)
+        record_for_all(experiment, visit->config, &loss);
+    else
+        visit_drop(experiment, visit->config, &loss);
+    if (workload && experiment_place(experiment, "losses") >= MAX_FAILED_BOOTS) {
+        set_strikes(visit, what, MAX_FAILURES_IN_A_ROW);
+        experiment_set_place(experiment, "losses", 0);
+    }
+}
+
+static bool attempt(Visit *visit, GError **error) {
+    Experiment *experiment = visit->experiment;
+    Executor *executor = experiment->executor;
+    bool done =
+        experiment_commit(experiment, error) &&
+        reached(visit,
+                executor->enter(executor, plan_config(experiment->plan, visit->config), error),
+                error) &&
+        (visit->round == NO_ROUND ? prove(visit, error) : run_workloads(visit, error));
+    executor->leave(executor);
+    return done;
+}
+
+bool visit(Experiment *experiment, guint config, int round, GError **error) {
+    for (Visit visit = {experiment, config, round, false};
+         !visit_is_dropped(experiment, config) && next_workload(&visit); visit.lost = false) {
+        g_autoptr(GError) cause = NULL;
+        if (attempt(&visit, &cause)) {
+            set_strikes(&visit, "boot", 0);
+            break;
+        }
+        if (!visit.lost) {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return false;
+        }
+        record_loss(&visit, cause);
+    }
+    experiment_set_place(experiment, "workload", 0);
+    experiment_set_place(experiment, "losses", 0);
+    return true;
+}

@@ -1,0 +1,29 @@
+// Kernel command lines.
+#pragma once
+
+#include "switch/config.h"
+
+// x86 cuts a longer line short without a word.
+enum { MAX_CMDLINE = 2047 };
+
+// The running kernel's, less what the boot loader added for itself.
+char *cmdline_current(void);
+
+// The words, with their quotes. A quoted value may hold spaces.
+GStrv cmdline_words(const char *line);
+
+// `base` as a config wants it. A preset starts from the line without its mitigation parameters.
+// Each added parameter replaces the mitigation parameters that it conflicts with.
+char *cmdline_for(const char *base, const Config *config);
+// Adds parameters before any arguments for init.
+char *cmdline_add(const char *base, const char *parameters);
+// Removes the parameters of that name.
+char *cmdline_without(const char *line, const char *name);
+
+// Only the parameters that mean the same in a guest: mitigations, hardening and tuning.
+char *cmdline_for_guest(const char *line);
+
+// The words of `line` that `other` lacks; NULL when there are none.
+char *cmdline_difference(const char *line, const char *other);
+// Whether any word is a mitigation's "off" or "no" form.
+bool cmdline_switches_off(const char *line);

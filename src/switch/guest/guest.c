@@ -1,0 +1,207 @@
+#include "switch/guest/guest.h"
+
+#include "base/list.h"
+#include "base/text.h"
+#include "base/warning.h"
+#include "machine/cpu.h"
+#include "machine/facts.h"
+#include "machine/state.h"
+#include "switch/cmdline.h"
+#include "switch/expectation.h"
+#include "switch/guest/qemu.h"
+#include "switch/guest/virtiofs.h"
+
+// A working KVM boots in a second or two.
+enum { KVM_SECONDS = 12 };
+
+typedef struct {
+    Site site;
+    Shape *shape;
+    GHashTable *initramfses; // by a config's kernel setting, or ""
+    char *host_parameters;
+    json_t *host_mechanisms;
+    Guest *guest; // the current or the last
+    bool has_booted;
+} GuestSite;
+
+static const char *kernel_key(const Config *config) {
+    return text_or(json_text_at(config->settings, "kernel"), "");
+}
+
+static const Initramfs *initramfs_for(const GuestSite *self, const Config *config) {
+    return g_hash_table_lookup(self->initramfses, kernel_key(config));
+}
+
+// The host's hardware and user space, less what the guest has of its own.
+static json_t *identify(const Shape *shape, Sysroot *host) {
+    g_autoptr(json_t) cpu = cpu_describe(host);
+    json_t *facts = facts_describe(host, cpu);
+    json_t *hardware = json_object_get(facts, "hardware");
+    json_t *software = json_object_get(facts, "software");
+    bool passes_through = text_is(shape->cpu, "host");
+    const char *model =
+        passes_through ? text_or(json_text_at(cpu, "model"), "unknown") : shape->cpu;
+    json_take_text(hardware, "Processor",
+                   g_strdup_printf("%s%s (%d vCPU%s)", shape->emulated ? "emulated " : "", model,
+                                   shape->vcpus, text_plural((size_t)shape->vcpus)));
+    json_take_text(hardware, "Memory",
+                   g_strdup_printf("%" G_GUINT64_FORMAT "MB", shape->memory >> 20));
+    json_object_del(hardware, "Network");
+    json_put_text(software, "File-System", "ext4");
+    json_put_text(software, "System Layer", shape->emulated ? "QEMU emulation" : "QEMU/KVM");
+    json_object_del(json_object_get(facts, "details"), "disk-mount-options");
+    json_object_set_new(facts, "virtual", json_true());
+
+    g_autofree char *host_name = cpu_short_name(json_text_at(cpu, "model"));
+    g_autofree char *system = g_strconcat(shape->emulated ? shape->cpu : host_name, " guest", NULL);
+    g_autofree char *host_key = facts_machine_key(host, cpu);
+    // Guests of another shape are other machines: their samples must not pool.
+    g_autofree char *machine =
+        g_strdup_printf("%s %s %s %dx%d%s %" G_GUINT64_FORMAT, host_key,
+                        shape->emulated ? "tcg" : "kvm", shape->cpu, shape->vcpus,
+                        shape->threads_per_core, shape->pins ? " pinned" : "", shape->memory >> 20);
+    return json_pack("{so so so}", "system", json_from_text(system), "machine",
+                     json_from_text(machine), "facts", facts);
+}
+
+static void name_kernel(GuestSite *self, const Kernel *kernel) {
+    // Earlier runs keep the facts that they were given.
+    json_t *facts = json_deep_copy(json_object_get(self->site.identity, "facts"));
+    json_put_text(json_object_get(facts, "software"), "Kernel", kernel->release);
+    json_object_set_new(self->site.identity, "facts", facts);
+}
+
+static Link *boot_within(GuestSite *self, const Config *config, double patience, GError **error) {
+    const Initramfs *initramfs = initramfs_for(self, config);
+    name_kernel(self, initramfs->kernel);
+    g_clear_pointer(&self->guest, guest_free);
+    g_autofree char *parameters = cmdline_for(self->host_parameters, config);
+    Link *link =
+        guest_boot(self->shape, initramfs, parameters, self->has_booted ? patience : KVM_SECONDS,
+                   patience, &self->guest, error);
+    // Once one guest has booted, KVM works, and silence is that config's own failure.
+    if (!link && self->has_booted && error && error_is(*error, ERROR_INPUT)) {
+        g_clear_error(error);
+        (void)fail(error, "the guest printed nothing");
+    }
+    self->has_booted |= link != NULL;
+    return link;
+}
+
+static Link *boot(Site *site, const Config *config, GError **error) {
+    return boot_within((GuestSite *)site, config, site->patience, error);
+}
+
+static void disconnect(Site *site, Link *link) {
+    guest_stop(((GuestSite *)site)->guest, link);
+}
+
+bool guest_site_try(Site *site, const Config *config, GError **error) {
+    Link *link = boot_within((GuestSite *)site, config, KVM_SECONDS, error);
+    if (link)
+        disconnect(site, link);
+    return link != NULL;
+}
+
+static char *verify(Site *site, const Config *config, const json_t *state, json_t *warnings) {
+    const GuestSite *self = (GuestSite *)site;
+    const json_t *mechanisms = json_object_get(state, "mechanisms");
+    bool is_default = json_object_size(config->settings) ==
+                      (text_is(json_text_at(config->settings, "preset"), "default") ? 1 : 0);
+    if (is_default && !json_same(mechanisms, self->host_mechanisms)) {
+        g_autofree char *in_guest = json_join(mechanisms, ", ");
+        g_autofree char *on_host = json_join(self->host_mechanisms, ", ");
+        warn(warnings, "guest-differs",
+             "Under %s the guest pays for %s, while this machine pays for %s. The costs are the "
+             "guest's; --on reboot measures the machine itself.",
+             config->name, text_or(in_guest, "nothing"), text_or(on_host, "nothing"));
+    }
+    return expectation_unmet(config, state);
+}
+
+static char *last_words(Site *site) {
+    const Guest *guest = ((GuestSite *)site)->guest;
+    return guest ? guest_console_end(guest) : NULL;
+}
+
+static bool describe(Site *site, const Config *config, GString *lines, GError **error) {
+    (void)error;
+    const GuestSite *self = (GuestSite *)site;
+    g_autofree char *parameters = cmdline_for(self->host_parameters, config);
+    g_auto(GStrv) arguments = qemu_arguments(self->shape, initramfs_for(self, config), parameters);
+    g_autofree char *command = text_command_line(arguments);
+    g_string_append_printf(lines, "run %s\n", command);
+    return true;
+}
+
+static void free_site(Site *site) {
+    GuestSite *self = (GuestSite *)site;
+    g_clear_pointer(&self->shape, shape_free);
+    g_hash_table_unref(self->initramfses);
+    g_free(self->host_parameters);
+    json_decref(self->host_mechanisms);
+    g_clear_pointer(&self->guest, guest_free);
+    g_free(self);
+}
+
+static bool add_kernel(GuestSite *self, const json_t *options, const Config *config,
+                       bool needs_files, GError **error) {
+    if (initramfs_for(self, config))
+        return true;
+    g_autofree char *usual = json_to_bytes(json_object_get(options, "kernel"));
+    g_autofree char *folder = json_to_bytes(json_object_get(options, "folder"));
+    Kernel *kernel = kernel_find(text_or(kernel_key(config), usual), folder, error);
+    Initramfs *initramfs =
+        kernel ? initramfs_new(kernel, needs_files, needs_files && qemu_has_9p(self->shape), error)
+               : NULL;
+    if (!initramfs)
+        return false;
+    g_hash_table_insert(self->initramfses, g_strdup(kernel_key(config)), initramfs);
+    g_autofree char *daemon =
+        text_is(initramfs->share, "virtiofs") ? virtiofs_find(error) : g_strdup("");
+    return daemon != NULL;
+}
+
+static bool prepare(GuestSite *self, const json_t *options, const GPtrArray *configs,
+                    bool needs_files, GError **error) {
+    self->shape = shape_new(options, error);
+    if (!self->shape)
+        return false;
+    FOR_EACH (const Config, config, configs)
+        if (!shape_suits(self->shape, config, error))
+            return false;
+    if (!shape_find_qemu(self->shape, error))
+        return false;
+    FOR_EACH (const Config, config, configs)
+        if (!add_kernel(self, options, config, needs_files, error))
+            return false;
+
+    g_autoptr(Sysroot) host = sysroot_live();
+    g_autoptr(json_t) state = state_of_machine(host);
+    g_autofree char *line = cmdline_current();
+    self->host_parameters = cmdline_for_guest(line);
+    self->host_mechanisms = json_incref(json_object_get(state, "mechanisms"));
+    self->site.emulated = self->shape->emulated;
+    self->site.identity = identify(self->shape, host);
+    return true;
+}
+
+Site *guest_site_new(const json_t *options, const GPtrArray *configs, bool needs_files,
+                     GError **error) {
+    GuestSite *self = g_new(GuestSite, 1);
+    *self = (GuestSite){
+        .site = {.method = "guest",
+                 .boots = true,
+                 .patience = site_patience(options),
+                 .connect = boot,
+                 .disconnect = disconnect,
+                 .verify = verify,
+                 .last_words = last_words,
+                 .describe = describe,
+                 .free = free_site},
+        .initramfses =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)initramfs_free),
+    };
+    g_autoptr(Site) site = &self->site;
+    return prepare(self, options, configs, needs_files, error) ? g_steal_pointer(&site) : NULL;
+}

@@ -1,0 +1,136 @@
+#include "switch/guest/initramfs.h"
+
+#include "base/files.h"
+#include "base/guest_layout.h"
+#include "base/text.h"
+#include "switch/guest/modules.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_PROGRAM_BYTES = 256 * 1024 * 1024 };
+
+static void pad(GString *archive) {
+    while (archive->len % 4 != 0)
+        g_string_append_c(archive, '\0');
+}
+
+// One entry of a cpio archive in the "newc" form. All belong to root, and none is a hard link.
+static void add_entry(GString *archive, const char *path, mode_t mode, const void *data,
+                      size_t size) {
+    const char *name = path + (*path == '/');
+    const size_t fields[] = {0, mode, 0, 0, 1, 0, size, 0, 0, 0, 0, strlen(name) + 1, 0};
+    g_string_append(archive, "070701");
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        g_string_append_printf(archive, "%08zx", fields[i]);
+    pad(g_string_append_len(archive, name, (gssize)strlen(name) + 1));
+    pad(g_string_append_len(archive, data, (gssize)size));
+}
+
+static void add_bytes(GString *archive, const char *path, mode_t permissions, GBytes *bytes) {
+    add_entry(archive, path, S_IFREG | permissions, g_bytes_get_data(bytes, NULL),
+              g_bytes_get_size(bytes));
+}
+
+static bool add_programs(GString *archive, GError **error) {
+    g_auto(GStrv) paths = g_memdup2((char *[]){path_of_helper("mitibench-agent"),
+                                               path_of_worker(false), path_of_worker(true), NULL},
+                                    4 * sizeof(char *));
+    for (GStrv path = paths; *path; path++) {
+        g_autoptr(GBytes) program = file_read_input(*path, MAX_PROGRAM_BYTES, error);
+        if (!program)
+            return false;
+        g_autofree char *inside = g_strconcat(GUEST_HOME, strrchr(*path, '/'), NULL);
+        add_bytes(archive, inside, 0755, program);
+    }
+    return true;
+}
+
+static json_t *describe_user(void) {
+    int count = getgroups(0, NULL);
+    g_autofree gid_t *ids = g_new0(gid_t, count + 1);
+    count = getgroups(count, ids);
+    json_t *groups = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(groups, json_integer(ids[i]));
+    json_t *limits = json_array();
+    static const int resources[] = {RLIMIT_NOFILE, RLIMIT_STACK, RLIMIT_MEMLOCK};
+    for (size_t i = 0; i < G_N_ELEMENTS(resources); i++) {
+        struct rlimit limit;
+        getrlimit(resources[i], &limit);
+        json_array_append_new(limits, json_pack("[iII]", resources[i], (json_int_t)limit.rlim_cur,
+                                                (json_int_t)limit.rlim_max));
+    }
+    mode_t mask = umask(0);
+    umask(mask);
+    g_auto(GStrv) environment = g_get_environ();
+    return json_pack("{sI sI so so si so so}", "user", (json_int_t)geteuid(), "group",
+                     (json_int_t)getegid(), "groups", groups, "limits", limits, "umask", (int)mask,
+                     "environment", json_from_arguments(environment), "host",
+                     json_from_text(g_get_host_name()));
+}
+
+static bool choose_modules(Initramfs *initramfs, Modules *modules, bool needs_files,
+                           bool qemu_has_9p, GError **error) {
+    if (needs_files)
+        initramfs->share =
+            qemu_has_9p && modules_offer(modules, "9p") && modules_offer(modules, "9pnet_virtio")
+                ? "9p"
+                : "virtiofs";
+    const char *for_share =
+        text_is(initramfs->share, "9p") ? "9pnet_virtio 9p overlay" : "virtiofs overlay";
+    g_autofree char *all = g_strconcat("virtio_pci virtio_console virtio_blk ext4 ",
+                                       needs_files ? for_share : "", NULL);
+    g_auto(GStrv) needed = text_words(all);
+    // Older ext4 asks for this by alias when it mounts, and no modprobe is there to answer.
+    if (!modules_add(modules, "crc32c_generic", error))
+        return false;
+    for (GStrv name = needed; *name; name++) {
+        if (!modules_offer(modules, *name))
+            return refuse(error,
+                          "%s: this kernel has no %s, which a guest needs. Install its extra "
+                          "modules, or name another with --kernel.",
+                          initramfs->kernel->image,
+                          text_is(*name, "virtiofs") ? "9p or virtiofs" : *name);
+        if (!modules_add(modules, *name, error))
+            return false;
+    }
+    return true;
+}
+
+static bool fill(Initramfs *initramfs, bool needs_files, bool qemu_has_9p, GError **error) {
+    g_autoptr(Modules) modules = modules_new(initramfs->kernel);
+    g_autoptr(GString) archive = g_string_new("");
+    add_entry(archive, GUEST_HOME, S_IFDIR | 0755, "", 0);
+    add_entry(archive, GUEST_MODULES, S_IFDIR | 0755, "", 0);
+    if (!choose_modules(initramfs, modules, needs_files, qemu_has_9p, error) ||
+        !add_programs(archive, error))
+        return false;
+    for (guint i = 0; i < modules_in_order(modules)->len; i++) {
+        g_autofree char *path = g_strdup_printf(GUEST_MODULES "/%u", i);
+        add_bytes(archive, path, 0644, modules_in_order(modules)->pdata[i]);
+    }
+    g_autoptr(json_t) orders = describe_user();
+    json_put_text(orders, "share", initramfs->share);
+    g_autofree char *text = json_to_line(orders);
+    add_entry(archive, GUEST_ORDERS, S_IFREG | 0600, text, strlen(text));
+    add_entry(archive, "TRAILER!!!", 0, "", 0);
+    return file_write_all(initramfs->fd, archive->str, archive->len) ||
+           fail(error, "cannot make the guest's initramfs: %s", g_strerror(errno));
+}
+
+Initramfs *initramfs_new(Kernel *kernel, bool needs_files, bool qemu_has_9p, GError **error) {
+    g_autoptr(Initramfs) initramfs = g_new(Initramfs, 1);
+    *initramfs = (Initramfs){kernel, NULL, memfd_create("initramfs", MFD_CLOEXEC)};
+    return fill(initramfs, needs_files, qemu_has_9p, error) ? g_steal_pointer(&initramfs) : NULL;
+}
+
+void initramfs_free(Initramfs *initramfs) {
+    kernel_free(initramfs->kernel);
+    close(initramfs->fd);
+    g_free(initramfs);
+}

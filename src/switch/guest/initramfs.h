@@ -1,0 +1,16 @@
+// What a guest boots into: the agent, the workers, the modules, and who the user is.
+#pragma once
+
+#include "base/json.h"
+#include "switch/kernel.h"
+
+typedef struct {
+    Kernel *kernel;
+    const char *share; // "9p" or "virtiofs"; NULL when the host's files are not needed
+    int fd;            // of the archive, which is in memory and so never left behind
+} Initramfs;
+
+// Takes the kernel, even when it fails.
+Initramfs *initramfs_new(Kernel *kernel, bool needs_files, bool qemu_has_9p, GError **error);
+void initramfs_free(Initramfs *initramfs);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Initramfs, initramfs_free)

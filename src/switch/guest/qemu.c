@@ -1,0 +1,244 @@
+#include "switch/guest/qemu.h"
+
+#include "base/files.h"
+#include "base/guest_layout.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "machine/cpu.h"
+#include "switch/cmdline.h"
+#include "switch/guest/virtiofs.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#ifdef __aarch64__
+#define MACHINE "virt,gic-version=max"
+#define CONSOLE "ttyAMA0"
+#else
+#define MACHINE "q35"
+#define CONSOLE "ttyS0"
+#endif
+
+// In the order that QEMU receives them, as its descriptors 3, 4, 5 and 6.
+enum { INITRAMFS, CONSOLE_LOG, DISK, SHARE, PASSED_COUNT };
+enum { CONSOLE_END_BYTES = 8192 };
+
+struct Guest {
+    int passed[PASSED_COUNT];
+    int complaints; // QEMU's own standard error
+    pid_t sharer;
+};
+
+bool qemu_has_9p(const Shape *shape) {
+    g_autofree char *devices = NULL;
+    return program_run(ARGUMENTS(shape->qemu, "-M", "none", "-device", "help"), &devices, NULL) &&
+           text_has(devices, "virtio-9p-pci");
+}
+
+static void add(GStrvBuilder *arguments, const char *option, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+static void add(GStrvBuilder *arguments, const char *option, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    g_autofree char *value = g_strdup_vprintf(format, values);
+    va_end(values);
+    g_strv_builder_add_many(arguments, option, value, NULL);
+}
+
+static void add_share(GStrvBuilder *arguments, const Shape *shape, const char *share) {
+    if (text_is(share, "9p")) {
+        add(arguments, "-fsdev",
+            "local,id=share,path=/,security_model=none,readonly=on,multidevs=remap");
+        add(arguments, "-device", "virtio-9p-pci,fsdev=share,mount_tag=" GUEST_SHARE_TAG);
+    } else if (share) {
+        add(arguments, "-object", "memory-backend-memfd,id=memory,share=on,size=%" G_GUINT64_FORMAT,
+            shape->memory);
+        add(arguments, "-numa", "node,memdev=memory");
+        add(arguments, "-chardev", "socket,id=share,fd=6");
+        add(arguments, "-device", "vhost-user-fs-pci,chardev=share,tag=" GUEST_SHARE_TAG);
+    }
+}
+
+// An AMD guest sees its sibling threads only with a feature that -cpu host leaves out.
+static const char *sibling_feature(const Shape *shape) {
+    g_autoptr(Sysroot) sysroot = sysroot_live();
+    bool needed = shape->threads_per_core > 1 && !shape->emulated &&
+                  cpu_has_flag(sysroot_read(sysroot, "/proc/cpuinfo"), "topoext");
+    return needed ? ",topoext=on" : "";
+}
+
+GStrv qemu_arguments(const Shape *shape, const Initramfs *initramfs, const char *parameters) {
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    g_strv_builder_add_many(arguments, shape->qemu, "-nodefaults", "-no-user-config", "-no-reboot",
+                            "-display", "none", "-nic", "none", "-name",
+                            "mitibench,debug-threads=on", "-M", MACHINE, "-accel",
+                            shape->emulated ? "tcg" : "kvm", NULL);
+    add(arguments, "-cpu", "%s%s", shape->cpu, sibling_feature(shape));
+    add(arguments, "-smp", "%d,sockets=1,cores=%d,threads=%d", shape->vcpus,
+        shape->vcpus / shape->threads_per_core, shape->threads_per_core);
+    add(arguments, "-m", "%" G_GUINT64_FORMAT "M", shape->memory >> 20);
+    add(arguments, "-kernel", "%s", initramfs->kernel->image);
+    add(arguments, "-initrd", "/proc/self/fd/3");
+    // Level 6 prints the kernel's banner, which shows that the guest is alive, and little else.
+    g_autofree char *line =
+        cmdline_add("console=" CONSOLE " loglevel=6 panic=-1 rdinit=" GUEST_AGENT, parameters);
+    add(arguments, "-append", "%s", line);
+    add(arguments, "-serial", "file:/proc/self/fd/4");
+    add(arguments, "-drive", "file=/proc/self/fd/5,format=raw,if=virtio");
+    add(arguments, "-chardev", "socket,id=agent,fd=0");
+    add(arguments, "-device", "virtio-serial-pci,max_ports=2");
+    add(arguments, "-device", "virtserialport,chardev=agent");
+    add_share(arguments, shape, initramfs->share);
+    return g_strv_builder_end(arguments);
+}
+
+// A sparse file in /var/tmp, since /tmp is often memory. It is fresh for each boot.
+static bool make_disk(Guest *guest, const Shape *shape, GError **error) {
+    const char *folder = text_or(g_getenv("TMPDIR"), "/var/tmp");
+    g_autofree char *path = g_build_filename(folder, "mitibench-disk-XXXXXX", NULL);
+    int disk = guest->passed[DISK] = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+    if (disk < 0 || unlink(path) != 0 || ftruncate(disk, (off_t)shape->disk) != 0)
+        return refuse(error,
+                      "cannot make the guest's disk in %s: %s. Set TMPDIR to a folder with room.",
+                      folder, g_strerror(errno));
+    g_autofree char *opened = g_strdup_printf("/proc/%d/fd/%d", getpid(), disk);
+    // Newer tools switch on features that older kernels refuse, so the list is spelled out.
+    return program_run(
+        ARGUMENTS("mkfs.ext4", "-q", "-F", "-m", "0", "-E",
+                  "lazy_itable_init=1,lazy_journal_init=1", "-O",
+                  "none,has_journal,extent,huge_file,flex_bg,uninit_bg,dir_nlink,extra_isize,"
+                  "sparse_super,large_file,filetype,dir_index,ext_attr,64bit",
+                  opened),
+        NULL, error);
+}
+
+static char *end_of(int fd) {
+    struct stat status;
+    char *text = g_malloc0(CONSOLE_END_BYTES + 1);
+    if (fstat(fd, &status) != 0 ||
+        pread(fd, text, CONSOLE_END_BYTES, MAX(status.st_size - CONSOLE_END_BYTES, 0)) < 0)
+        *text = '\0';
+    return g_strstrip(text);
+}
+
+char *guest_console_end(const Guest *guest) {
+    g_autofree char *raw = end_of(guest->passed[CONSOLE_LOG]);
+    GString *console = g_string_new(raw);
+    g_string_replace(console, "\r", "", 0);
+    return text_finish(console);
+}
+
+static bool pin_vcpus(const Shape *shape, pid_t qemu, GError **error) {
+    g_autoptr(Sysroot) sysroot = sysroot_live();
+    g_autofree char *folder = g_strdup_printf("/proc/%d/task", qemu);
+    g_auto(GStrv) threads = folder_names(folder);
+    int pinned = 0;
+    for (GStrv thread = threads; *thread; thread++) {
+        const char *name = text_or(sysroot_read(sysroot, "%s/%s/comm", folder, *thread), "");
+        long vcpu = g_str_has_prefix(name, "CPU ") ? strtol(name + strlen("CPU "), NULL, 10) : -1;
+        if (vcpu < 0 || vcpu >= shape->vcpus)
+            continue;
+        cpu_set_t only[MAX_CPUS / CPU_SETSIZE];
+        CPU_ZERO_S(sizeof only, only);
+        CPU_SET_S(g_array_index(shape->pins, int, vcpu), sizeof only, only);
+        pinned += sched_setaffinity((pid_t)strtol(*thread, NULL, 10), sizeof only, only) == 0;
+    }
+    return pinned >= shape->vcpus ||
+           refuse(error, "only %d of %d vCPUs could be pinned. Leave out --pin.", pinned,
+                  shape->vcpus);
+}
+
+// A kernel that has spoken may fail in one boot only. Silence is QEMU's or KVM's fault.
+static bool explain_failure(const Shape *shape, const Guest *guest, bool ended, double waited,
+                            GError **error) {
+    g_autofree char *console = guest_console_end(guest);
+    g_autofree char *complaints = end_of(guest->complaints);
+    const char *last = strrchr(complaints, '\n') ? strrchr(complaints, '\n') + 1 : complaints;
+    if (!console && ended && *last && !text_has(last, "warning:"))
+        return refuse(error, "QEMU did not start: %s", last);
+    if (!console && !ended && !shape->emulated)
+        return refuse(error,
+                      "KVM opens, but a guest printed nothing in %s. Nested virtualization is "
+                      "often like that; use --on reboot, or another machine.",
+                      duration_label(waited).text);
+    if (!ended)
+        return fail(error, "the guest had not booted after %s (--boot-timeout)",
+                    duration_label(waited).text);
+    return fail(error, "the guest %s while booting",
+                text_has(console, "Kernel panic") ? "panicked" : "stopped");
+}
+
+static bool await_agent(const Shape *shape, const Guest *guest, Link *link, double silence,
+                        double patience, GError **error) {
+    double started = seconds_now();
+    double wait = shape->emulated ? patience : fmin(silence, patience);
+    for (;;) {
+        g_autoptr(json_t) ready = line_read(link->reader, interrupt_fd(), started + wait, NULL);
+        if (ready)
+            return true;
+        if (!interrupt_check(error))
+            return false;
+        bool ended = seconds_now() < started + wait;
+        g_autofree char *console = guest_console_end(guest);
+        if (ended || !console || wait >= patience)
+            return explain_failure(shape, guest, ended, wait, error);
+        wait = patience;
+    }
+}
+
+static bool prepare(Guest *guest, const Shape *shape, const Initramfs *initramfs, GError **error) {
+    guest->passed[INITRAMFS] = fcntl(initramfs->fd, F_DUPFD_CLOEXEC, 0);
+    guest->passed[CONSOLE_LOG] = memfd_create("console", MFD_CLOEXEC);
+    guest->complaints = memfd_create("complaints", MFD_CLOEXEC);
+    return make_disk(guest, shape, error) &&
+           (!text_is(initramfs->share, "virtiofs") ||
+            virtiofs_start(guest->complaints, &guest->sharer, &guest->passed[SHARE], error));
+}
+
+Link *guest_boot(const Shape *shape, const Initramfs *initramfs, const char *parameters,
+                 double silence, double patience, Guest **guest, GError **error) {
+    Guest *self = *guest = g_new(Guest, 1);
+    *self = (Guest){.passed = {-1, -1, -1, -1}, .complaints = -1};
+    g_auto(GStrv) arguments = qemu_arguments(shape, initramfs, parameters);
+    Link *link = NULL;
+    if (prepare(self, shape, initramfs, error))
+        link = link_spawn((ChildRequest){.arguments = (const char *const *)arguments,
+                                         .errors = self->complaints,
+                                         .passed = self->passed,
+                                         .passed_count = self->sharer ? PASSED_COUNT : SHARE,
+                                         .dies_with_us = true},
+                          error);
+    if (link && await_agent(shape, self, link, silence, patience, error) &&
+        (!shape->pins || pin_vcpus(shape, link->process, error)))
+        return link;
+    guest_stop(self, link);
+    return NULL;
+}
+
+void guest_stop(Guest *guest, Link *link) {
+    // Nothing in a guest is kept, so there is nothing to shut down for.
+    if (link) {
+        kill(link->process, SIGKILL);
+        link_close(link);
+    }
+    if (guest->sharer)
+        child_finish(guest->sharer, 0);
+    guest->sharer = 0;
+}
+
+void guest_free(Guest *guest) {
+    for (int i = 0; i < PASSED_COUNT; i++)
+        close(guest->passed[i]);
+    close(guest->complaints);
+    g_free(guest);
+}

@@ -1,0 +1,151 @@
+#include "switch/guest/shape.h"
+
+#include "base/process.h"
+#include "base/text.h"
+#include "machine/cpu.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+enum { USUAL_VCPUS = 2 };
+
+void shape_free(Shape *shape) {
+    g_free(shape->qemu);
+    g_clear_pointer(&shape->pins, g_array_unref);
+    g_free(shape);
+}
+
+static bool read_size(const json_t *options, const char *key, const char *usual, guint64 *bytes,
+                      GError **error) {
+    static const char prefixes[] = "MGT";
+    const char *text = text_or(json_text_at(options, key), usual);
+    g_autofree char *upper = g_ascii_strup(text, -1);
+    char *end = NULL;
+    double amount = g_ascii_strtod(upper, &end);
+    const char *prefix = *end ? strchr(prefixes, *end) : NULL;
+    bool spelled = prefix && (!end[1] || text_is(end + 1, "B") || text_is(end + 1, "IB"));
+    double mebibytes = spelled ? floor(amount * pow(1024, (double)(prefix - prefixes))) : 0;
+    if (!(mebibytes >= 256 && mebibytes <= 64 << 20))
+        return refuse(error, "--%s takes a size from 256M to 64T, such as 4G, not '%s'", key, text);
+    *bytes = (guint64)mebibytes << 20;
+    return true;
+}
+
+static bool holds(const GArray *cpus, int cpu) {
+    for (guint i = 0; i < cpus->len; i++)
+        if (g_array_index(cpus, int, i) == cpu)
+            return true;
+    return false;
+}
+
+// The guest gets sibling threads only if every core lends it the same number.
+static void arrange_by_core(Shape *shape, const GArray *asked) {
+    g_autoptr(Sysroot) sysroot = sysroot_live();
+    shape->pins = g_array_new(false, false, sizeof(int));
+    shape->threads_per_core = 0;
+    for (guint i = 0; i < asked->len; i++) {
+        int cpu = g_array_index(asked, int, i);
+        if (holds(shape->pins, cpu))
+            continue;
+        guint before = shape->pins->len;
+        g_array_append_val(shape->pins, cpu);
+        g_autoptr(GArray) siblings = cpu_list_parse(
+            sysroot_read(sysroot, CPU_FOLDER "/cpu%d/topology/thread_siblings_list", cpu));
+        for (guint j = 0; siblings && j < siblings->len; j++) {
+            int sibling = g_array_index(siblings, int, j);
+            if (holds(asked, sibling) && !holds(shape->pins, sibling))
+                g_array_append_val(shape->pins, sibling);
+        }
+        int lent = (int)(shape->pins->len - before);
+        shape->threads_per_core = before == 0 || lent == shape->threads_per_core ? lent : 1;
+    }
+}
+
+static bool read_pins(Shape *shape, const json_t *options, GError **error) {
+    const char *list = json_text_at(options, "pin");
+    if (!list)
+        return true;
+    g_autoptr(GArray) asked = cpu_list_parse(list);
+    if (!asked)
+        return refuse(error, "--pin takes a list of CPUs such as 2,3 or 4-7, not '%s'", list);
+    cpu_set_t allowed[MAX_CPUS / CPU_SETSIZE];
+    sched_getaffinity(0, sizeof allowed, allowed);
+    for (guint i = 0; i < asked->len; i++)
+        if (!CPU_ISSET_S(g_array_index(asked, int, i), sizeof allowed, allowed))
+            return refuse(
+                error, "--pin: CPU %d is not available to this process. 'lscpu -e' lists the CPUs.",
+                g_array_index(asked, int, i));
+    arrange_by_core(shape, asked);
+    if (json_object_get(options, "vcpus") && shape->vcpus != (int)shape->pins->len)
+        return refuse(error,
+                      "--pin names %u CPUs for %d vCPUs. Name one for each, or leave out --vcpus.",
+                      shape->pins->len, shape->vcpus);
+    shape->vcpus = (int)shape->pins->len;
+    return true;
+}
+
+Shape *shape_new(const json_t *options, GError **error) {
+    g_autoptr(Shape) shape = g_new0(Shape, 1);
+    shape->emulated = text_is(json_text_at(options, "accel"), "tcg");
+    shape->cpu = text_or(json_text_at(options, "guest-cpu"), shape->emulated ? "max" : "host");
+    shape->vcpus = json_object_get(options, "vcpus")
+                       ? (int)json_integer_at(options, "vcpus")
+                       : MIN(USUAL_VCPUS, (int)g_get_num_processors());
+    shape->threads_per_core = 1;
+    bool read = read_size(options, "memory", "2G", &shape->memory, error) &&
+                read_size(options, "disk", "16G", &shape->disk, error) &&
+                read_pins(shape, options, error);
+    return read ? g_steal_pointer(&shape) : NULL;
+}
+
+bool shape_suits(const Shape *shape, const Config *config, GError **error) {
+    g_autofree char *parameters = json_join(json_object_get(config->settings, "cmdline"), " ");
+    const char *preset = json_text_at(config->settings, "preset");
+    bool about_siblings = text_is(preset, "nosmt") || text_is(preset, "no-stibp") ||
+                          text_is(preset, "no-cross-thread") || text_has(parameters, "nosmt") ||
+                          json_object_get(config->settings, "smt") ||
+                          json_object_get(config->settings, "stibp");
+    return !about_siblings || shape->threads_per_core > 1 ||
+           refuse(error,
+                  "config '%s' is about sibling threads, and this guest's vCPUs are not real "
+                  "siblings. "
+                  "Give --pin both threads of each core ('lscpu -e' shows them), or use --on host "
+                  "or --on reboot.",
+                  config->name);
+}
+
+static bool check_kvm(GError **error) {
+    int kvm = open("/dev/kvm", O_RDWR | O_CLOEXEC);
+    if (kvm >= 0)
+        return close(kvm) == 0;
+    if (errno == EACCES || errno == EPERM)
+        return refuse(error, "this user may not open /dev/kvm. Join the group with 'sudo usermod "
+                             "-aG kvm $USER', then log in again.");
+    return refuse(error,
+                  "there is no KVM here (/dev/kvm: %s). Switch on virtualization in the firmware, "
+                  "or nested virtualization on this machine's host; or use --on reboot.",
+                  g_strerror(errno));
+}
+
+bool shape_find_qemu(Shape *shape, GError **error) {
+    struct utsname system;
+    uname(&system);
+    g_autofree char *name = g_strconcat("qemu-system-", system.machine, NULL);
+    shape->qemu = g_find_program_in_path(name);
+    if (!shape->qemu)
+        shape->qemu = g_find_program_in_path("/usr/libexec/qemu-kvm");
+    if (!shape->qemu)
+        return refuse(error, "%s is not installed. Install the package %s (on Fedora, qemu-kvm).",
+                      name,
+                      text_is(system.machine, "aarch64") ? "qemu-system-arm" : "qemu-system-x86");
+    g_autofree char *formatter = program_find("mkfs.ext4");
+    if (!formatter)
+        return refuse(error, "mkfs.ext4, which makes the guest's disk, is not installed. Install "
+                             "the package e2fsprogs.");
+    return shape->emulated || check_kvm(error);
+}

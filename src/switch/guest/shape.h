@@ -1,0 +1,24 @@
+// The virtual machine that the options ask for, checked against what this host can give.
+#pragma once
+
+#include "switch/config.h"
+
+typedef struct {
+    char *qemu;
+    bool emulated;
+    const char *cpu; // QEMU's name for the model
+    int vcpus;
+    int threads_per_core;
+    GArray *pins;         // a host CPU for each vCPU, siblings side by side; NULL when unpinned
+    guint64 memory, disk; // bytes
+} Shape;
+
+Shape *shape_new(const json_t *options, GError **error);
+void shape_free(Shape *shape);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shape, shape_free)
+
+// Refuses a config that is about sibling threads, unless the guest's siblings are real ones.
+bool shape_suits(const Shape *shape, const Config *config, GError **error);
+
+// Whether QEMU is installed and, unless it is to emulate, KVM can be opened.
+bool shape_find_qemu(Shape *shape, GError **error);

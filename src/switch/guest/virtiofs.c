@@ -1,0 +1,67 @@
+#include "switch/guest/virtiofs.h"
+
+#include "base/process.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+char *virtiofs_find(GError **error) {
+    static const char *const places[] = {"virtiofsd", "/usr/libexec/virtiofsd",
+                                         "/usr/lib/virtiofsd", "/usr/lib/qemu/virtiofsd"};
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        char *path = g_find_program_in_path(places[i]);
+        if (path)
+            return path;
+    }
+    (void)refuse(error, "this kernel or QEMU has no 9p, and virtiofsd is not installed to share "
+                        "the host's files instead. Install the package virtiofsd.");
+    return NULL;
+}
+
+// The daemon serves only the first connection, and ours is made before it starts: nobody else can
+// reach the files through it, and no socket file can be left behind.
+static bool connect_ahead(int listener, int connection) {
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    socklen_t length = sizeof address;
+    return bind(listener, (struct sockaddr *)&address, sizeof address.sun_family) == 0 &&
+           listen(listener, 0) == 0 &&
+           getsockname(listener, (struct sockaddr *)&address, &length) == 0 &&
+           connect(connection, (struct sockaddr *)&address, length) == 0;
+}
+
+bool virtiofs_start(int log, pid_t *process, int *connection, GError **error) {
+    g_autofree char *daemon = virtiofs_find(error);
+    if (!daemon)
+        return false;
+    // QEMU's own daemon, up to version 7, spells its options otherwise and has no --readonly.
+    g_autofree char *help = NULL;
+    program_run(ARGUMENTS(daemon, "--help"), &help, NULL);
+    const char *const *current =
+        ARGUMENTS(daemon, "--fd=3", "--shared-dir=/", "--cache=always", "--sandbox=none",
+                  text_has(help, "--readonly") ? "--readonly" : NULL);
+    const char *const *older =
+        ARGUMENTS(daemon, "--fd=3", "-o", "source=/,cache=always,sandbox=chroot");
+    if (!text_has(help, "--shared-dir") && geteuid() != 0)
+        return refuse(
+            error, "%s needs root. Install the newer package virtiofsd, or use a kernel with 9p.",
+            daemon);
+
+    int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    *connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    bool started = connect_ahead(listener, *connection) ||
+                   fail(error, "cannot connect to virtiofsd: %s", g_strerror(errno));
+    started =
+        started &&
+        child_start(&(ChildRequest){.arguments = text_has(help, "--shared-dir") ? current : older,
+                                    .line = log,
+                                    .errors = log,
+                                    .passed = &listener,
+                                    .passed_count = 1,
+                                    .dies_with_us = true},
+                    process, error);
+    close(listener);
+    return started;
+}

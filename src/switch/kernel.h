@@ -1,0 +1,18 @@
+// Finding a kernel's image and modules, installed or in an unpacked package.
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    char *image;
+    char *release;
+    char *modules; // their folder; NULL when it has none
+} Kernel;
+
+// `name` is an image, an unpacked package's folder, the release of an installed kernel, or NULL for
+// the running one. A relative path starts at `folder`, or without one at the working folder.
+Kernel *kernel_find(const char *name, const char *folder, GError **error);
+void kernel_free(Kernel *kernel);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_free)
+
+char *kernel_running_release(void);

@@ -1,0 +1,44 @@
+// A run by reboots, from its first change to the machine until all is as it was. It lives in a
+// file, and a systemd unit picks it up after each boot.
+#pragma once
+
+#include "switch/reboot/loader.h"
+
+#define JOURNEY_FOLDER "/var/lib/mitibench"
+#define JOURNEY_FILE JOURNEY_FOLDER "/reboot.json"
+// Marks a command line as one of ours.
+#define JOURNEY_TOKEN "mitibench.boot"
+
+// The file's content, or NULL when no journey is under way:
+//   result, loader, environment   what to go on with
+//   cmdline, release              how the machine was booted when it began
+//   boots_left                    a cap on all boots, whatever goes wrong
+//   armed                         the changes for the next boot, until they are undone
+//   token, config, left, entered  the boot asked for, and the ids of the boots before and in it
+//   departed                      when the last reboot began
+//   homeward                      how many boots have been tried to get back
+json_t *journey_load(void);
+bool journey_save(const json_t *journey, GError **error);
+
+// Whether this user and this machine can make one.
+bool journey_is_possible(GError **error);
+// The changes that install the unit.
+json_t *journey_unit_changes(void);
+bool journey_begin(const char *result, const Loader *loader, int boots, GError **error);
+
+// Makes the next boot this one, once.
+bool journey_arm(json_t *journey, const Kernel *kernel, const char *cmdline, GError **error);
+// Starts the boot that was armed.
+bool journey_depart(GError **error);
+
+// The first step after each boot: removes the one-shot entry and restores the environment.
+// `result` receives the file to go on with, or NULL when there is nothing more to do in this boot.
+// `downtime` receives the seconds that the reboot took.
+bool journey_arrive(char **result, double *downtime, GError **error);
+
+// Removes all that was added, rebooting first unless the machine is booted as it began.
+bool journey_go_home(bool *rebooting, GError **error);
+// Stops the unit's run and goes home.
+bool journey_abort(bool *rebooting, GError **error);
+
+char *journey_boot_id(void);

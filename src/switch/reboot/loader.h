@@ -1,0 +1,30 @@
+// The ways to boot a kernel once. None touches the default entry, so any reset returns to it.
+#pragma once
+
+#include "switch/kernel.h"
+#include "switch/reboot/changes.h"
+
+// Sorts after the entries that distributions make, so that it cannot become the default.
+#define ONCE_ENTRY "a-mitibench-once"
+
+typedef struct {
+    const char *name;
+    bool (*is_in_use)(void);
+    // Adds the changes that make the next boot this one. Refuses where the entry would stick or
+    // be ignored.
+    bool (*plan)(const Kernel *kernel, const char *cmdline, json_t *changes, GError **error);
+    const char *verb; // for systemctl
+} Loader;
+
+extern const Loader kexec_loader, grub_loader, systemd_boot_loader;
+
+// By name, or without one the boot loader in use, or else kexec.
+const Loader *loader_choose(const char *name);
+
+// The kernel's initial RAM disks, microcode first. A kernel that has modules must have one.
+GStrv loader_initrds(const Kernel *kernel, GError **error);
+
+// A copy of the Boot Loader Specification entry in `folder` that boots this kernel, with these
+// options. `preferred` is the name of one to try first, or NULL. NULL when there is none.
+char *loader_copy_entry(const char *folder, const char *preferred, const Kernel *kernel,
+                        const char *options);

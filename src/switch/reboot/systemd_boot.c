@@ -1,0 +1,97 @@
+// A copy of the kernel's entry, chosen once through an EFI variable that systemd-boot clears.
+#include "base/process.h"
+#include "base/text.h"
+#include "machine/sysroot.h"
+#include "switch/reboot/loader.h"
+
+#include <fnmatch.h>
+#include <string.h>
+#include <unistd.h>
+
+#define EFI_VARIABLES "/sys/firmware/efi/efivars"
+#define ENTRY_FILE ONCE_ENTRY ".conf"
+#define OTHER_WAY " Use --boot-method kexec."
+
+static char *loader_variable(const char *name) {
+    enum { ATTRIBUTE_BYTES = 4 };
+    g_autofree char *path =
+        g_strdup_printf(EFI_VARIABLES "/%s-4a67b082-0a4c-41cf-b6c7-440b29bb8c4f", name);
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    if (!g_file_get_contents(path, &bytes, &size, NULL) || size <= ATTRIBUTE_BYTES)
+        return NULL;
+    return g_utf16_to_utf8((gunichar2 *)(bytes + ATTRIBUTE_BYTES),
+                           (glong)(size - ATTRIBUTE_BYTES) / 2, NULL, NULL, NULL);
+}
+
+static bool is_in_use(void) {
+    g_autofree char *loader = loader_variable("LoaderInfo");
+    return loader && g_str_has_prefix(loader, "systemd-boot");
+}
+
+static char *ask_bootctl(const char *option, GError **error) {
+    char *answer = NULL;
+    return program_run(ARGUMENTS("bootctl", option), &answer, error) ? g_strstrip(answer) : NULL;
+}
+
+// The variable overrides loader.conf.
+static char *default_pattern(const char *partition) {
+    char *pattern = loader_variable("LoaderEntryDefault");
+    g_autoptr(Sysroot) sysroot = sysroot_live();
+    g_auto(GStrv) lines = g_strsplit(
+        pattern ? "" : text_or(sysroot_read(sysroot, "%s/loader/loader.conf", partition), ""), "\n",
+        -1);
+    for (GStrv line = lines; *line; line++) {
+        g_auto(GStrv) words = text_words(*line);
+        if (text_is(words[0], "default") && words[1]) {
+            g_free(pattern);
+            pattern = g_strdup(words[1]);
+        }
+    }
+    return pattern;
+}
+
+static bool check(GError **error) {
+    if (!is_in_use())
+        return refuse(
+            error, "this machine was not booted by systemd-boot. Use --boot-method grub or kexec.");
+    if (access(EFI_VARIABLES, W_OK) != 0)
+        return refuse(error, EFI_VARIABLES
+                      " is not writable, so no one-shot entry can be chosen." OTHER_WAY);
+    g_autofree char *pending = loader_variable("LoaderEntryOneShot");
+    if (pending)
+        return refuse(error,
+                      "systemd-boot is already set to boot '%s' next. Boot it, or clear that with "
+                      "bootctl set-oneshot ''.",
+                      pending);
+    g_autofree char *partition = ask_bootctl("--print-esp-path", error);
+    g_autofree char *pattern = partition ? default_pattern(partition) : NULL;
+    if (text_is(pattern, "@saved") || (pattern && fnmatch(pattern, ENTRY_FILE, FNM_CASEFOLD) == 0))
+        return refuse(error,
+                      "systemd-boot's default is '%s', so a one-shot entry could stick. Name one "
+                      "with 'bootctl set-default'." OTHER_WAY,
+                      pattern);
+    return partition != NULL;
+}
+
+static bool plan(const Kernel *kernel, const char *cmdline, json_t *changes, GError **error) {
+    g_autofree char *partition = check(error) ? ask_bootctl("--print-boot-path", error) : NULL;
+    if (!partition)
+        return false;
+    g_autofree char *folder = g_build_filename(partition, "loader/entries", NULL);
+    g_autofree char *selected = loader_variable("LoaderEntrySelected");
+    g_autofree char *entry = loader_copy_entry(folder, selected, kernel, cmdline);
+    if (!entry)
+        return refuse(error,
+                      "no entry in %s names kernel %s in its 'version' or 'linux' line. A unified "
+                      "kernel image may ignore other options, so none is used." OTHER_WAY,
+                      folder, kernel->release);
+    g_autofree char *path = g_build_filename(folder, ENTRY_FILE, NULL);
+    changes_write(changes, path, entry);
+    changes_run(changes, ARGUMENTS("bootctl", "set-oneshot", ENTRY_FILE),
+                ARGUMENTS("bootctl", "set-oneshot", ""), NULL);
+    return true;
+}
+
+const Loader systemd_boot_loader = {
+    .name = "systemd-boot", .is_in_use = is_in_use, .plan = plan, .verb = "reboot"};
