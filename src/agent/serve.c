@@ -52,7 +52,8 @@ static json_t *greet(Agent *agent, const json_t *request) {
 
     g_autoptr(Sysroot) sysroot = sysroot_live();
     g_autoptr(json_t) cpu = cpu_describe(sysroot);
-    json_t *reply = json_pack("{sI}", "threads", json_integer_at(cpu, "threads"));
+    json_t *reply = json_pack("{sI sb}", "threads", json_integer_at(cpu, "threads"), "emulated",
+                              cpu_is_emulated(sysroot));
     json_put_text(reply, "boot", sysroot_read(sysroot, "/proc/sys/kernel/random/boot_id"));
     json_take_text(reply, "machine", facts_machine_key(sysroot, cpu));
     json_take_text(reply, "system", cpu_short_name(json_text_at(cpu, "model")));

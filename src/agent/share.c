@@ -33,15 +33,44 @@ static void copy_to_disk(int file) {
         futimens(file, (struct timespec[]){status.st_atim, status.st_mtim});
 }
 
+static void note_with_parents(int file, GHashTable *opened) {
+    g_autofree char *handle = g_strdup_printf("/proc/self/fd/%d", file);
+    char *path = g_file_read_link(handle, NULL);
+    while (path && !g_hash_table_contains(opened, path)) {
+        g_hash_table_add(opened, path);
+        path = g_path_get_dirname(path);
+    }
+    g_free(path);
+}
+
+// The format is that of links_of_host.
+static void copy_links_to(GHashTable *opened) {
+    g_autofree char *pairs = NULL;
+    gsize size = 0;
+    g_file_get_contents(GUEST_LINKS, &pairs, &size, NULL);
+    for (gsize at = 0; at < size;) {
+        const char *target = pairs + at;
+        const char *link = target + strlen(target) + 1;
+        at += strlen(target) + strlen(link) + 2;
+        struct stat status;
+        if (g_hash_table_contains(opened, target) && lstat(link, &status) == 0)
+            utimensat(AT_FDCWD, link, (struct timespec[]){status.st_atim, status.st_mtim},
+                      AT_SYMLINK_NOFOLLOW);
+    }
+}
+
 static void copy_watched(int watcher) {
+    g_autoptr(GHashTable) opened = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     fanotify_mark(watcher, FAN_MARK_FLUSH | FAN_MARK_FILESYSTEM, 0, AT_FDCWD, "/");
     struct fanotify_event_metadata events[64];
     for (ssize_t size; (size = read(watcher, events, sizeof events)) > 0;)
         for (size_t i = 0; i < (size_t)size / sizeof *events; i++) {
+            note_with_parents(events[i].fd, opened);
             copy_to_disk(events[i].fd);
             close(events[i].fd);
         }
     close(watcher);
+    copy_links_to(opened);
     // The copies must not be written back during the trials.
     sync();
 }

@@ -2,8 +2,11 @@
 #include "base/list.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "machine/speculation.h"
+#include "machine/mechanism.h"
+#include "machine/state.h"
+#include "switch/guest/shape.h"
 #include "switch/preset.h"
+#include "switch/reboot/journey.h"
 #include "workload/catalogue.h"
 
 static json_t *entry_of(const char *name, const char *title, const char *lacks) {
@@ -45,17 +48,33 @@ static json_t *list_suites(const Catalogue *catalogue, GError **error) {
     return g_steal_pointer(&entries);
 }
 
+// Without trying: only a boot shows that KVM works.
+static bool can_boot(void) {
+    g_autoptr(Shape) shape = shape_new(NULL, NULL);
+    g_autoptr(Kernel) kernel = kernel_find(NULL, NULL, NULL);
+    return kernel && (shape_find_qemu(shape, NULL) || journey_is_possible(NULL));
+}
+
+static const char *preset_lacks(const Preset *preset, const json_t *state, bool boots) {
+    if (text_is(preset->name, "ssbd") || text_is(preset->name, "stibp"))
+        return speculation_obstacle(preset->name,
+                                    speculation_from_name(json_text_at(state, preset->name)));
+    const Mechanism *removed = mechanism_find(preset->mechanism);
+    if (removed && !removed->for_guests &&
+        !json_has_text(json_object_get(state, "mechanisms"), removed->name))
+        return "not in use here";
+    return preset->parameters && !boots ? "needs a readable kernel, and KVM or root" : NULL;
+}
+
 static json_t *list_presets(void) {
     json_t *entries = json_array();
-    Speculation switches = speculation_of_thread();
+    g_autoptr(Sysroot) sysroot = sysroot_live();
+    g_autoptr(json_t) machine = state_of_machine(sysroot);
+    g_autoptr(json_t) state = state_of_process(machine, speculation_of_thread());
+    bool boots = can_boot();
     g_autoptr(GPtrArray) presets = presets_list();
     FOR_EACH (const Preset, preset, presets) {
-        const char *lacks = NULL;
-        if (text_is(preset->name, "ssbd"))
-            lacks = speculation_obstacle("ssbd", switches.ssbd);
-        else if (text_is(preset->name, "stibp"))
-            lacks = speculation_obstacle("stibp", switches.stibp);
-        json_t *entry = entry_of(preset->name, preset->title, lacks);
+        json_t *entry = entry_of(preset->name, preset->title, preset_lacks(preset, state, boots));
         json_object_set_new(entry, "boot", json_boolean(preset->parameters));
         json_object_set_new(entry, "parameters", json_from_text(preset->parameters));
         json_array_append_new(entries, entry);

@@ -2,8 +2,9 @@
 
 #include "base/list.h"
 #include "base/warning.h"
+#include "experiment/load_watch.h"
+#include "machine/load.h"
 
-#include <math.h>
 #include <time.h>
 
 typedef struct {
@@ -15,8 +16,8 @@ typedef struct {
     json_t *states[MAX_CONFIGS];   // the agent sends one only when it changes
     char *shortfalls[MAX_CONFIGS]; // the site's judgement of that state
     double own_seconds_at_open;
-    double watched_seconds, foreign_seconds;
-    int windows;
+    LoadWatch agent_load;
+    double entered_at, host_foreign_at_entry;
 } AgentExecutor;
 
 static AgentExecutor *of(Executor *executor) {
@@ -37,6 +38,8 @@ static json_t *ask(AgentExecutor *self, json_t *request, double timeout, GError 
 static bool enter(Executor *executor, const Config *boot, GError **error) {
     AgentExecutor *self = of(executor);
     Site *site = self->site;
+    self->entered_at = seconds_now();
+    self->host_foreign_at_entry = load_foreign_seconds();
     self->link = site->connect(site, boot, error);
     g_autoptr(json_t) greeting = NULL;
     if (self->link) {
@@ -52,6 +55,7 @@ static bool enter(Executor *executor, const Config *boot, GError **error) {
     json_object_clear(executor->place);
     json_object_update(executor->place, greeting);
     json_object_update(executor->place, site->identity);
+    executor->emulated |= json_flag_at(executor->place, "emulated");
     return greeting != NULL;
 }
 
@@ -130,37 +134,30 @@ static bool close_workload(Executor *executor, GError **error) {
     g_autoptr(json_t) reply = ask(self, json_pack("{ss}", "op", "close"), 0, error);
     if (!reply)
         return false;
-    self->watched_seconds += json_number_at(reply, "elapsed");
-    self->foreign_seconds +=
-        json_number_at(reply, "foreign") - (own_cpu_seconds() - self->own_seconds_at_open);
-    self->windows++;
+    double own_seconds = own_cpu_seconds() - self->own_seconds_at_open;
+    load_watch_add(&self->agent_load, json_number_at(reply, "elapsed"),
+                   json_number_at(reply, "foreign") - own_seconds);
     return true;
-}
-
-static void warn_if_busy(AgentExecutor *self) {
-    double cpus = fmax(0.3, json_number_at(self->executor.place, "threads") / 20);
-    // The kernel counts in ticks, so each window can be out by a few.
-    double slack = 0.03 * sqrt(self->windows);
-    if (self->foreign_seconds > cpus * self->watched_seconds + slack)
-        warn(self->executor.warnings, "busy",
-             "The machine was busy: other work took about %.0f CPU%s during the trials. Intervals "
-             "are wider for it, and costs may differ from an idle machine's. Stop that work and "
-             "run again.",
-             ceil(self->foreign_seconds / self->watched_seconds - 0.25),
-             self->foreign_seconds / self->watched_seconds > 1.25 ? "s" : "");
-    self->watched_seconds = self->foreign_seconds = 0;
-    self->windows = 0;
 }
 
 static void leave(Executor *executor) {
     AgentExecutor *self = of(executor);
-    if (self->link)
-        self->site->disconnect(self->site, g_steal_pointer(&self->link));
+    if (!self->link)
+        return;
+    self->site->disconnect(self->site, g_steal_pointer(&self->link));
     for (guint i = 0; i < self->configs->len; i++) {
         g_clear_pointer(&self->states[i], json_decref);
         g_clear_pointer(&self->shortfalls[i], g_free);
     }
-    warn_if_busy(self);
+    if (!text_is(executor->method, "guest")) {
+        load_watch_judge(&self->agent_load, json_number_at(executor->place, "threads"),
+                         executor->warnings);
+        return;
+    }
+    // A guest's rivals are on the host. QEMU has been collected, so its time counts as ours.
+    LoadWatch host = {seconds_now() - self->entered_at,
+                      load_foreign_seconds() - self->host_foreign_at_entry, 1};
+    load_watch_judge(&host, g_get_num_processors(), executor->warnings);
 }
 
 static char *last_words(Executor *executor) {

@@ -6,6 +6,7 @@ core_sources += files(
   'executor.c',
   'experiment.c',
   'live.c',
+  'load_watch.c',
   'pilot.c',
   'plan.c',
   'proof.c',

@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
 
 GArray *cpu_list_parse(const char *text) {
     g_autoptr(GArray) cpus = g_array_new(false, false, sizeof(int));
@@ -166,10 +169,23 @@ json_t *cpu_describe(Sysroot *sysroot) {
     return cpu;
 }
 
+static char *live_hypervisor_signature(const char *name) {
+    (void)name;
+    unsigned signature[4] = {0};
+#ifdef __x86_64__
+    __cpuid(0x40000000, signature[0], signature[1], signature[2], signature[3]);
+#endif
+    return g_strndup((const char *)(signature + 1), 3 * sizeof *signature);
+}
+
+bool cpu_is_emulated(Sysroot *sysroot) {
+    return text_is(sysroot_probe(sysroot, "hypervisor", live_hypervisor_signature), "TCGTCGTCGTCG");
+}
+
 char *cpu_short_name(const char *model) {
-    g_autoptr(GRegex) noise = g_regex_new(
-        "\\((R|TM)\\)|\\b(CPU|Processor|Intel|AMD|\\d+th Gen|\\w+-Core)\\b|(@| with | w/ |, ).*",
-        G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) noise = g_regex_new("\\((R|TM)\\)|\\b(CPU|Processor|Intel|AMD|\\d+th "
+                                          "Gen|\\w+-Core)\\b|(@| with | w/ |, ).*|[()]",
+                                          G_REGEX_CASELESS, 0, NULL);
     g_autofree char *bare = g_regex_replace_literal(noise, text_or(model, ""), -1, 0, " ", 0, NULL);
     g_auto(GStrv) words = text_words(bare);
     return *words ? g_strjoinv(" ", words) : g_strdup("machine");

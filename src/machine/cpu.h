@@ -18,5 +18,8 @@ const char *cpu_architecture(Sysroot *sysroot, const char *cpuinfo);
 char *cpu_microcode(Sysroot *sysroot, const char *cpuinfo);
 bool cpu_has_flag(const char *cpuinfo, const char *flag);
 
+// Whether QEMU emulates this CPU. Only x86 can tell.
+bool cpu_is_emulated(Sysroot *sysroot);
+
 // The model less its trade marks and clock speed: "Core i5-8400".
 char *cpu_short_name(const char *model);

@@ -98,6 +98,8 @@ static char *hypervisor(Sysroot *sysroot) {
     char *mainframe = field_of(sysroot_read(sysroot, "/proc/sysinfo"), "VM00 Control Program");
     if (mainframe)
         return mainframe;
+    if (cpu_is_emulated(sysroot))
+        return g_strdup("QEMU emulation");
     static const char *const clues[][2] = {
         {"VMware", "VMware"},  {"innotek", "VirtualBox"},
         {"hyperv", "Hyper-V"}, {"Parallels", "Parallels"},

@@ -4,6 +4,7 @@ core_sources += files(
   'expectation.c',
   'guest/guest.c',
   'guest/initramfs.c',
+  'guest/links.c',
   'guest/modules.c',
   'guest/qemu.c',
   'guest/shape.c',

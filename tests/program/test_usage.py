@@ -42,7 +42,7 @@ def test_bad_usage_is_explained_and_writes_nothing(arguments, said):
     assert not os.listdir()
 
 
-@pytest.mark.parametrize("command", ["status", "run", "resume", "report", "list"])
+@pytest.mark.parametrize("command", ["status", "run", "resume", "abort", "report", "list"])
 def test_help(command):
     assert f"  {command} " in mitibench("--help").stdout
     text = mitibench(command, "--help").stdout

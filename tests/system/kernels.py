@@ -1,16 +1,28 @@
 """Debian's kernel packages, unpacked into a cache and never installed."""
 
+import contextlib
+import fcntl
 import os
 import pathlib
 import re
 import shutil
 import subprocess
+from collections.abc import Iterator
 
 CACHE = pathlib.Path(os.environ.get("XDG_CACHE_HOME", pathlib.Path.home() / ".cache"),
                      "mitibench-tests")
 
 
-def newest_package(series):
+@contextlib.contextmanager
+def cache_lock() -> Iterator[None]:
+    """Tests run side by side, and only one may fill the cache."""
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with open(CACHE / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def newest_package(series: str) -> str:
     pattern = rf"^linux-image-{re.escape(series)}\.[0-9]+(-[0-9]+|\+deb[0-9]+)-amd64$"
     listing = subprocess.check_output(["apt-cache", "search", "--names-only", pattern], text=True)
     names = [line.split()[0] for line in listing.splitlines()]
@@ -18,7 +30,8 @@ def newest_package(series):
     return max(names, key=lambda name: [int(part) for part in re.findall(r"\d+", name)])
 
 
-def debian_kernel(series):
+@cache_lock()
+def debian_kernel(series: str) -> pathlib.Path:
     """The image of Linux "6.1" or "6.12", inside its unpacked package."""
     folder = CACHE / f"linux-{series}"
     if not folder.exists():

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/guest_layout.h"
 #include "base/text.h"
+#include "switch/guest/links.h"
 #include "switch/guest/modules.h"
 
 #include <errno.h>
@@ -114,6 +115,9 @@ static bool fill(Initramfs *initramfs, bool needs_files, bool qemu_has_9p, GErro
         g_autofree char *path = g_strdup_printf(GUEST_MODULES "/%u", i);
         add_bytes(archive, path, 0644, modules_in_order(modules)->pdata[i]);
     }
+    g_autoptr(GBytes) links = needs_files ? links_of_host() : NULL;
+    if (links)
+        add_bytes(archive, GUEST_LINKS, 0600, links);
     g_autoptr(json_t) orders = describe_user();
     json_put_text(orders, "share", initramfs->share);
     g_autofree char *text = json_to_line(orders);

@@ -158,7 +158,7 @@ static void free_site(Site *site) {
 static json_t *identify(void) {
     g_autoptr(Sysroot) sysroot = sysroot_live();
     g_autoptr(json_t) cpu = cpu_describe(sysroot);
-    json_t *identity = json_object();
+    json_t *identity = json_pack("{sb}", "emulated", cpu_is_emulated(sysroot));
     json_take_text(identity, "system", cpu_short_name(json_text_at(cpu, "model")));
     json_take_text(identity, "machine", facts_machine_key(sysroot, cpu));
     return identity;

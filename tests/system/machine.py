@@ -1,0 +1,122 @@
+"""An emulated Debian machine with its own disk and systemd, which mitibench may really reboot."""
+
+import hashlib
+import json
+import os
+import pathlib
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from harness import BUILD, lines_of, wait_until
+from kernels import CACHE, cache_lock
+
+MAKE_DISK = pathlib.Path(__file__).with_name("make-disk")
+PATIENCE = 1800
+
+# Runs in every boot. `first` and `each` are the test's own; the last boot is the first to find
+# mitibench's unit gone.
+BOOT_SCRIPT = """
+export PATH=/opt/mitibench:$PATH
+cd /root
+fingerprint() {
+    find /boot /efi /etc/systemd/system /var/lib/mitibench ! -type d ! -name NvVars | sort |
+        xargs sha256sum 2>&1
+    ls /sys/firmware/efi/efivars | grep -e OneShot -e LoaderEntryDefault
+}
+cat /proc/cmdline >> /mnt/boots
+if [ ! -e /opt/mitibench ]; then
+    cp -r /mnt/programs /opt/mitibench
+    cp -n /mnt/libraries/* /usr/lib/x86_64-linux-gnu/
+    sh /mnt/prepare >> /mnt/log 2>&1
+    fingerprint > /mnt/before
+    sync
+    sh /mnt/first >> /mnt/log 2>&1
+fi
+sh /mnt/each >> /mnt/log 2>&1
+while [ -e /etc/systemd/system/mitibench-reboot.service ]; do sleep 1; done
+fingerprint > /mnt/after
+journalctl --no-pager -u mitibench-reboot >> /mnt/log
+mitibench report r.mitibench --format json > /mnt/report.json 2>> /mnt/log
+systemctl poweroff
+"""
+
+
+@cache_lock()
+def base_disk():
+    folder = CACHE / ("machine-" + hashlib.sha256(MAKE_DISK.read_bytes()).hexdigest()[:12])
+    if not (folder / "disk.raw").exists():
+        if os.geteuid() != 0:
+            pytest.skip("making the machine's disk needs root")
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        subprocess.run([MAKE_DISK, folder], check=True)
+    return folder / "disk.raw"
+
+
+def copy_programs(share):
+    shutil.copytree(BUILD / "suites", share / "programs/suites")
+    for program in BUILD.glob("mitibench*"):
+        if program.is_file():
+            subprocess.run(["strip", "-o", share / "programs" / program.name, program], check=True)
+    (share / "libraries").mkdir()
+    linked = subprocess.check_output(["ldd", BUILD / "mitibench"], text=True)
+    for library in re.findall(r"=> (/\S+)", linked):
+        shutil.copy(library, share / "libraries")
+
+
+class Machine:
+    """Lives in the working folder. With `uefi` it boots by systemd-boot, and otherwise by GRUB."""
+
+    def __init__(self, first, each="", prepare="", uefi=False):
+        self.share = pathlib.Path("share")
+        copy_programs(self.share)
+        for name, script in [("boot.sh", BOOT_SCRIPT), ("first", first), ("each", each),
+                             ("prepare", prepare)]:
+            (self.share / name).write_text(script + "\n")
+        subprocess.run(["qemu-img", "create", "-q", "-f", "qcow2", "-F", "raw", "-b", base_disk(),
+                        "disk.qcow2"], check=True)
+        self.firmware = []
+        if uefi:
+            shutil.copy("/usr/share/OVMF/OVMF_VARS.fd", "variables.fd")
+            self.firmware = [
+                "-drive", "if=pflash,format=raw,readonly=on,file=/usr/share/OVMF/OVMF_CODE.fd",
+                "-drive", "if=pflash,format=raw,file=variables.fd"]
+
+    def run(self, cut_power_when=None):
+        """Powers on, and returns when the machine is off again."""
+        # A CPU that needs no page table isolation, which would slow the emulator severalfold.
+        qemu = subprocess.Popen([
+            "qemu-system-x86_64", "-accel", "tcg", "-cpu", "qemu64", "-M", "q35", "-m", "1G",
+            "-nodefaults", "-nic", "none", "-display", "none", *self.firmware,
+            "-chardev", "file,id=console,path=console.log,append=on", "-serial", "chardev:console",
+            "-drive", "file=disk.qcow2,if=virtio",
+            "-virtfs", "local,path=share,mount_tag=test,security_model=none",
+        ], stderr=subprocess.DEVNULL)
+        try:
+            wait_until(lambda: qemu.poll() is not None or (cut_power_when and cut_power_when()),
+                       PATIENCE)
+        finally:
+            qemu.kill()
+            qemu.wait()
+            print(self.log, *lines_of("console.log")[-20:], sep="\n")
+
+    @property
+    def log(self):
+        return "\n".join(lines_of(self.share / "log"))
+
+    @property
+    def boots(self):
+        return lines_of(self.share / "boots")
+
+    @property
+    def report(self):
+        return json.loads((self.share / "report.json").read_text())
+
+    def assert_as_it_began(self):
+        assert self.boots[-1] == self.boots[0]
+        before = lines_of(self.share / "before")
+        assert any("/boot/grub/grubenv" in line for line in before)
+        assert lines_of(self.share / "after") == before

@@ -1,0 +1,95 @@
+"""--on reboot, inside a machine that really reboots."""
+
+import pytest
+
+from harness import codes, lines_of, results
+from machine import Machine
+
+RUN = "mitibench run --on reboot -o r.mitibench "
+NULL = RUN + "syscall/null -c off -c default --rounds 1 "
+
+
+@pytest.mark.parametrize("method", ["kexec", "grub", "systemd-boot"])
+def test_a_whole_run(method):
+    # The boot loader in use is the default, so only kexec needs naming.
+    command = NULL + ("--boot-method kexec" if method == "kexec" else "")
+    machine = Machine(
+        prepare="echo '# my own entries' > /boot/grub/custom.cfg",
+        first=f"{command} --dry-run; {command}; echo unasked $?; {command} --yes",
+        uefi=method == "systemd-boot")
+    machine.run()
+
+    assert f"5 times by {method}" in machine.log and "unasked 2" in machine.log
+    assert "unprotected against" in machine.log and "spectre_v2" in machine.log
+    assert {"kexec": "run kexec -a -l /boot/vmlinuz", "grub": "run grub-reboot",
+            "systemd-boot": "run bootctl set-oneshot"}[method] in machine.log
+    ours = machine.boots[1:-1]
+    assert len(ours) == 4 and all("mitibench.boot=" in line for line in ours)
+    assert sum("mitigations=off" in line for line in ours) == 2
+    machine.assert_as_it_began()
+
+    document = machine.report
+    off, default = document["runs"]
+    assert "retpoline" in default["mechanisms"] and not off["mechanisms"]
+    assert off["emulated"] and default["emulated"]
+    assert [result["n"] for result in results(document).values()] == [1, 1]
+    assert document["overall"] and "unfinished" not in codes(document)
+
+
+def test_a_power_cut_and_a_panic_lose_nothing():
+    # The trials count up on the share. The third says so and hangs, and the power is cut.
+    script = ("echo >> /mnt/calls; n=$(wc -l < /mnt/calls); echo value $n $KEPT; "
+              "[ $n != 3 ] || { touch /mnt/stalled; sleep 9999; }; [ $KEPT$PWD = yes/root ]")
+    machine = Machine(first=(
+        f"KEPT=yes {RUN} --yes -c off -c broken:cmdline=rdinit=/missing --rounds 1 --warmup 0 "
+        f"--trials 3 --read 'value (\\S+)' --better lower -- sh -c '{script}'"))
+    machine.run(cut_power_when=(machine.share / "stalled").exists)
+    cut_at = len(machine.boots)
+    machine.run()
+
+    assert machine.boots[cut_at] == machine.boots[0]
+    assert "Kernel panic" in "".join(lines_of("console.log"))
+    # Each panic ends in the default entry, and there are no more than two.
+    assert machine.boots[:cut_at].count(machine.boots[0]) == 3
+    machine.assert_as_it_began()
+    found = results(machine.report)
+    assert found["off"]["samples"] == [pytest.approx((1 + 2 + 4 + 5 + 6) / 5)]
+    assert "went down" in found["off"]["reason"]
+    assert found["broken"]["status"] == "failed" and "default entry" in found["broken"]["reason"]
+
+
+def test_refusals_and_abort():
+    machine = Machine(
+        first=f"""
+            try() {{ {NULL} --yes "$@"; echo "refused $?"; }}
+            try --boot-method systemd-boot
+            try -o /tmp/r.mitibench
+            grub-reboot 0; try; grub-editenv - unset next_entry
+            cp /boot/grub/grub.cfg kept; sed -i s/next_entry/other/g /boot/grub/grub.cfg; try
+            cp kept /boot/grub/grub.cfg
+            mkdir fake; printf '#!/bin/sh\\necho lvm\\n' > fake/grub-probe; chmod +x fake/grub-probe
+            (PATH=$PWD/fake:$PATH; try)
+            # Debian's GRUB has no BLS, so that entry can be planned here but not booted.
+            echo '# blscfg' >> /boot/grub/grub.cfg; grub-set-default usual
+            mkdir -p /boot/loader/entries
+            printf 'version %s\\nlinux /usual\\n' $(uname -r) > /boot/loader/entries/usual.conf
+            {NULL} --dry-run
+            rm -r /boot/loader; cp kept /boot/grub/grub.cfg; grub-editenv - unset saved_entry
+            {RUN} --yes -c off -c default -- sh -c 'touch /mnt/running; sleep 9999'""",
+        prepare="grub-reboot 0; grub-editenv - unset next_entry",
+        each="""
+            if [ $(wc -l < /mnt/boots) = 4 ]; then
+                until [ -e /mnt/running ]; do sleep 1; done
+                mitibench abort
+            fi""")
+    machine.run()
+
+    assert machine.log.count("refused 2") == 5
+    for cause in ["not booted by systemd-boot", "would not outlast", "already set to boot",
+                  "would be ignored", "would stick"]:
+        assert cause in machine.log
+    assert "write /boot/loader/entries/a-mitibench-once.conf" in machine.log
+    assert "    linux /usual\n    options root=" in machine.log
+    assert len(machine.boots) == 5
+    machine.assert_as_it_began()
+    assert "unfinished" in codes(machine.report)
