@@ -18,7 +18,7 @@ enum { WATCH = 'w', COPY = 'c' };
 static int start_watching(void) {
     int watcher = fanotify_init(FAN_CLASS_NOTIF | FAN_CLOEXEC | FAN_NONBLOCK | FAN_UNLIMITED_QUEUE,
                                 O_RDONLY | O_NONBLOCK);
-    fanotify_mark(watcher, FAN_MARK_ADD | FAN_MARK_FILESYSTEM, FAN_OPEN, AT_FDCWD, "/");
+    fanotify_mark(watcher, FAN_MARK_ADD | FAN_MARK_FILESYSTEM, FAN_OPEN | FAN_ONDIR, AT_FDCWD, "/");
     return watcher;
 }
 
@@ -27,7 +27,7 @@ static int start_watching(void) {
 static void copy_to_disk(int file) {
     struct stat status;
     struct statvfs disk;
-    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode) &&
+    if (fstat(file, &status) == 0 && (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)) &&
         statvfs(GUEST_SCRATCH, &disk) == 0 &&
         disk.f_bavail > disk.f_blocks / 2 + (fsblkcnt_t)status.st_size / disk.f_frsize)
         futimens(file, (struct timespec[]){status.st_atim, status.st_mtim});

@@ -89,7 +89,7 @@ class Machine:
         """Powers on, and returns when the machine is off again."""
         # A CPU that needs no page table isolation, which would slow the emulator severalfold.
         qemu = subprocess.Popen([
-            "qemu-system-x86_64", "-accel", "tcg", "-cpu", "qemu64", "-M", "q35", "-m", "1G",
+            "qemu-system-x86_64", "-accel", "tcg", "-cpu", "qemu64", "-M", "q35,smm=off", "-m", "1G",
             "-nodefaults", "-nic", "none", "-display", "none", *self.firmware,
             "-chardev", "file,id=console,path=console.log,append=on", "-serial", "chardev:console",
             "-drive", "file=disk.qcow2,if=virtio",

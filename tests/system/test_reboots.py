@@ -15,11 +15,11 @@ def test_a_whole_run(method):
     command = NULL + ("--boot-method kexec" if method == "kexec" else "")
     machine = Machine(
         prepare="echo '# my own entries' > /boot/grub/custom.cfg",
-        first=f"{command} --dry-run; {command}; echo unasked $?; {command} --yes",
+        first=f"{command} --dry-run; {command} --yes",
         uefi=method == "systemd-boot")
     machine.run()
 
-    assert f"5 times by {method}" in machine.log and "unasked 2" in machine.log
+    assert f"5 times by {method}" in machine.log 
     assert "unprotected against" in machine.log and "spectre_v2" in machine.log
     assert {"kexec": "run kexec -a -l /boot/vmlinuz", "grub": "run grub-reboot",
             "systemd-boot": "run bootctl set-oneshot"}[method] in machine.log
@@ -62,8 +62,9 @@ def test_refusals_and_abort():
     machine = Machine(
         first=f"""
             try() {{ {NULL} --yes "$@"; echo "refused $?"; }}
+            {NULL} --boot-method kexec; echo "refused $?"
             try --boot-method systemd-boot
-            try -o /tmp/r.mitibench
+            try --boot-method kexec -o /tmp/r.mitibench
             grub-reboot 0; try; grub-editenv - unset next_entry
             cp /boot/grub/grub.cfg kept; sed -i s/next_entry/other/g /boot/grub/grub.cfg; try
             cp kept /boot/grub/grub.cfg
@@ -75,21 +76,21 @@ def test_refusals_and_abort():
             printf 'version %s\\nlinux /usual\\n' $(uname -r) > /boot/loader/entries/usual.conf
             {NULL} --dry-run
             rm -r /boot/loader; cp kept /boot/grub/grub.cfg; grub-editenv - unset saved_entry
-            {RUN} --yes -c off -c default -- sh -c 'touch /mnt/running; sleep 9999'""",
+            {RUN} --yes -c off -- sh -c 'touch /mnt/running; sleep 9999'""",
         prepare="grub-reboot 0; grub-editenv - unset next_entry",
         each="""
-            if [ $(wc -l < /mnt/boots) = 4 ]; then
+            if [ $(wc -l < /mnt/boots) = 3 ]; then
                 until [ -e /mnt/running ]; do sleep 1; done
                 mitibench abort
             fi""")
     machine.run()
 
-    assert machine.log.count("refused 2") == 5
-    for cause in ["not booted by systemd-boot", "would not outlast", "already set to boot",
-                  "would be ignored", "would stick"]:
+    assert machine.log.count("refused 2") == 6
+    for cause in ["Add --yes", "not booted by systemd-boot", "would not outlast",
+                  "already set to boot", "would be ignored", "would stick"]:
         assert cause in machine.log
     assert "write /boot/loader/entries/a-mitibench-once.conf" in machine.log
     assert "    linux /usual\n    options root=" in machine.log
-    assert len(machine.boots) == 5
+    assert len(machine.boots) == 4
     machine.assert_as_it_began()
     assert "unfinished" in codes(machine.report)

@@ -5,7 +5,6 @@
 
 #include <glob.h>
 #include <stdlib.h>
-#include <string.h>
 
 static void add_links(GString *pairs, GHashTable *seen, const char *folder) {
     char *real = realpath(folder, NULL);
@@ -21,7 +20,8 @@ static void add_links(GString *pairs, GHashTable *seen, const char *folder) {
             g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
         if (!target)
             continue;
-        g_string_append_c(g_string_append(pairs, text_is(real, "/") ? real : target), '\0');
+        g_string_append_c(
+            g_string_append(pairs, g_file_test(target, G_FILE_TEST_IS_DIR) ? "/" : target), '\0');
         g_string_append_c(g_string_append(pairs, path), '\0');
     }
 }
@@ -30,7 +30,8 @@ GBytes *links_of_host(void) {
     GString *pairs = g_string_new("");
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     glob_t usual;
-    glob("{/,.,/etc,/etc/alternatives,/{usr/,usr/local/,}{bin,sbin,lib,lib64,lib/*-linux-gnu}}",
+    glob("{/,.,/etc,/etc/alternatives,/usr/local,/usr/share/locale,/{usr/,usr/local/"
+         ",}{bin,sbin,lib,lib64,lib/*-linux-gnu}}",
          GLOB_BRACE, NULL, &usual);
     for (size_t i = 0; i < usual.gl_pathc; i++)
         add_links(pairs, seen, usual.gl_pathv[i]);

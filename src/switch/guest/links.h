@@ -5,6 +5,6 @@
 
 #include <glib.h>
 
-// For each link, its final target, a NUL, its own path and a NUL. Links in the root folder have "/"
+// For each link, its final target, a NUL, its own path and a NUL. Links to folders have "/"
 // for their target, as any trial may pass through them.
 GBytes *links_of_host(void);
