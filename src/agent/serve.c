@@ -93,6 +93,8 @@ static bool serve_trials(const Agent *agent, const json_t *job, const char *scra
         g_autoptr(json_t) request = next_request(agent);
         const char *op = json_text_at(request, "op");
         size_t config = (size_t)json_integer_at(request, "config");
+        if (config >= json_array_size(agent->configs))
+            return false;
         if (text_is(op, "probe"))
             reply = session_probe(session, config, NULL);
         else if (text_is(op, "trial"))

@@ -108,8 +108,6 @@ static json_t *reply_with_state(Session *session, Setup *setup, const Ending *en
 }
 
 json_t *session_probe(Session *session, size_t config, GError **error) {
-    if (config >= session->setups->len)
-        return (void)fail(error, "no config %zu", config), NULL;
     Setup *setup = session->setups->pdata[config];
     g_autofree char *smt_problem = ready_machine(session, setup);
     Launch request = setup->launch;
@@ -153,8 +151,6 @@ static bool run_prepare(const Session *session, Launch request, Ending *ending, 
 
 json_t *session_trial(Session *session, size_t config, double timeout, bool mind_share,
                       GError **error) {
-    if (config >= session->setups->len)
-        return (void)fail(error, "no config %zu", config), NULL;
     Setup *setup = session->setups->pdata[config];
     g_autofree char *smt_problem = ready_machine(session, setup);
     Launch request = setup->launch;

@@ -20,6 +20,15 @@ void yaml_node_free(YamlNode *node) {
     g_free(node);
 }
 
+// The first two come with text that was copied from a web page.
+static const char *likely_remedy(const char *text) {
+    if (strstr(text, "```"))
+        return "Remove the ``` lines around it.";
+    if (strstr(text, "\u00a0"))
+        return "Replace the file's no-break spaces with plain ones.";
+    return "Indent with spaces, and quote text that holds ': ' or '#'.";
+}
+
 static bool advance(Reader *reader, GError **error) {
     yaml_event_delete(&reader->event);
     if (yaml_parser_parse(&reader->parser, &reader->event))
@@ -30,8 +39,7 @@ static bool advance(Reader *reader, GError **error) {
         line += reader->text[i] == '\n';
     return refuse(error, "%s:%zu: not valid YAML: %s. %s", reader->path, line,
                   reader->parser.problem,
-                  bad_bytes ? "Save the file as UTF-8."
-                            : "Indent with spaces, and quote text that holds ': ' or '#'.");
+                  bad_bytes ? "Save the file as UTF-8." : likely_remedy(reader->text));
 }
 
 static YamlNode *read_node(Reader *reader, int depth, GError **error);

@@ -101,10 +101,9 @@ int conduct(const Plan *plan, Site *site, Store *store, Invocation *invocation, 
                    ? 0
                    : EXIT_FELL_SHORT;
     if (error_is(cause, ERROR_REBOOTING)) {
-        if (store_sync(store, error))
-            (void)fail_with(error, ERROR_REBOOTING,
-                            "%s. The run goes on by itself; see it with 'mitibench report %s'.",
-                            cause->message, path);
+        (void)fail_with(error, ERROR_REBOOTING,
+                        "%s. The run goes on by itself; see it with 'mitibench report %s'.",
+                        cause->message, path);
         return 0;
     }
     g_autofree char *command =

@@ -136,5 +136,7 @@ bool recorder_commit(Recorder *recorder, GError **error) {
     if (!recorder->store)
         return true;
     store_progress(recorder->store, recorder->invocation);
-    return store_commit(recorder->store, error);
+    // A machine that is being booted with odd parameters may not last another second.
+    return store_commit(recorder->store, error) &&
+           (!text_is(recorder->executor->method, "reboot") || store_sync(recorder->store, error));
 }

@@ -1,6 +1,7 @@
 #include "experiment/visit.h"
 
 #include "base/list.h"
+#include "base/process.h"
 #include "experiment/boots.h"
 
 #include <math.h>
@@ -53,6 +54,11 @@ static void set_strikes(const Visit *visit, const char *what, int count) {
 }
 
 static bool reached(Visit *visit, bool answered, GError **error) {
+    // Ctrl-C also ends the helper programs that we wait for, which is no fault of the config.
+    if (!answered && !interrupt_check(NULL)) {
+        g_clear_error(error);
+        return interrupt_check(error);
+    }
     visit->lost = !answered && error_is(*error, ERROR_FAILED);
     return answered;
 }

@@ -111,6 +111,8 @@ def test_the_command_line_overrides_the_plan():
     ("seed: &a 1\nrounds: *a\n", "plan.yaml:2: aliases"),
     ("seed: 1\n---\nseed: 2\n", "plan.yaml:2: a second document"),
     ("", "plan.yaml:1: the file is empty"),
+    ("```yaml\nseed: 1\n```\n", "Remove the ``` lines"),
+    ("seed:\u00a01\nrounds: 2\n", "no-break spaces"),
     ("just words", "plan.yaml:1: expected 'key: value'"),
     ("command: " + "[" * 100 + "]" * 100, "limit of 32"),
     ("#" * 2000000, "limit of 1 MiB"),
