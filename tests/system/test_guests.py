@@ -197,7 +197,7 @@ def test_the_live_smt_switch_and_host_checks_on_a_real_kernel(kernel):
             until [ -e started ]; do sleep 0.2; done
             echo "during $(cat $control)"
             kill -$signal $!
-            for i in $(seq 100); do grep -q on $control || sleep 0.2; done
+            for i in $(seq 100); do grep -q on $control && break; sleep 0.2; done
             echo "after $signal $(cat $control)"
         done
         for config in off default; do $run -c $config --on host --rounds 1 -- true; echo "$config $?"
@@ -224,6 +224,7 @@ def test_kvm_as_an_ordinary_user_inside_an_emulated_guest(kernel):
         chgrp 77 /dev/kvm; chmod 660 /dev/kvm; chown 1234 /srv/own; cd /srv/own
         as() {{ groups=$1; shift; setpriv --reuid 1234 --regid 1234 --groups $groups "$@"; }}
         run="/opt/mitibench run --on guest --vcpus 1 --memory 512M --rounds 1 --trials 1"
+        run="$run --boot-timeout 5m"
         as 1234 $run syscall/null 2>&1 | grep -o 'usermod -aG kvm'
         chmod 600 /boot/vmlinuz*
         as 77 $run syscall/null 2>&1 | grep -o 'sudo install -m 644'

@@ -22,6 +22,7 @@ typedef struct {
     json_t *host_mechanisms;
     Guest *guest; // the current or the last
     bool has_booted;
+    bool trusts_kvm; // the user has said how long a boot may take
 } GuestSite;
 
 static const char *kernel_key(const Config *config) {
@@ -76,9 +77,9 @@ static Link *boot_within(GuestSite *self, const Config *config, double patience,
     name_kernel(self, initramfs->kernel);
     g_clear_pointer(&self->guest, guest_free);
     g_autofree char *parameters = cmdline_for(self->host_parameters, config);
-    Link *link =
-        guest_boot(self->shape, initramfs, parameters, self->has_booted ? patience : KVM_SECONDS,
-                   patience, &self->guest, error);
+    Link *link = guest_boot(self->shape, initramfs, parameters,
+                            self->has_booted || self->trusts_kvm ? patience : KVM_SECONDS, patience,
+                            &self->guest, error);
     // Once one guest has booted, KVM works, and silence is that config's own failure.
     if (!link && self->has_booted && error && error_is(*error, ERROR_INPUT)) {
         g_clear_error(error);
@@ -199,6 +200,7 @@ Site *guest_site_new(const json_t *options, const GPtrArray *configs, bool needs
                  .last_words = last_words,
                  .describe = describe,
                  .free = free_site},
+        .trusts_kvm = json_object_get(options, "boot-timeout") != NULL,
         .initramfses =
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)initramfs_free),
     };

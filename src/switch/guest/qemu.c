@@ -168,8 +168,8 @@ static bool explain_failure(const Shape *shape, const Guest *guest, bool ended, 
         return refuse(error, "QEMU did not start: %s", last);
     if (!console && !ended && !shape->emulated)
         return refuse(error,
-                      "KVM opens, but a guest printed nothing in %s. Nested virtualization is "
-                      "often like that; use --on reboot, or another machine.",
+                      "KVM opens, but a guest printed nothing in %s, as often under nested "
+                      "virtualization. Use --on reboot, or --boot-timeout if it is only slow.",
                       duration_label(waited).text);
     if (!ended)
         return fail(error, "the guest had not booted after %s (--boot-timeout)",
