@@ -78,8 +78,9 @@ static json_t *run_trial(const Agent *agent, Session *session, const json_t *job
     bool warm_up = json_flag_at(request, "warm_up");
     if (uses_share && warm_up)
         share_watch();
-    json_t *reply = session_trial(session, (size_t)json_integer_at(request, "config"),
-                                  json_number_at(request, "timeout"), uses_share && !warm_up, NULL);
+    json_t *reply = session_trial(
+        session, (size_t)json_integer_at(request, "config"), json_number_at(request, "timeout"),
+        json_number_at(request, "time_left"), uses_share && !warm_up, NULL);
     if (uses_share && warm_up)
         share_copy_watched();
     return reply;

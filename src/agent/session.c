@@ -149,8 +149,8 @@ static bool run_prepare(const Session *session, Launch request, Ending *ending, 
     return true;
 }
 
-json_t *session_trial(Session *session, size_t config, double timeout, bool mind_share,
-                      GError **error) {
+json_t *session_trial(Session *session, size_t config, double timeout, double time_left,
+                      bool mind_share, GError **error) {
     Setup *setup = session->setups->pdata[config];
     g_autofree char *smt_problem = ready_machine(session, setup);
     Launch request = setup->launch;
@@ -162,7 +162,7 @@ json_t *session_trial(Session *session, size_t config, double timeout, bool mind
     long answers = mind_share ? share_answers() : 0;
     if (ending.status == STATUS_OK) {
         ending_clear(&ending);
-        request.timeout -= seconds_now() - started;
+        request.timeout = fmin(timeout, time_left - (seconds_now() - started));
         if (!launch(&request, &ending, error))
             return NULL;
     }

@@ -14,6 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 
 // Applies a config and reads the state back, running nothing.
 json_t *session_probe(Session *session, size_t config, GError **error);
-// The same, around one trial. `mind_share` warns if a guest's trial goes to the host's files.
-json_t *session_trial(Session *session, size_t config, double timeout, bool mind_share,
-                      GError **error);
+// The same, around one trial. Preparing and running have a `timeout` each, and `time_left` (or NaN)
+// between them. `mind_share` warns if a guest's trial goes to the host's files.
+json_t *session_trial(Session *session, size_t config, double timeout, double time_left,
+                      bool mind_share, GError **error);

@@ -119,13 +119,13 @@ int conduct_move_on(int status, GError *ending, bool unattended, GError **error)
     if (error_is(cause, ERROR_REBOOTING)) {
         console_say("Now %s", cause->message);
         g_clear_error(&cause);
-        if (journey_depart(&cause))
+        if (interrupt_check(&cause) && journey_depart(&cause))
             return status;
     }
-    // Under the unit, a signal is a shutdown or 'mitibench abort', and each has its own next step.
+    // A run that a shutdown interrupts goes on after the next boot. Any other end leads home.
     bool rebooting = false;
     g_autoptr(GError) stranded = NULL;
-    if (!(unattended && error_is(cause, ERROR_INTERRUPTED)) &&
+    if (!(unattended && error_is(cause, ERROR_INTERRUPTED) && journey_is_shutting_down()) &&
         !journey_go_home(&rebooting, &stranded))
         console_say("mitibench: the machine could not be put back (%s). Run 'mitibench abort', or "
                     "reboot it.",

@@ -5,6 +5,7 @@
 #include "experiment/load_watch.h"
 #include "machine/load.h"
 
+#include <math.h>
 #include <time.h>
 
 typedef struct {
@@ -40,7 +41,7 @@ static bool enter(Executor *executor, const Config *boot, GError **error) {
     Site *site = self->site;
     self->entered_at = seconds_now();
     self->host_foreign_at_entry = load_foreign_seconds();
-    self->link = site->connect(site, boot, error);
+    self->link = site->connect(site, boot, executor->time_left, error);
     g_autoptr(json_t) greeting = NULL;
     if (self->link) {
         json_t *settings = json_array();
@@ -110,10 +111,11 @@ static bool probe(Executor *executor, guint config, Outcome *outcome, GError **e
 static bool trial(Executor *executor, guint config, double timeout, bool warm_up, Outcome *outcome,
                   GError **error) {
     AgentExecutor *self = of(executor);
-    g_autoptr(json_t) reply = ask(self,
-                                  json_pack("{ss si sf sb}", "op", "trial", "config", config,
-                                            "timeout", timeout, "warm_up", warm_up),
-                                  timeout, error);
+    g_autoptr(json_t) reply =
+        ask(self,
+            json_pack("{ss si sf so sb}", "op", "trial", "config", config, "timeout", timeout,
+                      "time_left", json_from_number(executor->time_left), "warm_up", warm_up),
+            self->workload->prepare ? 2 * timeout : timeout, error);
     if (!reply)
         return false;
     read_outcome(self, config, reply, outcome);
@@ -173,8 +175,10 @@ static double now(Executor *executor) {
 Executor *agent_executor_new(Site *site, const GPtrArray *configs) {
     AgentExecutor *self = g_new(AgentExecutor, 1);
     *self = (AgentExecutor){
-        .executor = {site->method, site->boots, site->emulated, json_object(), json_array(), enter,
-                     open_workload, probe, trial, close_workload, leave, last_words, now},
+        .executor = {site->method, site->boots, site->emulated,
+                     site->identity ? json_copy(site->identity) : json_object(), json_array(),
+                     enter, open_workload, probe, trial, close_workload, leave, last_words, now,
+                     INFINITY},
         .site = site,
         .configs = configs,
     };

@@ -53,6 +53,8 @@ static bool prove_configs(Experiment *experiment, GError **error) {
         tell_progress(experiment, plan_config(plan, (guint)config), NO_ROUND, config);
         if (!visit(experiment, (guint)config, NO_ROUND, error))
             return false;
+        if (experiment->out_of_time)
+            break;
         experiment_set_place(experiment, "proved", config + 1);
         if (config + 1 == (int)plan->configs->len)
             judge_proofs(experiment);
@@ -72,9 +74,9 @@ static bool has_time_for_round(const Experiment *experiment, int round) {
 static void stop_for_budget(Experiment *experiment, int rounds_done) {
     const Plan *plan = experiment->plan;
     warn(experiment->executor->warnings, "budget",
-         "The budget of %s stopped the run after %d of %d rounds. Raise --budget for narrower "
+         "The budget of %s stopped the run after %d round%s. Raise --budget for narrower "
          "intervals.",
-         duration_label(plan->budget).text, rounds_done, experiment_place(experiment, "rounds"));
+         duration_label(plan->budget).text, rounds_done, text_plural((size_t)rounds_done));
     for (guint config = 0; rounds_done == 0 && config < plan->configs->len; config++)
         FOR_EACH (const Workload, workload, plan->workloads)
             if (!visit_is_dropped(experiment, config))
@@ -86,6 +88,10 @@ bool boots_run(Experiment *experiment, GError **error) {
     int configs = (int)plan->configs->len;
     if (!prove_configs(experiment, error))
         return false;
+    if (experiment->out_of_time) {
+        stop_for_budget(experiment, 0);
+        return true;
+    }
     for (int step; (step = experiment_place(experiment, "step")) <
                    experiment_place(experiment, "rounds") * configs;) {
         int round = step / configs;

@@ -47,4 +47,7 @@ struct Executor {
     // What the last visit left on its console, or NULL. Only where it boots.
     char *(*last_words)(Executor *self);
     double (*now)(Executor *self);
+
+    // Of the budget, which a boot or a trial must not outlast. Set before each.
+    double time_left;
 };

@@ -27,15 +27,26 @@ void experiment_set_place(Experiment *experiment, const char *key, int value) {
     json_object_set_new(experiment->invocation->progress, key, json_integer(value));
 }
 
+bool experiment_has_time(Experiment *experiment) {
+    const Plan *plan = experiment->plan;
+    double left = plan->budget_is_limit ? plan->budget - experiment_elapsed(experiment) : INFINITY;
+    experiment->executor->time_left = left;
+    experiment->out_of_time = left < 1e-6;
+    return !experiment->out_of_time;
+}
+
 bool experiment_trial(Experiment *experiment, const Workload *workload, guint config, int round,
                       Outcome *outcome, GError **error) {
     const Plan *plan = experiment->plan;
     double timeout = plan->timeout > 0 ? plan->timeout : workload->timeout;
-    double left = plan->budget_is_limit ? plan->budget - experiment_elapsed(experiment) : INFINITY;
-    if (left > 0 && !experiment->executor->trial(experiment->executor, config, fmin(timeout, left),
-                                                 round == NO_ROUND, outcome, error))
+    Executor *executor = experiment->executor;
+    if (!experiment_has_time(experiment))
+        return true;
+    if (!executor->trial(executor, config, fmin(timeout, executor->time_left), round == NO_ROUND,
+                         outcome, error))
         return false;
-    experiment->out_of_time = left <= 0 || (left < timeout && outcome->status == STATUS_TIMEOUT);
+    if (outcome->status == STATUS_TIMEOUT)
+        experiment_has_time(experiment);
     if (!experiment->out_of_time)
         recorder_check_units(experiment->recorder, workload, outcome);
     return true;

@@ -39,6 +39,8 @@ double experiment_elapsed(const Experiment *experiment);
 int experiment_place(const Experiment *experiment, const char *key);
 void experiment_set_place(Experiment *experiment, const char *key, int value);
 
+// Brings `out_of_time` and the executor's `time_left` up to date.
+bool experiment_has_time(Experiment *experiment);
 // A trial of NO_ROUND is one to be thrown away.
 // Sets `out_of_time`, and leaves the outcome to be ignored, when the budget cut the trial short.
 bool experiment_trial(Experiment *experiment, const Workload *workload, guint config, int round,

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/process.h"
+#include "base/warning.h"
 #include "experiment/boots.h"
 
 #include <math.h>
@@ -51,6 +52,11 @@ static void set_strikes(const Visit *visit, const char *what, int count) {
         json_object_set_new(all, what, json_integer(count));
     else
         json_object_del(all, what);
+}
+
+// The key for boots lost inside a workload, or without one, outside any.
+static char *losses_of(const Workload *workload) {
+    return g_strjoin(" in ", "boot", workload ? workload->id : NULL, NULL);
 }
 
 static bool reached(Visit *visit, bool answered, GError **error) {
@@ -139,6 +145,8 @@ static bool run_workloads(Visit *visit, GError **error) {
         experiment_set_place(experiment, "inside", true);
         if (!experiment_commit(experiment, error) || !run_workload(visit, workload, error))
             return false;
+        g_autofree char *losses = losses_of(workload);
+        set_strikes(visit, losses, 0);
         experiment_set_place(experiment, "inside", false);
         experiment_set_place(experiment, "workload", experiment_place(experiment, "workload") + 1);
     }
@@ -155,20 +163,20 @@ static void record_loss(Visit *visit, const GError *cause) {
                             .log = experiment->executor->last_words(experiment->executor)};
     const Workload *workload = experiment_place(experiment, "inside") ? next_workload(visit) : NULL;
     experiment_set_place(experiment, "inside", false);
-    const char *what = workload ? workload->id : "boot";
+    g_autofree char *what = losses_of(workload);
     set_strikes(visit, what, strikes(visit, what) + 1);
-    // Counted apart, since a workload can succeed in its warm-up and first trial every time.
-    experiment_set_place(experiment, "losses", experiment_place(experiment, "losses") + 1);
+    bool gives_up = strikes(visit, what) >= MAX_FAILED_BOOTS;
     if (workload)
         experiment_record(experiment, workload, visit->config, NO_ROUND, &loss);
-    else if (strikes(visit, what) < MAX_FAILED_BOOTS)
-        record_for_all(experiment, visit->config, &loss);
     else
-        visit_drop(experiment, visit->config, &loss);
-    if (workload && experiment_place(experiment, "losses") >= MAX_FAILED_BOOTS) {
-        set_strikes(visit, what, MAX_FAILURES_IN_A_ROW);
-        experiment_set_place(experiment, "losses", 0);
-    }
+        (gives_up ? visit_drop : record_for_all)(experiment, visit->config, &loss);
+    if (workload && gives_up)
+        set_strikes(visit, workload->id, MAX_FAILURES_IN_A_ROW);
+    if (gives_up)
+        warn(experiment->executor->warnings, "failed-trials",
+             "%s was given up%s%s after %d lost boots in a row.",
+             plan_config(experiment->plan, visit->config)->name, workload ? " on " : "",
+             workload ? workload->id : "", MAX_FAILED_BOOTS);
 }
 
 static bool attempt(Visit *visit, GError **error) {
@@ -186,7 +194,9 @@ static bool attempt(Visit *visit, GError **error) {
 
 bool visit(Experiment *experiment, guint config, int round, GError **error) {
     for (Visit visit = {experiment, config, round, false};
-         !visit_is_dropped(experiment, config) && next_workload(&visit); visit.lost = false) {
+         !visit_is_dropped(experiment, config) && experiment_has_time(experiment) &&
+         next_workload(&visit);
+         visit.lost = false) {
         g_autoptr(GError) cause = NULL;
         if (attempt(&visit, &cause)) {
             set_strikes(&visit, "boot", 0);
@@ -196,9 +206,10 @@ bool visit(Experiment *experiment, guint config, int round, GError **error) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return false;
         }
-        record_loss(&visit, cause);
+        if (experiment_has_time(experiment))
+            record_loss(&visit, cause);
     }
     experiment_set_place(experiment, "workload", 0);
-    experiment_set_place(experiment, "losses", 0);
+
     return true;
 }

@@ -147,8 +147,8 @@ char *cmdline_difference(const char *line, const char *other) {
 bool cmdline_switches_off(const char *line) {
     g_auto(GStrv) words = cmdline_words(line);
     for (GStrv word = words; *word; word++)
-        if (switch_of(*word) && (g_str_has_prefix(*word, "no") || g_str_has_suffix(*word, "off") ||
-                                 g_str_has_suffix(*word, "=0")))
+        if (switch_of(*word) && (g_str_has_prefix(*word, "no") || strstr(*word, ",no_") ||
+                                 g_str_has_suffix(*word, "off") || g_str_has_suffix(*word, "=0")))
             return true;
     return false;
 }

@@ -5,8 +5,8 @@
 #include "switch/kernel.h"
 #include "switch/site.h"
 
-static Link *connect_locally(Site *site, const Config *boot, GError **error) {
-    (void)site, (void)boot;
+static Link *connect_locally(Site *site, const Config *boot, double time_left, GError **error) {
+    (void)site, (void)boot, (void)time_left;
     return link_to_local_agent(error);
 }
 
@@ -36,7 +36,7 @@ static char *other_parameters(const Config *config, json_t *warnings) {
         return g_strdup_printf("the command line lacks %s", missing);
     if (!surplus || text_is(json_text_at(config->settings, "preset"), "off"))
         return NULL;
-    if (!missing && cmdline_switches_off(surplus))
+    if (cmdline_switches_off(surplus))
         return g_strdup_printf("the command line has %s", surplus);
     warn(warnings, "switch",
          "%s: this machine was booted with %s, which that config would not have.", config->name,

@@ -20,7 +20,7 @@ struct Site {
 
     // `boot` is NULL where the site does not boot. ERROR_FAILED means that this boot failed and
     // another may not.
-    Link *(*connect)(Site *site, const Config *boot, GError **error);
+    Link *(*connect)(Site *site, const Config *boot, double time_left, GError **error);
     // Ends the visit and frees the link.
     void (*disconnect)(Site *site, Link *link);
     // Why the state shows that a config's boot settings are not in force; NULL if it does not.

@@ -198,10 +198,17 @@ bool launch(const Launch *request, Ending *ending, GError **error) {
                        .switches = speculation_of_thread()};
     g_autofree char *program = request->arguments ? find_program(request) : NULL;
     if (request->arguments && !program) {
+        // The switches are still read back, so that the failure is filed under the right state.
+        Launch probe = *request;
+        probe.arguments = NULL;
+        ending_clear(ending);
+        bool finished = launch(&probe, ending, error);
+        g_free(ending->reason);
+        ending->status = STATUS_FAILED;
         ending->reason = g_strdup_printf(
             "'%s' is not in PATH; give its path, or use sh -c '...' for a shell command",
             request->arguments[0]);
-        return true;
+        return finished;
     }
     // We hold the writing end too, so that the child's exit wakes us once and not twice.
     int output[2];

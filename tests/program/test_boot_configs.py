@@ -113,6 +113,8 @@ def test_a_qemu_that_cannot_start_says_why():
     ("off", "mitigations=off", "Mitigation: Clear CPU buffers; SMT disabled", "verw"),
     ("no-verw", "mds=off", "Mitigation: Clear CPU buffers; SMT disabled", "still pays for verw"),
     ("default", "quiet mitigations=off", "Vulnerable", "has mitigations=off"),
+    ("default", "mitigations=auto,no_user_kernel", "Vulnerable", "no_user_kernel"),
+    ("nosmt", "mitigations=off", "Vulnerable", "not booted so"),
     ("mine:cmdline=mds=off", "quiet", "Vulnerable", "lacks mds=off"),
     ("mine:cmdline=mds=off", "quiet mds=off", "Vulnerable", None),
     ("default", "quiet mitigations=auto", "Mitigation: Clear CPU buffers; SMT disabled", None),

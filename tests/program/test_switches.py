@@ -57,6 +57,12 @@ def test_a_switch_that_is_accepted_and_ignored_is_not_applied(fake_kernel):
     assert results(document)["ssbd"]["n"] == 0 and "not-applied" in codes(document)
 
 
+def test_a_missing_program_is_not_the_switchs_fault(fake_kernel):
+    document = measure("-c", "ssbd", "--rounds", 1, "--", "no-such-program", status=1,
+                       through=[fake_kernel, "working"])
+    assert len(document["runs"]) == 1 and "not-applied" not in codes(document)
+
+
 def test_ssbd_forced_on_has_no_other_side(fake_kernel):
     said = mitibench("run", "-c", "a:", "-c", "ssbd", "--rounds", 2, "--", "true", status=1,
                      through=[fake_kernel, "forced"]).stderr

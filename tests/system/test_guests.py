@@ -134,6 +134,12 @@ def test_a_guest_that_panics_at_boot_is_recorded_and_the_run_goes_on(kernel):
     assert results(document)["default"]["n"] == 1
 
 
+def test_a_budget_cuts_a_boot_that_hangs(kernel):
+    document = measure("syscall/null", "-c", "hangs:cmdline=rdinit=/missing panic=0", "--budget",
+                       "3s", *emulated(kernel), status=1, timeout=150)
+    assert "budget" in results(document)["hangs"]["reason"]
+
+
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can crash a guest")
 @pytest.mark.parametrize("reaction", ["panic=-1", "panic=0"], ids=["resets", "hangs"])
 def test_a_guest_that_dies_in_a_trial_spoils_no_other_workload(kernel, reaction):

@@ -11,6 +11,8 @@
 #include "switch/guest/qemu.h"
 #include "switch/guest/virtiofs.h"
 
+#include <math.h>
+
 // A working KVM boots in a second or two.
 enum { KVM_SECONDS = 12 };
 
@@ -77,20 +79,17 @@ static Link *boot_within(GuestSite *self, const Config *config, double patience,
     name_kernel(self, initramfs->kernel);
     g_clear_pointer(&self->guest, guest_free);
     g_autofree char *parameters = cmdline_for(self->host_parameters, config);
-    Link *link = guest_boot(self->shape, initramfs, parameters,
-                            self->has_booted || self->trusts_kvm ? patience : KVM_SECONDS, patience,
-                            &self->guest, error);
     // Once one guest has booted, KVM works, and silence is that config's own failure.
-    if (!link && self->has_booted && error && error_is(*error, ERROR_INPUT)) {
-        g_clear_error(error);
-        (void)fail(error, "the guest printed nothing");
-    }
+    double silence =
+        self->shape->emulated || self->has_booted || self->trusts_kvm ? INFINITY : KVM_SECONDS;
+    Link *link =
+        guest_boot(self->shape, initramfs, parameters, silence, patience, &self->guest, error);
     self->has_booted |= link != NULL;
     return link;
 }
 
-static Link *boot(Site *site, const Config *config, GError **error) {
-    return boot_within((GuestSite *)site, config, site->patience, error);
+static Link *boot(Site *site, const Config *config, double time_left, GError **error) {
+    return boot_within((GuestSite *)site, config, fmin(site->patience, time_left), error);
 }
 
 static void disconnect(Site *site, Link *link) {

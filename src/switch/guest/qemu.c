@@ -159,14 +159,14 @@ static bool pin_vcpus(const Shape *shape, pid_t qemu, GError **error) {
 }
 
 // A kernel that has spoken may fail in one boot only. Silence is QEMU's or KVM's fault.
-static bool explain_failure(const Shape *shape, const Guest *guest, bool ended, double waited,
+static bool explain_failure(const Guest *guest, bool ended, double waited, double silence,
                             GError **error) {
     g_autofree char *console = guest_console_end(guest);
     g_autofree char *complaints = end_of(guest->complaints);
     const char *last = strrchr(complaints, '\n') ? strrchr(complaints, '\n') + 1 : complaints;
     if (!console && ended && *last && !text_has(last, "warning:"))
         return refuse(error, "QEMU did not start: %s", last);
-    if (!console && !ended && !shape->emulated)
+    if (!console && !ended && waited >= silence)
         return refuse(error,
                       "KVM opens, but a guest printed nothing in %s, as often under nested "
                       "virtualization. Use --on reboot, or --boot-timeout if it is only slow.",
@@ -178,10 +178,10 @@ static bool explain_failure(const Shape *shape, const Guest *guest, bool ended, 
                 text_has(console, "Kernel panic") ? "panicked" : "stopped");
 }
 
-static bool await_agent(const Shape *shape, const Guest *guest, Link *link, double silence,
-                        double patience, GError **error) {
+static bool await_agent(const Guest *guest, Link *link, double silence, double patience,
+                        GError **error) {
     double started = seconds_now();
-    double wait = shape->emulated ? patience : fmin(silence, patience);
+    double wait = fmin(silence, patience);
     for (;;) {
         g_autoptr(json_t) ready = line_read(link->reader, interrupt_fd(), started + wait, NULL);
         if (ready)
@@ -191,7 +191,7 @@ static bool await_agent(const Shape *shape, const Guest *guest, Link *link, doub
         bool ended = seconds_now() < started + wait;
         g_autofree char *console = guest_console_end(guest);
         if (ended || !console || wait >= patience)
-            return explain_failure(shape, guest, ended, wait, error);
+            return explain_failure(guest, ended, wait, silence, error);
         wait = patience;
     }
 }
@@ -218,7 +218,7 @@ Link *guest_boot(const Shape *shape, const Initramfs *initramfs, const char *par
                                          .passed_count = self->sharer ? PASSED_COUNT : SHARE,
                                          .dies_with_us = true},
                           error);
-    if (link && await_agent(shape, self, link, silence, patience, error) &&
+    if (link && await_agent(self, link, silence, patience, error) &&
         (!shape->pins || pin_vcpus(shape, link->process, error)))
         return link;
     guest_stop(self, link);

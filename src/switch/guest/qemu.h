@@ -13,7 +13,7 @@ bool qemu_has_9p(const Shape *shape);
 // `parameters` are added to the kernel command line that every guest needs.
 GStrv qemu_arguments(const Shape *shape, const Initramfs *initramfs, const char *parameters);
 
-// Returns once the agent answers. With KVM, a guest that has printed nothing after `silence`
+// Returns once the agent answers. A guest that has printed nothing after `silence`
 // seconds is given up for good. `guest` is set even on failure, for its console.
 Link *guest_boot(const Shape *shape, const Initramfs *initramfs, const char *parameters,
                  double silence, double patience, Guest **guest, GError **error);

@@ -51,12 +51,15 @@ json_t *journey_unit_changes(void) {
     g_autoptr(GString) program = g_string_new(escaped);
     g_string_replace(program, "%", "%%", 0);
     g_string_replace(program, "$", "$$", 0);
-    // Through a shell, because SELinux does not let systemd start a program in a home folder.
+    // The shell reboots a machine that would be left unprotected because mitibench has gone.
+    // SELinux also needs it, to start a program in a home folder. A workload that runs out of
+    // memory must be a failed trial, not the end of the unit.
     g_autofree char *unit = g_strdup_printf(
-        "[Unit]\nDescription=mitibench: measuring mitigations across "
-        "reboots\nAfter=multi-user.target\n"
-        "[Service]\nExecStart=/bin/sh -c 'exec \"$$0\" resume --after-boot' \"%s\"\n"
-        "Restart=on-abnormal\nKillMode=mixed\nTasksMax=infinity\n",
+        "[Unit]\nDescription=mitibench: measuring mitigations across reboots\n"
+        "After=multi-user.target\n[Service]\n"
+        "ExecStart=/bin/sh -c 'test -x \"$$0\" && exec \"$$0\" resume --after-boot; "
+        "grep -q " JOURNEY_TOKEN "= /proc/cmdline && systemctl reboot' \"%s\"\n"
+        "Restart=on-abnormal\nOOMPolicy=continue\nKillMode=mixed\nTasksMax=infinity\n",
         program->str);
     json_t *changes = json_array();
     changes_write(changes, UNIT_FOLDER "/" UNIT, unit);
@@ -96,6 +99,12 @@ bool journey_arm(json_t *journey, const Kernel *kernel, const char *cmdline, GEr
     return journey_save(journey, error) && changes_apply(changes, error);
 }
 
+bool journey_is_shutting_down(void) {
+    g_autofree char *state = NULL;
+    program_run(ARGUMENTS("systemctl", "show", "--value", "-p", "SystemState"), &state, NULL);
+    return !state || text_has(state, "stopping");
+}
+
 bool journey_depart(GError **error) {
     g_autoptr(json_t) journey = journey_load();
     const char *verb = json_object_get(journey, "armed")
@@ -103,7 +112,7 @@ bool journey_depart(GError **error) {
                            : "reboot";
     g_autoptr(GError) cause = NULL;
     // The shutdown can end systemctl before it has answered.
-    if (program_run(ARGUMENTS("systemctl", verb), NULL, &cause) || !interrupt_check(NULL))
+    if (program_run(ARGUMENTS("systemctl", verb), NULL, &cause) || journey_is_shutting_down())
         return true;
     g_propagate_error(error, g_steal_pointer(&cause));
     return false;
@@ -137,12 +146,17 @@ bool journey_go_home(bool *rebooting, GError **error) {
     // A full disk must not keep the machine unprotected, so what cannot be saved is passed over.
     bool disarmed = changes_undo(json_object_get(journey, "armed"), error);
     json_object_del(journey, "armed");
-    json_int_t tries = json_integer_at(journey, "homeward");
-    json_object_set_new(journey, "homeward", json_integer(tries + 1));
+    g_autofree char *boot = journey_boot_id();
+    json_t *departures = json_member(journey, "homeward", json_array);
+    json_add_text_once(departures, boot);
+    size_t tries = json_array_size(departures) - 1;
     if (!disarmed)
         return false;
-    if (is_home(journey) || tries >= 2)
+    if (is_home(journey))
         return remove_all(error);
+    if (tries >= 2)
+        return remove_all(error) && fail(error, "it no longer boots with '%s' as it did",
+                                         json_text_at(journey, "cmdline"));
     g_autoptr(Kernel) kernel =
         tries == 1 ? kernel_find(json_text_at(journey, "release"), "/", NULL) : NULL;
     bool noted = kernel ? journey_arm(journey, kernel, json_text_at(journey, "cmdline"), NULL)

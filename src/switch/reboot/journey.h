@@ -16,7 +16,7 @@
 //   armed                         the changes for the next boot, until they are undone
 //   token, config, left, entered  the boot asked for, and the ids of the boots before and in it
 //   departed                      when the last reboot began
-//   homeward                      how many boots have been tried to get back
+//   homeward                      the ids of the boots that were left to get back
 json_t *journey_load(void);
 bool journey_save(const json_t *journey, GError **error);
 
@@ -41,4 +41,5 @@ bool journey_go_home(bool *rebooting, GError **error);
 // Stops the unit's run and goes home.
 bool journey_abort(bool *rebooting, GError **error);
 
+bool journey_is_shutting_down(void);
 char *journey_boot_id(void);

@@ -126,7 +126,9 @@ static bool enter_boot(const RebootSite *self, json_t *journey, const Config *co
                               "the one-shot entry was ignored");
 }
 
-static Link *connect_after_boot(Site *site, const Config *config, GError **error) {
+static Link *connect_after_boot(Site *site, const Config *config, double time_left,
+                                GError **error) {
+    (void)time_left;
     g_autoptr(json_t) journey = journey_load();
     if (!journey)
         return (void)refuse(error, "the run by reboots was ended"), NULL;
