@@ -46,7 +46,7 @@ def value_of(option, arguments):
     ("no-guest-host", "preempt=full mitigations=auto,no_guest_host"),
 ])
 def test_parameters_replace_the_ones_they_conflict_with(config, parameters):
-    booted = "BOOT_IMAGE=/k root=/dev/sda nopti mitigations=auto,nosmt preempt=full mds=off -- nosmt"
+    booted = "BOOT_IMAGE=/k root=/sda nopti mitigations=auto,nosmt preempt=full mds=off -- nosmt"
     [qemu] = planned("-c", config, through=with_files_replaced({"/proc/cmdline": booted}))
     assert value_of("-append", qemu).partition("mitibench-agent ")[2] == parameters
 

@@ -89,8 +89,8 @@ class Machine:
         """Powers on, and returns when the machine is off again."""
         # A CPU that needs no page table isolation, which would slow the emulator severalfold.
         qemu = subprocess.Popen([
-            "qemu-system-x86_64", "-accel", "tcg", "-cpu", "qemu64", "-M", "q35,smm=off", "-m", "1G",
-            "-nodefaults", "-nic", "none", "-display", "none", *self.firmware,
+            "qemu-system-x86_64", "-accel", "tcg", "-cpu", "qemu64", "-M", "q35,smm=off",
+            "-m", "1G", "-nodefaults", "-nic", "none", "-display", "none", *self.firmware,
             "-chardev", "file,id=console,path=console.log,append=on", "-serial", "chardev:console",
             "-drive", "file=disk.qcow2,if=virtio",
             "-virtfs", "local,path=share,mount_tag=test,security_model=none",
@@ -115,8 +115,8 @@ class Machine:
     def report(self):
         return json.loads((self.share / "report.json").read_text())
 
-    def assert_as_it_began(self):
-        assert self.boots[-1] == self.boots[0]
+    def assert_as_it_began(self, typed=""):
+        assert self.boots[-1] == self.boots[0] + typed
         before = lines_of(self.share / "before")
         assert any("/boot/grub/grubenv" in line for line in before)
         assert lines_of(self.share / "after") == before

@@ -54,7 +54,8 @@ def test_default_against_off(kernel):
 def test_make_works_and_the_hosts_files_stay(newer_kernel):
     pathlib.Path("project").mkdir()
     files = {"hello.c": '#include <stdio.h>\nint main(void) { puts("value " VALUE); }\n',
-             "Makefile": "all:\n\tcc -DVALUE='\"$(V)\"' -o hello hello.c\n\t./hello\n\trm hello.c\n"}
+             "Makefile": "all:\n\tcc -DVALUE='\"$(V)\"' -o hello hello.c\n"
+                         "\t./hello\n\trm hello.c\n"}
     for name, text in files.items():
         pathlib.Path("project", name).write_text(text)
     mitibench("run", "-c", "default", *emulated(newer_kernel), *ONCE, "--warmup", 0, "-o",
@@ -206,7 +207,8 @@ def test_the_live_smt_switch_and_host_checks_on_a_real_kernel(kernel):
             for i in $(seq 100); do grep -q on $control && break; sleep 0.2; done
             echo "after $signal $(cat $control)"
         done
-        for config in off default; do $run -c $config --on host --rounds 1 -- true; echo "$config $?"
+        for config in off default; do
+            $run -c $config --on host --rounds 1 -- true; echo "$config $?"
         done"""
     seen = output_inside(script, *emulated(kernel), "--pin", "0,1",
                          through=with_planted_siblings()).splitlines()

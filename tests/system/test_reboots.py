@@ -19,7 +19,7 @@ def test_a_whole_run(method):
         uefi=method == "systemd-boot")
     machine.run()
 
-    assert f"5 times by {method}" in machine.log 
+    assert f"5 times by {method}" in machine.log
     assert "unprotected against" in machine.log and "spectre_v2" in machine.log
     assert {"kexec": "run kexec -a -l /boot/vmlinuz", "grub": "run grub-reboot",
             "systemd-boot": "run bootctl set-oneshot"}[method] in machine.log
@@ -76,6 +76,8 @@ def test_refusals_and_abort():
             printf 'version %s\\nlinux /usual\\n' $(uname -r) > /boot/loader/entries/usual.conf
             {NULL} --dry-run
             rm -r /boot/loader; cp kept /boot/grub/grub.cfg; grub-editenv - unset saved_entry
+            # As if this boot's line had been edited at the menu: the default entry is not it.
+            echo "$(cat /proc/cmdline) typed=1" > line; mount --bind line /proc/cmdline
             {RUN} --yes -c off -- sh -c 'touch /mnt/running; sleep 9999'""",
         prepare="grub-reboot 0; grub-editenv - unset next_entry",
         each="""
@@ -91,6 +93,6 @@ def test_refusals_and_abort():
         assert cause in machine.log
     assert "write /boot/loader/entries/a-mitibench-once.conf" in machine.log
     assert "    linux /usual\n    options root=" in machine.log
-    assert len(machine.boots) == 4
-    machine.assert_as_it_began()
+    assert len(machine.boots) == 5 and machine.boots[3] == machine.boots[0]
+    machine.assert_as_it_began(typed=" typed=1")
     assert "unfinished" in codes(machine.report)
