@@ -15,6 +15,7 @@ from kernels import CACHE, cache_lock
 
 MAKE_DISK = pathlib.Path(__file__).with_name("make-disk")
 PATIENCE = 1800
+MOST_BOOTS = 20
 
 # Runs in every boot. `first` and `each` are the test's own; the last boot is the first to find
 # mitibench's unit gone.
@@ -85,22 +86,31 @@ class Machine:
                 "-drive", "if=pflash,format=raw,readonly=on,file=/usr/share/OVMF/OVMF_CODE.fd",
                 "-drive", "if=pflash,format=raw,file=variables.fd"]
 
-    def run(self, cut_power_when=None):
-        """Powers on, and returns when the machine is off again."""
+    def boot(self, power_is_cut):
         # A CPU that needs no page table isolation, which would slow the emulator severalfold.
+        # Each reset gets a new QEMU, because its stale translations can slow GRUB to a crawl.
         qemu = subprocess.Popen([
             "qemu-system-x86_64", "-accel", "tcg", "-cpu", "qemu64", "-M", "q35,smm=off",
-            "-m", "1G", "-nodefaults", "-nic", "none", "-display", "none", *self.firmware,
+            "-m", "1G", "-nodefaults", "-nic", "none", "-display", "none", "-no-reboot",
             "-chardev", "file,id=console,path=console.log,append=on", "-serial", "chardev:console",
-            "-drive", "file=disk.qcow2,if=virtio",
+            "-drive", "file=disk.qcow2,if=virtio", *self.firmware,
             "-virtfs", "local,path=share,mount_tag=test,security_model=none",
         ], stderr=subprocess.DEVNULL)
         try:
-            wait_until(lambda: qemu.poll() is not None or (cut_power_when and cut_power_when()),
-                       PATIENCE)
+            wait_until(lambda: qemu.poll() is not None or power_is_cut(), PATIENCE)
         finally:
             qemu.kill()
             qemu.wait()
+
+    def run(self, cut_power_when=lambda: False):
+        """Powers on, and returns when the machine is off again."""
+        try:
+            for _ in range(MOST_BOOTS):
+                self.boot(cut_power_when)
+                if cut_power_when() or (self.share / "report.json").exists():
+                    return
+            pytest.fail("the machine is in a reboot loop")
+        finally:
             print(self.log, *lines_of("console.log")[-20:], sep="\n")
 
     @property
