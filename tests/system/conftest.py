@@ -18,3 +18,8 @@ def kernel():
 @pytest.fixture(scope="session")
 def newer_kernel():
     return debian_kernel("6.12")
+
+
+def pytest_collection_modifyitems(items):
+    """The longest first, so that tests that run side by side end together."""
+    items.sort(key=lambda item: (item.path.name != "test_reboots.py", "kvm" not in item.name))
