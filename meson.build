@@ -70,7 +70,7 @@ configure_file(
 
 maths = cc.find_library('m')
 libraries = [maths]
-foreach name : ['glib-2.0', 'jansson', 'sqlite3', 'yaml-0.1', 'gsl', 'smartcols']
+foreach name : ['glib-2.0', 'jansson', 'sqlite3', 'yaml-0.1', 'gsl', 'smartcols', 'libxml-2.0', 'minizip']
   libraries += dependency(name, include_type: 'system')
 endforeach
 libraries += cc.find_library('csv')

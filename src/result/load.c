@@ -1,5 +1,7 @@
 #include "result/load.h"
 
+#include "base/warning.h"
+
 #include <math.h>
 
 // Reads one row into the result. False when the row makes no sense.
@@ -28,6 +30,13 @@ static bool read_about(Result *result, sqlite3_stmt *row) {
         result->title = result_text(result, text_in(row, 1));
     else if (text_is(text_in(row, 0), "baseline"))
         result->baseline = result_text(result, text_in(row, 1));
+    else if (text_is(text_in(row, 0), "notes"))
+        result->notes = result_text(result, text_in(row, 1));
+    g_autoptr(json_t) value = json_in(row, 1);
+    if (text_is(text_in(row, 0), "source"))
+        json_object_update(result->source, value);
+    else if (text_is(text_in(row, 0), "warnings"))
+        warn_all(result->warnings, value);
     return true;
 }
 
@@ -53,7 +62,7 @@ static bool read_run(Result *result, sqlite3_stmt *row) {
                                              .emulated = sqlite3_column_int(row, 7),
                                              .settings = settings,
                                              .state = state,
-                                             .facts = facts});
+                                             .facts = facts, .reference = sqlite3_column_int(row, 11)});
     return run->system && run->config && run == numbered(result->runs, row, 0);
 }
 
@@ -64,7 +73,7 @@ static bool read_test(Result *result, sqlite3_stmt *row) {
                                                  .unit = text_in(row, 4),
                                                  .arguments = text_in(row, 5),
                                                  .better = better_from_name(text_in(row, 6)),
-                                                 .role = role_from_name(text_in(row, 7))});
+                                                 .role = role_from_name(text_in(row, 7)), .imported = sqlite3_column_int(row, 8), .derived = sqlite3_column_int(row, 9), .description = text_in(row, 10), .version = text_in(row, 11), .profile = text_in(row, 12), .display = text_in(row, 13), .annotation = text_in(row, 14), .parent = text_in(row, 15)});
     return test->id && test == numbered(result->tests, row, 0);
 }
 
@@ -101,6 +110,21 @@ static bool read_trial(Result *result, sqlite3_stmt *row) {
     return true;
 }
 
+static bool read_stated(Result *result, sqlite3_stmt *row) {
+    const Test *test = numbered(result->tests, row, 0);
+    const Run *run = numbered(result->runs, row, 1);
+    Series *series = test && run ? test_series(test, run) : NULL;
+    Stated stated = {.mean = number_in(row, 2),
+                     .se = number_in(row, 3),
+                     .text = text_in(row, 4),
+                     .details = text_in(row, 5),
+                     .first = (guint)sqlite3_column_int(row, 6),
+                     .count = (guint)sqlite3_column_int(row, 7),
+                     .n = (guint)sqlite3_column_int(row, 8)};
+    return series && (size_t)stated.first + stated.count <= series->trials->len &&
+           !isinf(stated.mean) && result_add_stated(result, series, &stated);
+}
+
 static bool read_rows(sqlite3 *database, Result *result, const char *query, RowReader *read,
                       GError **error) {
     g_autoptr(sqlite3_stmt) rows = database_prepare(database, query, error);
@@ -130,6 +154,7 @@ Result *result_load_from(sqlite3 *database, GError **error) {
         {"SELECT * FROM series", read_series},
         {"SELECT * FROM origins ORDER BY number", read_origin},
         {"SELECT * FROM trials ORDER BY rowid", read_trial},
+        {"SELECT * FROM stated ORDER BY rowid", read_stated},
     };
     g_autoptr(Result) result = result_new();
     // One transaction, so that a run still writing is seen at one moment.

@@ -2,6 +2,9 @@
 
 #include "base/list.h"
 #include "machine/state.h"
+#include "result/slug.h"
+
+#include <string.h>
 
 static void run_free(Run *run) {
     json_decref(run->settings);
@@ -11,8 +14,13 @@ static void run_free(Run *run) {
 }
 
 static void series_free(Series *series) {
-    if (series)
-        g_array_unref(series->trials);
+    if (!series)
+        return;
+    g_array_unref(series->trials);
+    for (Stated *stated = series->stated, *next = NULL; stated; stated = next) {
+        next = stated->next;
+        g_free(stated);
+    }
     g_free(series);
 }
 
@@ -50,6 +58,8 @@ static GPtrArray *bucket_of(GHashTable *index, const char *key) {
 Result *result_new(void) {
     Result *result = g_new(Result, 1);
     *result = (Result){
+        .source = json_object(),
+        .warnings = json_array(),
         .runs = list_owning(run_free),
         .tests = list_owning(test_free),
         .origins = list_owning(origin_free),
@@ -63,6 +73,8 @@ Result *result_new(void) {
 }
 
 void result_free(Result *result) {
+    json_decref(result->source);
+    json_decref(result->warnings);
     g_ptr_array_unref(result->runs);
     g_ptr_array_unref(result->tests);
     g_ptr_array_unref(result->origins);
@@ -95,6 +107,7 @@ Run *result_add_run(Result *result, const Run *pattern) {
         .state = json_incref(pattern->state),
         .facts = json_incref(pattern->facts),
         .index = result->runs->len,
+        .reference = pattern->reference,
     };
     g_ptr_array_add(result->runs, run);
     return run;
@@ -112,6 +125,14 @@ Test *result_add_test(Result *result, const Test *pattern) {
         .role = pattern->role,
         .series = list_owning(series_free),
         .index = result->tests->len,
+        .imported = pattern->imported,
+        .derived = pattern->derived,
+        .description = result_text(result, pattern->description),
+        .version = result_text(result, pattern->version),
+        .profile = result_text(result, pattern->profile),
+        .display = result_text(result, pattern->display),
+        .annotation = result_text(result, pattern->annotation),
+        .parent = result_text(result, pattern->parent),
     };
     g_ptr_array_add(result->tests, test);
     g_ptr_array_add(bucket_of(result->tests_by_asked_id, test->asked_id), test);
@@ -151,6 +172,19 @@ static const char *free_name(Result *result, const char *system, const char *con
     return name;
 }
 
+static const json_t *kernel_of(const Run *run) {
+    return json_object_get(json_object_get(run->facts, "software"), "Kernel");
+}
+
+static bool states_match(const Run *run, const Run *other) {
+    if (run->emulated != other->emulated)
+        return false;
+    if (run->method)
+        return !run->state || !other->state || state_same_run(run->state, other->state);
+    // An import that lacks a state will never get one.
+    return state_same(run->state, other->state) && json_same(kernel_of(run), kernel_of(other));
+}
+
 Run *result_run(Result *result, const Run *pattern) {
     Run named = *pattern;
     named.asked_system = text_or(pattern->asked_system, pattern->system);
@@ -163,7 +197,7 @@ Run *result_run(Result *result, const Run *pattern) {
         named.system = run->system;
         if (!text_is(run->asked_config, named.asked_config) ||
             !json_same(run->settings, named.settings) ||
-            (run->state && named.state && !state_same_run(run->state, named.state)))
+            !states_match(run, &named))
             continue;
         // A boot that failed has no state yet. Of states that differ by workload, the one that
         // shows the build stands for the run.
@@ -180,6 +214,46 @@ Run *result_run(Result *result, const Run *pattern) {
     return result_add_run(result, &named);
 }
 
+static bool same_but_for_case(const char *left, const char *right) {
+    return g_ascii_strcasecmp(text_or(left, ""), text_or(right, "")) == 0;
+}
+
+// The last part of a profile's version does not change what it measures.
+static bool same_profile(const char *left, const char *right) {
+    const char *dot = left && right ? strrchr(left, '.') : NULL;
+    return dot ? strncmp(left, right, (size_t)(dot - left) + 1) == 0 : text_is(left, right);
+}
+
+static bool same_import(const Test *test, const Test *pattern) {
+    return same_but_for_case(test->title, pattern->title) &&
+           same_but_for_case(test->description, pattern->description) &&
+           text_is(test->version, pattern->version) && text_is(test->unit, pattern->unit) &&
+           text_is(test->display, pattern->display) &&
+           same_profile(test->profile, pattern->profile);
+}
+
+static bool has_id(const GPtrArray *tests, const char *id) {
+    FOR_EACH (const Test, test, tests)
+        if (text_is(test->id, id))
+            return true;
+    return false;
+}
+
+static char *free_id(const GPtrArray *namesakes, const Test *pattern) {
+    char *id = g_strdup(pattern->asked_id);
+    if (pattern->imported && namesakes->len > 0 &&
+        !text_is(((const Test *)namesakes->pdata[0])->unit, pattern->unit)) {
+        g_autofree char *metric = slug_of(pattern->unit);
+        g_free(id);
+        id = g_strdup_printf("%s:%s", pattern->asked_id, metric);
+    }
+    for (guint number = namesakes->len + 1; has_id(namesakes, id); number++) {
+        g_free(id);
+        id = g_strdup_printf("%s~%u", pattern->asked_id, number);
+    }
+    return id;
+}
+
 Test *result_test(Result *result, const Test *pattern, const Run *run, const char *version) {
     Test named = *pattern;
     named.asked_id = result_text(result, text_or(pattern->asked_id, pattern->id));
@@ -188,6 +262,7 @@ Test *result_test(Result *result, const Test *pattern, const Run *run, const cha
     FOR_EACH (Test, test, namesakes) {
         const Series *series = test_series(test, run);
         if (test->arguments != arguments || test->better != pattern->better ||
+            (test->imported && pattern->imported && !same_import(test, pattern)) ||
             (test->unit && pattern->unit && !text_is(test->unit, pattern->unit)) ||
             (series && !text_is(series->version, version)))
             continue;
@@ -195,8 +270,8 @@ Test *result_test(Result *result, const Test *pattern, const Run *run, const cha
             test->unit = result_text(result, pattern->unit);
         return test;
     }
-    g_autofree char *numbered = g_strdup_printf("%s~%u", named.asked_id, namesakes->len + 1);
-    named.id = namesakes->len > 0 ? numbered : named.asked_id;
+    g_autofree char *id = free_id(namesakes, &named);
+    named.id = id;
     return result_add_test(result, &named);
 }
 
@@ -228,7 +303,7 @@ Series *result_series(Result *result, Test *test, const Run *run, const char *ve
     if (test->series->len <= run->index)
         g_ptr_array_set_size(test->series, (int)run->index + 1);
     series = g_new(Series, 1);
-    *series = (Series){result_text(result, version), g_array_new(false, false, sizeof(Trial))};
+    *series = (Series){result_text(result, version), g_array_new(false, false, sizeof(Trial)), NULL};
     test->series->pdata[run->index] = series;
     return series;
 }
@@ -243,4 +318,26 @@ void result_add_trial(Result *result, Series *series, const Trial *trial) {
         copy.detail = detail;
     }
     g_array_append_val(series->trials, copy);
+}
+
+Stated *result_add_stated(Result *result, Series *series, const Stated *pattern) {
+    Stated *stated = g_memdup2(pattern, sizeof *pattern);
+    stated->text = result_text(result, pattern->text);
+    // Hardly two are alike, so looking for an equal one would only cost time and memory.
+    stated->details =
+        pattern->details ? g_string_chunk_insert(result->texts, pattern->details) : NULL;
+    stated->next = NULL;
+    Stated **end = &series->stated;
+    while (*end)
+        end = &(*end)->next;
+    *end = stated;
+    return stated;
+}
+
+bool result_check_size(const Result *result, GError **error) {
+    return (result->runs->len <= MAX_RUNS && result->tests->len <= MAX_TESTS &&
+            (size_t)result->runs->len * result->tests->len <= MAX_TESTS_TIMES_RUNS) ||
+           refuse(error,
+                  "past the limit of %d runs, %d tests or %d tests times runs. Split the results.",
+                  MAX_RUNS, MAX_TESTS, MAX_TESTS_TIMES_RUNS);
 }

@@ -1,12 +1,13 @@
 // A result in memory. It owns all that hangs from it, and every text lives as long as it does.
 #pragma once
 
+#include "base/error.h"
 #include "base/json.h"
 #include "base/outcome.h"
 #include "base/role.h"
 #include "base/units.h"
 
-enum { NO_ROUND = -1 };
+enum { NO_ROUND = -1, MAX_RUNS = 1000, MAX_TESTS = 100000, MAX_TESTS_TIMES_RUNS = 4000000 };
 
 // Where samples were taken. Any part may be unknown.
 typedef struct {
@@ -43,12 +44,25 @@ typedef struct {
     json_t *state;
     json_t *facts;
     guint index;
+    bool reference; // its source named it the baseline of its system
 } Run;
+
+// What another tool said of one block of trials. Its mean need not be that of its samples.
+typedef struct Stated {
+    double mean; // NaN for a failure or a word
+    double se;   // of a summary, which has no trials
+    const char *text;    // a word such as PASS, or a line graph's points
+    const char *details; // a JSON object as text, parsed only by the reports that show it
+    struct Stated *next;
+    guint first, count; // its trials in the series
+    guint n;            // of a summary
+} Stated;
 
 // The trials of one test in one run.
 typedef struct {
     const char *version;
     GArray *trials;
+    Stated *stated; // a list; NULL for our own measurements
 } Series;
 
 typedef struct {
@@ -61,6 +75,16 @@ typedef struct {
     Role role;
     GPtrArray *series; // by the run's index; see test_series
     guint index;
+
+    // The rest is for imports, whose title and case take part in telling them apart.
+    bool imported;
+    bool derived; // a sensor, or a mean of other tests
+    const char *description;
+    const char *version;
+    const char *profile; // the Phoronix Test Suite's identifier
+    const char *display; // its DisplayFormat; NULL for bars, which alone have costs
+    const char *annotation;
+    const char *parent;
 } Test;
 
 // One `mitibench run`.
@@ -74,6 +98,9 @@ typedef struct {
 
 typedef struct {
     const char *title;
+    const char *notes;
+    json_t *source;   // what an imported file said of itself
+    json_t *warnings; // about the data as a whole
     const char *baseline; // the config that the runs were made against, if they said
     GPtrArray *runs;
     GPtrArray *tests;
@@ -112,3 +139,8 @@ Series *result_series(Result *result, Test *test, const Run *run, const char *ve
 
 // Copies the trial and its detail.
 void result_add_trial(Result *result, Series *series, const Trial *trial);
+// Copies it to the end of the series' list.
+Stated *result_add_stated(Result *result, Series *series, const Stated *pattern);
+
+// Refuses a result of more runs or tests than a report can hold.
+bool result_check_size(const Result *result, GError **error);

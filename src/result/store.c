@@ -1,5 +1,6 @@
 #include "result/store.h"
 
+#include "base/list.h"
 #include "result/load.h"
 
 #include <errno.h>
@@ -18,6 +19,7 @@ typedef enum {
     SERIES,
     ORIGIN,
     TRIAL,
+    STATED,
     STATEMENTS
 } Statement;
 
@@ -27,10 +29,11 @@ static const char *const sql[STATEMENTS] = {
     [ABOUT] = "REPLACE INTO about VALUES (?, ?)",
     [INVOCATION] = "REPLACE INTO invocations VALUES (?, ?, ?, ?)",
     [PROGRESS] = "REPLACE INTO progress VALUES (?, ?, ?)",
-    [RUN] = "REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-    [TEST] = "REPLACE INTO tests VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+    [RUN] = "REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    [TEST] = "REPLACE INTO tests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     [SERIES] = "REPLACE INTO series VALUES (?, ?, ?)",
     [ORIGIN] = "REPLACE INTO origins VALUES (?, ?, ?, ?)",
+    [STATED] = "INSERT INTO stated VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
     [TRIAL] = "INSERT INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 };
 
@@ -148,24 +151,35 @@ void store_progress(Store *store, const Invocation *invocation) {
               invocation->warnings);
 }
 
-void store_invocation(Store *store, const Invocation *invocation) {
+static void store_about(Store *store) {
     write_row(store, ABOUT, "tt", "title", store->result->title);
     write_row(store, ABOUT, "tt", "baseline", store->result->baseline);
+    write_row(store, ABOUT, "tt", "notes", store->result->notes);
+    write_row(store, ABOUT, "tj", "source", store->result->source);
+    write_row(store, ABOUT, "tj", "warnings", store->result->warnings);
+}
+
+void store_invocation(Store *store, const Invocation *invocation) {
+    store_about(store);
     write_row(store, INVOCATION, "ittj", number_of(store, invocation), invocation->id,
               invocation->started, invocation->options);
     store_progress(store, invocation);
 }
 
 void store_run(Store *store, const Run *run) {
-    write_row(store, RUN, "ittttttijjj", (int)run->index, run->system, run->config,
+    write_row(store, RUN, "ittttttijjji", (int)run->index, run->system, run->config,
               run->asked_system, run->asked_config, run->machine, run->method, run->emulated,
-              run->settings, run->state, run->facts);
+              run->settings, run->state, run->facts, run->reference);
+}
+
+static void store_test(Store *store, const Test *test) {
+    write_row(store, TEST, "itttttttiitttttt", (int)test->index, test->id, test->asked_id, test->title,
+              test->unit, test->arguments, better_name(test->better), role_name(test->role), test->imported, test->derived, test->description, test->version, test->profile, test->display, test->annotation, test->parent);
 }
 
 void store_series(Store *store, const Test *test, const Run *run) {
     store_run(store, run);
-    write_row(store, TEST, "ittttttt", (int)test->index, test->id, test->asked_id, test->title,
-              test->unit, test->arguments, better_name(test->better), role_name(test->role));
+    store_test(store, test);
     write_row(store, SERIES, "iit", (int)test->index, (int)run->index,
               test_series(test, run)->version);
 }
@@ -202,4 +216,38 @@ bool store_commit(Store *store, GError **error) {
         return false;
     }
     return seconds_now() - store->synced_at < 1 || store_sync(store, error);
+}
+
+static void store_whole_series(Store *store, const Test *test, const Run *run) {
+    const Series *series = test_series(test, run);
+    write_row(store, SERIES, "iit", (int)test->index, (int)run->index, series->version);
+    for (guint i = 0; i < series->trials->len; i++)
+        store_trial(store, test, run, &g_array_index(series->trials, Trial, i));
+    for (const Stated *each = series->stated; each; each = each->next)
+        write_row(store, STATED, "iiddttiii", (int)test->index, (int)run->index, each->mean,
+                  each->se, each->text, each->details, (int)each->first, (int)each->count,
+                  (int)each->n);
+}
+
+bool store_rewrite(Store *store, GError **error) {
+    // What was removed must not linger in a file that is then passed on.
+    if (!database_execute(store->database,
+                          "PRAGMA secure_delete = ON; BEGIN IMMEDIATE; DELETE FROM runs;"
+                          "DELETE FROM tests; DELETE FROM series; DELETE FROM origins;"
+                          "DELETE FROM trials; DELETE FROM stated",
+                          error))
+        return false;
+    store->origins_stored = 0;
+    store_about(store);
+    FOR_EACH (const Invocation, invocation, store->result->invocations)
+        store_invocation(store, invocation);
+    FOR_EACH (const Run, run, store->result->runs)
+        store_run(store, run);
+    FOR_EACH (const Test, test, store->result->tests) {
+        store_test(store, test);
+        FOR_EACH (const Run, run, store->result->runs)
+            if (test_series(test, run))
+                store_whole_series(store, test, run);
+    }
+    return store_commit(store, error) && store_sync(store, error);
 }

@@ -28,3 +28,6 @@ void store_trial(Store *store, const Test *test, const Run *run, const Trial *tr
 bool store_commit(Store *store, GError **error);
 // Commits sync once a second by themselves.
 bool store_sync(Store *store, GError **error);
+
+// Replaces all that the file holds by the result as it now is, in one commit.
+bool store_rewrite(Store *store, GError **error);

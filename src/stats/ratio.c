@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <gsl/gsl_cdf.h>
+#include <gsl/gsl_chebyshev.h>
 #include <math.h>
 #include <stdbool.h>
 
@@ -18,6 +19,20 @@ Summary summarise(const double *values, size_t count) {
         squares += step * (values[i] - mean);
     }
     return (Summary){n > 0 ? mean : NAN, n > 1 ? sqrt(squares / (double)(n * (n - 1))) : NAN, n};
+}
+
+static double squares_of(Summary summary) {
+    return summary.n > 1 ? summary.se * summary.se * (double)summary.n * (double)(summary.n - 1)
+                         : 0;
+}
+
+Summary summary_join(Summary a, Summary b) {
+    if (a.n == 0 || b.n == 0)
+        return a.n == 0 ? b : a;
+    double n = (double)(a.n + b.n);
+    double step = b.mean - a.mean;
+    double squares = squares_of(a) + squares_of(b) + step * step * (double)a.n * (double)b.n / n;
+    return (Summary){a.mean + step * (double)b.n / n, sqrt(squares / (n * (n - 1))), a.n + b.n};
 }
 
 double unit_error(double value, Summary summary) {
@@ -52,17 +67,38 @@ Contrast contrast_unpaired(Summary a, Summary b) {
     return (Contrast){log_ratio(a, b), sqrt(of_a + of_b), df};
 }
 
-double t_factor(double df) {
-    return gsl_cdf_tdist_Pinv(0.975, df);
+static double t_factor_of_inverse(double inverse_df, void *unused) {
+    (void)unused;
+    return gsl_cdf_tdist_Pinv(0.975, 1 / inverse_df);
 }
 
-Estimate estimate_of(Contrast contrast) {
+double t_factor(double df) {
+    // GSL finds each quantile by iteration, and a large result needs one per test and run. As a
+    // function of 1/df it is smooth enough for a short series to match it to nine digits.
+    static gsl_cheb_series *series;
+    if (!(df >= 1))
+        return gsl_cdf_tdist_Pinv(0.975, df);
+    if (!series) {
+        series = gsl_cheb_alloc(20);
+        gsl_cheb_init(series, &(gsl_function){t_factor_of_inverse, NULL}, 0, 1);
+    }
+    return gsl_cheb_eval(series, 1 / df);
+}
+
+Estimate interval_of(Contrast contrast) {
     Estimate estimate = {expm1(contrast.log_ratio), NAN, NAN, NAN};
     if (!isfinite(contrast.log_ratio) || !isfinite(contrast.se) || !(contrast.df >= 1))
         return estimate;
     double reach = t_factor(contrast.df) * contrast.se;
     estimate.low = expm1(contrast.log_ratio - reach);
     estimate.high = expm1(contrast.log_ratio + reach);
+    return estimate;
+}
+
+Estimate estimate_of(Contrast contrast) {
+    Estimate estimate = interval_of(contrast);
+    if (isnan(estimate.low))
+        return estimate;
     if (contrast.se > 0)
         estimate.p = 2 * gsl_cdf_tdist_Q(fabs(contrast.log_ratio) / contrast.se, contrast.df);
     else

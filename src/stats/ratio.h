@@ -12,6 +12,9 @@ typedef struct {
 // NaN values are gaps, and are passed over.
 Summary summarise(const double *values, size_t count);
 
+// The summary of two sets of values taken together.
+Summary summary_join(Summary a, Summary b);
+
 // The log of a ratio, with its standard error and degrees of freedom.
 typedef struct {
     double log_ratio, se, df;
@@ -33,6 +36,8 @@ typedef struct {
 } Estimate;
 
 Estimate estimate_of(Contrast contrast);
+// The same without the p, which takes far longer than the rest.
+Estimate interval_of(Contrast contrast);
 
 // The factor from a standard error to a 95% half-width.
 double t_factor(double df);

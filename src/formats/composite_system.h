@@ -1,0 +1,21 @@
+// The System elements of a composite.xml as runs.
+#pragma once
+
+#include "formats/composite_parser.h"
+
+// The JSON key, in a System or an Entry, under which our own exports keep what the format has no
+// place for. Its value is JSON as a string, since viewers print it.
+#define COMPOSITE_EXTENSION "mitibench"
+
+// The System elements that are kept among a run's facts, up to a NULL key.
+typedef struct {
+    const char *key;
+    Field field;
+} KeptField;
+extern const KeptField kept_system_fields[], kept_generated_fields[];
+
+// Gives the facts and the state.
+bool system_describe(const Record *system, Run *run, GError **error);
+
+// Turns the identifiers, which the runs hold as their configs, into systems and configs.
+void runs_name(Result *result);

@@ -1,0 +1,108 @@
+#include "formats/input.h"
+
+#include "base/files.h"
+#include "formats/readers.h"
+#include "result/load.h"
+#include "result/merge.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { OPENING_BYTES = 512 };
+static const char sqlite_mark[] = "SQLite format 3";
+
+char *input_stem(const char *path) {
+    g_autofree char *name = g_filename_display_basename(path);
+    const char *dot = strrchr(name, '.');
+    return g_strndup(name, dot && dot > name ? (size_t)(dot - name) : strlen(name));
+}
+
+static gssize read_from_file(Stream *stream, char *buffer, size_t size, GError **error) {
+    size_t count = fread(buffer, 1, size, stream->handle);
+    if (!ferror(stream->handle))
+        return (gssize)count;
+    (void)refuse(error, "%s: cannot read it: %s", stream->name, g_strerror(errno));
+    return -1;
+}
+
+static bool read_xml(const char *path, FILE *file, Result *result, GError **error) {
+    if (!file)
+        return refuse(error, "%s: cannot read it: %s", path, g_strerror(errno));
+    bool read = read_composite(&(Stream){path, read_from_file, file}, result, error);
+    fclose(file);
+    return read;
+}
+
+static char first_sign(const char *text) {
+    if (g_str_has_prefix(text, "\xef\xbb\xbf"))
+        text += 3;
+    return text[strspn(text, " \t\r\n")];
+}
+
+// Empty for a pipe, which can be read only once.
+static void read_opening(const char *path, char opening[OPENING_BYTES]) {
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
+    opening[file ? fread(opening, 1, OPENING_BYTES - 1, file) : 0] = '\0';
+    if (file)
+        fclose(file);
+}
+
+bool input_is_native(const char *path) {
+    char opening[OPENING_BYTES];
+    read_opening(path, opening);
+    return text_is(opening, sqlite_mark);
+}
+
+static bool read_foreign(const char *path, Result *result, GError **error) {
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        g_autofree char *inner = g_build_filename(path, "composite.xml", NULL);
+        return read_xml(inner, fopen(inner, "re"), result, error);
+    }
+    char opening[OPENING_BYTES];
+    read_opening(path, opening);
+    if (g_str_has_prefix(opening, "PK\3\4") || g_str_has_prefix(opening, "PK\5\6"))
+        return read_archive(path, result, error);
+    if (first_sign(opening) == '<')
+        return read_xml(path, fopen(path, "re"), result, error);
+
+    g_autoptr(GBytes) contents =
+        file_read_input(path, first_sign(opening) == '{' ? MAX_JSON_BYTES : MAX_CSV_BYTES, error);
+    if (!contents)
+        return false;
+    gsize size = 0;
+    const char *text = g_bytes_get_data(contents, &size);
+    if (size == 0)
+        return refuse(error, "%s: the file is empty. Name one that holds results.", path);
+    if (first_sign(text) == '<')
+        return read_xml(path, fmemopen((char *)text, size, "r"), result, error);
+    if (first_sign(text) == '{')
+        return read_hyperfine(path, contents, result, error);
+    return read_samples_csv(path, contents, result, error);
+}
+
+Result *input_read(const char *path, GError **error) {
+    bool native = input_is_native(path);
+    g_autoptr(Result) result = native ? result_load(path, error) : result_new();
+    if (!result || (!native && !read_foreign(path, result, error)))
+        return NULL;
+    if (result_check_size(result, error))
+        return g_steal_pointer(&result);
+    g_prefix_error(error, "%s: ", path);
+    return NULL;
+}
+
+Result *input_read_all(char *const *paths, GError **error) {
+    g_autoptr(Result) all = input_read(*paths, error);
+    while (all && *++paths) {
+        g_autoptr(Result) next = input_read(*paths, error);
+        if (!next)
+            return NULL;
+        result_merge(all, next);
+        if (!result_check_size(all, error)) {
+            g_prefix_error(error, "%s: with the files before it, ", *paths);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&all);
+}

@@ -1,0 +1,107 @@
+// A composite.xml has one name per run. A cost needs to know which runs shared a machine.
+#include "formats/composite_system.h"
+
+#include "base/list.h"
+#include "result/slug.h"
+
+#include <string.h>
+
+// The model alone: its clock and thread count change with the very settings that are compared.
+static const char *processor_of(Result *result, const Run *run) {
+    const char *text = json_text_at(json_object_get(run->facts, "hardware"), "Processor");
+    if (!text)
+        return NULL;
+    g_autofree char *model = g_strndup(text, strcspn(text, "@"));
+    char *counts = strrchr(model, '(');
+    if (counts && (strstr(counts, "Core") || strstr(counts, "Thread")))
+        *counts = '\0';
+    return result_text(result, text_or(g_strstrip(model), NULL));
+}
+
+static bool matches(const char *pattern, const char *text) {
+    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0);
+}
+
+typedef struct {
+    const char *of[2];
+} Halves;
+
+static bool split(Result *result, const char *identifier, Halves *halves) {
+    g_auto(GStrv) parts = g_strsplit(identifier, ":", 3);
+    if (g_strv_length(parts) != 2 || matches("\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:\\d\\d", identifier))
+        return false;
+    for (int half = 0; half < 2; half++)
+        halves->of[half] = result_text(result, g_strstrip(parts[half]));
+    return *halves->of[0] && *halves->of[1];
+}
+
+// How much this half looks like the name of a machine. The hardware outweighs the words.
+static int machine_likeness(const Result *result, const Halves *names, int half) {
+    int likeness = 0;
+    bool spans_processors = false;
+    g_autoptr(GHashTable) processors = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Run, run, result->runs) {
+        const char *name = names[run->index].of[half];
+        if (run->machine) {
+            const char *seen = g_hash_table_lookup(processors, name);
+            spans_processors |= seen && seen != run->machine;
+            g_hash_table_insert(processors, (char *)name, (char *)run->machine);
+            g_autofree char *model = slug_of(run->machine);
+            g_autofree char *slug = slug_of(name);
+            likeness += strlen(slug) > 2 && strstr(model, slug) ? 2 : 0;
+        }
+        likeness -= matches("mitigat|vulnerab|pti\\b|retpoline|ibrs|smt\\b|microcode|patched|"
+                            "\\b(on|off|auto|default|stock|baseline|before|after|ht)\\b",
+                            name);
+    }
+    return spans_processors ? likeness - 4 * (int)result->runs->len : likeness;
+}
+
+static bool is_named(const Result *result, const Run *run) {
+    for (guint i = 0; i < run->index; i++) {
+        const Run *earlier = result->runs->pdata[i];
+        if (earlier->system == run->system && earlier->config == run->config)
+            return true;
+    }
+    return false;
+}
+
+static void give_name(Result *result, Run *run, const char *system, const char *config) {
+    run->system = run->asked_system = result_text(result, system);
+    run->config = run->asked_config = result_text(result, config);
+    for (int number = 2; is_named(result, run); number++) {
+        g_autofree char *numbered = g_strdup_printf("%s (%d)", config, number);
+        run->config = result_text(result, numbered);
+    }
+}
+
+// Our own export knows its names, unless the run has been renamed since.
+static bool restore_name(Result *result, Run *run) {
+    g_autoptr(json_t) own = json_incref(json_object_get(run->facts, COMPOSITE_EXTENSION));
+    json_object_del(run->facts, COMPOSITE_EXTENSION);
+    if (!json_text_at(own, "system") || !json_text_at(own, "config") ||
+        !text_is(json_text_at(own, "identifier"), run->config))
+        return false;
+    give_name(result, run, json_text_at(own, "system"), json_text_at(own, "config"));
+    return true;
+}
+
+void runs_name(Result *result) {
+    g_autofree Halves *names = g_new0(Halves, result->runs->len + 1);
+    bool two_way = true;
+    FOR_EACH (Run, run, result->runs) {
+        run->machine = processor_of(result, run);
+        two_way = two_way && split(result, run->config, &names[run->index]);
+    }
+    int machine =
+        two_way && machine_likeness(result, names, 1) > machine_likeness(result, names, 0);
+    FOR_EACH (Run, run, result->runs) {
+        if (restore_name(result, run))
+            continue;
+        if (two_way)
+            give_name(result, run, names[run->index].of[machine],
+                      names[run->index].of[1 - machine]);
+        else
+            give_name(result, run, text_or(run->machine, UNKNOWN_SYSTEM), run->config);
+    }
+}

@@ -1,0 +1,145 @@
+#include "result/edit.h"
+
+#include "base/list.h"
+
+static GPtrArray *or_refuse(GPtrArray *found, const char *kind, const char *name,
+                            const GPtrArray *names, GError **error) {
+    if (found->len > 0)
+        return found;
+    g_ptr_array_unref(found);
+    g_autofree char *suggestion = text_suggestion(name, names);
+    g_autofree char *some = text_name_some(names, 8);
+    (void)refuse(error, "there is no %s '%s'.%s The result has %s.", kind, name, suggestion,
+                 text_or(some, "none"));
+    return NULL;
+}
+
+static GPtrArray *find_runs(const Result *result, const char *name, bool by_system,
+                            GError **error) {
+    GPtrArray *found = g_ptr_array_new();
+    g_autoptr(GPtrArray) names = list_owning(g_free);
+    FOR_EACH (Run, run, result->runs) {
+        char *full = g_strdup_printf("%s: %s", run->system, run->config);
+        g_ptr_array_add(names, full);
+        if (by_system ? text_is(run->system, name)
+                      : text_is(run->config, name) || text_is(full, name) ||
+                            text_is(json_text_at(run->facts, "identifier"), name))
+            g_ptr_array_add(found, run);
+    }
+    return or_refuse(found, by_system ? "system" : "run", name, names, error);
+}
+
+static GPtrArray *find_tests(const Result *result, const char *name, GError **error) {
+    GPtrArray *found = g_ptr_array_new();
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    FOR_EACH (Test, test, result->tests) {
+        g_ptr_array_add(names, (char *)test->id);
+        if (text_is(test->id, name)) {
+            g_ptr_array_set_size(found, 0);
+            g_ptr_array_add(found, test);
+            break;
+        }
+        if (text_is(test->title, name))
+            g_ptr_array_add(found, test);
+    }
+    return or_refuse(found, "test", name, names, error);
+}
+
+static void forget_id(Result *result, Test *test) {
+    g_ptr_array_remove(g_hash_table_lookup(result->tests_by_asked_id, test->asked_id), test);
+}
+
+static void drop_tests(Result *result, const GPtrArray *tests) {
+    FOR_EACH (Test, test, tests) {
+        forget_id(result, test);
+        g_ptr_array_remove(result->tests, test);
+    }
+    guint index = 0;
+    FOR_EACH (Test, test, result->tests)
+        test->index = index++;
+}
+
+static void drop_run(Result *result, const Run *dropped) {
+    guint index = dropped->index;
+    FOR_EACH (Test, test, result->tests)
+        if (index < test->series->len)
+            g_ptr_array_remove_index(test->series, index);
+    g_ptr_array_remove_index(result->runs, index);
+    FOR_EACH (Run, run, result->runs)
+        run->index -= run->index > index;
+}
+
+bool result_remove_run(Result *result, const char *name, GError **error) {
+    g_autoptr(GPtrArray) runs = find_runs(result, name, false, error);
+    FOR_EACH (const Run, run, runs)
+        drop_run(result, run);
+    g_autoptr(GPtrArray) emptied = g_ptr_array_new();
+    FOR_EACH (Test, test, result->tests) {
+        bool used = false;
+        FOR_EACH (const Run, run, result->runs)
+            used |= test_series(test, run) != NULL;
+        if (!used)
+            g_ptr_array_add(emptied, test);
+    }
+    drop_tests(result, emptied);
+    return runs != NULL;
+}
+
+bool result_remove_test(Result *result, const char *name, GError **error) {
+    g_autoptr(GPtrArray) tests = find_tests(result, name, error);
+    drop_tests(result, tests);
+    return tests != NULL;
+}
+
+static bool name_run(Result *result, Run *run, const char *system, const char *config,
+                     GError **error) {
+    FOR_EACH (const Run, other, result->runs)
+        if (other != run && text_is(other->system, system) && text_is(other->config, config))
+            return refuse(error, "there is a run '%s: %s' already. Choose another name.", system,
+                          config);
+    run->system = run->asked_system = result_text(result, system);
+    run->config = run->asked_config = result_text(result, config);
+    json_object_del(run->facts, "identifier");
+    return true;
+}
+
+bool result_rename_run(Result *result, const char *name, const char *config, GError **error) {
+    g_autoptr(GPtrArray) runs = find_runs(result, name, false, error);
+    FOR_EACH (Run, run, runs) {
+        run->reference |= run->config == result->baseline;
+        if (!name_run(result, run, run->system, config, error))
+            return false;
+    }
+    if (text_is(result->baseline, name))
+        result->baseline = result_text(result, config);
+    return runs != NULL;
+}
+
+bool result_rename_system(Result *result, const char *name, const char *system, GError **error) {
+    g_autoptr(GPtrArray) runs = find_runs(result, name, true, error);
+    FOR_EACH (Run, run, runs)
+        if (!name_run(result, run, system, run->config, error))
+            return false;
+    return runs != NULL;
+}
+
+bool result_rename_test(Result *result, const char *name, const char *id, GError **error) {
+    g_autoptr(GPtrArray) tests = find_tests(result, name, error);
+    if (!tests)
+        return false;
+    Test *test = tests->pdata[0];
+    if (tests->len > 1)
+        return refuse(error, "%u tests have the title '%s'. Name one by its id, such as %s.",
+                      tests->len, name, test->id);
+    FOR_EACH (const Test, other, result->tests)
+        if (other != test && (text_is(other->id, id) || text_is(other->asked_id, id)))
+            return refuse(error, "there is a test '%s' already. Choose another name.", id);
+    forget_id(result, test);
+    test->id = test->asked_id = result_text(result, id);
+    if (test->imported)
+        test->title = test->id;
+    GPtrArray *namesakes = g_ptr_array_new();
+    g_ptr_array_add(namesakes, test);
+    g_hash_table_insert(result->tests_by_asked_id, (char *)test->id, namesakes);
+    return true;
+}

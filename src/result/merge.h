@@ -1,0 +1,7 @@
+// Adding one result to another.
+#pragma once
+
+#include "result/result.h"
+
+// Adds what `into` lacks. Runs and tests pool by the rules of result_run and result_test.
+void result_merge(Result *into, const Result *from);

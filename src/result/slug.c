@@ -1,0 +1,26 @@
+#include "result/slug.h"
+
+#include "base/text.h"
+
+char *slug_of(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text_or(text, ""), -1);
+    g_autofree char *composed = g_utf8_normalize(valid, -1, G_NORMALIZE_NFC);
+    GString *slug = g_string_new("");
+    bool gap = false;
+    for (const char *at = composed; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        bool kept = g_unichar_isalnum(character);
+        if (kept && gap && slug->len > 0)
+            g_string_append_c(slug, '-');
+        if (kept)
+            g_string_append_unichar(slug, g_unichar_tolower(character));
+        gap = !kept;
+    }
+    return g_string_free(slug->len > 0 ? slug : g_string_append(slug, "unnamed"), false);
+}
+
+char *slug_of_test(const char *title, const char *description) {
+    g_autofree char *family = slug_of(title);
+    g_autofree char *name = text_or(description, NULL) ? slug_of(description) : NULL;
+    return g_strjoin("/", family, name, NULL);
+}
