@@ -94,6 +94,19 @@ executable(
   install: true,
   install_dir: helper_folder,
 )
+executable(
+  'mitibench-painter',
+  painter_sources,
+  link_with: shared_code,
+  dependencies: [
+    maths,
+    dependency('jansson', include_type: 'system'),
+    dependency('pangocairo', include_type: 'system'),
+  ],
+  include_directories: includes,
+  install: true,
+  install_dir: helper_folder,
+)
 executable('mitibench', cli_sources, dependencies: core, install: true)
 
 subdir('tests/unit')

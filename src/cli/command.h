@@ -21,7 +21,7 @@ typedef struct {
 // Up to a NULL.
 extern const Command *const commands[];
 extern const Command status_command, list_command, run_command, resume_command, abort_command,
-    report_command;
+    report_command, merge_command, edit_command;
 
 #define HELP_OPTION                                                                                \
     { "help", 'h', OPTION_FLAG, NULL, "Show this help", 0, 0 }

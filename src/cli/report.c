@@ -2,25 +2,35 @@
 #include "cli/report.h"
 
 #include "base/files.h"
+#include "base/list.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/saving.h"
+#include "formats/input.h"
 #include "report/render.h"
-#include "result/load.h"
+#include "workload/catalogue.h"
 
-#include <sys/stat.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
 
 static const Format *choose_format(const char *name, const char *output, GError **error) {
-    g_autofree char *lower = g_ascii_strdown(text_or(output, ""), -1);
+    const Format *chosen = output && !name ? format_by_ending(output) : NULL;
     g_autoptr(GString) endings = g_string_new("");
     for (const Format *format = formats; format->name; format++) {
-        if (name ? text_is(format->name, name)
-                 : !output || (format->ending && g_str_has_suffix(lower, format->ending)))
-            return format;
+        if (text_is(format->name, text_or(name, output ? NULL : "terminal")))
+            chosen = format;
         if (format->ending)
             text_append_item(endings, ", ", "%s", format->ending);
     }
-    (void)refuse(error, "%s: its ending tells no format. Use one of %s, or add --format.", output,
-                 endings->str);
+    if (!chosen)
+        (void)refuse(error, "%s: its ending tells no format. Use one of %s, or add --format.",
+                     output, endings->str);
+    else if (chosen->binary && !output && isatty(STDOUT_FILENO))
+        (void)refuse(error, "a terminal cannot show %s. Name a file with -o.", chosen->name);
+    else
+        return chosen;
     return NULL;
 }
 
@@ -37,6 +47,33 @@ static bool write_report(const Analysis *analysis, const Format *format, const c
     return true;
 }
 
+static bool may_replace_page(const char *path) {
+    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        return false;
+    char opening[sizeof PAGE_OPENING] = "";
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
+    if (!file)
+        return !g_file_test(path, G_FILE_TEST_EXISTS);
+    opening[fread(opening, 1, sizeof opening - 1, file)] = '\0';
+    fclose(file);
+    return text_is(opening, PAGE_OPENING);
+}
+
+// The result is safe by now, so a page that cannot be written fails nothing.
+static void write_page_beside(const Analysis *analysis, const char *path) {
+    size_t ending = g_str_has_suffix(path, ".mitibench") ? strlen(".mitibench") : 0;
+    g_autofree char *page = g_strdup_printf("%.*s.html", (int)(strlen(path) - ending), path);
+    g_autoptr(GError) cause = NULL;
+    if (!may_replace_page(page))
+        console_say("%s is not a page of mitibench's, so it was left as it is. For the page, use "
+                    "'mitibench report' with -o.",
+                    page);
+    else if (write_report(analysis, format_by_ending(page), page, &cause))
+        console_say("The page is %s", page);
+    else
+        console_say("%s", cause->message);
+}
+
 bool report_after_run(const Result *result, const char *path, const char *baseline,
                       GError **error) {
     g_autoptr(Analysis) analysis =
@@ -44,50 +81,137 @@ bool report_after_run(const Result *result, const char *path, const char *baseli
     if (!analysis || !write_report(analysis, formats, NULL, error))
         return false;
     console_say("Saved in %s", path);
+    write_page_beside(analysis, path);
     return true;
 }
 
-static bool is_same_file(const char *path, const char *other) {
-    struct stat first;
-    struct stat second;
-    return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+static bool check_output(const char *output, GStrv inputs, GError **error) {
+    for (; output && *inputs; inputs++) {
+        g_autofree char *inner = g_build_filename(*inputs, "composite.xml", NULL);
+        if (is_same_file(output, *inputs) || is_same_file(output, inner))
+            return refuse(error, "%s: the report would replace its own input. Name another file.",
+                          output);
+    }
+    return !output || !input_is_native(output) ||
+           refuse(error, "%s: the report would replace a result. Name another file.", output);
+}
+
+// Every word of a repeated option whose values may be lists.
+static GStrv words_of(const json_t *options, const char *name) {
+    g_autofree char *joined = json_join(json_object_get(options, name), ",");
+    g_auto(GStrv) words = g_strsplit(joined, ",", -1);
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    for (GStrv word = words; *word; word++)
+        if (*g_strstrip(*word))
+            g_strv_builder_add(kept, *word);
+    return g_strv_builder_end(kept);
+}
+
+static json_t *describe_suites(GError **error) {
+    g_autoptr(Catalogue) catalogue = catalogue_load("normal", error);
+    if (!catalogue)
+        return NULL;
+    json_t *suites = json_object();
+    FOR_EACH (const Suite, suite, catalogue->suites) {
+        g_autoptr(GPtrArray) workloads = g_ptr_array_new();
+        catalogue_select(catalogue, suite->name, workloads, NULL);
+        FOR_EACH (const Workload, workload, workloads)
+            json_add_text_once(json_member(suites, suite->name, json_array), workload->id);
+    }
+    return suites;
+}
+
+static bool trips(const Analysis *analysis, double limit) {
+    bool tripped = false;
+    guint unreplicated = 0;
+    FOR_EACH (const Comparison, comparison, analysis->comparisons)
+        for (guint i = 0; i < analysis->tests->len; i++) {
+            const Cost *cost = &comparison->costs[i];
+            unreplicated += cost->verdict == VERDICT_UNREPLICATED;
+            if (cost->verdict != VERDICT_SLOWER || !(cost->estimate.low > limit))
+                continue;
+            g_autofree char *run = analysis_run_name(analysis, comparison->run);
+            console_say("--fail-over: %s costs at least %s on %s.", run,
+                        percent_label(cost->estimate.low).text,
+                        ((const Test *)analysis->tests->pdata[i])->id);
+            tripped = true;
+        }
+    if (unreplicated > 0)
+        console_say("--fail-over cannot judge %u unreplicated cost%s. Measure in rounds.",
+                    unreplicated, text_plural(unreplicated));
+    return tripped;
 }
 
 static int run(json_t *options, GError **error) {
     g_auto(GStrv) inputs = json_to_arguments(json_object_get(options, "arguments"));
     g_autofree char *output = json_to_bytes(json_object_get(options, "output"));
-    if (output && is_same_file(output, *inputs))
-        return refuse(error, "%s: the report would replace its own input. Name another file.",
-                      output);
-    const Format *format = choose_format(json_text_at(options, "format"), output, error);
-    g_autoptr(Result) result = format ? result_load(*inputs, error) : NULL;
-    g_autoptr(Analysis) analysis =
-        result
-            ? analysis_new(result,
-                           &(AnalysisOptions){.baseline = json_text_at(options, "baseline")}, error)
-            : NULL;
-    return !analysis || !write_report(analysis, format, output, error);
+    g_auto(GStrv) only = words_of(options, "only");
+    g_auto(GStrv) skip = words_of(options, "skip");
+    const Format *format = check_output(output, inputs, error)
+                               ? choose_format(json_text_at(options, "format"), output, error)
+                               : NULL;
+    g_autoptr(Result) result = format ? input_read_all(inputs, error) : NULL;
+    bool by_suite = text_is(json_text_at(options, "means"), "suite");
+    g_autoptr(json_t) suites = result && by_suite ? describe_suites(error) : NULL;
+    if (!result || (by_suite && !suites))
+        return EXIT_BAD_INPUT;
+    AnalysisOptions asked = {.baseline = json_text_at(options, "baseline"),
+                             .only = only,
+                             .skip = skip,
+                             .hide_noisy = json_flag_at(options, "hide-noisy"),
+                             .hide_incomplete = json_flag_at(options, "hide-incomplete"),
+                             .sort = json_text_at(options, "sort"),
+                             .bars = json_text_at(options, "bars"),
+                             .normalise = json_flag_at(options, "normalise"),
+                             .group_means = json_text_at(options, "means") != NULL,
+                             .suites = suites};
+    g_autoptr(Analysis) analysis = analysis_new(result, &asked, error);
+    if (!analysis || !write_report(analysis, format, output, error))
+        return EXIT_BAD_INPUT;
+    double limit = json_number_at(options, "fail-over");
+    return !isnan(limit) && trips(analysis, limit) ? EXIT_FELL_SHORT : 0;
 }
 
-static const Option options[] = {
+static const Option writing[] = {
     {"output", 'o', OPTION_TEXT, "FILE", "Write the report here", 0, 0},
-    {"format", 0, OPTION_CHOICE, "terminal|json|csv", "Otherwise by the ending of -o, or terminal",
+    {"format", 0, OPTION_CHOICE,
+     "terminal|text|markdown|csv|json|html|svg|png|pdf|openbenchmarking",
+     "terminal, text, markdown, csv, json, html, svg, png, pdf or openbenchmarking. Otherwise by "
+     "the ending of -o",
      0, 0},
-    {"baseline", 0, OPTION_TEXT, "CONFIG", "Give costs against this config", 0, 0},
     HELP_OPTION,
+    {0},
+};
+
+static const Option analysing[] = {
+    {"baseline", 0, OPTION_TEXT, "CONFIG", "Give costs against this config", 0, 0},
+    {"only", 0, OPTION_TEXTS, "WORD,...", "Keep the tests whose id, title or case has a word", 0,
+     0},
+    {"skip", 0, OPTION_TEXTS, "WORD,...", "Leave such tests out", 0, 0},
+    {"hide-noisy", 0, OPTION_FLAG, NULL, "Leave out tests whose samples deviate by over 6%", 0, 0},
+    {"hide-incomplete", 0, OPTION_FLAG, NULL, "Leave out tests that a run lacks", 0, 0},
+    {"sort", 0, OPTION_CHOICE, "cost|title|unit|time", "Order the tests", 0, 0},
+    {"bars", 0, OPTION_CHOICE, "result|name", "Order each test's bars", 0, 0},
+    {"normalise", 0, OPTION_FLAG, NULL, "Show values relative to the baseline", 0, 0},
+    {"means", 0, OPTION_CHOICE, "family|suite", "Give means for each of these too", 0, 0},
+    {"fail-over", 0, OPTION_PERCENT, "PERCENT",
+     "Exit with 1 if a test is slower and its whole interval lies above this", 0, 0},
     {0},
 };
 
 const Command report_command = {
     .name = "report",
-    .summary = "Show a result, or write it in another format",
-    .usage = "RESULT [OPTION...]",
+    .summary = "Show results, or write them in another format",
+    .usage = "RESULT... [OPTION...]",
     .description =
-        "Gives each config's cost against the baseline, with its 95% interval and a verdict.",
-    .groups = (const OptionGroup[]){{"Options", options}, {0}},
-    .examples = "  mitibench report my.mitibench\n  mitibench report my.mitibench -o samples.csv\n",
+        "Gives each config's cost against the baseline, with its 95% interval and a verdict. Reads "
+        "mitibench results, the Phoronix Test Suite's composite.xml (alone, in its folder or "
+        "zipped), CSV and hyperfine's JSON.",
+    .groups = (const OptionGroup[]){{"Output", writing}, {"Analysis", analysing}, {0}},
+    .examples = "  mitibench report my.mitibench\n"
+                "  mitibench report my.mitibench composite.xml -o report.html\n"
+                "  mitibench report my.mitibench --only redis,nginx --fail-over 5%\n",
     .least_arguments = 1,
-    .most_arguments = 1,
+    .most_arguments = G_MAXUINT,
     .run = run,
 };

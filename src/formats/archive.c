@@ -7,9 +7,8 @@
 enum { MAX_MEMBERS = 200000 };
 
 static bool refuse_damaged(const char *name, GError **error) {
-    return refuse(error,
-                  "%s: the zip archive is damaged, cut short or encrypted. Use an intact copy.",
-                  name);
+    return refuse(
+        error, "%s: the zip archive is damaged, cut short or encrypted. Use an intact copy.", name);
 }
 
 static gssize read_from_member(Stream *stream, char *buffer, size_t size, GError **error) {

@@ -98,13 +98,29 @@ static void add_failure(Import *import, Series *series, const Record *entry) {
                      &(Trial){NAN, import->origin, &detail, NO_ROUND, STATUS_FAILED});
 }
 
+static json_t *own_description(const Record *entry) {
+    if (!text_has(entry->fields[FIELD_JSON], "\"" COMPOSITE_EXTENSION "\""))
+        return NULL;
+    g_autoptr(json_t) details = json_loads(entry->fields[FIELD_JSON], 0, NULL);
+    return json_loads(text_or(json_text_at(details, COMPOSITE_EXTENSION), ""), 0, NULL);
+}
+
+// Our own export of a summary says what its samples would have.
+static bool restore_summary(const Record *entry, Stated *stated) {
+    g_autoptr(json_t) own = own_description(entry);
+    json_int_t n = json_integer_at(own, "n");
+    if (n < 2 || n > G_MAXINT)
+        return false;
+    stated->n = (guint)n;
+    stated->se = fabs(json_number_at(own, "se"));
+    return true;
+}
+
 static bool read_entry(Import *import, const Test *test, Series *series, const Record *entry,
                        GError **error) {
     const char *value = entry->fields[FIELD_VALUE];
-    Stated stated = {.mean = NAN,
-                     .se = NAN,
-                     .details = entry->fields[FIELD_JSON],
-                     .first = series->trials->len};
+    Stated stated = {
+        .mean = NAN, .se = NAN, .details = entry->fields[FIELD_JSON], .first = series->trials->len};
     if (!value) {
         add_failure(import, series, entry);
     } else if (test->display) {
@@ -115,7 +131,7 @@ static bool read_entry(Import *import, const Test *test, Series *series, const R
         return refuse_number(entry, FIELD_VALUE, error);
     } else if (!add_samples(import, series, entry, error)) {
         return false;
-    } else if (series->trials->len == stated.first) {
+    } else if (series->trials->len == stated.first && !restore_summary(entry, &stated)) {
         result_add_trial(import->result, series,
                          &(Trial){stated.mean, import->origin, NULL, NO_ROUND, STATUS_OK});
     }
@@ -125,8 +141,8 @@ static bool read_entry(Import *import, const Test *test, Series *series, const R
 }
 
 static const char *display_of(const char *format) {
-    static const char *const not_bars[] = {"LINE_GRAPH",       "SCATTER_PLOT",        "PASS_FAIL",
-                                           "MULTI_PASS_FAIL",  "IMAGE_COMPARISON",    "NO_RESULT",
+    static const char *const not_bars[] = {"LINE_GRAPH",        "SCATTER_PLOT",        "PASS_FAIL",
+                                           "MULTI_PASS_FAIL",   "IMAGE_COMPARISON",    "NO_RESULT",
                                            "FILLED_LINE_GRAPH", "HORIZONTAL_BOX_PLOT", NULL};
     return format && g_strv_contains(not_bars, format) ? format : NULL;
 }
@@ -137,29 +153,28 @@ static Better direction_of(const char *proportion) {
     return g_ascii_strcasecmp(text_or(proportion, ""), "HIB") == 0 ? BETTER_HIGHER : BETTER_UNKNOWN;
 }
 
-static json_t *own_description(const Record *entry) {
-    if (!text_has(entry->fields[FIELD_JSON], "\"" COMPOSITE_EXTENSION "\""))
-        return NULL;
-    g_autoptr(json_t) details = json_loads(entry->fields[FIELD_JSON], 0, NULL);
-    return json_loads(text_or(json_text_at(details, COMPOSITE_EXTENSION), ""), 0, NULL);
-}
-
 static Test *test_of(Import *import, const Record *record, const Record *entry, const Run *run) {
     const char *const *fields = record->fields;
     const char *title = text_or(fields[FIELD_TITLE], text_or(fields[FIELD_IDENTIFIER], "Untitled"));
     g_autofree char *slug = slug_of_test(title, fields[FIELD_DESCRIPTION]);
     g_autoptr(json_t) own = own_description(entry);
-    Test pattern = {.id = text_or(json_text_at(own, "id"), slug),
+    const char *own_id = json_text_at(own, "id");
+    bool placeholder = own_id && text_is(fields[FIELD_IDENTIFIER], PLACEHOLDER_PROFILE);
+    // Behind the placeholder, the arguments start with the test's id.
+    const char *arguments = fields[FIELD_ARGUMENTS];
+    if (placeholder && arguments)
+        arguments = strstr(arguments, " -- ") ? strstr(arguments, " -- ") + strlen(" -- ") : NULL;
+    Test pattern = {.id = text_or(own_id, slug),
                     .title = title,
                     .unit = fields[FIELD_SCALE],
-                    .arguments = fields[FIELD_ARGUMENTS],
+                    .arguments = arguments,
                     .better = direction_of(fields[FIELD_PROPORTION]),
                     .role = role_from_name(json_text_at(own, "role")),
                     .imported = true,
                     .derived = !fields[FIELD_IDENTIFIER] && !own,
                     .description = fields[FIELD_DESCRIPTION],
                     .version = fields[FIELD_APP_VERSION],
-                    .profile = own ? NULL : fields[FIELD_IDENTIFIER],
+                    .profile = placeholder ? NULL : fields[FIELD_IDENTIFIER],
                     .display = display_of(fields[FIELD_DISPLAY_FORMAT]),
                     .annotation = fields[FIELD_ANNOTATION],
                     .parent = fields[FIELD_PARENT]};
@@ -209,9 +224,9 @@ bool read_composite(Stream *stream, Result *result, GError **error) {
     if (!composite_parse(stream, read_record, &import, error))
         return false;
     if (result->runs->len == 0)
-        return refuse(error,
-                      "%s:1: there is no System and no Result in it. Name a result's composite.xml.",
-                      stream->name);
+        return refuse(
+            error, "%s:1: there is no System and no Result in it. Name a result's composite.xml.",
+            stream->name);
     // An empty identifier marks a derived result only where the others have one.
     FOR_EACH (Test, test, result->tests)
         test->derived &= import.has_profiles || text_has(test->title, "Geometric Mean") ||

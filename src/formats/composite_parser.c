@@ -105,9 +105,9 @@ static void on_text(void *data, const xmlChar *text, int length) {
 }
 
 static void end_record(Parser *parser) {
-    if (!parser->error && !parser->handle(parser->context, &parser->record,
-                                          (const Record *)parser->entries->data,
-                                          parser->entries->len, &parser->error)) {
+    if (!parser->error &&
+        !parser->handle(parser->context, &parser->record, (const Record *)parser->entries->data,
+                        parser->entries->len, &parser->error)) {
         g_prefix_error(&parser->error, "%s:", parser->name);
         xmlStopParser(parser->xml);
     }

@@ -8,11 +8,13 @@ const KeptField kept_system_fields[] = {
     {"user", FIELD_USER},   {"date", FIELD_TIME_STAMP},  {"client", FIELD_TEST_CLIENT_VERSION},
     {"notes", FIELD_NOTES}, {"price", FIELD_COST_VALUE}, {NULL, FIELD_COUNT}};
 
-const KeptField kept_generated_fields[] = {
-    {"description", FIELD_DESCRIPTION}, {"date", FIELD_LAST_MODIFIED},
-    {"client", FIELD_TEST_CLIENT},      {"tags", FIELD_INTERNAL_TAGS},
-    {"reference", FIELD_REFERENCE_ID},  {"variables", FIELD_PRESET_VARIABLES},
-    {NULL, FIELD_COUNT}};
+const KeptField kept_generated_fields[] = {{"description", FIELD_DESCRIPTION},
+                                           {"date", FIELD_LAST_MODIFIED},
+                                           {"client", FIELD_TEST_CLIENT},
+                                           {"tags", FIELD_INTERNAL_TAGS},
+                                           {"reference", FIELD_REFERENCE_ID},
+                                           {"variables", FIELD_PRESET_VARIABLES},
+                                           {NULL, FIELD_COUNT}};
 
 // "Key: value, Key: value". A piece without a key goes on with the value before it.
 static json_t *components_of(const char *text) {
@@ -66,11 +68,10 @@ bool system_describe(const Record *system, Run *run, GError **error) {
         details = json_object();
     }
     json_t *software = components_of(system->fields[FIELD_SOFTWARE]);
-    run->facts =
-        json_pack("{so so so ss sb}", "hardware", components_of(system->fields[FIELD_HARDWARE]),
-                  "software", software, "details", details, "identifier",
-                  system->fields[FIELD_IDENTIFIER], "virtual",
-                  names_hypervisor(json_text_at(software, "System Layer")));
+    run->facts = json_pack("{so so so ss sb}", "hardware",
+                           components_of(system->fields[FIELD_HARDWARE]), "software", software,
+                           "details", details, "identifier", system->fields[FIELD_IDENTIFIER],
+                           "virtual", names_hypervisor(json_text_at(software, "System Layer")));
     for (const KeptField *kept = kept_system_fields; kept->key; kept++)
         json_put_text(run->facts, kept->key, system->fields[kept->field]);
     restore_own_run(run, details);

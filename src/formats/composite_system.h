@@ -7,6 +7,10 @@
 // place for. Its value is JSON as a string, since viewers print it.
 #define COMPOSITE_EXTENSION "mitibench"
 
+// The suite leaves a result out of its means unless it knows the profile. Tests that have none are
+// exported under the suite's own placeholder, which every installation has.
+#define PLACEHOLDER_PROFILE "pts/sample-program-1.1.1"
+
 // The System elements that are kept among a run's facts, up to a NULL key.
 typedef struct {
     const char *key;

@@ -66,8 +66,7 @@ bool number_parse(const char *text, char decimal_mark, double *value) {
             in_fraction |= *at == decimal_mark;
             // U+2212 is the typographic minus.
             plain[length++] = (char)(*at == decimal_mark ? '.' : character == 0x2212 ? '-' : *at);
-        } else if (in_fraction || length == 0 ||
-                   strspn(g_utf8_next_char(at), G_CSET_DIGITS) != 3) {
+        } else if (in_fraction || length == 0 || strspn(g_utf8_next_char(at), G_CSET_DIGITS) != 3) {
             return false;
         }
     }

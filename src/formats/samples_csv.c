@@ -63,10 +63,11 @@ static bool find_decimal_mark(Import *import, GError **error) {
                 doubtful = cell;
                 doubtful_line = import->line;
             } else if (mark != '?' && proof && mark != import->decimal_mark) {
-                return refuse_row(import, error,
-                                  "'%.40s' and an earlier '%.40s' have different decimal marks. Use "
-                                  "one throughout.",
-                                  cell, proof);
+                return refuse_row(
+                    import, error,
+                    "'%.40s' and an earlier '%.40s' have different decimal marks. Use "
+                    "one throughout.",
+                    cell, proof);
             } else if (mark != '?') {
                 proof = cell;
                 import->decimal_mark = mark;
@@ -96,9 +97,10 @@ static bool read_number(const Import *import, guint column, double *value, GErro
 static bool read_count(const Import *import, Column column, int least, int *count, GError **error) {
     const char *cell = import->cells[column];
     double value = -1;
-    bool whole = !cell || ((number_parse(cell, import->decimal_mark, &value) ||
-                            number_parse(cell, '.', &value)) &&
-                           value >= least && value <= 1e9 && value == floor(value));
+    bool whole =
+        !cell ||
+        ((number_parse(cell, import->decimal_mark, &value) || number_parse(cell, '.', &value)) &&
+         value >= least && value <= 1e9 && value == floor(value));
     *count = whole ? (int)value : -1;
     return whole || refuse_row(import, error, "the %s '%.40s' is not a whole number from %d up.",
                                import->names[column], cell, least);

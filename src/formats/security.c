@@ -16,9 +16,9 @@ static const char *const rewordings[][2] = {
 
 // Before 2019 the string held only what was mitigated, without the files' names.
 static const char *const unnamed_items[][2] = {
-    {"PTI", "meltdown"},        {"pointer sanitization", "spectre_v1"},
-    {"OSB", "spectre_v1"},      {"etpoline", "spectre_v2"},
-    {"IBRS", "spectre_v2"},     {"IBPB", "spectre_v2"},
+    {"PTI", "meltdown"},          {"pointer sanitization", "spectre_v1"},
+    {"OSB", "spectre_v1"},        {"etpoline", "spectre_v2"},
+    {"IBRS", "spectre_v2"},       {"IBPB", "spectre_v2"},
     {"SSB", "spec_store_bypass"}, {"PTE Inversion", "l1tf"},
     {"Clear buffers", "mds"},
 };
@@ -72,7 +72,8 @@ json_t *security_to_state(const char *security) {
             last_file = *item;
             put_kernel_text(files, last_file, *item + name + 2);
         } else if (last_file) {
-            g_autofree char *whole = g_strjoin(" + ", text_or(json_text_at(files, last_file), ""), *item, NULL);
+            g_autofree char *whole =
+                g_strjoin(" + ", text_or(json_text_at(files, last_file), ""), *item, NULL);
             put_kernel_text(files, last_file, whole);
         } else if (!put_unnamed(files, *item)) {
             text_append_item(others, " + ", "%s", *item);

@@ -106,10 +106,11 @@ static bool check_header(const char *path, int line, const Header *header, GErro
         if (!(header->present >> i & 1))
             text_append_item(missing, ", ", "%s", layout->names[i]);
     if (required_found(header) == 0)
-        return refuse(error,
-                      "%s:1: not a mitibench result, a composite.xml, hyperfine's JSON, or CSV with "
-                      "a header of %s. Name one of these.",
-                      path, missing->str);
+        return refuse(
+            error,
+            "%s:1: not a mitibench result, a composite.xml, hyperfine's JSON, or CSV with "
+            "a header of %s. Name one of these.",
+            path, missing->str);
     if (missing->len > 0)
         return refuse(error, "%s:%d: the header lacks %s. Add those columns.", path, line,
                       missing->str);
@@ -165,8 +166,8 @@ static bool read_body(const char *path, const char *text, Body *body, GError **e
                       "%s:%d: this row has more cells than the header. Put quotes around any cell "
                       "that holds '%c'.",
                       path, body->wide_line, body->sheet->separator);
-    return !unclosed || refuse(error, "%s:%d: a quote is never closed. Mend that row.", path,
-                               body->row_line);
+    return !unclosed ||
+           refuse(error, "%s:%d: a quote is never closed. Mend that row.", path, body->row_line);
 }
 
 static bool check_encoding(const char *path, const char *text, size_t size, GError **error) {

@@ -1,14 +1,20 @@
 #include "report/analysis.h"
 
 #include "base/list.h"
+#include "report/baseline.h"
 #include "report/caveats.h"
+#include "report/selection.h"
 
 #include <math.h>
+#include <string.h>
 
 void analysis_free(Analysis *analysis) {
     g_ptr_array_unref(analysis->tests);
     g_ptr_array_unref(analysis->comparisons);
+    g_free(analysis->baselines);
+    g_free(analysis->comparison_of);
     g_free(analysis->geomeans);
+    g_free(analysis->measured);
     json_decref(analysis->warnings);
     g_free(analysis->scores);
     g_free(analysis);
@@ -37,79 +43,104 @@ static bool check_baseline(const Result *result, const char *baseline, GError **
                   suggestion, text_or(some, "none"));
 }
 
-static const Run *baseline_of(const Result *result, const char *system, const char *asked) {
-    const char *const names[] = {asked, result->baseline, NULL};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        FOR_EACH (const Run, run, result->runs)
-            if (run->system == system &&
-                (i + 1 == G_N_ELEMENTS(names) || text_is(run->config, names[i])))
-                return run;
-    return NULL;
+const Cost *analysis_cost(const Analysis *analysis, guint position, const Run *run) {
+    const Comparison *comparison = analysis->comparison_of[run->index];
+    const Cost *cost = comparison ? &comparison->costs[position] : NULL;
+    return cost && cost->verdict != VERDICT_NONE ? cost : NULL;
 }
 
-static void compare_within_systems(Analysis *analysis, const char *asked) {
-    g_autoptr(GHashTable) baselines = g_hash_table_new(NULL, NULL);
+double analysis_normalised(const Analysis *analysis, const Test *test, const Run *run) {
+    double mean = analysis_score(analysis, test, run)->summary.mean;
+    double base = analysis_score(analysis, test, analysis->baselines[run->index])->summary.mean;
+    if (!(mean > 0 && base > 0) || test->better == BETTER_UNKNOWN || test->display)
+        return NAN;
+    return test->better == BETTER_LOWER ? base / mean : mean / base;
+}
+
+static void find_baselines(Analysis *analysis) {
     FOR_EACH (const Run, run, analysis->result->runs) {
-        if (!g_hash_table_contains(baselines, run->system))
-            g_hash_table_insert(baselines, (char *)run->system,
-                                (Run *)baseline_of(analysis->result, run->system, asked));
-        const Run *baseline = g_hash_table_lookup(baselines, run->system);
-        if (run != baseline)
-            g_ptr_array_add(analysis->comparisons, comparison_new(analysis->tests, run, baseline));
+        if (analysis->baselines[run->index])
+            continue;
+        const Run *baseline =
+            baseline_of(analysis->result, run->system, analysis->options.baseline);
+        FOR_EACH (const Run, other, analysis->result->runs)
+            if (other->system == run->system)
+                analysis->baselines[other->index] = baseline;
+        analysis->systems++;
     }
-    analysis->systems = g_hash_table_size(baselines);
 }
 
-// As the Phoronix Test Suite has it: over the tests that every run completed, with 100/x where
-// lower is better. A run that measured nothing is passed over.
-static void find_geomeans(Analysis *analysis) {
-    g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    FOR_EACH (Run, run, analysis->result->runs) {
-        bool measured = false;
-        FOR_EACH (const Test, test, analysis->tests)
-            measured |= analysis_score(analysis, test, run)->status == STATUS_OK;
-        analysis->geomeans[run->index] = measured ? 0 : NAN;
-        if (measured)
-            g_ptr_array_add(runs, run);
+static void compare_within_systems(Analysis *analysis) {
+    g_ptr_array_set_size(analysis->comparisons, 0);
+    FOR_EACH (const Run, run, analysis->result->runs) {
+        const Run *baseline = analysis->baselines[run->index];
+        if (run == baseline)
+            continue;
+        Comparison *comparison = comparison_new(analysis->tests, run, baseline);
+        g_ptr_array_add(analysis->comparisons, comparison);
+        analysis->comparison_of[run->index] = comparison;
     }
+}
+
+bool analysis_is_complete(const Analysis *analysis, const Test *test) {
+    FOR_EACH (const Run, run, analysis->result->runs)
+        if (analysis->measured[run->index] &&
+            !(analysis_score(analysis, test, run)->summary.mean > 0))
+            return false;
+    return true;
+}
+
+guint analysis_geomeans(const Analysis *analysis, const GPtrArray *tests, double *geomeans) {
+    const GPtrArray *runs = analysis->result->runs;
+    memset(geomeans, 0, runs->len * sizeof *geomeans);
     guint count = 0;
-    FOR_EACH (const Test, test, analysis->tests) {
-        bool complete = true;
-        FOR_EACH (const Run, run, runs)
-            complete &= analysis_score(analysis, test, run)->summary.mean > 0;
-        if (!complete)
+    FOR_EACH (const Test, test, tests) {
+        if (test->derived || test->display || !analysis_is_complete(analysis, test))
             continue;
         count++;
         FOR_EACH (const Run, run, runs) {
             double mean = analysis_score(analysis, test, run)->summary.mean;
-            analysis->geomeans[run->index] += log(test->better == BETTER_LOWER ? 100 / mean : mean);
+            geomeans[run->index] += log(test->better == BETTER_LOWER ? 100 / mean : mean);
         }
     }
-    FOR_EACH (const Run, run, runs)
-        analysis->geomeans[run->index] =
-            count > 1 ? exp(analysis->geomeans[run->index] / count) : NAN;
+    for (guint i = 0; i < runs->len; i++)
+        geomeans[i] = count > 1 ? exp(geomeans[i] / count) : NAN;
+    return count;
 }
 
 Analysis *analysis_new(const Result *result, const AnalysisOptions *options, GError **error) {
     if (options->baseline && !check_baseline(result, options->baseline, error))
         return NULL;
-    Analysis *analysis = g_new(Analysis, 1);
+    size_t runs = result->runs->len + 1;
+    g_autoptr(Analysis) analysis = g_new(Analysis, 1);
     *analysis = (Analysis){
         .result = result,
+        .options = *options,
         .title = text_or(result->title, "Mitigation costs"),
         .tests = g_ptr_array_new(),
         .comparisons = list_owning(comparison_free),
-        .geomeans = g_new(double, result->runs->len + 1),
+        .baselines = g_new0(const Run *, runs),
+        .comparison_of = g_new0(const Comparison *, runs),
+        .geomeans = g_new(double, runs),
+        .measured = g_new0(bool, runs),
         .warnings = json_array(),
         .scores = g_new0(Score, (size_t)result->tests->len * result->runs->len + 1),
     };
-    FOR_EACH (Test, test, result->tests) {
-        g_ptr_array_add(analysis->tests, test);
-        FOR_EACH (const Run, run, result->runs)
-            *(Score *)analysis_score(analysis, test, run) = score_of(result, test, run);
+    FOR_EACH (Test, test, result->tests)
+        FOR_EACH (const Run, run, result->runs) {
+            Score score = score_of(result, test, run);
+            *(Score *)analysis_score(analysis, test, run) = score;
+            analysis->measured[run->index] |= score.summary.n > 0;
+        }
+    if (!selection_filter(analysis, error))
+        return NULL;
+    find_baselines(analysis);
+    compare_within_systems(analysis);
+    if (options->sort) {
+        selection_sort(analysis);
+        compare_within_systems(analysis);
     }
-    compare_within_systems(analysis, options->baseline);
-    find_geomeans(analysis);
+    analysis_geomeans(analysis, analysis->tests, analysis->geomeans);
     caveats_find(analysis);
-    return analysis;
+    return g_steal_pointer(&analysis);
 }

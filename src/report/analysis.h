@@ -6,25 +6,47 @@
 
 typedef struct {
     const char *baseline; // NULL leaves the choice to the result
+    GStrv only, skip;     // words that a test's id, title or case contains
+    bool hide_noisy, hide_incomplete;
+    const char *sort; // of tests: "cost", "title", "unit" or "time"
+    const char *bars; // "result" or "name"
+    bool normalise;
+    bool group_means;     // in the terminal too
+    const json_t *suites; // {name: [workload]}, to group means by in place of families
 } AnalysisOptions;
 
 typedef struct {
     const Result *result;
+    AnalysisOptions options;
     const char *title;
     GPtrArray *tests;       // those shown, in order
     GPtrArray *comparisons; // every run that is not its system's baseline
     guint systems;
-    double *geomeans; // by the run's index
+    const Run **baselines;            // by the run's index
+    const Comparison **comparison_of; // by the run's index; NULL for a baseline
+    double *geomeans;                 // by the run's index
+    bool *measured;                   // by the run's index: whether it has any value
     json_t *warnings;
     Score *scores;
 } Analysis;
 
-// The result must outlive it.
+// The result, and what the options point to, must outlive it.
 Analysis *analysis_new(const Result *result, const AnalysisOptions *options, GError **error);
 void analysis_free(Analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
 
 const Score *analysis_score(const Analysis *analysis, const Test *test, const Run *run);
+
+// Of the test at that position. NULL when there is none.
+const Cost *analysis_cost(const Analysis *analysis, guint position, const Run *run);
+// The score over its baseline's, the way round that makes higher better. NaN when unknown.
+double analysis_normalised(const Analysis *analysis, const Test *test, const Run *run);
+
+// As the Phoronix Test Suite has it: over the tests that every run completed, with 100/x where
+// lower is better. Fills `geomeans` by the run's index, and returns the number of those tests.
+guint analysis_geomeans(const Analysis *analysis, const GPtrArray *tests, double *geomeans);
+// Whether every run that measured anything has a positive value for it.
+bool analysis_is_complete(const Analysis *analysis, const Test *test);
 
 // The config's name, after the system's where there are several.
 char *analysis_run_name(const Analysis *analysis, const Run *run);

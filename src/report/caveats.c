@@ -5,6 +5,7 @@
 #include "machine/state.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { NAMES_SHOWN = 6, ROUNDS_FOR_VERDICTS = 5 };
 static const double control_tolerance = 0.03;
@@ -27,7 +28,7 @@ static void sort_test(const Subject *subject, guint position, Findings *findings
     const Cost *cost = &comparison->costs[position];
     char *id = (char *)test->id;
     if (cost->verdict == VERDICT_NONE) {
-        if (test->role == ROLE_WORKLOAD &&
+        if (counts_overall(test) &&
             (test_series(test, comparison->run) || test_series(test, comparison->baseline)))
             g_ptr_array_add(findings->left_out, id);
         return;
@@ -53,30 +54,50 @@ static void warn_of(const Subject *subject, const char *code, GPtrArray *ids, co
     g_ptr_array_unref(ids);
 }
 
+static const char *fact(const Run *run, const char *section, const char *key) {
+    return json_text_at(json_object_get(run->facts, section), key);
+}
+
+static bool facts_differ(const Comparison *comparison, const char *section, const char *key) {
+    const char *left = fact(comparison->run, section, key);
+    const char *right = fact(comparison->baseline, section, key);
+    return left && right && !text_is(left, right);
+}
+
 static void check_states(const Subject *subject) {
-    const Run *run = subject->comparison->run;
-    const Run *baseline = subject->comparison->baseline;
-    if (!run->state || !baseline->state)
-        return;
-    json_t *warnings = subject->analysis->warnings;
-    if (state_same(run->state, baseline->state))
-        warn(warnings, "same-state",
+    const Comparison *comparison = subject->comparison;
+    const Run *run = comparison->run;
+    const Run *baseline = comparison->baseline;
+    bool known = run->state && baseline->state;
+    if (known && state_same(run->state, baseline->state))
+        warn(subject->analysis->warnings, "same-state",
              "%s: both ran in the same state, so any difference between them is not a mitigation's "
              "cost.",
              subject->name);
 
-    g_autoptr(json_t) differences = state_differences(run->state, baseline->state);
+    g_autoptr(json_t) differences = known ? state_differences(run->state, baseline->state) : NULL;
     GPtrArray *others = g_ptr_array_new();
-    if (json_has_text(differences, "kernel") || json_has_text(differences, "kernel_build"))
+    bool imported = !run->method;
+    if (json_has_text(differences, "kernel") || json_has_text(differences, "kernel_build") ||
+        (imported && facts_differ(comparison, "software", "Kernel")))
         g_ptr_array_add(others, "the kernel");
-    if (json_has_text(differences, "microcode"))
+    if (json_has_text(differences, "microcode") ||
+        (imported && facts_differ(comparison, "details", "cpu-microcode")))
         g_ptr_array_add(others, "the microcode");
     if (json_has_text(differences, "threads") && !json_has_text(differences, "smt"))
         g_ptr_array_add(others, "the number of CPUs");
-    if (!json_same(
-            json_object_get(json_object_get(run->facts, "details"), "cpu-scaling-governor"),
-            json_object_get(json_object_get(baseline->facts, "details"), "cpu-scaling-governor")))
+    if (facts_differ(comparison, "details", "cpu-scaling-governor"))
         g_ptr_array_add(others, "the frequency governor");
+    static const char *const components[][3] = {
+        {"hardware", "Processor", "the processor's clock or threads"},
+        {"hardware", "Motherboard", "the motherboard"},
+        {"hardware", "Memory", "the memory"},
+        {"software", "OS", "the operating system"},
+        {"software", "Compiler", "the compiler"},
+        {"software", "File-System", "the file system"}};
+    for (size_t i = 0; imported && i < G_N_ELEMENTS(components); i++)
+        if (facts_differ(comparison, components[i][0], components[i][1]))
+            g_ptr_array_add(others, (char *)components[i][2]);
     warn_of(subject, "confounded", others, "the two also differ in",
             ", and the cost includes that.");
 }
@@ -94,7 +115,7 @@ static void check_comparison(Analysis *analysis, const Comparison *comparison) {
     else
         g_ptr_array_set_size(findings.left_out, 0);
     warn_of(&subject, "left-out", findings.left_out, "the overall cost leaves out",
-            ", for want of a value on both sides.");
+            ", for want of a value on both sides, or of a direction that is better.");
     warn_of(&subject, "left-out", findings.partial, "the cost of",
             " uses only the rounds that held both, so it is not the ratio of the means over all "
             "samples.");
@@ -128,6 +149,7 @@ static void check_failures(Analysis *analysis, const Run *run) {
 
 void caveats_find(Analysis *analysis) {
     const Result *result = analysis->result;
+    warn_all(analysis->warnings, result->warnings);
     FOR_EACH (const Invocation, invocation, result->invocations) {
         warn_all(analysis->warnings, invocation->warnings);
         if (!json_flag_at(invocation->progress, "finished"))
@@ -152,7 +174,7 @@ void caveats_find(Analysis *analysis) {
         check_failures(analysis, run);
     }
     FOR_EACH (const Test, test, analysis->tests)
-        if (test->id != test->asked_id)
+        if (test->id != test->asked_id && strchr(test->id, '~'))
             warn(analysis->warnings, "not-pooled",
                  "%s had another size, version, unit or arguments than %s, so its samples are kept "
                  "apart.",

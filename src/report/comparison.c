@@ -115,19 +115,43 @@ static Evidence weigh_boots(const GArray *base, const GArray *other, GArray *ter
     return (Evidence){contrast_unpaired(a, b), b.mean, a.mean, units, units > 1, false};
 }
 
-// The contrast comes back as one of times, whichever way the test is better.
-static bool weigh(const Test *test, const Comparison *comparison, Evidence *evidence,
-                  GArray *terms) {
-    const Series *base_series = test_series(test, comparison->baseline);
-    const Series *other_series = test_series(test, comparison->run);
-    if (!base_series || !other_series || test->better == BETTER_UNKNOWN)
-        return false;
+static Summary summary_of(const Series *series) {
+    if (series->stated)
+        return stated_summary(series);
+    g_autoptr(GArray) samples = samples_of(series);
+    return samples_summarise(samples);
+}
+
+static bool weigh_series(const Series *base_series, const Series *other_series, Evidence *evidence,
+                         GArray *terms) {
+    // Another tool's blocks tell of no rounds and no boots.
+    if (base_series->stated || other_series->stated) {
+        Summary a = summary_of(base_series);
+        Summary b = summary_of(other_series);
+        *evidence = (Evidence){contrast_unpaired(a, b), b.mean, a.mean, 1, false, false};
+        return true;
+    }
     g_autoptr(GArray) base = samples_of(base_series);
     g_autoptr(GArray) other = samples_of(other_series);
     if (base->len == 0 || other->len == 0)
         return false;
     if (!weigh_rounds(base, other, evidence, terms))
         *evidence = weigh_boots(base, other, terms);
+    return true;
+}
+
+bool counts_overall(const Test *test) {
+    return test->role == ROLE_WORKLOAD && !test->derived && !test->display;
+}
+
+// The contrast comes back as one of times, whichever way the test is better.
+static bool weigh(const Test *test, const Comparison *comparison, Evidence *evidence,
+                  GArray *terms) {
+    const Series *base_series = test_series(test, comparison->baseline);
+    const Series *other_series = test_series(test, comparison->run);
+    if (!base_series || !other_series || test->better == BETTER_UNKNOWN || test->display ||
+        !weigh_series(base_series, other_series, evidence, terms))
+        return false;
     if (test->better == BETTER_HIGHER) {
         evidence->contrast.log_ratio = 0 - evidence->contrast.log_ratio;
         for (guint i = 0; i < terms->len; i++)
@@ -137,10 +161,8 @@ static bool weigh(const Test *test, const Comparison *comparison, Evidence *evid
 }
 
 static Cost cost_of(const Evidence *evidence) {
-    Estimate estimate = estimate_of(evidence->contrast);
     // A spread inside one boot tests nothing.
-    if (!evidence->replicated)
-        estimate.p = NAN;
+    Estimate estimate = (evidence->replicated ? estimate_of : interval_of)(evidence->contrast);
     return (Cost){
         estimate,         estimate.p,
         evidence->mean,   evidence->baseline_mean,
@@ -218,7 +240,7 @@ Comparison *comparison_new(const GPtrArray *tests, const Run *run, const Run *ba
         bool weighed = weigh(test, comparison, &evidence, g_array_set_size(terms, 0));
         comparison->costs[i] = weighed ? cost_of(&evidence) : none;
         p[i] = comparison->costs[i].estimate.p;
-        if (weighed && test->role == ROLE_WORKLOAD) {
+        if (weighed && counts_overall(test)) {
             pool_add(&pool, &evidence, terms);
             g_ptr_array_add(comparison->overall_tests, test);
         }

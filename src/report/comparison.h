@@ -34,6 +34,9 @@ typedef struct {
     GPtrArray *overall_tests;
 } Comparison;
 
+// Whether a test enters the overall cost.
+bool counts_overall(const Test *test);
+
 // The verdicts allow for the number of tests in the list.
 Comparison *comparison_new(const GPtrArray *tests, const Run *run, const Run *baseline);
 void comparison_free(Comparison *comparison);

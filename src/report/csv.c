@@ -1,5 +1,6 @@
-// Every scored trial as a row.
+// Every scored trial as a row, with all that is needed to read the same costs back.
 #include "base/list.h"
+#include "report/labels.h"
 #include "report/render.h"
 
 #include <csv.h>
@@ -31,37 +32,76 @@ static void end_row(GString *out) {
     out->str[out->len - 1] = '\n';
 }
 
-static void append_trial(GString *out, const Test *test, const Run *run, const Trial *trial) {
+typedef struct {
+    const Analysis *analysis;
+    const Test *test;
+    const Run *run;
+} Place;
+
+// A row has a trial, a stated block, or both.
+static void append_row(GString *out, const Place *place, const Trial *trial, const Stated *block) {
+    const Test *test = place->test;
+    const Run *run = place->run;
+    const TrialDetail *detail = trial ? trial->detail : NULL;
     append_text(out, test->id);
     append_text(out, run->system);
     append_text(out, run->config);
-    append_number(out, trial->value);
+    append_number(out, trial ? trial->value : block->mean);
     append_text(out, test->unit);
-    append_text(out, better_name(test->better));
+    append_text(out, text_or(better_name(test->better), "unknown"));
     append_text(out, test_series(test, run)->version);
-    append_text(out, trial->origin->invocation);
-    append_text(out, trial->origin->boot);
-    append_number(out, trial->round == NO_ROUND ? NAN : (double)trial->round + 1);
-    append_text(out, role_name(test->role));
+    append_text(out, trial ? trial->origin->invocation : NULL);
+    append_text(out, trial ? trial->origin->boot : NULL);
+    append_number(out, !trial || trial->round == NO_ROUND ? NAN : (double)trial->round + 1);
+    append_number(out, trial ? NAN : block->se);
+    append_number(out, trial || block->n == 0 ? NAN : (double)block->n);
+    append_text(out, test->title);
+    append_text(out, test->description);
+    append_text(out, test->arguments);
+    append_text(out, test_role(test));
     append_text(out, run->emulated ? "emulated" : "");
+    append_text(out, place->analysis->baselines[run->index]->config);
+    append_number(out, trial && block ? block->mean : NAN);
+    append_text(out, status_name(trial ? trial->status : STATUS_OK));
+    append_text(out, detail ? detail->reason : NULL);
+    append_text(out, test->display);
+    append_text(out, block ? block->text : NULL);
     for (int field = 0; field < USAGE_COUNT; field++)
-        append_number(out, trial->detail ? trial->detail->usage.of[field] : NAN);
+        append_number(out, detail ? detail->usage.of[field] : NAN);
     end_row(out);
+}
+
+static const Stated *block_of(const Series *series, guint trial) {
+    const Stated *block = series->stated;
+    while (block && (trial < block->first || trial >= block->first + block->count))
+        block = block->next;
+    return block;
+}
+
+static void append_series(GString *out, const Place *place, const Series *series) {
+    const Score *score = analysis_score(place->analysis, place->test, place->run);
+    for (guint i = 0; i < series->trials->len; i++)
+        if (g_array_index(series->trials, Trial, i).status == STATUS_OK)
+            append_row(out, place, &g_array_index(series->trials, Trial, i), block_of(series, i));
+    for (const Stated *block = series->stated; block; block = block->next)
+        if (block->count == 0)
+            append_row(out, place, NULL, block);
+    if (score->status != STATUS_OK)
+        append_row(out, place, &(Trial){NAN, &(Origin){0}, score->failure, NO_ROUND, score->status},
+                   NULL);
 }
 
 bool render_csv(const Analysis *analysis, const Terminal *terminal, GString *out, GError **error) {
     (void)terminal, (void)error;
-    g_string_append(
-        out, "test,system,config,value,unit,better,version,invocation,boot,round,role,emulated,");
+    g_string_append(out, "test,system,config,value,unit,better,version,invocation,boot,round,se,n,"
+                         "title,case,arguments,role,emulated,baseline,stated_mean,status,reason,"
+                         "display,text,");
     for (int field = 0; field < USAGE_COUNT; field++)
         append_text(out, usage_names[field]);
     end_row(out);
     FOR_EACH (const Test, test, analysis->tests)
-        FOR_EACH (const Run, run, analysis->result->runs) {
-            const Series *series = test_series(test, run);
-            for (guint i = 0; series && i < series->trials->len; i++)
-                if (g_array_index(series->trials, Trial, i).status == STATUS_OK)
-                    append_trial(out, test, run, &g_array_index(series->trials, Trial, i));
-        }
+        FOR_EACH (const Run, run, analysis->result->runs)
+            if (test_series(test, run))
+                append_series(out, &(Place){analysis, test, run}, test_series(test, run));
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "machine/state.h"
+#include "report/labels.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,10 +17,10 @@ char *interval_label(const Cost *cost) {
 
 static char *name_tests(const GPtrArray *tests) {
     g_autoptr(GPtrArray) names = list_owning(g_free);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     FOR_EACH (const Test, test, tests) {
-        g_autofree char *name =
-            g_strndup(test->id, tests->len > 3 ? strcspn(test->id, "/") : strlen(test->id));
-        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        g_autofree char *name = tests->len > 3 ? test_family(test) : test_name(test);
+        if (g_hash_table_add(seen, g_strdup(name)))
             g_ptr_array_add(names, g_steal_pointer(&name));
     }
     g_autofree char *some = text_name_some(names, 4);
@@ -61,6 +62,9 @@ static char *what_was_switched(const Comparison *comparison) {
     for (size_t i = 0; i < G_N_ELEMENTS(aspects); i++)
         if (!json_same(json_object_get(state, aspects[i][0]), json_object_get(base, aspects[i][0])))
             g_ptr_array_add(phrases, g_strdup(aspects[i][1]));
+    if (phrases->len == 0 && !comparison->run->method)
+        return g_strdup(
+            "the recorded state is the same, so the kernel's mitigations were not varied");
     g_autofree char *all = text_name_some(phrases, phrases->len);
     return g_strdup_printf(
         "it %s%s", text_or(all, "switches nothing"),
@@ -138,4 +142,35 @@ char *headline_reopened(const Comparison *comparison) {
                              sides[weaker]->config, sides[1 - weaker]->config, names);
     }
     return text_finish(sentences);
+}
+
+char *headline_differences(const Comparison *comparison) {
+    const Run *run = comparison->run;
+    const Run *baseline = comparison->baseline;
+    if (!run->state || !baseline->state)
+        return NULL;
+    g_autoptr(json_t) keys = state_differences(baseline->state, run->state);
+    g_autoptr(json_t) before = state_flatten(baseline->state);
+    g_autoptr(json_t) after = state_flatten(run->state);
+    g_autoptr(GString) list = g_string_new("");
+    for (size_t i = 0; i < json_array_size(keys); i++) {
+        const char *key = json_string_value(json_array_get(keys, i));
+        text_append_item(list, "; ", "%s from \"%s\" to \"%s\"", key,
+                         text_or(json_text_at(before, key), "not recorded"),
+                         text_or(json_text_at(after, key), "not recorded"));
+    }
+    return list->len > 0 ? g_strdup_printf("Against %s, %s changes %s.", baseline->config,
+                                           run->config, list->str)
+                         : NULL;
+}
+
+char *headline_baselines(const Analysis *analysis) {
+    g_autoptr(GString) list = g_string_new("");
+    const char *shared = NULL;
+    FOR_EACH (const Run, run, analysis->result->runs)
+        if (analysis->baselines[run->index] == run) {
+            shared = list->len == 0 || shared == run->config ? run->config : NULL;
+            text_append_item(list, "; ", "%s on %s", run->config, run->system);
+        }
+    return g_strdup_printf("Baseline: %s.", shared ? shared : text_or(list->str, "none"));
 }

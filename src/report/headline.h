@@ -11,5 +11,10 @@ char *headline_without_comparison(const Analysis *analysis);
 // What the side with less protection gives up, as a sentence; NULL when neither does.
 char *headline_reopened(const Comparison *comparison);
 
+// Every aspect of the state that differs, with both texts. NULL when none does or it is unknown.
+char *headline_differences(const Comparison *comparison);
+// Names each system's baseline.
+char *headline_baselines(const Analysis *analysis);
+
 // "+1.2 to +3.4%", or "" when there is no interval.
 char *interval_label(const Cost *cost);

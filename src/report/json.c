@@ -2,14 +2,17 @@
 #include "base/list.h"
 #include "machine/state.h"
 #include "report/headline.h"
+#include "report/labels.h"
 #include "report/render.h"
+#include "report/summary.h"
 
 static json_t *run_to_json(const Analysis *analysis, const Run *run) {
-    return json_pack("{ss ss so sO? sb ss? sO? sO? sO?}", "system", run->system, "config",
+    return json_pack("{ss ss so sO? sb ss? sO? sO? sO? ss}", "system", run->system, "config",
                      run->config, "geomean", json_from_number(analysis->geomeans[run->index]),
                      "mechanisms", json_object_get(run->state, "mechanisms"), "emulated",
                      run->emulated, "method", run->method, "settings", run->settings, "state",
-                     run->state, "facts", run->facts);
+                     run->state, "facts", run->facts, "baseline",
+                     analysis->baselines[run->index]->config);
 }
 
 static json_t *score_to_json(const Analysis *analysis, const Test *test, const Run *run) {
@@ -25,6 +28,16 @@ static json_t *score_to_json(const Analysis *analysis, const Test *test, const R
         status_name(score->status), "mean", json_from_number(score->summary.mean), "se",
         json_from_number(score->summary.se), "n", (json_int_t)score->summary.n, "samples", values,
         "version", series->version, "failures", score->failures, "usage", usage_to_json(&usage));
+    json_object_set_new(object, "normalised",
+                        json_from_number(analysis_normalised(analysis, test, run)));
+    if (series->stated) {
+        g_autoptr(json_t) details = stated_details(series);
+        json_put_text(object, "text", series->stated->text);
+        json_object_set_new(object, "min",
+                            json_from_number(stated_extreme(series, details, false)));
+        json_object_set_new(object, "max", json_from_number(stated_extreme(series, details, true)));
+        json_object_set(object, "details", details);
+    }
     if (score->status != STATUS_OK || score->failures > 0) {
         json_put_text(
             object, "reason",
@@ -59,9 +72,11 @@ static json_t *test_to_json(const Analysis *analysis, guint position) {
         json_object_set_new(object, "baseline_mean", json_from_number(cost->baseline_mean));
         json_array_append_new(costs, object);
     }
-    return json_pack("{ss ss ss? ss? ss ss? so so}", "id", test->id, "title", test->title, "unit",
-                     test->unit, "better", better_name(test->better), "role", role_name(test->role),
-                     "arguments", test->arguments, "results", results, "costs", costs);
+    return json_pack("{ss ss ss? ss? ss? ss? ss? ss? ss ss? so so}", "id", test->id, "title",
+                     test->title, "case", test->description, "profile", test->profile, "display",
+                     test->display, "annotation", test->annotation, "unit", test->unit, "better",
+                     better_name(test->better), "role", test_role(test), "arguments",
+                     test->arguments, "results", results, "costs", costs);
 }
 
 static json_t *comparison_to_json(const Analysis *analysis, const Comparison *comparison) {
@@ -101,6 +116,11 @@ bool render_json(const Analysis *analysis, const Terminal *terminal, GString *ou
                                         invocation->started, "seed",
                                         json_object_get(invocation->options, "seed"), "finished",
                                         json_flag_at(invocation->progress, "finished")));
+    json_object_set_new(report, "notes", json_from_text(analysis->result->notes));
+    json_object_set(report, "source", analysis->result->source);
+    json_object_set_new(report, "means", summary_means(analysis, true));
+    json_object_set_new(report, "places", summary_places(analysis));
+    json_object_set_new(report, "across_systems", summary_across_systems(analysis));
     g_autofree char *text = json_dumps(report, JSON_INDENT(1));
     g_string_append_printf(out, "%s\n", text);
     return true;

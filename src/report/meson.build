@@ -1,12 +1,37 @@
 core_sources += files(
   'analysis.c',
+  'baseline.c',
   'caveats.c',
+  'chart.c',
   'comparison.c',
   'csv.c',
   'headline.c',
   'json.c',
+  'labels.c',
+  'markdown.c',
+  'openbenchmarking.c',
+  'overview.c',
+  'page/html.c',
+  'page/markup.c',
+  'page/views.c',
+  'picture/layout.c',
+  'picture/picture.c',
   'render.c',
   'samples.c',
+  'selection.c',
+  'summary.c',
   'table.c',
   'terminal.c',
+  'text.c',
 )
+painter_sources = files('picture/painter.c')
+
+# The page's style and script, as lists of bytes to include.
+foreach name : ['page.css', 'page.js']
+  core_sources += custom_target(
+    input: 'page' / name,
+    output: name + '.h',
+    command: ['sh', '-c', 'od -An -v -tu1 "$0" | sed "s/[0-9][0-9]*/&,/g"', '@INPUT@'],
+    capture: true,
+  )
+endforeach

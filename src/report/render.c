@@ -1,8 +1,23 @@
 #include "report/render.h"
 
 const Format formats[] = {
-    {"terminal", NULL, false, render_terminal},
-    {"json", ".json", true, render_json},
-    {"csv", ".csv", false, render_csv},
-    {NULL, NULL, false, NULL},
+    {.name = "terminal", .render = render_terminal},
+    {"text", ".txt", .holds_warnings = true, .render = render_text},
+    {"markdown", ".md", .holds_warnings = true, .render = render_markdown},
+    {"csv", ".csv", .render = render_csv},
+    {"json", ".json", .holds_warnings = true, .render = render_json},
+    {"html", ".html", .holds_warnings = true, .render = render_html},
+    {"svg", ".svg", .holds_warnings = true, .render = render_svg},
+    {"png", ".png", .holds_warnings = true, .binary = true, .render = render_png},
+    {"pdf", ".pdf", .holds_warnings = true, .binary = true, .render = render_pdf},
+    {"openbenchmarking", ".xml", .render = render_openbenchmarking},
+    {0},
 };
+
+const Format *format_by_ending(const char *path) {
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    for (const Format *format = formats; format->name; format++)
+        if (format->ending && g_str_has_suffix(lower, format->ending))
+            return format;
+    return NULL;
+}

@@ -12,10 +12,19 @@ typedef struct {
     const char *ending; // of a file in this format; may be NULL
     // Where the report cannot hold its warnings, they go to standard error.
     bool holds_warnings;
+    bool binary;
     Renderer *render;
 } Format;
 
 // Up to one whose name is NULL.
 extern const Format formats[];
+// NULL when the ending tells none.
+const Format *format_by_ending(const char *path);
 
-Renderer render_terminal, render_json, render_csv;
+Renderer render_terminal, render_text, render_markdown, render_csv, render_json, render_html,
+    render_svg, render_png, render_pdf, render_openbenchmarking;
+
+// How every page of ours starts, which tells it from a file that must not be replaced.
+#define PAGE_OPENING                                                                               \
+    "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n<meta name=generator "                 \
+    "content=mitibench>\n"

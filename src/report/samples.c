@@ -67,6 +67,33 @@ GArray *samples_per_boot(const GArray *samples) {
     return boots;
 }
 
+static Summary summarise_trials(const Series *series, guint first, guint count) {
+    Summary summary = {NAN, NAN, 0};
+    for (guint i = first; i < first + count; i++) {
+        const Trial *trial = &g_array_index(series->trials, Trial, i);
+        if (trial->status == STATUS_OK)
+            summary = summary_join(summary, (Summary){trial->value, NAN, 1});
+    }
+    return summary;
+}
+
+Summary stated_summary(const Series *series) {
+    Summary all = summarise_trials(series, 0, series->trials->len);
+    const Stated *only = series->stated;
+    if (!only->next && only->count == series->trials->len && all.n > 0)
+        return (Summary){only->mean, all.se, all.n};
+    double excess = 0;
+    for (const Stated *block = series->stated; block; block = block->next) {
+        Summary own = summarise_trials(series, block->first, block->count);
+        if (own.n > 0)
+            excess += (block->mean - own.mean) * (double)own.n;
+        else if (block->n > 0)
+            all = summary_join(all, (Summary){block->mean, block->se, block->n});
+    }
+    all.mean += all.n > 0 ? excess / (double)all.n : 0;
+    return all;
+}
+
 // Whether the run was measured alone each time, as by hand across reboots.
 static bool stands_apart(const Result *result, const Test *test, const Run *run,
                          const GArray *samples) {
@@ -108,6 +135,12 @@ Score score_of(const Result *result, const Test *test, const Run *run) {
         score.status = trial->status;
         score.failure = trial->detail;
         score.failures += trial->status != STATUS_SKIPPED;
+    }
+    if (series->stated) {
+        score.summary = stated_summary(series);
+        if (score.summary.n > 0 || series->stated->text)
+            score.status = STATUS_OK;
+        return score;
     }
     g_autoptr(GArray) samples = samples_of(series);
     if (samples->len == 0)

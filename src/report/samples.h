@@ -20,11 +20,14 @@ Summary samples_summarise(const GArray *samples);
 // One per boot, or per invocation where boots are unknown; `boot` holds whichever it was.
 GArray *samples_per_boot(const GArray *samples);
 
+// Of a series with stated blocks: their means as stated, and the spread of their samples.
+Summary stated_summary(const Series *series);
+
 // What is printed for one test in one run.
 typedef struct {
     Status status;
-    const TrialDetail *failure; // the last one, or NULL
     guint failures;
+    const TrialDetail *failure; // the last one, or NULL
     Summary summary;
 } Score;
 

@@ -2,6 +2,8 @@
 #include "base/list.h"
 #include "machine/state.h"
 #include "report/headline.h"
+#include "report/labels.h"
+#include "report/overview.h"
 #include "report/render.h"
 
 #include <math.h>
@@ -103,30 +105,15 @@ static void append_differences(const Comparison *comparison, const Terminal *ter
         text_wrap(g_string_append_c(out, '\n'), reopened, 0, terminal->width);
 }
 
-// Short times in seconds are easier to read in a smaller unit.
-static const char *display_unit(const Analysis *analysis, const Test *test, double *factor) {
-    static const char *const units[] = {"s", "ms", "us", "ns"};
-    double least = INFINITY;
-    FOR_EACH (const Run, run, analysis->result->runs)
-        least = fmin(least, analysis_score(analysis, test, run)->summary.mean);
-    *factor = 1;
-    if (!text_is(test->unit, "s"))
-        return text_or(test->unit, "");
-    size_t step = 0;
-    for (; least > 0 && least * *factor < 1 && step + 1 < G_N_ELEMENTS(units); step++)
-        *factor *= 1000;
-    return units[step];
-}
-
-static void add_score_cells(Table *table, const Score *score, bool present, double factor) {
-    bool scored = score->status == STATUS_OK;
-    g_autofree char *se = g_strdup_printf(score->summary.se * factor < 99.5 ? "±%.2g" : "±%.0f",
-                                          score->summary.se * factor);
+static void add_score_cells(Table *table, const Score *score, const Series *series) {
+    bool scored = score->summary.n > 0;
+    g_autofree char *se =
+        g_strdup_printf(score->summary.se < 99.5 ? "±%.2g" : "±%.0f", score->summary.se);
     g_autofree char *count = g_strdup_printf("%zu", score->summary.n);
     if (scored)
-        table_cell(table, number_label(score->summary.mean * factor).text);
+        table_cell(table, number_label(score->summary.mean).text);
     else
-        table_cell(table, present ? status_name(score->status) : "-");
+        table_cell(table, score_word(score, series).text);
     table_cell(table, scored && !isnan(score->summary.se) ? se : "");
     table_cell(table, scored ? count : "");
 }
@@ -145,14 +132,16 @@ static void append_means(const Analysis *analysis, guint first_run, const Termin
         table_column(table, "N", COLUMN_RIGHT);
     }
     FOR_EACH (const Test, test, analysis->tests) {
-        double factor = 1;
-        g_autofree char *unit = g_strconcat(display_unit(analysis, test, &factor),
-                                            test->better == BETTER_HIGHER ? " ↑" : "", NULL);
+        Measure measure = measure_of(analysis, test);
+        g_autofree char *unit =
+            g_strconcat(measure.unit, measure.better == BETTER_HIGHER ? " ↑" : "", NULL);
         table_cell(table, test->id);
         table_cell(table, unit);
-        for (guint i = first_run; i < end; i++)
-            add_score_cells(table, analysis_score(analysis, test, runs->pdata[i]),
-                            test_series(test, runs->pdata[i]), factor);
+        for (guint i = first_run; i < end; i++) {
+            Score score = *analysis_score(analysis, test, runs->pdata[i]);
+            score.summary = summary_shown(analysis, test, runs->pdata[i], measure);
+            add_score_cells(table, &score, test_series(test, runs->pdata[i]));
+        }
     }
     g_string_append_c(out, '\n');
     table_finish(table, out);
@@ -193,6 +182,19 @@ static void append_failures(const Analysis *analysis, const Run *run, const Term
     }
 }
 
+static void append_grid(const Grid *grid, const Terminal *terminal, GString *out) {
+    Table *table = table_new(terminal);
+    for (guint i = 0; i < grid->cells->len; i++) {
+        g_autofree char *heading = g_ascii_strup(grid->cells->pdata[i], -1);
+        if (i < grid->columns)
+            table_column(table, heading, i < grid->labels ? COLUMN_WRAP : COLUMN_RIGHT);
+        else
+            table_cell(table, grid->cells->pdata[i]);
+    }
+    text_wrap(g_string_append_c(out, '\n'), grid->title, 0, terminal->width);
+    table_finish(table, out);
+}
+
 bool render_terminal(const Analysis *analysis, const Terminal *terminal, GString *out,
                      GError **error) {
     (void)error;
@@ -213,10 +215,13 @@ bool render_terminal(const Analysis *analysis, const Terminal *terminal, GString
         append_means(analysis, first, terminal, out);
     bool any_higher = false;
     FOR_EACH (const Test, test, analysis->tests)
-        any_higher |= test->better == BETTER_HIGHER;
+        any_higher |= measure_of(analysis, test).better == BETTER_HIGHER;
     if (any_higher)
         g_string_append(
             out, "↑ Higher is better. A positive cost is always extra time for the same work.\n");
+    g_autoptr(GPtrArray) summaries = overview_summaries(analysis, analysis->options.group_means);
+    FOR_EACH (const Grid, grid, summaries)
+        append_grid(grid, terminal, out);
     FOR_EACH (const Run, run, analysis->result->runs)
         append_failures(analysis, run, terminal, out);
     return true;

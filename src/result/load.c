@@ -62,7 +62,8 @@ static bool read_run(Result *result, sqlite3_stmt *row) {
                                              .emulated = sqlite3_column_int(row, 7),
                                              .settings = settings,
                                              .state = state,
-                                             .facts = facts, .reference = sqlite3_column_int(row, 11)});
+                                             .facts = facts,
+                                             .reference = sqlite3_column_int(row, 11)});
     return run->system && run->config && run == numbered(result->runs, row, 0);
 }
 
@@ -73,7 +74,15 @@ static bool read_test(Result *result, sqlite3_stmt *row) {
                                                  .unit = text_in(row, 4),
                                                  .arguments = text_in(row, 5),
                                                  .better = better_from_name(text_in(row, 6)),
-                                                 .role = role_from_name(text_in(row, 7)), .imported = sqlite3_column_int(row, 8), .derived = sqlite3_column_int(row, 9), .description = text_in(row, 10), .version = text_in(row, 11), .profile = text_in(row, 12), .display = text_in(row, 13), .annotation = text_in(row, 14), .parent = text_in(row, 15)});
+                                                 .role = role_from_name(text_in(row, 7)),
+                                                 .imported = sqlite3_column_int(row, 8),
+                                                 .derived = sqlite3_column_int(row, 9),
+                                                 .description = text_in(row, 10),
+                                                 .version = text_in(row, 11),
+                                                 .profile = text_in(row, 12),
+                                                 .display = text_in(row, 13),
+                                                 .annotation = text_in(row, 14),
+                                                 .parent = text_in(row, 15)});
     return test->id && test == numbered(result->tests, row, 0);
 }
 

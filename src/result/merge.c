@@ -130,9 +130,9 @@ static const char *join_notes(Result *into, const char *held, const char *more) 
 static Run *merge_run(Result *into, const Result *from, const Run *run) {
     Run *merged = result_run(into, run);
     merged->reference |= run->reference || text_is(run->config, from->baseline);
-    json_put_text(merged->facts, "notes",
-                  join_notes(into, json_text_at(merged->facts, "notes"),
-                             json_text_at(run->facts, "notes")));
+    json_put_text(
+        merged->facts, "notes",
+        join_notes(into, json_text_at(merged->facts, "notes"), json_text_at(run->facts, "notes")));
     return merged;
 }
 

@@ -196,8 +196,7 @@ Run *result_run(Result *result, const Run *pattern) {
             continue;
         named.system = run->system;
         if (!text_is(run->asked_config, named.asked_config) ||
-            !json_same(run->settings, named.settings) ||
-            !states_match(run, &named))
+            !json_same(run->settings, named.settings) || !states_match(run, &named))
             continue;
         // A boot that failed has no state yet. Of states that differ by workload, the one that
         // shows the build stands for the run.
@@ -303,7 +302,8 @@ Series *result_series(Result *result, Test *test, const Run *run, const char *ve
     if (test->series->len <= run->index)
         g_ptr_array_set_size(test->series, (int)run->index + 1);
     series = g_new(Series, 1);
-    *series = (Series){result_text(result, version), g_array_new(false, false, sizeof(Trial)), NULL};
+    *series =
+        (Series){result_text(result, version), g_array_new(false, false, sizeof(Trial)), NULL};
     test->series->pdata[run->index] = series;
     return series;
 }

@@ -49,8 +49,8 @@ typedef struct {
 
 // What another tool said of one block of trials. Its mean need not be that of its samples.
 typedef struct Stated {
-    double mean; // NaN for a failure or a word
-    double se;   // of a summary, which has no trials
+    double mean;         // NaN for a failure or a word
+    double se;           // of a summary, which has no trials
     const char *text;    // a word such as PASS, or a line graph's points
     const char *details; // a JSON object as text, parsed only by the reports that show it
     struct Stated *next;
@@ -99,8 +99,8 @@ typedef struct {
 typedef struct {
     const char *title;
     const char *notes;
-    json_t *source;   // what an imported file said of itself
-    json_t *warnings; // about the data as a whole
+    json_t *source;       // what an imported file said of itself
+    json_t *warnings;     // about the data as a whole
     const char *baseline; // the config that the runs were made against, if they said
     GPtrArray *runs;
     GPtrArray *tests;

@@ -173,8 +173,10 @@ void store_run(Store *store, const Run *run) {
 }
 
 static void store_test(Store *store, const Test *test) {
-    write_row(store, TEST, "itttttttiitttttt", (int)test->index, test->id, test->asked_id, test->title,
-              test->unit, test->arguments, better_name(test->better), role_name(test->role), test->imported, test->derived, test->description, test->version, test->profile, test->display, test->annotation, test->parent);
+    write_row(store, TEST, "itttttttiitttttt", (int)test->index, test->id, test->asked_id,
+              test->title, test->unit, test->arguments, better_name(test->better),
+              role_name(test->role), test->imported, test->derived, test->description,
+              test->version, test->profile, test->display, test->annotation, test->parent);
 }
 
 void store_series(Store *store, const Test *test, const Run *run) {

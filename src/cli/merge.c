@@ -1,0 +1,37 @@
+// mitibench merge
+#include "result/merge.h"
+#include "cli/command.h"
+#include "cli/saving.h"
+#include "formats/input.h"
+
+static int run(json_t *options, GError **error) {
+    g_auto(GStrv) inputs = json_to_arguments(json_object_get(options, "arguments"));
+    g_autofree char *output = json_to_bytes(json_object_get(options, "output"));
+    if (!output)
+        return refuse(error, "name the result to merge into with -o, such as -o all.mitibench");
+    g_autoptr(Result) all = input_read_all(inputs, error);
+    g_autoptr(Saving) saving = all ? saving_begin(output, error) : NULL;
+    if (!saving)
+        return EXIT_BAD_INPUT;
+    result_merge(saving_result(saving), all);
+    return !saving_finish(saving, error);
+}
+
+static const Option options[] = {
+    {"output", 'o', OPTION_TEXT, "FILE", "The result to make, or to add to", 0, 0},
+    HELP_OPTION,
+    {0},
+};
+
+const Command merge_command = {
+    .name = "merge",
+    .summary = "Put several results into one",
+    .usage = "RESULT... -o FILE",
+    .description = "Takes any format that 'report' reads. Runs of one name pool only if their "
+                   "machine and state match, and what the file holds already is not added again.",
+    .groups = (const OptionGroup[]){{"Options", options}, {0}},
+    .examples = "  mitibench merge monday.mitibench composite.xml -o all.mitibench\n",
+    .least_arguments = 1,
+    .most_arguments = G_MAXUINT,
+    .run = run,
+};

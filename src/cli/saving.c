@@ -1,0 +1,58 @@
+#include "cli/saving.h"
+
+#include "cli/console.h"
+#include "report/render.h"
+#include "result/store.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct Saving {
+    const char *path;
+    Store *store;
+    bool discard;
+};
+
+bool is_same_file(const char *path, const char *other) {
+    struct stat first;
+    struct stat second;
+    return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+Saving *saving_begin(const char *path, GError **error) {
+    if (format_by_ending(path)) {
+        (void)refuse(error,
+                     "%s: this writes a mitibench result. Name a .mitibench file, then convert it "
+                     "with 'mitibench report'.",
+                     path);
+        return NULL;
+    }
+    bool is_new = !g_file_test(path, G_FILE_TEST_EXISTS);
+    Store *store = store_open(path, error);
+    return store ? g_memdup2(&(Saving){path, store, is_new}, sizeof(Saving)) : NULL;
+}
+
+Result *saving_result(const Saving *saving) {
+    return store_result(saving->store);
+}
+
+bool saving_finish(Saving *saving, GError **error) {
+    const Result *result = saving_result(saving);
+    if (!result_check_size(result, error))
+        return fail_within(error, "%s: ", saving->path);
+    if (!store_rewrite(saving->store, error))
+        return false;
+    saving->discard = false;
+    console_say("Saved %u run%s and %u test%s in %s", result->runs->len,
+                text_plural(result->runs->len), result->tests->len, text_plural(result->tests->len),
+                saving->path);
+    return true;
+}
+
+void saving_free(Saving *saving) {
+    store_close(saving->store);
+    if (saving->discard)
+        unlink(saving->path);
+    g_free(saving);
+}

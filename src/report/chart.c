@@ -1,0 +1,313 @@
+#include "report/chart.h"
+
+#include "base/list.h"
+#include "formats/numbers.h"
+#include "report/headline.h"
+#include "report/labels.h"
+#include "report/selection.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_MARKS = 60 };
+
+static const char *keep(Chart *chart, const char *text) {
+    return text && *text ? g_string_chunk_insert(chart->texts, text) : NULL;
+}
+
+static const char *take(Chart *chart, char *text) {
+    const char *kept = keep(chart, text);
+    g_free(text);
+    return kept;
+}
+
+static Chart *chart_new(const char *title) {
+    Chart *chart = g_new(Chart, 1);
+    *chart = (Chart){.title = title,
+                     .bars = g_array_new(false, false, sizeof(Bar)),
+                     .marks = g_array_new(false, false, sizeof(double)),
+                     .footnotes = g_ptr_array_new(),
+                     .texts = g_string_chunk_new(4096)};
+    return chart;
+}
+
+void chart_free(Chart *chart) {
+    g_array_unref(chart->bars);
+    g_array_unref(chart->marks);
+    g_ptr_array_unref(chart->footnotes);
+    g_string_chunk_free(chart->texts);
+    g_free(chart);
+}
+
+guint chart_colour(const Analysis *analysis, const Run *run) {
+    const GPtrArray *runs = analysis->result->runs;
+    const char *seen[CHART_COLOURS];
+    guint count = 0;
+    for (guint i = 0; count < CHART_COLOURS; i++) {
+        const char *config = ((const Run *)runs->pdata[i])->config;
+        guint colour = 0;
+        while (colour < count && seen[colour] != config)
+            colour++;
+        if (config == run->config)
+            return colour;
+        seen[colour] = config;
+        count += colour == count;
+    }
+    return g_str_hash(run->config) % CHART_COLOURS;
+}
+
+// Turns values into places. The axis always holds zero.
+static void fit_axis(Chart *chart, double (*warp)(double), double least_span) {
+    double least = 0;
+    double most = least_span;
+    double *marks = (double *)chart->marks->data;
+    Bar *bars = (Bar *)chart->bars->data;
+    for (guint i = 0; i < chart->bars->len; i++) {
+        least = fmin(least, fmin(warp(bars[i].to), warp(bars[i].low)));
+        most = fmax(most, fmax(warp(bars[i].to), warp(bars[i].high)));
+    }
+    for (guint i = 0; i < chart->marks->len; i++) {
+        least = fmin(least, marks[i]);
+        most = fmax(most, marks[i]);
+    }
+    double span = most > least ? most - least : 1;
+    chart->zero = -least / span;
+    for (guint i = 0; i < chart->bars->len; i++) {
+        double end = (warp(bars[i].to) - least) / span;
+        bars[i].from = end < chart->zero ? end : chart->zero;
+        bars[i].to = end < chart->zero ? chart->zero : end;
+        bars[i].low = (warp(bars[i].low) - least) / span;
+        bars[i].high = (warp(bars[i].high) - least) / span;
+    }
+    for (guint i = 0; i < chart->marks->len; i++)
+        marks[i] = (marks[i] - least) / span;
+}
+
+static double unchanged(double value) {
+    return value;
+}
+
+// An interval from two samples can be thousands of percent wide, and would flatten every bar.
+static double cost_place(double cost) {
+    return isnan(cost) ? NAN : log1p(CLAMP(cost, -0.999, 1000));
+}
+
+typedef struct {
+    const Cost *cost;
+    const Run *run;
+    int position;
+} Entry;
+
+static int largest_first(const Entry *left, const Entry *right) {
+    double first = left->cost->estimate.cost;
+    double second = right->cost->estimate.cost;
+    return (first < second) - (first > second);
+}
+
+static Chart *chart_of_entries(const Analysis *analysis, const char *title, GArray *entries) {
+    Chart *chart = chart_new(title);
+    chart->subtitle = take(chart, headline_baselines(analysis));
+    chart->scale = "Extra time for the same work, with 95% intervals, on a logarithmic scale";
+    g_array_sort(entries, (GCompareFunc)largest_first);
+    for (guint i = 0; i < MIN(entries->len, MOST_COST_BARS); i++) {
+        const Entry *entry = &g_array_index(entries, Entry, i);
+        Estimate estimate = entry->cost->estimate;
+        const char *run = take(chart, run_label(analysis, entry->run));
+        g_autofree char *interval = interval_label(entry->cost);
+        bool of_test = entry->position >= 0;
+        Bar bar = {
+            .label =
+                of_test ? take(chart, test_name(analysis->tests->pdata[entry->position])) : run,
+            .sublabel =
+                of_test && (analysis->comparisons->len > 1 || entry->run->emulated) ? run : NULL,
+            .value = keep(chart, percent_label(estimate.cost).text),
+            .note = take(chart, g_strconcat(interval, *interval ? ", " : "",
+                                            verdict_name(entry->cost->verdict), NULL)),
+            .to = estimate.cost,
+            .low = estimate.low,
+            .high = estimate.high,
+            .colour = chart_colour(analysis, entry->run),
+            .uncertain = entry->cost->verdict == VERDICT_INCONCLUSIVE,
+            .run = entry->run,
+            .position = entry->position};
+        g_array_append_val(chart->bars, bar);
+    }
+    if (entries->len > MOST_COST_BARS)
+        g_ptr_array_add(chart->footnotes,
+                        (char *)take(chart, g_strdup_printf("The largest %d of %u costs. Each "
+                                                            "test's own chart has them all.",
+                                                            MOST_COST_BARS, entries->len)));
+    fit_axis(chart, cost_place, log1p(0.05));
+    return chart;
+}
+
+Chart *chart_of_overall(const Analysis *analysis) {
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Entry));
+    FOR_EACH (const Comparison, comparison, analysis->comparisons)
+        if (comparison->overall_tests->len > 1)
+            g_array_append_vals(entries, &(Entry){&comparison->overall, comparison->run, -1}, 1);
+    return chart_of_entries(analysis, "Overall cost", entries);
+}
+
+Chart *chart_of_costs(const Analysis *analysis) {
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Entry));
+    for (guint i = 0; i < analysis->tests->len; i++)
+        FOR_EACH (const Comparison, comparison, analysis->comparisons)
+            if (comparison->costs[i].verdict != VERDICT_NONE)
+                g_array_append_vals(entries,
+                                    &(Entry){&comparison->costs[i], comparison->run, (int)i}, 1);
+    return chart_of_entries(analysis, "Cost of each test", entries);
+}
+
+static Bar run_bar(Chart *chart, const Analysis *analysis, const Run *run, int position) {
+    const Bar *last =
+        chart->bars->len > 0 ? &g_array_index(chart->bars, Bar, chart->bars->len - 1) : NULL;
+    bool starts_group = analysis->systems > 1 && (!last || last->run->system != run->system);
+    return (Bar){.group = starts_group ? run->system : NULL,
+                 .label = run->config,
+                 .sublabel = run->emulated ? "emulated" : NULL,
+                 .low = NAN,
+                 .high = NAN,
+                 .first_mark = chart->marks->len,
+                 .colour = chart_colour(analysis, run),
+                 .run = run,
+                 .position = position};
+}
+
+// Adds the footnote unless it is there, and refers to it in the note.
+static void refer(Chart *chart, GString *note, char *footnote) {
+    guint index = 0;
+    while (index < chart->footnotes->len &&
+           !text_is(strchr(chart->footnotes->pdata[index], ' ') + 1, footnote))
+        index++;
+    if (index == chart->footnotes->len)
+        g_ptr_array_add(chart->footnotes,
+                        (char *)take(chart, g_strdup_printf("[%u] %s", index + 1, footnote)));
+    text_append_item(note, " ", "[%u]", index + 1);
+    g_free(footnote);
+}
+
+static void note_details(Chart *chart, const Series *series, Measure measure, GString *note) {
+    g_autoptr(json_t) details = stated_details(series);
+    for (int greatest = 0; greatest < 2 && !measure.normalised; greatest++) {
+        double extreme = stated_extreme(series, details, greatest) * measure.factor;
+        if (!isnan(extreme))
+            text_append_item(note, ", ", "%s: %s", greatest ? "MAX" : "MIN",
+                             value_label(extreme).text);
+    }
+    const json_t *compiler = json_object_get(details, "compiler-options");
+    if (json_text_at(compiler, "compiler"))
+        refer(chart, note,
+              g_strconcat("(", text_or(json_text_at(compiler, "compiler-type"), "CC"), ") ",
+                          json_text_at(compiler, "compiler"),
+                          " options: ", json_text_at(compiler, "compiler-options"), NULL));
+    if (text_or(json_text_at(details, "install-footnote"), NULL))
+        refer(chart, note, g_strdup(json_text_at(details, "install-footnote")));
+}
+
+static GArray *values_of(const Series *series) {
+    GArray *values = g_array_new(false, false, sizeof(double));
+    const char *points = series->stated ? series->stated->text : NULL;
+    for (double value = 0; points && number_scan(&points, &value); points += *points == ',')
+        g_array_append_val(values, value);
+    g_autoptr(GArray) samples = samples_of(series);
+    for (guint i = 0; i < samples->len; i++)
+        g_array_append_val(values, g_array_index(samples, Sample, i).value);
+    return values;
+}
+
+static void mark_samples(Chart *chart, const Analysis *analysis, Measure measure, Bar *bar) {
+    const Test *test = analysis->tests->pdata[bar->position];
+    g_autoptr(GArray) values = values_of(test_series(test, bar->run));
+    g_autoptr(GString) list = g_string_new("");
+    double least = INFINITY;
+    double most = -INFINITY;
+    guint stride = values->len / MOST_MARKS + 1;
+    for (guint i = 0; values->len > 1 && i < values->len; i++) {
+        double value =
+            value_shown(analysis, test, bar->run, measure, g_array_index(values, double, i));
+        least = fmin(least, value);
+        most = fmax(most, value);
+        if (i % stride != 0 || !isfinite(value))
+            continue;
+        g_array_append_val(chart->marks, value);
+        g_string_append(g_string_append(list, value_label(value).text), ", ");
+    }
+    bar->marks = chart->marks->len - bar->first_mark;
+    if (stride > 1)
+        g_string_append_printf(list, "(one in %u of %u), ", stride, values->len);
+    if (bar->marks > 0)
+        bar->samples = take(chart, g_strconcat(list->str, "min ", value_label(least).text, ", max ",
+                                               value_label(most).text, NULL));
+}
+
+static void add_test_bar(Chart *chart, const Analysis *analysis, guint position, const Run *run,
+                         Measure measure) {
+    const Test *test = analysis->tests->pdata[position];
+    const Series *series = test_series(test, run);
+    const Score *score = analysis_score(analysis, test, run);
+    Summary shown = summary_shown(analysis, test, run, measure);
+    Bar bar = run_bar(chart, analysis, run, (int)position);
+    bar.value =
+        keep(chart, (shown.n > 0 ? value_label(shown.mean) : score_word(score, series)).text);
+    bar.to = shown.mean;
+    bar.low = shown.mean - shown.se;
+    bar.high = shown.mean + shown.se;
+    g_autoptr(GString) note = g_string_new("");
+    if (!isnan(shown.se))
+        g_string_printf(note, shown.se >= 0.1 ? "SE ± %.2f, N = %zu" : "SE ± %.2g, N = %zu",
+                        shown.se, shown.n);
+    else if (shown.n > 0 && !test->display)
+        g_string_printf(note, "N = %zu", shown.n);
+    if (series->stated)
+        note_details(chart, series, measure, note);
+    if (score->failure && score->failure->reason)
+        refer(chart, note, g_strdup(score->failure->reason));
+    bar.note = keep(chart, note->str);
+    const Cost *cost = analysis_cost(analysis, position, run);
+    if (cost)
+        bar.cost = take(chart, cost_label(cost));
+    else if (analysis->baselines[run->index] == run && analysis->comparisons->len > 0)
+        bar.cost = "baseline";
+    mark_samples(chart, analysis, measure, &bar);
+    g_array_append_val(chart->bars, bar);
+}
+
+Chart *chart_of_test(const Analysis *analysis, guint position) {
+    static const char *const directions[] = {NULL, "lower is better", "higher is better"};
+    const Test *test = analysis->tests->pdata[position];
+    Measure measure = measure_of(analysis, test);
+    Chart *chart = chart_new(NULL);
+    g_autofree char *versions = test_versions(analysis, test);
+    chart->title = take(chart, test->imported ? g_strjoin(" ", test->title, versions, NULL)
+                                              : g_strjoin(", version ", test->id, versions, NULL));
+    chart->subtitle = test->imported ? test->description : test->title;
+    const char *direction = directions[measure.better];
+    chart->scale = text_or(
+        *measure.unit ? take(chart, g_strjoin(", ", measure.unit, direction, NULL)) : direction,
+        "");
+    g_autoptr(GPtrArray) runs = selection_bars(analysis, test, true);
+    FOR_EACH (const Run, run, runs)
+        add_test_bar(chart, analysis, position, run, measure);
+    if (test->annotation)
+        g_ptr_array_add(chart->footnotes, (char *)test->annotation);
+    fit_axis(chart, unchanged, 0);
+    return chart;
+}
+
+Chart *chart_of_geomeans(const Analysis *analysis) {
+    Chart *chart = chart_new("Geometric mean of all test results");
+    chart->scale = "Geometric mean, higher is better";
+    const GPtrArray *runs = analysis->result->runs;
+    FOR_EACH (const Run, baseline, runs)
+        FOR_EACH (const Run, run, analysis->baselines[baseline->index] == baseline ? runs : NULL) {
+            if (run->system != baseline->system || isnan(analysis->geomeans[run->index]))
+                continue;
+            Bar bar = run_bar(chart, analysis, run, -1);
+            bar.to = analysis->geomeans[run->index];
+            bar.value = keep(chart, value_label(bar.to).text);
+            g_array_append_val(chart->bars, bar);
+        }
+    fit_axis(chart, unchanged, 0);
+    return chart;
+}

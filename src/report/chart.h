@@ -1,0 +1,46 @@
+// Horizontal bar charts as data. The page, SVG, PNG and PDF all draw these.
+#pragma once
+
+#include "report/analysis.h"
+
+enum { CHART_COLOURS = 7, MOST_COST_BARS = 2000 };
+
+// Places are fractions of the plot's width, and NaN where there is nothing to draw.
+typedef struct {
+    const char *group; // a heading that starts at this bar, or NULL
+    const char *label;
+    const char *sublabel; // may be NULL
+    const char *value;
+    const char *note;    // may be NULL
+    const char *cost;    // may be NULL
+    const char *samples; // as text; may be NULL
+    double from, to;
+    double low, high; // the error bar
+    guint first_mark, marks;
+    guint colour;   // one per config
+    bool uncertain; // a cost that is inconclusive
+    const Run *run;
+    int position; // of its test in the analysis, or -1
+} Bar;
+
+typedef struct {
+    const char *title;
+    const char *subtitle; // may be NULL
+    const char *scale;
+    double zero;
+    GArray *bars;
+    GArray *marks; // the places of all the bars' samples
+    GPtrArray *footnotes;
+    GStringChunk *texts;
+} Chart;
+
+// Each comparison's overall cost.
+Chart *chart_of_overall(const Analysis *analysis);
+// Every cost, largest first.
+Chart *chart_of_costs(const Analysis *analysis);
+Chart *chart_of_test(const Analysis *analysis, guint position);
+Chart *chart_of_geomeans(const Analysis *analysis);
+void chart_free(Chart *chart);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chart, chart_free)
+
+guint chart_colour(const Analysis *analysis, const Run *run);

@@ -1,0 +1,168 @@
+#include "report/labels.h"
+
+#include "base/list.h"
+#include "formats/numbers.h"
+#include "report/headline.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+char *test_name(const Test *test) {
+    if (!test->imported)
+        return g_strdup(test->id);
+    return g_strjoin(": ", test->title, test->description, NULL);
+}
+
+char *test_family(const Test *test) {
+    return test->imported ? g_strdup(test->title) : g_strndup(test->id, strcspn(test->id, "/"));
+}
+
+const char *test_role(const Test *test) {
+    return test->derived ? "derived" : role_name(test->role);
+}
+
+char *test_versions(const Analysis *analysis, const Test *test) {
+    g_autoptr(GPtrArray) versions = g_ptr_array_new();
+    FOR_EACH (const Run, run, analysis->result->runs) {
+        const Series *series = test_series(test, run);
+        if (series && series->version && !g_ptr_array_find(versions, series->version, NULL))
+            g_ptr_array_add(versions, (char *)series->version);
+    }
+    return versions->len > 0 ? text_name_some(versions, 3) : NULL;
+}
+
+json_t *stated_details(const Series *series) {
+    json_t *all = NULL;
+    for (const Stated *block = series->stated; block; block = block->next) {
+        g_autoptr(json_t) details = block->details ? json_loads(block->details, 0, NULL) : NULL;
+        if (all)
+            json_object_update_missing(all, details);
+        else if (json_is_object(details))
+            all = g_steal_pointer(&details);
+    }
+    return all ? all : json_object();
+}
+
+double stated_extreme(const Series *series, const json_t *details, bool greatest) {
+    if (series->stated && series->stated->text) {
+        Points points = points_summarise(series->stated->text);
+        return greatest ? points.most : points.least;
+    }
+    const char *key = greatest ? "max-result" : "min-result";
+    const char *text = json_text_at(details, key);
+    double value = NAN;
+    return text && number_scan(&text, &value) ? value : json_number_at(details, key);
+}
+
+static double series_seconds(const Series *series) {
+    double seconds = 0;
+    for (guint i = 0; i < series->trials->len; i++) {
+        const TrialDetail *detail = g_array_index(series->trials, Trial, i).detail;
+        seconds += detail ? fmax(0, detail->usage.of[USAGE_WALL]) : 0;
+    }
+    for (const Stated *block = series->stated; block; block = block->next) {
+        g_autoptr(json_t) details = block->details ? json_loads(block->details, 0, NULL) : NULL;
+        const char *times = text_or(json_text_at(details, "test-run-times"), "");
+        for (double each = 0; number_scan(&times, &each); times += *times == ':')
+            seconds += each;
+    }
+    return seconds;
+}
+
+double test_seconds(const Analysis *analysis, const Test *test) {
+    double seconds = 0;
+    guint runs = 0;
+    FOR_EACH (const Run, run, analysis->result->runs)
+        if (test_series(test, run)) {
+            seconds += series_seconds(test_series(test, run));
+            runs++;
+        }
+    return runs > 0 ? seconds / runs : 0;
+}
+
+Measure measure_of(const Analysis *analysis, const Test *test) {
+    static const char *const units[] = {"s", "ms", "us", "ns"};
+    Measure measure = {text_or(test->unit, ""), test->better, 1, false};
+    bool normalisable = analysis->options.normalise;
+    if (!normalisable && !text_is(test->unit, "s"))
+        return measure;
+    double least = INFINITY;
+    FOR_EACH (const Run, run, analysis->result->runs) {
+        Summary summary = analysis_score(analysis, test, run)->summary;
+        least = fmin(least, summary.mean);
+        normalisable &= summary.n == 0 || !isnan(analysis_normalised(analysis, test, run));
+    }
+    if (normalisable && isfinite(least))
+        return (Measure){"Relative performance", BETTER_HIGHER, 1, true};
+    for (size_t step = 1; text_is(test->unit, "s") && least > 0 && least * measure.factor < 1 &&
+                          step < G_N_ELEMENTS(units);
+         step++)
+        measure = (Measure){units[step], test->better, measure.factor * 1000, false};
+    return measure;
+}
+
+double value_shown(const Analysis *analysis, const Test *test, const Run *run, Measure measure,
+                   double value) {
+    if (!measure.normalised)
+        return value * measure.factor;
+    double base = analysis_score(analysis, test, analysis->baselines[run->index])->summary.mean;
+    return test->better == BETTER_LOWER ? base / value : value / base;
+}
+
+Summary summary_shown(const Analysis *analysis, const Test *test, const Run *run, Measure measure) {
+    Summary summary = analysis_score(analysis, test, run)->summary;
+    double mean = value_shown(analysis, test, run, measure, summary.mean);
+    double stretch = measure.normalised ? mean / summary.mean : measure.factor;
+    return (Summary){mean, summary.se * stretch, summary.n};
+}
+
+Label value_label(double value) {
+    if (!(fabs(value) >= 10 && fabs(value) < 1e15))
+        return value == 0 ? (Label){"0"} : number_label(value);
+    Label label;
+    int length = snprintf(label.text, sizeof label.text, "%.2f", value);
+    if (g_str_has_suffix(label.text, ".00"))
+        label.text[length - 3] = '\0';
+    return label;
+}
+
+Label score_word(const Score *score, const Series *series) {
+    Label label = {"-"};
+    const char *word = series && series->stated ? series->stated->text : NULL;
+    if (word && strlen(word) < sizeof label.text)
+        g_strlcpy(label.text, word, sizeof label.text);
+    else if (word && strspn(word, "PASFIL,") == strlen(word))
+        g_strlcpy(label.text, strstr(word, "FAIL") ? "some FAIL" : "all PASS", sizeof label.text);
+    else if (series)
+        g_strlcpy(label.text, word ? "not a number" : status_name(score->status),
+                  sizeof label.text);
+    return label;
+}
+
+char *cost_label(const Cost *cost) {
+    g_autofree char *interval = interval_label(cost);
+    return g_strconcat(percent_label(cost->estimate.cost).text, *interval ? " (" : "", interval,
+                       *interval ? "), " : ", ", verdict_name(cost->verdict), NULL);
+}
+
+char *run_label(const Analysis *analysis, const Run *run) {
+    g_autofree char *name = analysis_run_name(analysis, run);
+    return g_strconcat(name, run->emulated ? " (emulated)" : "", NULL);
+}
+
+void append_markup_text(GString *out, const char *text) {
+    const char *end = text;
+    while (g_ascii_isprint(*end) && !strchr("<>&\"'", *end))
+        end++;
+    g_string_append_len(out, text, end - text);
+    if (!*end)
+        return;
+    g_autofree char *printable = text_printable(end);
+    g_autofree char *escaped = g_markup_escape_text(printable, -1);
+    gsize start = out->len;
+    g_string_append(out, escaped);
+    // XML has no U+FFFE or U+FFFF; they become U+FFFD.
+    for (char *at = out->str + start; (at = strstr(at, "\xef\xbf")); at += 2)
+        at[2] = (char)MIN((unsigned char)at[2], 0xbd);
+}

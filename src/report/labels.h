@@ -1,0 +1,43 @@
+// How tests and their values are named and shown, alike in every format.
+#pragma once
+
+#include "report/analysis.h"
+
+// Our own tests go by their ids, imports by their titles and cases.
+char *test_name(const Test *test);
+char *test_family(const Test *test);
+// role_name, or "derived".
+const char *test_role(const Test *test);
+// Every version that was measured, or NULL.
+char *test_versions(const Analysis *analysis, const Test *test);
+// The time that its trials took, as a mean over the runs. 0 when unknown.
+double test_seconds(const Analysis *analysis, const Test *test);
+
+// How a test's values are shown: short times in a smaller unit, or all relative to the baseline.
+typedef struct {
+    const char *unit;
+    Better better;
+    double factor;
+    bool normalised;
+} Measure;
+Measure measure_of(const Analysis *analysis, const Test *test);
+double value_shown(const Analysis *analysis, const Test *test, const Run *run, Measure measure,
+                   double value);
+Summary summary_shown(const Analysis *analysis, const Test *test, const Run *run, Measure measure);
+
+// At least four significant digits, and two decimals where the value has them.
+Label value_label(double value);
+// For a score without a number: "PASS", "failed", or "-" for no series.
+Label score_word(const Score *score, const Series *series);
+// "+10.3% (+9.1 to +11.5%), slower"
+char *cost_label(const Cost *cost);
+// Says so where a run is emulated.
+char *run_label(const Analysis *analysis, const Run *run);
+
+// The details of a series' stated blocks, as one object.
+json_t *stated_details(const Series *series);
+// The least or greatest value that the program itself reported. NaN when it did not.
+double stated_extreme(const Series *series, const json_t *details, bool greatest);
+
+// Printable text on one line, safe within XML or HTML elements and quoted attributes.
+void append_markup_text(GString *out, const char *text);

@@ -1,0 +1,116 @@
+// The report for a bug tracker or a wiki, in GitHub's Markdown.
+#include "base/list.h"
+#include "report/chart.h"
+#include "report/headline.h"
+#include "report/overview.h"
+#include "report/render.h"
+
+#include <string.h>
+
+static void append_text(GString *out, const char *text) {
+    g_autofree char *printable = text_printable(text);
+    for (const char *at = printable; *at; at++) {
+        // An underscore inside a word is plain. Addresses would become links and mentions.
+        bool inner =
+            *at == '_' && at > printable && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
+        bool links = g_str_has_prefix(at, "://") ||
+                     (*at == '.' && at - printable >= 3 && !g_ascii_strncasecmp(at - 3, "www", 3));
+        if (*at == '<' || *at == '>' || *at == '&')
+            g_string_append(out, *at == '&' ? "&amp;" : *at == '<' ? "&lt;" : "&gt;");
+        else if ((strchr("\\`*_[]|#~$@", *at) && !inner) || links)
+            g_string_append_c(g_string_append_c(out, '\\'), *at);
+        else
+            g_string_append_c(out, *at);
+    }
+}
+
+// `lead` keeps the text from starting a list or a block of its own.
+static void append_block(GString *out, const char *lead, const char *text) {
+    if (!text_or(text, NULL))
+        return;
+    g_string_append(out, lead);
+    append_text(out, text);
+    g_string_append(out, "\n\n");
+}
+
+static void append_cell(GString *out, const char *text) {
+    append_text(g_string_append(out, "| "), text);
+    g_string_append_c(out, ' ');
+}
+
+static void append_grid(GString *out, const Grid *grid, bool marks_differences) {
+    append_block(out, "## ", grid->title);
+    append_block(out, "", grid->note);
+    for (guint row = 0; row < grid_rows(grid); row++) {
+        for (guint column = 0; column < grid->columns; column++) {
+            append_cell(out, grid_cell(grid, row, column));
+            if (column == 0 && row > 0 && marks_differences && grid_row_differs(grid, row))
+                g_string_append(out, "**(differs)** ");
+        }
+        g_string_append(out, "|\n");
+        for (guint column = 0; row == 0 && column < grid->columns; column++)
+            g_string_append(out, column < grid->labels ? "|---" : "|--:");
+        g_string_append(out, row == 0 ? "|\n" : "");
+    }
+    g_string_append_c(out, '\n');
+}
+
+static void append_chart(GString *out, const Chart *chart, bool of_test) {
+    if (chart->bars->len == 0)
+        return;
+    append_block(out, of_test ? "### " : "## ", chart->title);
+    append_block(out, of_test ? "Case: " : "", chart->subtitle);
+    append_block(out, of_test ? "Unit: " : "", of_test ? chart->scale : NULL);
+    g_string_append(out, of_test ? "| Run | Mean | Spread | Cost |\n|---|--:|---|---|\n"
+                                 : "| Of | Cost | 95% interval and verdict |\n|---|--:|---|\n");
+    const char *group = NULL;
+    for (guint i = 0; i < chart->bars->len; i++) {
+        const Bar *bar = &g_array_index(chart->bars, Bar, i);
+        group = bar->group ? bar->group : group;
+        g_autofree char *label = g_strconcat(text_or(group, ""), group ? ": " : "", bar->label,
+                                             bar->sublabel ? " (" : NULL, bar->sublabel, ")", NULL);
+        append_cell(out, label);
+        append_cell(out, bar->value);
+        append_cell(out, bar->note);
+        if (of_test)
+            append_cell(out, bar->cost);
+        g_string_append(out, "|\n");
+    }
+    g_string_append_c(out, '\n');
+    FOR_EACH (const char, footnote, chart->footnotes)
+        append_block(out, "Note: ", footnote);
+}
+
+bool render_markdown(const Analysis *analysis, const Terminal *terminal, GString *out,
+                     GError **error) {
+    (void)terminal, (void)error;
+    append_block(out, "# ", analysis->title);
+    g_autoptr(GPtrArray) answer = overview_answer(analysis, false);
+    FOR_EACH (const char, paragraph, answer)
+        append_block(out, "", paragraph);
+    g_autofree char *baselines = headline_baselines(analysis);
+    append_block(out, "", baselines);
+    append_block(out, "Description: ", json_text_at(analysis->result->source, "description"));
+    append_block(out, "Notes: ", analysis->result->notes);
+    g_autoptr(GPtrArray) warnings = overview_warnings(analysis);
+    FOR_EACH (const char, warning, warnings)
+        append_block(out, "> ", warning);
+    g_autoptr(Chart) overall = chart_of_overall(analysis);
+    g_autoptr(Chart) costs = chart_of_costs(analysis);
+    append_chart(out, overall, false);
+    append_chart(out, costs, false);
+    g_autoptr(GPtrArray) runs = overview_runs(analysis);
+    FOR_EACH (const Grid, grid, runs)
+        append_grid(out, grid, true);
+    g_autoptr(GPtrArray) summaries = overview_summaries(analysis, true);
+    FOR_EACH (const Grid, grid, summaries)
+        append_grid(out, grid, false);
+    append_block(out, "## ", "Results");
+    for (guint i = 0; i < analysis->tests->len; i++) {
+        g_autoptr(Chart) chart = chart_of_test(analysis, i);
+        append_chart(out, chart, true);
+    }
+    append_block(out, "## ", "Method");
+    g_string_append_printf(out, "%s\n", overview_method);
+    return true;
+}

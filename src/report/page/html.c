@@ -1,0 +1,134 @@
+// The report as one page that needs nothing else, not even its script.
+#include "base/list.h"
+#include "build_config.h"
+#include "report/headline.h"
+#include "report/labels.h"
+#include "report/page/markup.h"
+#include "report/render.h"
+
+enum { COSTS_UNFOLDED = 24 };
+
+static const unsigned char style[] = {
+#include "report/page.css.h"
+    0};
+static const unsigned char script[] = {
+#include "report/page.js.h"
+    0};
+
+static const char controls[] =
+    "<form id=controls autocomplete=off hidden>"
+    "<label>Search <input id=search type=search></label>"
+    "<label>Sort <select id=sort><option value=\"\">as listed<option>cost<option>title"
+    "<option>unit<option value=time>run time</select></label>"
+    "<label>Baseline <select id=baseline><option value=\"\">as reported</select></label>"
+    "<label><input id=affected type=checkbox> Hide unaffected tests (within 1%)</label>"
+    "<label>Theme <select id=theme><option value=\"\">automatic<option>light<option>dark</select>"
+    "</label><output id=count aria-live=polite></output></form>\n";
+
+static void append_head(GString *out, const Analysis *analysis) {
+    g_string_append(out, PAGE_OPENING
+                    "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
+                    "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; "
+                    "img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+                    "<link rel=icon href=\"data:,\">\n");
+    markup_element(out, "<title>", analysis->title, "</title>\n");
+    g_string_append_printf(out, "<style>\n%s</style>\n<main>", style);
+    markup_element(out, "<h1>", analysis->title, "</h1>\n");
+}
+
+static void append_chart_section(GString *out, const char *id, Chart *chart, guint folded_after) {
+    g_string_append_printf(out, "<section class=chart id=%s%s>", id,
+                           chart->bars->len > 0 ? "" : " hidden");
+    markup_chart(out, chart, "h2", folded_after);
+    g_string_append(out, "</section>\n");
+    chart_free(chart);
+}
+
+static void append_overview_row(GString *out, const Analysis *analysis, guint position) {
+    const Test *test = analysis->tests->pdata[position];
+    Measure measure = measure_of(analysis, test);
+    g_autofree char *name = test_name(test);
+    g_string_append_printf(out, "<tr><th scope=row><a href=#test-%u>", position);
+    append_markup_text(out, name);
+    append_markup_text(g_string_append(out, "</a> <small>"), measure.unit);
+    g_string_append(out, measure.better == BETTER_HIGHER ? " ↑</small>" : "</small>");
+    FOR_EACH (const Run, run, analysis->result->runs) {
+        Summary shown = summary_shown(analysis, test, run, measure);
+        const Cost *cost = analysis_cost(analysis, position, run);
+        Label value = shown.n > 0
+                          ? value_label(shown.mean)
+                          : score_word(analysis_score(analysis, test, run), test_series(test, run));
+        markup_element(out, "<td>", value.text, "<small>");
+        g_string_append(out, cost ? percent_label(cost->estimate.cost).text : "");
+        g_string_append(out, "</small>");
+    }
+    g_string_append_c(out, '\n');
+}
+
+static void append_overview(GString *out, const Analysis *analysis) {
+    g_string_append(out, "<section id=overview><h2>Overview</h2><p class=scale>Means, with their "
+                         "costs below. ↑ marks a unit where higher is better.</p><div class=scroll "
+                         "tabindex=0 role=region aria-label=Overview><table><thead><tr><th>Test");
+    FOR_EACH (const Run, run, analysis->result->runs) {
+        g_autofree char *label = run_label(analysis, run);
+        markup_element(out, "<th class=number>", label, "");
+    }
+    g_string_append(out, "<tbody>\n");
+    for (guint i = 0; i < analysis->tests->len; i++)
+        append_overview_row(out, analysis, i);
+    g_string_append(out, "</table></div></section>\n");
+}
+
+static void append_tests(GString *out, const Analysis *analysis) {
+    g_string_append(out, "<h2>Results</h2><p class=scale>Error bars span one standard error, and "
+                         "dots are samples.</p><div id=tests>\n");
+    for (guint i = 0; i < analysis->tests->len; i++) {
+        g_autoptr(Chart) chart = chart_of_test(analysis, i);
+        g_string_append_printf(out, "<section class=\"chart test\" id=test-%u style=--bars:%u>", i,
+                               chart->bars->len);
+        markup_chart(out, chart, "h3", 0);
+        g_string_append(out, "</section>\n");
+    }
+    g_string_append(out, "</div>\n");
+}
+
+static void append_script(GString *out, const Analysis *analysis) {
+    g_autoptr(json_t) views = views_describe(analysis);
+    g_autofree char *dumped = json_dumps(views, JSON_COMPACT | JSON_REAL_PRECISION(9));
+    g_string_append(out, "<script type=application/json id=data>");
+    // No text may close the element.
+    for (const char *at = dumped; *at; at++)
+        if (*at == '<')
+            g_string_append(out, "\\u003c");
+        else
+            g_string_append_c(out, *at);
+    g_string_append_printf(out, "</script>\n<script>\n%s</script>\n</html>\n", script);
+}
+
+bool render_html(const Analysis *analysis, const Terminal *terminal, GString *out, GError **error) {
+    (void)terminal, (void)error;
+    append_head(out, analysis);
+    markup_answer(g_string_append(out, "<div id=answer>"), analysis);
+    g_string_append(out, "</div>");
+    g_autofree char *baselines = headline_baselines(analysis);
+    markup_element(out, "<p class=scale id=baselines>", baselines, "</p>");
+    markup_element(out, "<p class=notes>", json_text_at(analysis->result->source, "description"),
+                   "</p>");
+    markup_element(out, "<p class=notes>", analysis->result->notes, "</p>");
+    g_string_append(out, controls);
+    append_chart_section(out, "overall", chart_of_overall(analysis), COSTS_UNFOLDED);
+    append_chart_section(out, "costs", chart_of_costs(analysis), COSTS_UNFOLDED);
+    g_autoptr(GPtrArray) grids = overview_runs(analysis);
+    FOR_EACH (const Grid, grid, grids)
+        markup_grid(out, grid, true);
+    append_overview(out, analysis);
+    append_tests(out, analysis);
+    append_chart_section(out, "geomeans", chart_of_geomeans(analysis), 0);
+    markup_summaries(g_string_append(out, "<div id=summaries>"), analysis);
+    markup_element(out, "</div><section><h2>Method and warnings</h2><p>", overview_method, "</p>");
+    markup_warnings(g_string_append(out, "<div id=warnings>"), analysis);
+    g_string_append(out,
+                    "</div></section><footer>mitibench " MITIBENCH_VERSION "</footer></main>\n");
+    append_script(out, analysis);
+    return true;
+}
