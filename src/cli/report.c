@@ -150,7 +150,9 @@ static int run(json_t *options, GError **error) {
     const Format *format = check_output(output, inputs, error)
                                ? choose_format(json_text_at(options, "format"), output, error)
                                : NULL;
-    g_autoptr(Result) result = format ? input_read_all(inputs, error) : NULL;
+    // Freeing a large import piece by piece would add a tenth to the time, just before the exit.
+    static const Result *result;
+    result = format ? input_read_all(inputs, error) : NULL;
     bool by_suite = text_is(json_text_at(options, "means"), "suite");
     g_autoptr(json_t) suites = result && by_suite ? describe_suites(error) : NULL;
     if (!result || (by_suite && !suites))

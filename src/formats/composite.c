@@ -120,7 +120,7 @@ static bool read_entry(Import *import, const Test *test, Series *series, const R
                        GError **error) {
     const char *value = entry->fields[FIELD_VALUE];
     Stated stated = {
-        .mean = NAN, .se = NAN, .details = entry->fields[FIELD_JSON], .first = series->trials->len};
+        .mean = NAN, .se = NAN, .details = entry->fields[FIELD_JSON], .first = series->trial_count};
     if (!value) {
         add_failure(import, series, entry);
     } else if (test->display) {
@@ -131,11 +131,11 @@ static bool read_entry(Import *import, const Test *test, Series *series, const R
         return refuse_number(entry, FIELD_VALUE, error);
     } else if (!add_samples(import, series, entry, error)) {
         return false;
-    } else if (series->trials->len == stated.first && !restore_summary(entry, &stated)) {
+    } else if (series->trial_count == stated.first && !restore_summary(entry, &stated)) {
         result_add_trial(import->result, series,
                          &(Trial){stated.mean, import->origin, NULL, NO_ROUND, STATUS_OK});
     }
-    stated.count = series->trials->len - stated.first;
+    stated.count = series->trial_count - stated.first;
     result_add_stated(import->result, series, &stated);
     return true;
 }

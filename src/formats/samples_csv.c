@@ -175,12 +175,12 @@ static void state_mean(Result *result, Series *series, double mean) {
     while (last && last->next)
         last = last->next;
     if (last && last->mean == mean && last->count > 0 &&
-        last->first + last->count == series->trials->len)
+        last->first + last->count == series->trial_count)
         last->count++;
     else
         result_add_stated(
             result, series,
-            &(Stated){.mean = mean, .se = NAN, .first = series->trials->len, .count = 1});
+            &(Stated){.mean = mean, .se = NAN, .first = series->trial_count, .count = 1});
 }
 
 static bool add_trial(Import *import, Series *series, double value, Status status, GError **error) {

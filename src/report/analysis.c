@@ -16,12 +16,12 @@ void analysis_free(Analysis *analysis) {
     g_free(analysis->geomeans);
     g_free(analysis->measured);
     json_decref(analysis->warnings);
-    g_free(analysis->scores);
+    g_free(analysis->scores.all);
     g_free(analysis);
 }
 
 const Score *analysis_score(const Analysis *analysis, const Test *test, const Run *run) {
-    return &analysis->scores[(size_t)test->index * analysis->result->runs->len + run->index];
+    return scores_at(analysis->scores, test, run);
 }
 
 char *analysis_run_name(const Analysis *analysis, const Run *run) {
@@ -76,7 +76,7 @@ static void compare_within_systems(Analysis *analysis) {
         const Run *baseline = analysis->baselines[run->index];
         if (run == baseline)
             continue;
-        Comparison *comparison = comparison_new(analysis->tests, run, baseline);
+        Comparison *comparison = comparison_new(analysis->scores, analysis->tests, run, baseline);
         g_ptr_array_add(analysis->comparisons, comparison);
         analysis->comparison_of[run->index] = comparison;
     }
@@ -124,12 +124,13 @@ Analysis *analysis_new(const Result *result, const AnalysisOptions *options, GEr
         .geomeans = g_new(double, runs),
         .measured = g_new0(bool, runs),
         .warnings = json_array(),
-        .scores = g_new0(Score, (size_t)result->tests->len * result->runs->len + 1),
+        .scores = {g_new0(Score, (size_t)result->tests->len * result->runs->len + 1),
+                   result->runs->len},
     };
     FOR_EACH (Test, test, result->tests)
         FOR_EACH (const Run, run, result->runs) {
             Score score = score_of(result, test, run);
-            *(Score *)analysis_score(analysis, test, run) = score;
+            *scores_at(analysis->scores, test, run) = score;
             analysis->measured[run->index] |= score.summary.n > 0;
         }
     if (!selection_filter(analysis, error))

@@ -27,7 +27,7 @@ typedef struct {
     double *geomeans;                 // by the run's index
     bool *measured;                   // by the run's index: whether it has any value
     json_t *warnings;
-    Score *scores;
+    Scores scores;
 } Analysis;
 
 // The result, and what the options point to, must outlive it.

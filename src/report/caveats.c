@@ -36,8 +36,8 @@ static void sort_test(const Subject *subject, guint position, Findings *findings
     findings->compared++;
     if (cost->partial)
         g_ptr_array_add(findings->partial, id);
-    if (!text_is(test_series(test, comparison->run)->version,
-                 test_series(test, comparison->baseline)->version))
+    if (analysis_score(subject->analysis, test, comparison->run)->version !=
+        analysis_score(subject->analysis, test, comparison->baseline)->version)
         g_ptr_array_add(findings->other_version, id);
     if (cost->verdict != VERDICT_UNREPLICATED && cost->units < ROUNDS_FOR_VERDICTS)
         g_ptr_array_add(findings->few_rounds, id);

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "formats/numbers.h"
+#include "report/digits.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/selection.h"
@@ -96,11 +97,12 @@ typedef struct {
     const Cost *cost;
     const Run *run;
     int position;
+    double size; // the cost itself, at hand for sorting
 } Entry;
 
 static int largest_first(const Entry *left, const Entry *right) {
-    double first = left->cost->estimate.cost;
-    double second = right->cost->estimate.cost;
+    double first = left->size;
+    double second = right->size;
     return (first < second) - (first > second);
 }
 
@@ -145,7 +147,10 @@ Chart *chart_of_overall(const Analysis *analysis) {
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Entry));
     FOR_EACH (const Comparison, comparison, analysis->comparisons)
         if (comparison->overall_tests->len > 1)
-            g_array_append_vals(entries, &(Entry){&comparison->overall, comparison->run, -1}, 1);
+            g_array_append_vals(entries,
+                                &(Entry){&comparison->overall, comparison->run, -1,
+                                         comparison->overall.estimate.cost},
+                                1);
     return chart_of_entries(analysis, "Overall cost", entries);
 }
 
@@ -155,7 +160,9 @@ Chart *chart_of_costs(const Analysis *analysis) {
         FOR_EACH (const Comparison, comparison, analysis->comparisons)
             if (comparison->costs[i].verdict != VERDICT_NONE)
                 g_array_append_vals(entries,
-                                    &(Entry){&comparison->costs[i], comparison->run, (int)i}, 1);
+                                    &(Entry){&comparison->costs[i], comparison->run, (int)i,
+                                             comparison->costs[i].estimate.cost},
+                                    1);
     return chart_of_entries(analysis, "Cost of each test", entries);
 }
 
@@ -187,6 +194,26 @@ static void refer(Chart *chart, GString *note, char *footnote) {
     g_free(footnote);
 }
 
+// Most blocks hold nothing but their run times, and are not worth parsing.
+static bool has_details(const Series *series) {
+    for (const Stated *block = series->stated; block; block = block->next)
+        if (block->text || text_has(block->details, ",") ||
+            (block->details && !strstr(block->details, "test-run-times")))
+            return true;
+    return false;
+}
+
+// As many decimals as show two digits of it, and at least two.
+static void note_spread(Summary shown, GString *note) {
+    if (!isnan(shown.se)) {
+        int decimals = shown.se >= 0.1 || shown.se == 0 ? 2 : 1 - (int)floor(log10(shown.se));
+        g_string_append(g_string_append(note, "SE ± "),
+                        fixed_label(shown.se, MIN(decimals, 15)).text);
+        g_string_append(note, ", ");
+    }
+    append_integer(g_string_append(note, "N = "), (long)shown.n);
+}
+
 static void note_details(Chart *chart, const Series *series, Measure measure, GString *note) {
     g_autoptr(json_t) details = stated_details(series);
     for (int greatest = 0; greatest < 2 && !measure.normalised; greatest++) {
@@ -206,12 +233,15 @@ static void note_details(Chart *chart, const Series *series, Measure measure, GS
 }
 
 static GArray *values_of(const Series *series) {
-    GArray *values = g_array_new(false, false, sizeof(double));
+    GArray *values = g_array_sized_new(false, false, sizeof(double), series->trial_count);
     const char *points = series->stated ? series->stated->text : NULL;
     for (double value = 0; points && number_scan(&points, &value); points += *points == ',')
         g_array_append_val(values, value);
-    g_autoptr(GArray) samples = samples_of(series);
-    for (guint i = 0; i < samples->len; i++)
+    for (guint i = 0; series->stated && i < series->trial_count; i++)
+        if (series->trials[i].status == STATUS_OK)
+            g_array_append_val(values, series->trials[i].value);
+    g_autoptr(GArray) samples = series->stated ? NULL : samples_of(series);
+    for (guint i = 0; samples && i < samples->len; i++)
         g_array_append_val(values, g_array_index(samples, Sample, i).value);
     return values;
 }
@@ -219,7 +249,7 @@ static GArray *values_of(const Series *series) {
 static void mark_samples(Chart *chart, const Analysis *analysis, Measure measure, Bar *bar) {
     const Test *test = analysis->tests->pdata[bar->position];
     g_autoptr(GArray) values = values_of(test_series(test, bar->run));
-    g_autoptr(GString) list = g_string_new("");
+    g_autoptr(GString) list = g_string_sized_new(100);
     double least = INFINITY;
     double most = -INFINITY;
     guint stride = values->len / MOST_MARKS + 1;
@@ -253,13 +283,10 @@ static void add_test_bar(Chart *chart, const Analysis *analysis, guint position,
     bar.to = shown.mean;
     bar.low = shown.mean - shown.se;
     bar.high = shown.mean + shown.se;
-    g_autoptr(GString) note = g_string_new("");
-    if (!isnan(shown.se))
-        g_string_printf(note, shown.se >= 0.1 ? "SE ± %.2f, N = %zu" : "SE ± %.2g, N = %zu",
-                        shown.se, shown.n);
-    else if (shown.n > 0 && !test->display)
-        g_string_printf(note, "N = %zu", shown.n);
-    if (series->stated)
+    g_autoptr(GString) note = g_string_sized_new(100);
+    if (shown.n > 0 && !test->display)
+        note_spread(shown, note);
+    if (has_details(series))
         note_details(chart, series, measure, note);
     if (score->failure && score->failure->reason)
         refer(chart, note, g_strdup(score->failure->reason));
@@ -278,6 +305,7 @@ Chart *chart_of_test(const Analysis *analysis, guint position) {
     const Test *test = analysis->tests->pdata[position];
     Measure measure = measure_of(analysis, test);
     Chart *chart = chart_new(NULL);
+    chart->of_test = true;
     g_autofree char *versions = test_versions(analysis, test);
     chart->title = take(chart, test->imported ? g_strjoin(" ", test->title, versions, NULL)
                                               : g_strjoin(", version ", test->id, versions, NULL));

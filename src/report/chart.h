@@ -28,6 +28,7 @@ typedef struct {
     const char *subtitle; // may be NULL
     const char *scale;
     double zero;
+    bool of_test;
     GArray *bars;
     GArray *marks; // the places of all the bars' samples
     GPtrArray *footnotes;

@@ -115,26 +115,21 @@ static Evidence weigh_boots(const GArray *base, const GArray *other, GArray *ter
     return (Evidence){contrast_unpaired(a, b), b.mean, a.mean, units, units > 1, false};
 }
 
-static Summary summary_of(const Series *series) {
-    if (series->stated)
-        return stated_summary(series);
-    g_autoptr(GArray) samples = samples_of(series);
-    return samples_summarise(samples);
-}
-
-static bool weigh_series(const Series *base_series, const Series *other_series, Evidence *evidence,
-                         GArray *terms) {
+static bool weigh_scores(Scores scores, const Test *test, const Comparison *comparison,
+                         Evidence *evidence, GArray *terms) {
+    const Score *of_base = scores_at(scores, test, comparison->baseline);
+    const Score *of_other = scores_at(scores, test, comparison->run);
+    Summary a = of_base->summary;
+    Summary b = of_other->summary;
+    if (a.n == 0 || b.n == 0)
+        return false;
     // Another tool's blocks tell of no rounds and no boots.
-    if (base_series->stated || other_series->stated) {
-        Summary a = summary_of(base_series);
-        Summary b = summary_of(other_series);
+    if (of_base->stated || of_other->stated) {
         *evidence = (Evidence){contrast_unpaired(a, b), b.mean, a.mean, 1, false, false};
         return true;
     }
-    g_autoptr(GArray) base = samples_of(base_series);
-    g_autoptr(GArray) other = samples_of(other_series);
-    if (base->len == 0 || other->len == 0)
-        return false;
+    g_autoptr(GArray) base = samples_of(test_series(test, comparison->baseline));
+    g_autoptr(GArray) other = samples_of(test_series(test, comparison->run));
     if (!weigh_rounds(base, other, evidence, terms))
         *evidence = weigh_boots(base, other, terms);
     return true;
@@ -145,12 +140,10 @@ bool counts_overall(const Test *test) {
 }
 
 // The contrast comes back as one of times, whichever way the test is better.
-static bool weigh(const Test *test, const Comparison *comparison, Evidence *evidence,
+static bool weigh(Scores scores, const Test *test, const Comparison *comparison, Evidence *evidence,
                   GArray *terms) {
-    const Series *base_series = test_series(test, comparison->baseline);
-    const Series *other_series = test_series(test, comparison->run);
-    if (!base_series || !other_series || test->better == BETTER_UNKNOWN || test->display ||
-        !weigh_series(base_series, other_series, evidence, terms))
+    if (test->better == BETTER_UNKNOWN || test->display ||
+        !weigh_scores(scores, test, comparison, evidence, terms))
         return false;
     if (test->better == BETTER_HIGHER) {
         evidence->contrast.log_ratio = 0 - evidence->contrast.log_ratio;
@@ -225,7 +218,8 @@ static Cost pooled_cost(Pool *pool, guint tests) {
     return cost_of(&(Evidence){contrast, NAN, NAN, pool->least_units, pool->replicated, false});
 }
 
-Comparison *comparison_new(const GPtrArray *tests, const Run *run, const Run *baseline) {
+Comparison *comparison_new(Scores scores, const GPtrArray *tests, const Run *run,
+                           const Run *baseline) {
     const Cost none = {{NAN, NAN, NAN, NAN}, NAN, NAN, NAN, 0, VERDICT_NONE, false};
     Comparison *comparison = g_new(Comparison, 1);
     *comparison = (Comparison){run, baseline, g_new(Cost, tests->len + 1), none, g_ptr_array_new()};
@@ -237,7 +231,7 @@ Comparison *comparison_new(const GPtrArray *tests, const Run *run, const Run *ba
     for (guint i = 0; i < tests->len; i++) {
         Test *test = tests->pdata[i];
         Evidence evidence;
-        bool weighed = weigh(test, comparison, &evidence, g_array_set_size(terms, 0));
+        bool weighed = weigh(scores, test, comparison, &evidence, g_array_set_size(terms, 0));
         comparison->costs[i] = weighed ? cost_of(&evidence) : none;
         p[i] = comparison->costs[i].estimate.p;
         if (weighed && counts_overall(test)) {

@@ -38,6 +38,7 @@ typedef struct {
 bool counts_overall(const Test *test);
 
 // The verdicts allow for the number of tests in the list.
-Comparison *comparison_new(const GPtrArray *tests, const Run *run, const Run *baseline);
+Comparison *comparison_new(Scores scores, const GPtrArray *tests, const Run *run,
+                           const Run *baseline);
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)

@@ -80,9 +80,9 @@ static const Stated *block_of(const Series *series, guint trial) {
 
 static void append_series(GString *out, const Place *place, const Series *series) {
     const Score *score = analysis_score(place->analysis, place->test, place->run);
-    for (guint i = 0; i < series->trials->len; i++)
-        if (g_array_index(series->trials, Trial, i).status == STATUS_OK)
-            append_row(out, place, &g_array_index(series->trials, Trial, i), block_of(series, i));
+    for (guint i = 0; i < series->trial_count; i++)
+        if (series->trials[i].status == STATUS_OK)
+            append_row(out, place, &series->trials[i], block_of(series, i));
     for (const Stated *block = series->stated; block; block = block->next)
         if (block->count == 0)
             append_row(out, place, NULL, block);

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "machine/state.h"
+#include "report/digits.h"
 #include "report/labels.h"
 
 #include <math.h>
@@ -10,22 +11,28 @@
 char *interval_label(const Cost *cost) {
     if (isnan(cost->estimate.low))
         return g_strdup("");
-    Label low = percent_label(cost->estimate.low);
-    return g_strdup_printf("%.*s to %s", (int)strlen(low.text) - 1, low.text,
-                           percent_label(cost->estimate.high).text);
+    Label low = cost_percent_label(cost->estimate.low);
+    low.text[strlen(low.text) - 1] = '\0';
+    return g_strconcat(low.text, " to ", cost_percent_label(cost->estimate.high).text, NULL);
 }
 
 static char *name_tests(const GPtrArray *tests) {
+    bool by_family = tests->len > 3;
     g_autoptr(GPtrArray) names = list_owning(g_free);
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    const char *last_title = NULL;
     FOR_EACH (const Test, test, tests) {
-        g_autofree char *name = tests->len > 3 ? test_family(test) : test_name(test);
-        if (g_hash_table_add(seen, g_strdup(name)))
+        if (by_family && test->imported && test->title == last_title)
+            continue;
+        last_title = test->title;
+        g_autofree char *name = by_family ? test_family(test) : test_name(test);
+        if (!g_hash_table_contains(seen, name)) {
+            g_hash_table_add(seen, name);
             g_ptr_array_add(names, g_steal_pointer(&name));
+        }
     }
     g_autofree char *some = text_name_some(names, 4);
-    return tests->len > 3 ? g_strdup_printf("%u tests of %s", tests->len, some)
-                          : g_steal_pointer(&some);
+    return by_family ? g_strdup_printf("%u tests of %s", tests->len, some) : g_steal_pointer(&some);
 }
 
 static void add_missing(GPtrArray *phrases, const char *verb, const json_t *state,
@@ -159,8 +166,8 @@ char *headline_differences(const Comparison *comparison) {
                          text_or(json_text_at(before, key), "not recorded"),
                          text_or(json_text_at(after, key), "not recorded"));
     }
-    return list->len > 0 ? g_strdup_printf("Against %s, %s changes %s.", baseline->config,
-                                           run->config, list->str)
+    return list->len > 0 ? g_strdup_printf("On %s, against %s, %s changes %s.", run->system,
+                                           baseline->config, run->config, list->str)
                          : NULL;
 }
 

@@ -2,10 +2,10 @@
 
 #include "base/list.h"
 #include "formats/numbers.h"
+#include "report/digits.h"
 #include "report/headline.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 char *test_name(const Test *test) {
@@ -57,13 +57,15 @@ double stated_extreme(const Series *series, const json_t *details, bool greatest
 
 static double series_seconds(const Series *series) {
     double seconds = 0;
-    for (guint i = 0; i < series->trials->len; i++) {
-        const TrialDetail *detail = g_array_index(series->trials, Trial, i).detail;
+    for (guint i = 0; i < series->trial_count; i++) {
+        const TrialDetail *detail = series->trials[i].detail;
         seconds += detail ? fmax(0, detail->usage.of[USAGE_WALL]) : 0;
     }
     for (const Stated *block = series->stated; block; block = block->next) {
-        g_autoptr(json_t) details = block->details ? json_loads(block->details, 0, NULL) : NULL;
-        const char *times = text_or(json_text_at(details, "test-run-times"), "");
+        // Parsing the whole object for this alone would take a fifth of a large page's time.
+        const char *times = strstr(text_or(block->details, ""), "\"test-run-times\"");
+        times = times ? times + strcspn(times, ":") : "";
+        times += strspn(times, ": \"");
         for (double each = 0; number_scan(&times, &each); times += *times == ':')
             seconds += each;
     }
@@ -120,10 +122,10 @@ Summary summary_shown(const Analysis *analysis, const Test *test, const Run *run
 Label value_label(double value) {
     if (!(fabs(value) >= 10 && fabs(value) < 1e15))
         return value == 0 ? (Label){"0"} : number_label(value);
-    Label label;
-    int length = snprintf(label.text, sizeof label.text, "%.2f", value);
-    if (g_str_has_suffix(label.text, ".00"))
-        label.text[length - 3] = '\0';
+    Label label = fixed_label(value, 2);
+    char *point = strchr(label.text, '.');
+    if (point[1] == '0' && point[2] == '0')
+        *point = '\0';
     return label;
 }
 
@@ -142,8 +144,8 @@ Label score_word(const Score *score, const Series *series) {
 
 char *cost_label(const Cost *cost) {
     g_autofree char *interval = interval_label(cost);
-    return g_strconcat(percent_label(cost->estimate.cost).text, *interval ? " (" : "", interval,
-                       *interval ? "), " : ", ", verdict_name(cost->verdict), NULL);
+    return g_strconcat(cost_percent_label(cost->estimate.cost).text, *interval ? " (" : "",
+                       interval, *interval ? "), " : ", ", verdict_name(cost->verdict), NULL);
 }
 
 char *run_label(const Analysis *analysis, const Run *run) {
@@ -151,10 +153,17 @@ char *run_label(const Analysis *analysis, const Run *run) {
     return g_strconcat(name, run->emulated ? " (emulated)" : "", NULL);
 }
 
+// Of a character that needs no care, or 0. Nearly every bar's note has a "±".
+static int plain_length(const char *at) {
+    if (at[0] == "±"[0] && at[1] == "±"[1])
+        return 2;
+    return *at >= ' ' && *at <= '~' && *at != '<' && *at != '>' && *at != '&' && *at != '"';
+}
+
 void append_markup_text(GString *out, const char *text) {
     const char *end = text;
-    while (g_ascii_isprint(*end) && !strchr("<>&\"'", *end))
-        end++;
+    while (plain_length(end) > 0)
+        end += plain_length(end);
     g_string_append_len(out, text, end - text);
     if (!*end)
         return;

@@ -39,5 +39,5 @@ json_t *stated_details(const Series *series);
 // The least or greatest value that the program itself reported. NaN when it did not.
 double stated_extreme(const Series *series, const json_t *details, bool greatest);
 
-// Printable text on one line, safe within XML or HTML elements and quoted attributes.
+// Printable text on one line, safe within XML or HTML elements and double-quoted attributes.
 void append_markup_text(GString *out, const char *text);

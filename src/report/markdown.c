@@ -55,7 +55,8 @@ static void append_grid(GString *out, const Grid *grid, bool marks_differences) 
     g_string_append_c(out, '\n');
 }
 
-static void append_chart(GString *out, const Chart *chart, bool of_test) {
+static void append_chart(GString *out, const Chart *chart) {
+    bool of_test = chart->of_test;
     if (chart->bars->len == 0)
         return;
     append_block(out, of_test ? "### " : "## ", chart->title);
@@ -97,8 +98,8 @@ bool render_markdown(const Analysis *analysis, const Terminal *terminal, GString
         append_block(out, "> ", warning);
     g_autoptr(Chart) overall = chart_of_overall(analysis);
     g_autoptr(Chart) costs = chart_of_costs(analysis);
-    append_chart(out, overall, false);
-    append_chart(out, costs, false);
+    append_chart(out, overall);
+    append_chart(out, costs);
     g_autoptr(GPtrArray) runs = overview_runs(analysis);
     FOR_EACH (const Grid, grid, runs)
         append_grid(out, grid, true);
@@ -108,7 +109,7 @@ bool render_markdown(const Analysis *analysis, const Terminal *terminal, GString
     append_block(out, "## ", "Results");
     for (guint i = 0; i < analysis->tests->len; i++) {
         g_autoptr(Chart) chart = chart_of_test(analysis, i);
-        append_chart(out, chart, true);
+        append_chart(out, chart);
     }
     append_block(out, "## ", "Method");
     g_string_append_printf(out, "%s\n", overview_method);

@@ -5,6 +5,7 @@ core_sources += files(
   'chart.c',
   'comparison.c',
   'csv.c',
+  'digits.c',
   'headline.c',
   'json.c',
   'labels.c',

@@ -132,7 +132,7 @@ static Grid *means_grid(const Analysis *analysis, const json_t *means, bool geom
                        2, "Over|Run|Tests|Mean|Cost")
             : grid_new("Harmonic means", "Of the rates that share a unit; higher is better.", 2,
                        "Over|Run|Tests|Mean");
-    for (size_t i = 0; i < json_array_size(means) && grid_rows(grid) <= MOST_GROUP_ROWS; i++) {
+    for (size_t i = 0; i < json_array_size(means); i++) {
         const json_t *mean = json_array_get(means, i);
         if (text_is(json_text_at(mean, "kind"), "geometric") != geometric)
             continue;
@@ -145,8 +145,8 @@ static Grid *means_grid(const Analysis *analysis, const json_t *means, bool geom
         if (geometric)
             put(grid, isnan(cost) ? "" : percent_label(cost).text);
     }
-    if (grid_rows(grid) > MOST_GROUP_ROWS)
-        grid->note = "The first 2,000 rows. The JSON report has them all.";
+    if (json_array_size(means) >= MOST_GROUP_ROWS)
+        grid->note = "The first groups only. The JSON report has them all.";
     return grid;
 }
 
@@ -186,7 +186,7 @@ static Grid *pairs_grid(const Analysis *analysis) {
 
 GPtrArray *overview_summaries(const Analysis *analysis, bool by_group) {
     GPtrArray *grids = list_owning(grid_free);
-    g_autoptr(json_t) means = summary_means(analysis, by_group);
+    g_autoptr(json_t) means = summary_means(analysis, by_group ? MOST_GROUP_ROWS : 0);
     keep(grids, means_grid(analysis, means, true));
     keep(grids, means_grid(analysis, means, false));
     keep(grids, places_grid(analysis));

@@ -28,9 +28,9 @@ static void average_stretches(GArray *array, bool (*together)(const Sample *, co
 }
 
 GArray *samples_of(const Series *series) {
-    GArray *samples = g_array_sized_new(false, false, sizeof(Sample), series->trials->len);
-    for (guint i = 0; i < series->trials->len; i++) {
-        const Trial *trial = &g_array_index(series->trials, Trial, i);
+    GArray *samples = g_array_sized_new(false, false, sizeof(Sample), series->trial_count);
+    for (guint i = 0; i < series->trial_count; i++) {
+        const Trial *trial = &series->trials[i];
         Sample sample = {trial->value, trial->origin->invocation, trial->origin->boot,
                          trial->round};
         if (trial->status == STATUS_OK)
@@ -70,17 +70,18 @@ GArray *samples_per_boot(const GArray *samples) {
 static Summary summarise_trials(const Series *series, guint first, guint count) {
     Summary summary = {NAN, NAN, 0};
     for (guint i = first; i < first + count; i++) {
-        const Trial *trial = &g_array_index(series->trials, Trial, i);
+        const Trial *trial = &series->trials[i];
         if (trial->status == STATUS_OK)
             summary = summary_join(summary, (Summary){trial->value, NAN, 1});
     }
     return summary;
 }
 
-Summary stated_summary(const Series *series) {
-    Summary all = summarise_trials(series, 0, series->trials->len);
+// The blocks' means as stated, and the spread of their samples.
+static Summary stated_summary(const Series *series) {
+    Summary all = summarise_trials(series, 0, series->trial_count);
     const Stated *only = series->stated;
-    if (!only->next && only->count == series->trials->len && all.n > 0)
+    if (!only->next && only->count == series->trial_count && all.n > 0)
         return (Summary){only->mean, all.se, all.n};
     double excess = 0;
     for (const Stated *block = series->stated; block; block = block->next) {
@@ -104,8 +105,8 @@ static bool stands_apart(const Result *result, const Test *test, const Run *run,
     FOR_EACH (const Run, other, result->runs) {
         const Series *series =
             other != run && other->system == run->system ? test_series(test, other) : NULL;
-        for (guint i = 0; series && i < series->trials->len; i++) {
-            const Trial *trial = &g_array_index(series->trials, Trial, i);
+        for (guint i = 0; series && i < series->trial_count; i++) {
+            const Trial *trial = &series->trials[i];
             if (trial->status == STATUS_OK &&
                 g_hash_table_contains(invocations, trial->origin->invocation))
                 return false;
@@ -127,8 +128,10 @@ Score score_of(const Result *result, const Test *test, const Run *run) {
     const Series *series = test_series(test, run);
     if (!series)
         return score;
-    for (guint i = 0; i < series->trials->len; i++) {
-        const Trial *trial = &g_array_index(series->trials, Trial, i);
+    score.version = series->version;
+    score.stated = series->stated != NULL;
+    for (guint i = 0; i < series->trial_count; i++) {
+        const Trial *trial = &series->trials[i];
         // A failure says more than a skip that followed it.
         if (trial->status == STATUS_OK || (trial->status == STATUS_SKIPPED && score.failures > 0))
             continue;
@@ -158,14 +161,14 @@ Score score_of(const Result *result, const Test *test, const Run *run) {
 
 Usage usage_of_series(const Series *series) {
     Usage usage;
-    g_autofree double *values = g_new(double, series->trials->len + 1);
+    g_autofree double *values = g_new(double, series->trial_count + 1);
     for (int field = 0; field < USAGE_COUNT; field++) {
-        for (guint i = 0; i < series->trials->len; i++) {
-            const Trial *trial = &g_array_index(series->trials, Trial, i);
+        for (guint i = 0; i < series->trial_count; i++) {
+            const Trial *trial = &series->trials[i];
             values[i] =
                 trial->status == STATUS_OK && trial->detail ? trial->detail->usage.of[field] : NAN;
         }
-        usage.of[field] = summarise(values, series->trials->len).mean;
+        usage.of[field] = summarise(values, series->trial_count).mean;
     }
     return usage;
 }

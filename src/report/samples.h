@@ -20,16 +20,26 @@ Summary samples_summarise(const GArray *samples);
 // One per boot, or per invocation where boots are unknown; `boot` holds whichever it was.
 GArray *samples_per_boot(const GArray *samples);
 
-// Of a series with stated blocks: their means as stated, and the spread of their samples.
-Summary stated_summary(const Series *series);
-
 // What is printed for one test in one run.
 typedef struct {
     Status status;
     guint failures;
     const TrialDetail *failure; // the last one, or NULL
     Summary summary;
+    const char *version;
+    bool stated;
 } Score;
+
+// Every test's score in every run, close together: walking the series for each comparison would
+// wait on memory most of the time.
+typedef struct {
+    Score *all;
+    guint runs;
+} Scores;
+
+static inline Score *scores_at(Scores scores, const Test *test, const Run *run) {
+    return &scores.all[(size_t)test->index * scores.runs + run->index];
+}
 
 Score score_of(const Result *result, const Test *test, const Run *run);
 // The mean over the scored trials.

@@ -50,8 +50,9 @@ static void add_geometric(json_t *means, const Analysis *analysis, const char *g
             continue;
         json_t *mean = mean_to_json("geometric", group, NULL, run, count, geomeans[run->index]);
         const Run *baseline = analysis->baselines[run->index];
-        g_autoptr(Comparison) part =
-            run != baseline && group ? comparison_new(tests, run, baseline) : NULL;
+        g_autoptr(Comparison) part = run != baseline && group
+                                         ? comparison_new(analysis->scores, tests, run, baseline)
+                                         : NULL;
         const Comparison *comparison = group ? part : analysis->comparison_of[run->index];
         Estimate cost = comparison ? comparison->overall.estimate : (Estimate){NAN, NAN, NAN, NAN};
         json_object_set_new(mean, "cost", json_from_number(cost.cost));
@@ -99,16 +100,16 @@ static void group_test(Groups *groups, const json_t *suites, Test *test) {
             groups_add(groups, suite, test);
 }
 
-json_t *summary_means(const Analysis *analysis, bool by_group) {
+json_t *summary_means(const Analysis *analysis, size_t most) {
     json_t *means = json_array();
     add_geometric(means, analysis, NULL, analysis->tests);
     add_harmonic(means, analysis, NULL, analysis->tests);
     g_auto(Groups) groups = groups_new();
-    FOR_EACH (Test, test, by_group ? analysis->tests : NULL)
+    FOR_EACH (Test, test, most > 0 ? analysis->tests : NULL)
         group_test(&groups, analysis->options.suites, test);
     FOR_EACH (const char, name, groups.names) {
         const GPtrArray *tests = g_hash_table_lookup(groups.tests, name);
-        if (tests->len > 1) {
+        if (tests->len > 1 && json_array_size(means) < most) {
             add_geometric(means, analysis, name, tests);
             add_harmonic(means, analysis, name, tests);
         }

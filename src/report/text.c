@@ -1,6 +1,7 @@
 // The Phoronix Test Suite's plain-text layout, followed by the costs and the warnings.
 #include "base/list.h"
 #include "formats/numbers.h"
+#include "report/digits.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/overview.h"
@@ -8,7 +9,6 @@
 #include "report/selection.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { PLAIN_WIDTH = 80, WIDE_INDENT = 4, MOST_DECIMALS = 12 };
@@ -99,8 +99,7 @@ static void append_bars(const Page *page, const Test *test, Measure measure) {
     int decimals = decimals_for(values, runs->len);
     int longest_value = 0;
     for (guint i = 0; i < runs->len; i++) {
-        snprintf(labels[i].text, sizeof labels[i].text, fabs(values[i]) < 1e20 ? "%.*f" : "%.*e",
-                 decimals, values[i]);
+        labels[i] = fixed_label(values[i], decimals);
         longest_value = MAX(longest_value, isnan(values[i]) ? 0 : (int)strlen(labels[i].text));
     }
     int room = page->width - (page->indent + longest_name + 3 + longest_value + 2);

@@ -130,7 +130,7 @@ static bool read_stated(Result *result, sqlite3_stmt *row) {
                      .first = (guint)sqlite3_column_int(row, 6),
                      .count = (guint)sqlite3_column_int(row, 7),
                      .n = (guint)sqlite3_column_int(row, 8)};
-    return series && (size_t)stated.first + stated.count <= series->trials->len &&
+    return series && (size_t)stated.first + stated.count <= series->trial_count &&
            !isinf(stated.mean) && result_add_stated(result, series, &stated);
 }
 

@@ -16,7 +16,7 @@ static bool same_trial(const Trial *left, const Trial *right) {
 }
 
 static const Trial *trial_at(const Series *series, guint index) {
-    return &g_array_index(series->trials, Trial, index);
+    return &series->trials[index];
 }
 
 static void copy_trial(Result *into, Series *series, const Trial *trial) {
@@ -28,13 +28,13 @@ static void copy_trial(Result *into, Series *series, const Trial *trial) {
 
 // The trials that are in no stated block, as a list for each invocation.
 static GHashTable *loose_trials(const Series *series) {
-    g_autofree bool *stated = g_new0(bool, series->trials->len + 1);
+    g_autofree bool *stated = g_new0(bool, series->trial_count + 1);
     for (const Stated *block = series->stated; block; block = block->next)
         for (guint i = 0; i < block->count; i++)
             stated[block->first + i] = true;
     GHashTable *lists =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-    for (guint i = 0; i < series->trials->len; i++) {
+    for (guint i = 0; i < series->trial_count; i++) {
         if (stated[i])
             continue;
         char *invocation = (char *)text_or(trial_at(series, i)->origin->invocation, "");
@@ -63,7 +63,7 @@ static guint already_held(const GPtrArray *held, const GPtrArray *offered, bool 
 static void merge_trials(Result *into, Series *series, const Series *from, GHashTable *grown) {
     g_autoptr(GHashTable) held = loose_trials(series);
     g_autoptr(GHashTable) offered = loose_trials(from);
-    g_autofree bool *is_new = g_new0(bool, from->trials->len + 1);
+    g_autofree bool *is_new = g_new0(bool, from->trial_count + 1);
     GHashTableIter each;
     g_hash_table_iter_init(&each, offered);
     for (void *key = NULL, *value = NULL; g_hash_table_iter_next(&each, &key, &value);) {
@@ -75,7 +75,7 @@ static void merge_trials(Result *into, Series *series, const Series *from, GHash
         if (first < trials->len)
             g_hash_table_add(grown, key);
     }
-    for (guint i = 0; i < from->trials->len; i++)
+    for (guint i = 0; i < from->trial_count; i++)
         if (is_new[i])
             copy_trial(into, series, trial_at(from, i));
 }
@@ -100,7 +100,7 @@ static void merge_blocks(Result *into, Series *series, const Series *from) {
         if (!holds_block(series, from, block))
             g_ptr_array_add(missing, block);
     FOR_EACH (const Stated, block, missing) {
-        result_add_stated(into, series, block)->first = series->trials->len;
+        result_add_stated(into, series, block)->first = series->trial_count;
         for (guint i = 0; i < block->count; i++)
             copy_trial(into, series, trial_at(from, block->first + i));
     }

@@ -16,7 +16,7 @@ static void run_free(Run *run) {
 static void series_free(Series *series) {
     if (!series)
         return;
-    g_array_unref(series->trials);
+    g_free(series->trials);
     for (Stated *stated = series->stated, *next = NULL; stated; stated = next) {
         next = stated->next;
         g_free(stated);
@@ -303,7 +303,7 @@ Series *result_series(Result *result, Test *test, const Run *run, const char *ve
         g_ptr_array_set_size(test->series, (int)run->index + 1);
     series = g_new(Series, 1);
     *series =
-        (Series){result_text(result, version), g_array_new(false, false, sizeof(Trial)), NULL};
+        (Series){.version = version == test->version ? version : result_text(result, version)};
     test->series->pdata[run->index] = series;
     return series;
 }
@@ -317,7 +317,12 @@ void result_add_trial(Result *result, Series *series, const Trial *trial) {
         g_ptr_array_add(result->details, detail);
         copy.detail = detail;
     }
-    g_array_append_val(series->trials, copy);
+    if (series->trial_count == series->trial_room) {
+        // Other tools mostly run three trials.
+        series->trial_room += MAX(series->trial_room / 2, 3);
+        series->trials = g_renew(Trial, series->trials, series->trial_room);
+    }
+    series->trials[series->trial_count++] = copy;
 }
 
 Stated *result_add_stated(Result *result, Series *series, const Stated *pattern) {

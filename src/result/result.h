@@ -61,7 +61,8 @@ typedef struct Stated {
 // The trials of one test in one run.
 typedef struct {
     const char *version;
-    GArray *trials;
+    Trial *trials; // no GArray, whose overhead would be a seventh of a large import
+    guint trial_count, trial_room;
     Stated *stated; // a list; NULL for our own measurements
 } Series;
 

@@ -223,8 +223,8 @@ bool store_commit(Store *store, GError **error) {
 static void store_whole_series(Store *store, const Test *test, const Run *run) {
     const Series *series = test_series(test, run);
     write_row(store, SERIES, "iit", (int)test->index, (int)run->index, series->version);
-    for (guint i = 0; i < series->trials->len; i++)
-        store_trial(store, test, run, &g_array_index(series->trials, Trial, i));
+    for (guint i = 0; i < series->trial_count; i++)
+        store_trial(store, test, run, &series->trials[i]);
     for (const Stated *each = series->stated; each; each = each->next)
         write_row(store, STATED, "iiddttiii", (int)test->index, (int)run->index, each->mean,
                   each->se, each->text, each->details, (int)each->first, (int)each->count,

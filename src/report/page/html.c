@@ -1,6 +1,7 @@
 // The report as one page that needs nothing else, not even its script.
 #include "base/list.h"
 #include "build_config.h"
+#include "report/digits.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/page/markup.h"
@@ -59,7 +60,7 @@ static void append_overview_row(GString *out, const Analysis *analysis, guint po
                           ? value_label(shown.mean)
                           : score_word(analysis_score(analysis, test, run), test_series(test, run));
         markup_element(out, "<td>", value.text, "<small>");
-        g_string_append(out, cost ? percent_label(cost->estimate.cost).text : "");
+        g_string_append(out, cost ? cost_percent_label(cost->estimate.cost).text : "");
         g_string_append(out, "</small>");
     }
     g_string_append_c(out, '\n');

@@ -1,44 +1,53 @@
 #include "report/page/markup.h"
 
 #include "base/list.h"
+#include "report/digits.h"
 #include "report/labels.h"
 
 #include <math.h>
-#include <stdio.h>
 
 enum { ANSWERS_UNFOLDED = 4 };
 
 void markup_element(GString *out, const char *open, const char *text, const char *close) {
-    if (!text_or(text, NULL))
+    if (!text || !*text)
         return;
     append_markup_text(g_string_append(out, open), text);
     g_string_append(out, close);
 }
 
-// From one place to another, in thousandths of the plot.
-static void append_shape(GString *out, const char *tag, double from, double to) {
-    char shape[64];
+#define APPEND(out, literal) g_string_append_len(out, literal, sizeof(literal) - 1)
+
+// From one place to another, in thousandths of the plot. The style's default start is zero.
+static void append_shape(GString *out, char tag, double from, double to) {
     if (!isfinite(from) || !isfinite(to))
         return;
-    snprintf(shape, sizeof shape, "<%s style=--a:%d;--b:%d></%s>", tag, (int)round(from * 1000),
-             (int)round(to * 1000), tag);
-    g_string_append(out, shape);
+    char open[] = "<? style=--b:";
+    char close[] = "></?>";
+    open[1] = close[3] = tag;
+    append_integer(APPEND(out, open), lrint(to * 1000));
+    if (from > 0)
+        append_integer(APPEND(out, ";--a:"), lrint(from * 1000));
+    APPEND(out, close);
 }
 
 static void append_bar(GString *out, const Chart *chart, const Bar *bar) {
     markup_element(out, "<div class=group>", bar->group, "</div>");
-    char open[96];
-    snprintf(open, sizeof open, "<div class=\"bar c%u%s\" data-run=%u data-test=%d>", bar->colour,
-             bar->uncertain ? " uncertain" : "", bar->run->index, bar->position);
-    append_markup_text(g_string_append(g_string_append(out, open), "<div class=label>"),
-                       bar->label);
+    append_integer(APPEND(out, "<div class=\"bar c"), bar->colour);
+    if (bar->uncertain)
+        APPEND(out, " uncertain");
+    // The script finds a test's bars by their runs, and a cost's bar by its test.
+    if (chart->of_test)
+        append_integer(APPEND(out, "\" data-run="), bar->run->index);
+    else
+        append_integer(APPEND(out, "\" data-test="), bar->position);
+    append_markup_text(APPEND(out, "><div class=label>"), bar->label);
     markup_element(out, " <small>", bar->sublabel, "</small>");
     g_string_append(out, "</div><div class=plot>");
-    append_shape(out, "i", bar->from, bar->to);
-    append_shape(out, "u", bar->low, bar->high);
+    append_shape(out, 'i', bar->from, bar->to);
+    append_shape(out, 'u', bar->low, bar->high);
     for (guint i = 0; i < bar->marks; i++) {
         double place = g_array_index(chart->marks, double, bar->first_mark + i);
-        append_shape(out, "s", place, place);
+        append_shape(out, 's', 0, place);
     }
     markup_element(out, "</div><b>", text_or(bar->value, "-"), "</b><div class=note>");
     markup_element(out, "<span>", bar->note, "</span> ");
