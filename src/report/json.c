@@ -118,7 +118,7 @@ bool render_json(const Analysis *analysis, const Terminal *terminal, GString *ou
                                         json_flag_at(invocation->progress, "finished")));
     json_object_set_new(report, "notes", json_from_text(analysis->result->notes));
     json_object_set(report, "source", analysis->result->source);
-    json_object_set_new(report, "means", summary_means(analysis, SIZE_MAX));
+    json_object_set_new(report, "means", summary_means(analysis, G_MAXSIZE));
     json_object_set_new(report, "places", summary_places(analysis));
     json_object_set_new(report, "across_systems", summary_across_systems(analysis));
     g_autofree char *text = json_dumps(report, JSON_INDENT(1));

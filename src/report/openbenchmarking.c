@@ -102,7 +102,9 @@ static void append_entry(GString *out, const Analysis *analysis, const Test *tes
     const char *text = series->stated ? series->stated->text : NULL;
     g_autoptr(GArray) samples = samples_of(series);
     g_autoptr(GString) raw = g_string_new("");
-    for (guint i = 0; samples->len > 1 && i < samples->len; i++)
+    bool says_more =
+        samples->len != 1 || g_array_index(samples, Sample, 0).value != score->summary.mean;
+    for (guint i = 0; says_more && i < samples->len; i++)
         text_append_item(raw, ":", "%s", exact_label(g_array_index(samples, Sample, i).value).text);
     g_autoptr(json_t) details = stated_details(series);
     if (score->status != STATUS_OK && score->failure)

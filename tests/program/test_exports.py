@@ -53,7 +53,7 @@ def test_the_text_layout_is_the_suites():
                  Description="Mode: X"))
     assert (f"Alpha 2\nMode: X\nSeconds < Lower Is Better\non .. 12.35 |{'=' * 67}\n"
             f"off . 10.50 |{'=' * 57}\n") in exported("c.xml", "txt")
-    assert "on .. 0.8502 |" in exported("c.xml", "txt", "--normalise")
+    assert "on .. 0.85020 |" in exported("c.xml", "txt", "--normalise")
     assert "Better\noff . 10.50" in exported("c.xml", "txt", "--bars", "result")
 
 
