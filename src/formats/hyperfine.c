@@ -15,11 +15,10 @@ static bool add_times(Result *result, Series *series, const json_t *command) {
         if (!json_is_number(time) || fabs(json_number_value(time)) > 1e100)
             return false;
         const json_t *code = json_array_get(codes, i);
-        bool failed = code && (!json_is_integer(code) || json_integer_value(code) != 0);
-        g_autofree char *reason =
-            json_is_integer(code)
-                ? g_strdup_printf("it exited with status %d", (int)json_integer_value(code))
-                : g_strdup("a signal ended it");
+        bool failed = code && (!json_is_number(code) || json_number_value(code) != 0);
+        g_autofree char *reason = json_is_number(code) ? g_strdup_printf("it exited with status %g",
+                                                                         json_number_value(code))
+                                                       : g_strdup("a signal ended it");
         TrialDetail detail = {usage_unknown(), failed ? reason : NULL, NULL};
         detail.usage.of[USAGE_WALL] = json_number_value(time);
         // hyperfine keeps only the means of these.

@@ -49,9 +49,12 @@ const Run *baseline_of(const Result *result, const char *system, const char *ask
         FOR_EACH (const Run, run, runs)
             if (text_is(run->config, names[i]))
                 return run;
-    FOR_EACH (const Run, run, runs)
+    // Files of one run each all name their own.
+    g_autoptr(GPtrArray) named = g_ptr_array_new();
+    FOR_EACH (Run, run, runs)
         if (run->reference)
-            return run;
-    const Run *first = runs->pdata[0];
-    return first->method ? first : least_mitigated(runs);
+            g_ptr_array_add(named, run);
+    const GPtrArray *candidates = named->len > 0 ? named : runs;
+    const Run *first = candidates->pdata[0];
+    return first->method ? first : least_mitigated(candidates);
 }

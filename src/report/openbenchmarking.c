@@ -77,7 +77,7 @@ static void append_system(GString *out, const Analysis *analysis, const Run *run
     append_element(out, 2, FIELD_USER, json_text_at(run->facts, "user"));
     append_element(out, 2, FIELD_TIME_STAMP, text_or(json_text_at(run->facts, "date"), date));
     append_element(out, 2, FIELD_TEST_CLIENT_VERSION,
-                   text_or(json_text_at(run->facts, "client"), MITIBENCH_VERSION));
+                   run->method ? MITIBENCH_VERSION : json_text_at(run->facts, "client"));
     append_element(out, 2, FIELD_NOTES, json_text_at(run->facts, "notes"));
     g_autoptr(json_t) details = json_object();
     json_object_update(details, json_object_get(run->facts, "details"));

@@ -213,8 +213,24 @@ Run *result_run(Result *result, const Run *pattern) {
     return result_add_run(result, &named);
 }
 
-static bool same_but_for_case(const char *left, const char *right) {
-    return g_ascii_strcasecmp(text_or(left, ""), text_or(right, "")) == 0;
+// Editors put typographic spaces, dashes and quotes in place of what was typed.
+static gunichar as_typed(gunichar character) {
+    if (g_unichar_isspace(character))
+        return ' ';
+    if (g_unichar_type(character) == G_UNICODE_DASH_PUNCTUATION)
+        return '-';
+    if (character >= 0x2018 && character <= 0x201f)
+        return character < 0x201c ? '\'' : '"';
+    return g_unichar_tolower(character);
+}
+
+static bool same_wording(const char *left, const char *right) {
+    left = text_or(left, "");
+    right = text_or(right, "");
+    for (; *left && *right; left = g_utf8_next_char(left), right = g_utf8_next_char(right))
+        if (as_typed(g_utf8_get_char(left)) != as_typed(g_utf8_get_char(right)))
+            return false;
+    return *left == *right;
 }
 
 // The last part of a profile's version does not change what it measures.
@@ -224,8 +240,8 @@ static bool same_profile(const char *left, const char *right) {
 }
 
 static bool same_import(const Test *test, const Test *pattern) {
-    return same_but_for_case(test->title, pattern->title) &&
-           same_but_for_case(test->description, pattern->description) &&
+    return same_wording(test->title, pattern->title) &&
+           same_wording(test->description, pattern->description) &&
            text_is(test->version, pattern->version) && text_is(test->unit, pattern->unit) &&
            text_is(test->display, pattern->display) &&
            same_profile(test->profile, pattern->profile);

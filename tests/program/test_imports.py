@@ -108,6 +108,20 @@ def test_equal_states_warn_and_leave_the_baseline_to_the_names(names, baseline):
     assert "same-state" in codes(document)
 
 
+def test_lone_exports_leave_the_baseline_to_the_state():
+    for name, state in ("x", PROTECTED), ("y", VULNERABLE):
+        write("c.xml", system(name, state), result("T", [entry(name, 5)]))
+        mitibench("report", "c.xml", "-o", name + ".xml")
+    assert baselines(report("x.xml", "y.xml")) == {("Example 1000", "y")}
+
+
+def test_typography_does_not_split_a_test_and_symbols_do():
+    titles = ["C++ - a b", "c++ – a\u00a0b", "C# - a b"]
+    pathlib.Path("c.csv").write_text(HEADER + "".join(f"{each},x,1,s,lower\n" for each in titles))
+    assert [(test["id"], test["results"][0]["n"]) for test in report("c.csv")["tests"]] == [
+        ("c-a-b", 2), ("c-a-b~2", 1)]
+
+
 def test_runs_on_different_processors_make_no_cost():
     assert not report(write("c.xml", system("a", processor="One"), system("b", processor="Two"),
                             result("T", [entry("a", 1), entry("b", 2)])))["overall"]
