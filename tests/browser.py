@@ -15,10 +15,10 @@ def open_browser() -> webdriver.Chrome:
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium") or ""
     # Chromium refuses to start its sandbox as root.
-    for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
-        options.add_argument(flag)
+    options.arguments.extend(FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []))
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+    driver = shutil.which("chromedriver") or "chromedriver"
+    return webdriver.Chrome(service=Service(driver), options=options)
 
 
 def emulate(browser: webdriver.Chrome, width: int, scheme: str = "light") -> None:

@@ -59,9 +59,11 @@ def grid(path: str, tests: int, configs: int, machines: int = 1) -> str:
             samples = [round(level * (1 / time if higher else time) * draw.gauss(1, 0.001), 2)
                        for _ in range(3)]
             times = ":".join(f"{draw.uniform(5, 60):.2f}" for _ in samples)
-            extremes = {"min-result": min(samples), "max-result": max(samples)}
+            details: dict[str, object] = {"test-run-times": times}
+            if test % 3 == 0:
+                details |= {"min-result": min(samples), "max-result": max(samples)}
             entries.append(entry(name, f"{sum(samples) / 3:.2f}", ":".join(map(str, samples)),
-                                 {"test-run-times": times, **(extremes if test % 3 == 0 else {})}))
+                                 details))
         parts.append(result(f"Program {test // 4}", entries, AppVersion="1.0",
                             Arguments=f"-n {test}", Description=f"Case: {test} - Threads: 4",
                             Scale="Requests Per Second" if higher else "Seconds",

@@ -126,7 +126,7 @@ static void append_means(const Analysis *analysis, guint first_run, const Termin
     table_column(table, "MEAN", COLUMN_WRAP);
     table_column(table, "UNIT", COLUMN_WRAP);
     for (guint i = first_run; i < end; i++) {
-        g_autofree char *name = analysis_run_name(analysis, runs->pdata[i]);
+        g_autofree char *name = run_label(analysis, runs->pdata[i]);
         table_column(table, name, text_width(name) > 14 ? COLUMN_WRAP : COLUMN_RIGHT);
         table_column(table, "SE", COLUMN_LEFT);
         table_column(table, "N", COLUMN_RIGHT);

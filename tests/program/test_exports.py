@@ -67,6 +67,7 @@ def test_every_format_says_emulated_and_what_is_given_up():
         for phrase in ("Warning (emulated)", "Baseline: off", "reopens meltdown, mds",
                        "Mitigation: PTI"):
             assert phrase in text, (ending, phrase)
+    assert "(emulated)" in mitibench("report", RESULT).stdout
     for ending in "csv", "xml":
         exported(RESULT, ending)
         assert all(run["emulated"] for run in report("out." + ending)["runs"])
@@ -120,7 +121,8 @@ def test_means_and_places():
              if each["config"] == "off"}
     assert means == pytest.approx({
         ("geometric", None): stats.gmean([10, 100, 30]), ("harmonic", None): stats.hmean([100, 30]),
-        ("geometric", "Disk"): stats.gmean([100, 30]), ("harmonic", "Disk"): stats.hmean([100, 30])})
+        ("geometric", "Disk"): stats.gmean([100, 30]),
+        ("harmonic", "Disk"): stats.hmean([100, 30])})
     assert [(each["wins"], each["losses"]) for each in document["places"]] == [(2, 1), (1, 2)]
     assert "'zzz'" in mitibench("report", "c.xml", "--only", "zzz", status=2).stderr
 

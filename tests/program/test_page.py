@@ -29,7 +29,7 @@ for (const label of document.querySelectorAll(".label, .bar b, .note, th, td, h1
 return wrong;
 """
 MISPLACED_IN_SVG = """
-const boxes = [...document.querySelectorAll("text")].map(text => [text.getBBox(), text.textContent]);
+const boxes = [...document.querySelectorAll("text")].map(one => [one.getBBox(), one.textContent]);
 return boxes.filter(([a], i) => a.x < 0 || a.x + a.width > 1000 || boxes.slice(i + 1).some(([b]) =>
   Math.min(a.x + a.width, b.x + b.width) > Math.max(a.x, b.x) &&
   Math.min(a.y + a.height, b.y + b.height) > Math.max(a.y, b.y) + 1)).map(each => each[1]);
