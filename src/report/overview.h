@@ -15,6 +15,7 @@ void grid_free(Grid *grid);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grid, grid_free)
 
 static inline guint grid_rows(const Grid *grid) {
+    g_assert(grid->columns > 0);
     return grid->cells->len / grid->columns;
 }
 

@@ -135,7 +135,9 @@ Test *result_add_test(Result *result, const Test *pattern) {
         .parent = result_text(result, pattern->parent),
     };
     g_ptr_array_add(result->tests, test);
-    g_ptr_array_add(bucket_of(result->tests_by_asked_id, test->asked_id), test);
+    GPtrArray *namesakes = bucket_of(result->tests_by_asked_id, test->asked_id);
+    g_ptr_array_add(namesakes, test);
+    result->most_alike = MAX(result->most_alike, namesakes->len);
     return test;
 }
 
@@ -349,13 +351,20 @@ Stated *result_add_stated(Result *result, Series *series, const Stated *pattern)
         pattern->details ? g_string_chunk_insert(result->texts, pattern->details) : NULL;
     stated->next = NULL;
     Stated **end = &series->stated;
-    while (*end)
-        end = &(*end)->next;
+    guint count = 1;
+    for (; *end; end = &(*end)->next)
+        count++;
+    result->most_alike = MAX(result->most_alike, count);
     *end = stated;
     return stated;
 }
 
 bool result_check_size(const Result *result, GError **error) {
+    if (result->most_alike > MAX_ALIKE)
+        return refuse(error,
+                      "past the limit of %d tests of one name, or of as many summaries of one test "
+                      "in a run. Give the tests different cases.",
+                      MAX_ALIKE);
     return (result->runs->len <= MAX_RUNS && result->tests->len <= MAX_TESTS &&
             (size_t)result->runs->len * result->tests->len <= MAX_TESTS_TIMES_RUNS) ||
            refuse(error,

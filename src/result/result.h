@@ -8,6 +8,8 @@
 #include "base/units.h"
 
 enum { NO_ROUND = -1, MAX_RUNS = 1000, MAX_TESTS = 100000, MAX_TESTS_TIMES_RUNS = 4000000 };
+// Tests under one id, and stated blocks in one series. Both lists are searched from their start.
+enum { MAX_ALIKE = 5000 };
 
 // Where samples were taken. Any part may be unknown.
 typedef struct {
@@ -112,6 +114,7 @@ typedef struct {
     GHashTable *tests_by_asked_id; // each a list
     GHashTable *origins_by_boot;   // each a list
     GPtrArray *details;
+    guint most_alike;
 } Result;
 
 Result *result_new(void);

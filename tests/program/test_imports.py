@@ -168,6 +168,13 @@ def test_bad_input_is_named_and_leaves_the_output_alone(text, message):
     assert pathlib.Path("out.html").read_text() == "before"
 
 
+@pytest.mark.parametrize("row, line", [("t,{},1,s,lower,,", 1002), ("t,a,{},s,lower,1,3", 5003)])
+def test_a_file_past_a_limit_is_refused_where_it_passes_it(row, line):
+    pathlib.Path("c.csv").write_text("test,config,value,unit,better,se,n\n"
+                                     + "\n".join(map(row.format, range(20000))))
+    assert f"c.csv:{line}: past the limit" in mitibench("report", "c.csv", status=2).stderr
+
+
 def test_csv_as_a_spreadsheet_saves_it():
     pathlib.Path("clean.csv").write_text(
         "test,config,value,unit,better,round\n" + "".join(
