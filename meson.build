@@ -70,7 +70,7 @@ configure_file(
 
 maths = cc.find_library('m')
 libraries = [maths]
-foreach name : ['glib-2.0', 'jansson', 'sqlite3', 'yaml-0.1', 'gsl', 'smartcols']
+foreach name : ['glib-2.0', 'jansson', 'sqlite3', 'yaml-0.1', 'gsl', 'smartcols', 'libxml-2.0', 'minizip']
   libraries += dependency(name, include_type: 'system')
 endforeach
 libraries += cc.find_library('csv')
@@ -90,6 +90,19 @@ executable(
   link_with: shared_code,
   link_args: static_arguments,
   dependencies: agent_libraries,
+  include_directories: includes,
+  install: true,
+  install_dir: helper_folder,
+)
+executable(
+  'mitibench-painter',
+  painter_sources,
+  link_with: shared_code,
+  dependencies: [
+    maths,
+    dependency('jansson', include_type: 'system'),
+    dependency('pangocairo', include_type: 'system'),
+  ],
   include_directories: includes,
   install: true,
   install_dir: helper_folder,

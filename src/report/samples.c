@@ -28,9 +28,9 @@ static void average_stretches(GArray *array, bool (*together)(const Sample *, co
 }
 
 GArray *samples_of(const Series *series) {
-    GArray *samples = g_array_sized_new(false, false, sizeof(Sample), series->trials->len);
-    for (guint i = 0; i < series->trials->len; i++) {
-        const Trial *trial = &g_array_index(series->trials, Trial, i);
+    GArray *samples = g_array_sized_new(false, false, sizeof(Sample), series->trial_count);
+    for (guint i = 0; i < series->trial_count; i++) {
+        const Trial *trial = &series->trials[i];
         Sample sample = {trial->value, trial->origin->invocation, trial->origin->boot,
                          trial->round};
         if (trial->status == STATUS_OK)
@@ -67,6 +67,34 @@ GArray *samples_per_boot(const GArray *samples) {
     return boots;
 }
 
+static Summary summarise_trials(const Series *series, guint first, guint count) {
+    Summary summary = {NAN, NAN, 0};
+    for (guint i = first; i < first + count; i++) {
+        const Trial *trial = &series->trials[i];
+        if (trial->status == STATUS_OK)
+            summary = summary_join(summary, (Summary){trial->value, NAN, 1});
+    }
+    return summary;
+}
+
+// The blocks' means as stated, and the spread of their samples.
+static Summary stated_summary(const Series *series) {
+    Summary all = summarise_trials(series, 0, series->trial_count);
+    const Stated *only = series->stated;
+    if (!only->next && only->count == series->trial_count && all.n > 0)
+        return (Summary){only->mean, all.se, all.n};
+    double excess = 0;
+    for (const Stated *block = series->stated; block; block = block->next) {
+        Summary own = summarise_trials(series, block->first, block->count);
+        if (own.n > 0)
+            excess += (block->mean - own.mean) * (double)own.n;
+        else if (block->n > 0)
+            all = summary_join(all, (Summary){block->mean, block->se, block->n});
+    }
+    all.mean += all.n > 0 ? excess / (double)all.n : 0;
+    return all;
+}
+
 // Whether the run was measured alone each time, as by hand across reboots.
 static bool stands_apart(const Result *result, const Test *test, const Run *run,
                          const GArray *samples) {
@@ -77,8 +105,8 @@ static bool stands_apart(const Result *result, const Test *test, const Run *run,
     FOR_EACH (const Run, other, result->runs) {
         const Series *series =
             other != run && other->system == run->system ? test_series(test, other) : NULL;
-        for (guint i = 0; series && i < series->trials->len; i++) {
-            const Trial *trial = &g_array_index(series->trials, Trial, i);
+        for (guint i = 0; series && i < series->trial_count; i++) {
+            const Trial *trial = &series->trials[i];
             if (trial->status == STATUS_OK &&
                 g_hash_table_contains(invocations, trial->origin->invocation))
                 return false;
@@ -100,14 +128,22 @@ Score score_of(const Result *result, const Test *test, const Run *run) {
     const Series *series = test_series(test, run);
     if (!series)
         return score;
-    for (guint i = 0; i < series->trials->len; i++) {
-        const Trial *trial = &g_array_index(series->trials, Trial, i);
+    score.version = series->version;
+    score.stated = series->stated != NULL;
+    for (guint i = 0; i < series->trial_count; i++) {
+        const Trial *trial = &series->trials[i];
         // A failure says more than a skip that followed it.
         if (trial->status == STATUS_OK || (trial->status == STATUS_SKIPPED && score.failures > 0))
             continue;
         score.status = trial->status;
         score.failure = trial->detail;
         score.failures += trial->status != STATUS_SKIPPED;
+    }
+    if (series->stated) {
+        score.summary = stated_summary(series);
+        if (score.summary.n > 0 || series->stated->text)
+            score.status = STATUS_OK;
+        return score;
     }
     g_autoptr(GArray) samples = samples_of(series);
     if (samples->len == 0)
@@ -125,14 +161,14 @@ Score score_of(const Result *result, const Test *test, const Run *run) {
 
 Usage usage_of_series(const Series *series) {
     Usage usage;
-    g_autofree double *values = g_new(double, series->trials->len + 1);
+    g_autofree double *values = g_new(double, series->trial_count + 1);
     for (int field = 0; field < USAGE_COUNT; field++) {
-        for (guint i = 0; i < series->trials->len; i++) {
-            const Trial *trial = &g_array_index(series->trials, Trial, i);
+        for (guint i = 0; i < series->trial_count; i++) {
+            const Trial *trial = &series->trials[i];
             values[i] =
                 trial->status == STATUS_OK && trial->detail ? trial->detail->usage.of[field] : NAN;
         }
-        usage.of[field] = summarise(values, series->trials->len).mean;
+        usage.of[field] = summarise(values, series->trial_count).mean;
     }
     return usage;
 }

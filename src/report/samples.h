@@ -23,10 +23,23 @@ GArray *samples_per_boot(const GArray *samples);
 // What is printed for one test in one run.
 typedef struct {
     Status status;
-    const TrialDetail *failure; // the last one, or NULL
     guint failures;
+    const TrialDetail *failure; // the last one, or NULL
     Summary summary;
+    const char *version;
+    bool stated;
 } Score;
+
+// Every test's score in every run, close together: walking the series for each comparison would
+// wait on memory most of the time.
+typedef struct {
+    Score *all;
+    guint runs;
+} Scores;
+
+static inline Score *scores_at(Scores scores, const Test *test, const Run *run) {
+    return &scores.all[(size_t)test->index * scores.runs + run->index];
+}
 
 Score score_of(const Result *result, const Test *test, const Run *run);
 // The mean over the scored trials.
