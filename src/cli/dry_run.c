@@ -66,8 +66,7 @@ bool dry_run_print(const Plan *plan, Site *site, const char *output, GError **er
     if (site->boots)
         add_row(table, "Rounds",
                 g_strdup_printf("%d, after a boot to prove each config: %d boots",
-                                boots_planned(plan) / (int)plan->configs->len - 1,
-                                boots_planned(plan)));
+                                boots_rounds(plan), boots_planned(plan)));
     else if (plan->rounds > 0)
         add_row(table, "Rounds", g_strdup_printf("%d", plan->rounds));
     else

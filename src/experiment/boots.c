@@ -8,8 +8,12 @@
 
 #include <math.h>
 
+int boots_rounds(const Plan *plan) {
+    return plan->rounds > 0 ? plan->rounds : USUAL_BOOT_ROUNDS;
+}
+
 int boots_planned(const Plan *plan) {
-    return (int)plan->configs->len * (1 + (plan->rounds > 0 ? plan->rounds : USUAL_BOOT_ROUNDS));
+    return (int)plan->configs->len * (1 + boots_rounds(plan));
 }
 
 static void tell_progress(const Experiment *experiment, const Config *config, int round,

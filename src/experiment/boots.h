@@ -12,5 +12,6 @@ enum { MAX_FAILED_BOOTS = 2 };
 
 bool boots_run(Experiment *experiment, GError **error);
 
+int boots_rounds(const Plan *plan);
 // How many boots the plan takes if none fails.
 int boots_planned(const Plan *plan);

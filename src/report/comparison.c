@@ -177,7 +177,7 @@ typedef struct {
     GArray *terms;
     double log_ratios;
     double lone_variance, lone_spread; // of unreplicated tests, which share nothing
-    double least_df;
+    double variance, variance_per_df;  // of the replicated ones
     guint least_units;
     bool replicated;
 } Pool;
@@ -189,7 +189,8 @@ static void pool_add(Pool *pool, const Evidence *evidence, const GArray *terms) 
     pool->replicated &= evidence->replicated;
     g_array_append_vals(pool->terms, terms->data, terms->len);
     if (evidence->replicated) {
-        pool->least_df = fmin(pool->least_df, evidence->contrast.df);
+        pool->variance += variance;
+        pool->variance_per_df += variance / evidence->contrast.df;
     } else {
         pool->lone_variance += variance;
         pool->lone_spread += variance * variance / evidence->contrast.df;
@@ -213,7 +214,9 @@ static Cost pooled_cost(Pool *pool, guint tests) {
             shared += terms[end].error;
         variance += shared * shared;
     }
-    double df = fmin(fmin(pool->least_df, pow(pool->lone_variance, 2) / pool->lone_spread), 1e6);
+    // Each test's degrees of freedom weigh as much as its error does.
+    double shared_df = pool->variance / pool->variance_per_df;
+    double df = fmin(fmin(shared_df, pow(pool->lone_variance, 2) / pool->lone_spread), 1e6);
     Contrast contrast = {pool->log_ratios / tests, sqrt(variance) / tests, df};
     return cost_of(&(Evidence){contrast, NAN, NAN, pool->least_units, pool->replicated, false});
 }
@@ -225,8 +228,7 @@ Comparison *comparison_new(Scores scores, const GPtrArray *tests, const Run *run
     *comparison = (Comparison){run, baseline, g_new(Cost, tests->len + 1), none, g_ptr_array_new()};
     g_autoptr(GArray) pooled_terms = g_array_new(false, false, sizeof(Term));
     g_autoptr(GArray) terms = g_array_new(false, false, sizeof(Term));
-    Pool pool = {
-        .terms = pooled_terms, .least_df = INFINITY, .least_units = G_MAXUINT, .replicated = true};
+    Pool pool = {.terms = pooled_terms, .least_units = G_MAXUINT, .replicated = true};
     g_autofree double *p = g_new(double, tests->len + 1);
     for (guint i = 0; i < tests->len; i++) {
         Test *test = tests->pdata[i];

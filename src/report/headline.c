@@ -112,9 +112,10 @@ char *headline_of(const Analysis *analysis, const Comparison *comparison) {
             cost = &comparison->costs[i];
         }
     if (cost->verdict == VERDICT_NONE) {
-        g_string_append_printf(sentence,
-                               " has no cost against %s, because no test was completed by both.",
-                               comparison->baseline->config);
+        g_string_append_printf(
+            sentence,
+            " could not be compared with %s: no test has a value above zero on both sides.",
+            comparison->baseline->config);
         return g_string_free(sentence, false);
     }
     g_autofree char *tests = name_tests(compared->len > 0 ? compared : comparison->overall_tests);

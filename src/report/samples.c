@@ -56,8 +56,22 @@ static bool in_one_boot(const Sample *left, const Sample *right) {
     return left->boot == right->boot;
 }
 
+// Boots that one invocation made in a row share the drift of that hour, so they are one block.
+static void join_boots_of_rounds(GArray *array) {
+    Sample *samples = (Sample *)array->data;
+    for (guint first = 0, end = 0; first < array->len; first = end) {
+        bool rebooted = false;
+        for (end = first; end < array->len && samples[end].invocation == samples[first].invocation;
+             end++)
+            rebooted |= samples[end].round != NO_ROUND && samples[end].boot != samples[first].boot;
+        for (guint i = first; rebooted && samples[first].invocation && i < end; i++)
+            samples[i].boot = NULL;
+    }
+}
+
 GArray *samples_per_boot(const GArray *samples) {
     GArray *boots = g_array_copy((GArray *)samples);
+    join_boots_of_rounds(boots);
     for (guint i = 0; i < boots->len; i++) {
         Sample *sample = &g_array_index(boots, Sample, i);
         sample->boot = sample->boot ? sample->boot : sample->invocation;
@@ -154,7 +168,7 @@ Score score_of(const Result *result, const Test *test, const Run *run) {
         g_autoptr(GArray) boots = samples_per_boot(samples);
         Summary over_boots = samples_summarise(boots);
         score.summary.mean = over_boots.mean;
-        score.summary.se = over_boots.se;
+        score.summary.se = boots->len > 1 ? over_boots.se : score.summary.se;
     }
     return score;
 }

@@ -17,7 +17,8 @@ GArray *samples_of(const Series *series);
 int sample_order(const Sample *left, const Sample *right);
 Summary samples_summarise(const GArray *samples);
 
-// One per boot, or per invocation where boots are unknown; `boot` holds whichever it was.
+// One per boot, or per invocation where boots are unknown or it made them itself; `boot` holds
+// whichever it was.
 GArray *samples_per_boot(const GArray *samples);
 
 // What is printed for one test in one run.

@@ -21,8 +21,8 @@ static char *other_kernel(const Config *config, const json_t *state) {
     g_autoptr(Kernel) kernel = asked ? kernel_find(asked, NULL, &error) : NULL;
     if (!asked || (kernel && text_is(kernel->release, json_text_at(state, "kernel"))))
         return NULL;
-    return error ? g_strdup(error->message)
-                 : g_strdup_printf("the running kernel is not %s", kernel->release);
+    return kernel ? g_strdup_printf("the running kernel is not %s", kernel->release)
+                  : g_strdup(error->message);
 }
 
 // Nobody here booted the machine for this config. That a parameter is on the command line proves

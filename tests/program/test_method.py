@@ -166,3 +166,34 @@ def test_a_busy_machine_is_named(ticks, busy):
                        f"echo cpu {ticks} 0 0 0 0 0 0 0 > planted-0",
                        through=with_files_replaced({"/proc/stat": "cpu 0 0 0 0 0 0 0 0"}))
     assert ("busy" in codes(document)) == busy
+
+
+def rows_report(rows):
+    header = "test,config,value,unit,better,invocation,boot,round\n"
+    pathlib.Path("rows.csv").write_text(header + "".join(
+        f"{test},{config},{value},s,lower,{invocation},{boot},{number}\n"
+        for test, config, value, invocation, boot, number in rows))
+    return report("rows.csv")
+
+
+def test_one_invocation_a_side_is_unreplicated_however_many_boots_it_made():
+    document = rows_report(
+        ("a/b", config, base + number % 3 / 100, config, f"{config}{number}", number)
+        for config, base in (("off", 1), ("default", 2)) for number in range(8))
+    assert document["tests"][0]["costs"][0]["verdict"] == "unreplicated"
+
+
+def test_a_steady_test_of_two_rounds_does_not_widen_the_overall_interval():
+    noisy = [("a/noisy", config, 1 + (number * step % 7) / 20, "i", "b", number)
+             for config, step in (("off", 3), ("default", 5)) for number in range(40)]
+    steady = [("a/steady", config, 1 + number * step / 1e6, "i", "b", number)
+              for config, step in (("off", 1), ("default", 2)) for number in range(2)]
+    document = rows_report(noisy + steady)
+    alone, overall = document["tests"][0]["costs"][0], document["overall"][0]
+    assert overall["high"] - overall["low"] == pytest.approx(
+        (alone["high"] - alone["low"]) / 2, rel=0.05)
+
+
+def test_no_cost_is_not_worded_as_free():
+    document = rows_report([("a/b", "off", 0, "i", "b", 0), ("a/b", "default", 0, "i", "b", 0)])
+    assert "could not be compared" in document["comparisons"][0]["headline"]

@@ -113,13 +113,12 @@ static bool make_disk(Guest *guest, const Shape *shape, GError **error) {
                       folder, g_strerror(errno));
     g_autofree char *opened = g_strdup_printf("/proc/%d/fd/%d", getpid(), disk);
     // Newer tools switch on features that older kernels refuse, so the list is spelled out.
-    return program_run(
-        ARGUMENTS("mkfs.ext4", "-q", "-F", "-m", "0", "-E",
-                  "lazy_itable_init=1,lazy_journal_init=1", "-O",
-                  "none,has_journal,extent,huge_file,flex_bg,uninit_bg,dir_nlink,extra_isize,"
-                  "sparse_super,large_file,filetype,dir_index,ext_attr,64bit",
-                  opened),
-        NULL, error);
+    const char *features =
+        "none,has_journal,extent,huge_file,flex_bg,uninit_bg,dir_nlink,extra_isize,"
+        "sparse_super,large_file,filetype,dir_index,ext_attr,64bit";
+    return program_run(ARGUMENTS("mkfs.ext4", "-q", "-F", "-m", "0", "-E",
+                                 "lazy_itable_init=1,lazy_journal_init=1", "-O", features, opened),
+                       NULL, error);
 }
 
 static char *end_of(int fd) {
