@@ -83,6 +83,7 @@ endforeach
 
 subdir('src')
 subdir('suites')
+subdir('workloads')
 
 executable(
   'mitibench-agent',
@@ -94,16 +95,34 @@ executable(
   install: true,
   install_dir: helper_folder,
 )
+
+# Programs of their own, so that mitibench does not pay to load what only they need.
+helpers = {
+  'browser': [browser_sources, 'glib-2.0'],
+  'fetcher': [fetcher_sources, 'libcurl'],
+  'painter': [painter_sources, 'pangocairo'],
+}
+foreach name, parts : helpers
+  helper_libraries = [maths]
+  foreach library : ['glib-2.0', 'jansson', parts[1]]
+    helper_libraries += dependency(library, include_type: 'system')
+  endforeach
+  executable(
+    'mitibench-' + name,
+    parts[0],
+    link_with: shared_code,
+    dependencies: helper_libraries,
+    include_directories: includes,
+    install: true,
+    install_dir: helper_folder,
+  )
+endforeach
 executable(
-  'mitibench-painter',
-  painter_sources,
-  link_with: shared_code,
-  dependencies: [
-    maths,
-    dependency('jansson', include_type: 'system'),
-    dependency('pangocairo', include_type: 'system'),
-  ],
+  'mitibench-stand-in',
+  stand_in_sources,
+  dependencies: [maths, dependency('threads'), dependency('zlib', include_type: 'system')],
   include_directories: includes,
+  override_options: ['optimization=2'],
   install: true,
   install_dir: helper_folder,
 )

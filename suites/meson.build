@@ -1,3 +1,15 @@
-foreach name : ['built-in.yaml', 'quick.yaml']
+foreach name : [
+  'all.yaml',
+  'built-in.yaml',
+  'compile.yaml',
+  'database.yaml',
+  'desktop.yaml',
+  'kernel.yaml',
+  'network.yaml',
+  'quick.yaml',
+  'storage.yaml',
+  'web.yaml',
+]
   fs.copyfile(name, install: true, install_dir: data_folder / 'suites')
 endforeach
+subdir('study')

@@ -1,8 +1,11 @@
 agent_sources += files(
+  'environment.c',
   'guest_init.c',
   'main.c',
+  'script.c',
   'serve.c',
   'session.c',
   'setup.c',
   'share.c',
+  'steps.c',
 )

@@ -72,9 +72,9 @@ static void put_back(const Agent *agent, Scratch *scratch) {
     scratch_remove(scratch);
 }
 
-static json_t *run_trial(const Agent *agent, Session *session, const json_t *job,
+static json_t *run_trial(const Agent *agent, Session *session, const Workload *workload,
                          const json_t *request) {
-    bool uses_share = agent->in_guest && !json_flag_at(job, "built_in");
+    bool uses_share = agent->in_guest && !workload->built_in;
     bool warm_up = json_flag_at(request, "warm_up");
     if (uses_share && warm_up)
         share_watch();
@@ -87,9 +87,10 @@ static json_t *run_trial(const Agent *agent, Session *session, const json_t *job
 }
 
 // Returns whether the workload was closed in good order.
-static bool serve_trials(const Agent *agent, const json_t *job, const char *scratch,
-                         json_t *opened) {
-    g_autoptr(Session) session = session_new(job, agent->configs, scratch, agent->original_smt);
+static bool serve_trials(const Agent *agent, const Workload *workload, const char *scratch,
+                         bool isolated, json_t *opened) {
+    g_autoptr(Session) session =
+        session_new(workload, agent->configs, scratch, agent->original_smt, isolated);
     for (json_t *reply = opened; answer(reply, NULL);) {
         g_autoptr(json_t) request = next_request(agent);
         const char *op = json_text_at(request, "op");
@@ -99,7 +100,9 @@ static bool serve_trials(const Agent *agent, const json_t *job, const char *scra
         if (text_is(op, "probe"))
             reply = session_probe(session, config, NULL);
         else if (text_is(op, "trial"))
-            reply = run_trial(agent, session, job, request);
+            reply = run_trial(agent, session, workload, request);
+        else if (text_is(op, "install"))
+            reply = session_install(session, NULL);
         else
             return text_is(op, "close");
     }
@@ -107,19 +110,24 @@ static bool serve_trials(const Agent *agent, const json_t *job, const char *scra
 }
 
 static bool serve_workload(const Agent *agent, const json_t *job, GError **error) {
-    Scratch *scratch = scratch_new_in(agent->in_guest ? GUEST_SCRATCH : g_get_tmp_dir(), error);
+    g_autoptr(Workload) workload = workload_from_job(job);
+    Scratch *scratch = scratch_new_in(
+        agent->in_guest ? GUEST_SCRATCH : text_or(workload->scratch, g_get_tmp_dir()), error);
     int released[2];
     if (!scratch || pipe2(released, O_CLOEXEC) != 0)
         return false;
     double started = seconds_now();
     double foreign_before = load_foreign_seconds();
     g_autoptr(json_t) warnings = json_array();
-    bool contained = !json_object_get(job, "folder");
-    pid_t child = contained ? cell_fork() : -1;
+    bool contained = !workload->folder;
+    bool own_network = !text_is(json_text_at(workload->recipe, "network"), "outside");
+    pid_t child = contained ? cell_fork(own_network, scratch) : -1;
+    // A guest has no network but loopback.
+    bool isolated = child >= 0 || agent->in_guest;
     if (child < 0 && contained)
         warn(warnings, "uncontained",
              "Private namespaces are not allowed here (%s), so workloads share this machine's "
-             "loopback network.",
+             "processes, IPC objects and loopback network.",
              g_strerror(errno));
     if (child < 0)
         child = fork();
@@ -130,8 +138,8 @@ static bool serve_workload(const Agent *agent, const json_t *job, GError **error
         bool adopted = read(released[0], &byte, 1) == 1;
         prctl(PR_SET_PDEATHSIG, SIGTERM);
         reaper_adopt_orphans();
-        bool closed =
-            adopted && serve_trials(agent, job, scratch, json_pack("{sO}", "warnings", warnings));
+        bool closed = adopted && serve_trials(agent, workload, scratch, isolated,
+                                              json_pack("{sO}", "warnings", warnings));
         put_back(agent, scratch);
         _exit(closed ? EXIT_SUCCESS : EXIT_FAILURE);
     }

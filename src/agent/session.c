@@ -2,6 +2,7 @@
 
 #include "agent/setup.h"
 #include "agent/share.h"
+#include "agent/steps.h"
 #include "base/files.h"
 #include "base/guest_layout.h"
 #include "base/list.h"
@@ -9,7 +10,7 @@
 #include "base/warning.h"
 #include "machine/state.h"
 #include "switch/smt.h"
-#include "workload/output.h"
+#include "workload/scoring.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,7 +23,8 @@ enum { EXIT_SKIPPED = 77, MAX_LOG_BYTES = 64 * 1024 };
 static const double state_lifetime = 0.25;
 
 struct Session {
-    Workload *workload;
+    const Workload *workload;
+    Steps *steps;        // NULL without a recipe
     GPtrArray *patterns; // per metric; NULL for wall time
     GPtrArray *setups;   // per config
     const char *smt;
@@ -35,9 +37,22 @@ static void free_pattern(GRegex *pattern) {
         g_regex_unref(pattern);
 }
 
-Session *session_new(const json_t *job, json_t *configs, const char *scratch, const char *smt) {
+// A failure shows in the first trial that needs them.
+static void furnish(const char *scratch, uid_t user) {
+    static const char *const folders[] = {"home", "tmp", "."};
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_autofree char *path = g_build_filename(scratch, folders[i], NULL);
+        if (g_mkdir_with_parents(path, 0700) != 0 || (user && chown(path, user, user) != 0))
+            return;
+    }
+}
+
+Session *session_new(const Workload *workload, json_t *configs, const char *scratch,
+                     const char *smt, bool isolated) {
+    furnish(scratch, setup_user(workload));
     Session *session = g_new(Session, 1);
-    *session = (Session){workload_from_job(job),
+    *session = (Session){workload,
+                         workload->recipe ? steps_new(workload, scratch, isolated) : NULL,
                          list_owning(free_pattern),
                          list_owning(setup_free),
                          smt,
@@ -53,7 +68,7 @@ Session *session_new(const json_t *job, json_t *configs, const char *scratch, co
 }
 
 void session_free(Session *session) {
-    workload_free(session->workload);
+    g_clear_pointer(&session->steps, steps_free);
     g_ptr_array_unref(session->patterns);
     g_ptr_array_unref(session->setups);
     json_decref(session->machine);
@@ -125,15 +140,17 @@ static void put_readings(json_t *reply, const Session *session, const Ending *en
     for (guint i = 0; i < session->patterns->len; i++) {
         const Metric *metric = session->workload->metrics->pdata[i];
         const GRegex *pattern = session->patterns->pdata[i];
-        Reading reading = {ending->usage.of[USAGE_WALL], {"s"}};
+        Reading reading;
         g_autoptr(GError) error = NULL;
-        if (metric->pattern && !output_read(pattern, metric->unit, ending->output->str,
-                                            ending->output->len, &reading, &error)) {
+        if (!scoring_read(session->workload, metric, pattern, ending->output,
+                          ending->usage.of[USAGE_WALL], &reading, &error)) {
             put_failure(reply, STATUS_FAILED, error->message, ending->output);
             return;
         }
-        json_array_append_new(readings, json_pack("[oo]", json_from_number(reading.value),
-                                                  json_from_text(reading.unit.text)));
+        json_array_append_new(readings, json_pack("[oooo]", json_from_number(reading.value),
+                                                  json_from_text(reading.unit.text),
+                                                  json_from_number(reading.least),
+                                                  json_from_number(reading.most)));
     }
     json_object_set(reply, "readings", readings);
 }
@@ -149,37 +166,79 @@ static bool run_prepare(const Session *session, Launch request, Ending *ending, 
     return true;
 }
 
+static bool make_ready(Session *session, Setup *setup, double timeout, double deadline,
+                       Ending *ending, GError **error) {
+    if (session->steps)
+        return steps_begin(session->steps, setup, timeout, deadline, ending, error);
+    Launch request = setup->launch;
+    request.timeout = timeout;
+    return !session->workload->prepare || run_prepare(session, request, ending, error);
+}
+
+// `used_share` is set only if it is not NULL.
+static bool run_trial(Session *session, Setup *setup, double timeout, double deadline,
+                      bool *used_share, Ending *ending, GError **error) {
+    bool finished = make_ready(session, setup, timeout, deadline, ending, error);
+    Launch request = setup->launch;
+    request.timeout = fmin(timeout, deadline - seconds_now());
+    if (finished && ending->status == STATUS_OK) {
+        ending_clear(ending);
+        long answers = used_share ? share_answers() : 0;
+        finished = launch(&request, ending, error);
+        if (used_share)
+            *used_share = ending->status == STATUS_OK && share_answers() > answers;
+    } else if (finished) {
+        // The failure is still filed under the state that the trial would have had.
+        g_auto(Ending) probe = {0};
+        request.arguments = NULL;
+        request.timeout = INFINITY;
+        finished = launch(&request, &probe, error);
+        ending->switches = probe.switches;
+    }
+    if (!finished)
+        ending_set(ending, STATUS_TIMEOUT, NULL);
+    return (!session->steps || steps_end(session->steps, setup, ending, error)) && finished;
+}
+
 json_t *session_trial(Session *session, size_t config, double timeout, double time_left,
                       bool mind_share, GError **error) {
     Setup *setup = session->setups->pdata[config];
     g_autofree char *smt_problem = ready_machine(session, setup);
-    Launch request = setup->launch;
-    request.timeout = timeout;
     g_auto(Ending) ending = {0};
-    double started = seconds_now();
-    if (session->workload->prepare && !run_prepare(session, request, &ending, error))
+    bool used_share = false;
+    if (!run_trial(session, setup, timeout, seconds_now() + time_left,
+                   mind_share ? &used_share : NULL, &ending, error))
         return NULL;
-    long answers = mind_share ? share_answers() : 0;
-    if (ending.status == STATUS_OK) {
-        ending_clear(&ending);
-        request.timeout = fmin(timeout, time_left - (seconds_now() - started));
-        if (!launch(&request, &ending, error))
-            return NULL;
-    }
 
     json_t *reply = reply_with_state(session, setup, &ending, smt_problem);
     json_object_set_new(reply, "usage", usage_to_json(&ending.usage));
-    if (mind_share && ending.status == STATUS_OK && share_answers() > answers)
+    json_put_text(reply, "version", setup->version);
+    if (json_object_size(setup->details) > 0)
+        json_object_set(reply, "details", setup->details);
+    if (ending.not_applied)
+        json_object_set_new(reply, "not_applied", json_true());
+    if (used_share)
         warn(json_member(reply, "warnings", json_array), "share",
              "Timed trials of %s still read the host's files, so their times include the share's. "
              "Listing a folder of the host's does that, as does a file that the warm-up did not "
-             "open. With --prepare, copy what they need to " GUEST_SCRATCH " and work there.",
-             session->workload->id);
+             "open. With %s, copy what they need to %s and work there.",
+             session->workload->id, session->steps ? "a setup step" : "--prepare",
+             session->steps ? "$SCRATCH" : GUEST_SCRATCH);
     if (session->workload->built_in && ending.exit_code == EXIT_SKIPPED)
         put_failure(reply, STATUS_SKIPPED, g_strstrip(ending.output->str), NULL);
     else if (ending.status != STATUS_OK)
         put_failure(reply, ending.status, ending.reason, ending.output);
     else if (!json_flag_at(reply, "not_applied"))
         put_readings(reply, session, &ending);
+    return reply;
+}
+
+json_t *session_install(Session *session, GError **error) {
+    g_auto(Ending) ending = {0};
+    if (!session->steps ||
+        !steps_install(session->steps, session->setups->pdata[0], &ending, error))
+        return NULL;
+    json_t *reply = json_object();
+    put_failure(reply, ending.status, ending.reason, ending.output);
     return reply;
 }

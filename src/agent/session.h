@@ -1,14 +1,14 @@
 // One workload's trials, under each config in turn.
 #pragma once
 
-#include "base/error.h"
-#include "base/json.h"
+#include "workload/workload.h"
 
 typedef struct Session Session;
 
 // `configs` holds each config's settings. `smt` is the control word to use for configs that do
-// not set it, or NULL when none does.
-Session *session_new(const json_t *job, json_t *configs, const char *scratch, const char *smt);
+// not set it, or NULL when none does. `isolated` says whether the network is a private one.
+Session *session_new(const Workload *workload, json_t *configs, const char *scratch,
+                     const char *smt, bool isolated);
 void session_free(Session *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 
@@ -18,3 +18,6 @@ json_t *session_probe(Session *session, size_t config, GError **error);
 // between them. `mind_share` warns if a guest's trial goes to the host's files.
 json_t *session_trial(Session *session, size_t config, double timeout, double time_left,
                       bool mind_share, GError **error);
+
+// Runs the install script of a recipe.
+json_t *session_install(Session *session, GError **error);

@@ -1,12 +1,15 @@
 #include "agent/setup.h"
 
+#include "agent/environment.h"
+#include "agent/script.h"
 #include "base/files.h"
 #include "base/process.h"
 #include "machine/state.h"
 
+#include <signal.h>
 #include <unistd.h>
 
-enum { PROBE_TIMEOUT = 60 };
+enum { PROBE_TIMEOUT = 60, NOBODY = 65534 };
 
 static SwitchRequest request_in(const json_t *settings, const char *key) {
     const json_t *asked = json_object_get(settings, key);
@@ -15,20 +18,43 @@ static SwitchRequest request_in(const json_t *settings, const char *key) {
     return json_is_true(asked) ? SWITCH_ON : SWITCH_OFF;
 }
 
-static GStrv make_environment(Setup *setup) {
-    GStrv environment = g_get_environ();
+void setup_put(Setup *setup, const char *name, const char *value) {
+    setup->environment = g_environ_setenv(setup->environment, name, value, true);
+    setup->launch.environment = setup->environment;
+}
+
+static void put_variables(Setup *setup) {
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach (json_object_get(setup->settings, "env"), name, value) {
-        if (text_is(g_environ_getenv(environment, name), json_string_value(value)))
+        if (text_is(g_environ_getenv(setup->environment, name), json_string_value(value)))
             continue;
-        environment = g_environ_setenv(environment, name, json_string_value(value), true);
+        setup_put(setup, name, json_string_value(value));
         json_object_set(setup->env, name, value);
     }
-    return environment;
+}
+
+static void put_recipe_settings(Setup *setup) {
+    const json_t *recipe = setup->workload->recipe;
+    const json_t *flags = json_object_get(setup->settings, "cflags");
+    if (json_object_get(recipe, "build")) {
+        setup->build = flags ? json_join(flags, " ") : NULL;
+        const char *usual = json_text_at(recipe, "cflags");
+        g_autofree char *all = g_strjoin(" ", usual ? usual : "-O2", setup->build, NULL);
+        setup_put(setup, "CFLAGS", all);
+        setup_put(setup, "CXXFLAGS", all);
+    }
+    const json_t *prefs = json_object_get(setup->settings, "pref");
+    if (json_flag_at(recipe, "firefox")) {
+        setup->prefs = prefs ? json_join(prefs, ", ") : NULL;
+        g_autofree char *lines = json_join(prefs, "\n");
+        setup_put(setup, "PREFS", lines);
+    }
 }
 
 static GStrv make_arguments(Setup *setup, const Workload *workload) {
+    if (workload->recipe)
+        return script_arguments(json_text_at(workload->recipe, "command"));
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     if (workload->built_in) {
         bool hardened = json_flag_at(setup->settings, "hardened");
@@ -44,24 +70,40 @@ static GStrv make_arguments(Setup *setup, const Workload *workload) {
     return g_strv_builder_end(arguments);
 }
 
+uid_t setup_user(const Workload *workload) {
+    return geteuid() == 0 && json_flag_at(workload->recipe, "unprivileged") ? NOBODY : 0;
+}
+
 Setup *setup_new(const Workload *workload, const json_t *settings, const char *scratch) {
     Setup *setup = g_new(Setup, 1);
-    *setup = (Setup){.settings = settings, .env = json_object(), .built_in = workload->built_in};
+    *setup = (Setup){.settings = settings,
+                     .workload = workload,
+                     .environment = environment_for(workload, scratch),
+                     .env = json_object(),
+                     .details = json_object()};
     setup->launch = (Launch){
-        .environment = make_environment(setup),
+        .environment = setup->environment,
         .folder = workload->folder ? workload->folder : scratch,
         .ssbd = request_in(settings, "ssbd"),
         .stibp = request_in(settings, "stibp"),
         .timeout = PROBE_TIMEOUT,
         .hangup_fd = STDOUT_FILENO,
+        .stop_signal = workload->recipe ? SIGTERM : 0,
+        .user = setup_user(workload),
+        .group = setup_user(workload),
     };
+    put_recipe_settings(setup);
+    put_variables(setup);
     setup->launch.arguments = make_arguments(setup, workload);
     return setup;
 }
 
 void setup_free(Setup *setup) {
     g_strfreev((GStrv)setup->launch.arguments);
-    g_strfreev((GStrv)setup->launch.environment);
+    g_strfreev(setup->environment);
+    g_free(setup->prefs);
+    g_free(setup->version);
+    json_decref(setup->details);
     g_free(setup->build);
     json_decref(setup->env);
     json_decref(setup->state);
@@ -80,6 +122,7 @@ bool setup_update_state(Setup *setup, json_t *machine, Speculation switches) {
     g_autoptr(json_t) before = setup->state;
     setup->state = state_of_process(machine, switches);
     json_put_text(setup->state, "build", setup->build);
+    json_put_text(setup->state, "prefs", setup->prefs);
     if (json_object_size(setup->env) > 0)
         json_object_set(setup->state, "env", setup->env);
     return !json_equal(before, setup->state);
@@ -105,15 +148,17 @@ char *setup_shortfall(const Setup *setup, const char *smt_problem) {
         (smt_problem || json_is_true(smt) != text_is(json_text_at(setup->state, "smt"), "on")))
         return g_strdup_printf("smt cannot be switched %s: %s", json_is_true(smt) ? "on" : "off",
                                text_or(smt_problem, "no core has a second thread online"));
-    if (json_flag_at(setup->settings, "hardened") && !text_or(setup->build, NULL))
+    if (json_flag_at(setup->settings, "hardened") &&
+        !(setup->workload->built_in && text_or(setup->build, NULL)))
         return g_strdup(
-            setup->built_in
+            setup->workload->built_in
                 ? "the compiler that built mitibench has no hardening flags for this CPU"
-                : "mitibench cannot rebuild this workload; build it both ways yourself and let an "
-                  "env setting choose");
-    if (json_object_get(setup->settings, "cflags"))
+                : "only built-in workloads have a hardened build; use cflags if this one has a "
+                  "build step, or else build it both ways and let an env setting choose");
+    if (json_object_get(setup->settings, "cflags") &&
+        !json_object_get(setup->workload->recipe, "build"))
         return g_strdup("this workload has no build step for cflags to change");
-    if (json_object_get(setup->settings, "pref"))
+    if (json_object_get(setup->settings, "pref") && !setup->prefs)
         return g_strdup("this workload runs no Firefox for pref to change");
     char *shortfall = switch_shortfall(setup, "ssbd");
     return shortfall ? shortfall : switch_shortfall(setup, "stibp");

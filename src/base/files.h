@@ -15,6 +15,9 @@ GBytes *file_read_input(const char *path, size_t limit, GError **error);
 // Writes a file that the user named, whole or not at all. A device or pipe is written in place.
 bool file_write_output(const char *path, const void *data, size_t size, GError **error);
 
+// Looks through a PATH, whose relative entries start from `folder`. NULL when it is not there.
+char *file_find_program(const char *name, const char *search, const char *folder);
+
 // Sorted. Empty when the folder cannot be read.
 GStrv folder_names(const char *path);
 

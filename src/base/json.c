@@ -101,3 +101,11 @@ json_t *json_member(json_t *object, const char *key, json_t *(*create)(void)) {
         json_object_set_new(object, key, create());
     return json_object_get(object, key);
 }
+
+Label json_digest(const json_t *value) {
+    g_autofree char *text = json_dumps(value, JSON_SORT_KEYS | JSON_COMPACT);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    Label label;
+    g_strlcpy(label.text, digest, 13);
+    return label;
+}

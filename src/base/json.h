@@ -1,6 +1,8 @@
 // Jansson with automatic clean-up, and accessors for which an absent value is no special case.
 #pragma once
 
+#include "base/units.h"
+
 #include <glib.h>
 #include <jansson.h>
 #include <stdbool.h>
@@ -41,3 +43,5 @@ GStrv json_to_arguments(const json_t *array);
 bool json_same(const json_t *left, const json_t *right);
 // One line, to be freed with g_free. NULL for NULL.
 char *json_to_line(const json_t *value);
+// Twelve hexadecimal digits that change when the value does, whatever the order of its keys.
+Label json_digest(const json_t *value);

@@ -5,8 +5,9 @@
 static const char *const status_names[] = {"ok", "failed", "timeout", "skipped"};
 
 const char *const usage_names[USAGE_COUNT] = {
-    "wall_seconds",       "user_seconds",         "system_seconds", "peak_memory_bytes",
-    "voluntary_switches", "involuntary_switches", "minor_faults",   "major_faults",
+    "wall_seconds",      "user_seconds",       "system_seconds",
+    "peak_memory_bytes", "voluntary_switches", "involuntary_switches",
+    "minor_faults",      "major_faults",       "server_cpu_seconds",
 };
 
 const char *status_name(Status status) {

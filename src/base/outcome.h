@@ -18,6 +18,7 @@ typedef enum {
     USAGE_INVOLUNTARY_SWITCHES,
     USAGE_MINOR_FAULTS,
     USAGE_MAJOR_FAULTS,
+    USAGE_SERVER_CPU, // the others are the client's
     USAGE_COUNT
 } UsageField;
 

@@ -79,6 +79,23 @@ Label duration_label(double seconds) {
     return label;
 }
 
+bool bytes_parse(const char *text, double *bytes) {
+    static const char prefixes[] = "KMGT";
+    if (!take_decimal(&text, bytes) ||
+        !g_regex_match_simple("^[KMGT](i?B)?$", text, G_REGEX_CASELESS, 0))
+        return false;
+    *bytes *= pow(1024, (double)(strchr(prefixes, g_ascii_toupper(*text)) - prefixes + 1));
+    return isfinite(*bytes);
+}
+
+Label bytes_label(double bytes) {
+    Label label;
+    bool large = bytes >= 1 << 30;
+    snprintf(label.text, sizeof label.text, large ? "%.1f GiB" : "%.0f MiB",
+             large ? bytes / (1 << 30) : ceil(bytes / (1 << 20)));
+    return label;
+}
+
 bool percent_parse(const char *text, double *fraction) {
     if (!take_decimal(&text, fraction) || !text_is(text, "%"))
         return false;

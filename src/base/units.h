@@ -19,6 +19,10 @@ typedef struct {
 bool duration_parse(const char *text, double *seconds);
 Label duration_label(double seconds);
 
+// "512K", "10M", "1.5 GiB": always powers of 1024.
+bool bytes_parse(const char *text, double *bytes);
+Label bytes_label(double bytes);
+
 // "1%", as a fraction. A bare number is refused, because 1 could be 1% or 100%.
 bool percent_parse(const char *text, double *fraction);
 // Signed: "+10.3%".

@@ -21,7 +21,14 @@ typedef struct {
 // Up to a NULL.
 extern const Command *const commands[];
 extern const Command status_command, list_command, run_command, resume_command, abort_command,
-    report_command, merge_command, edit_command;
+    report_command, merge_command, edit_command, install_command;
 
 #define HELP_OPTION                                                                                \
     { "help", 'h', OPTION_FLAG, NULL, "Show this help", 0, 0 }
+#define SIZE_OPTION                                                                                \
+    { "size", 0, OPTION_CHOICE, "smoke|normal|full", "How much work a trial does (normal)", 0, 0 }
+#define SET_OPTION                                                                                 \
+    {                                                                                              \
+        "set", 0, OPTION_TEXTS, "NAME=VALUE",                                                      \
+            "Change a variable of the workloads that have it, for every config. Repeat it", 0, 0   \
+    }

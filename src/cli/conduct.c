@@ -11,13 +11,12 @@
 #include "switch/expectation.h"
 #include "switch/reboot/reboot.h"
 
-#include <math.h>
 #include <stdio.h>
-#include <unistd.h>
 
 void conduct_describe_reboots(const Plan *plan, GString *out) {
     int boots = boots_planned(plan) + 1;
-    double seconds = boots * (reboot_seconds() + plan->workloads->len);
+    double seconds =
+        boots * (reboot_seconds() + plan->workloads->len) + boots_seconds_of_recipes(plan);
     g_autofree char *summary = g_strdup_printf(
         "This reboots the machine %d times by %s, ending every program on it. That takes about "
         "%s%s.",
@@ -40,22 +39,6 @@ void conduct_describe_reboots(const Plan *plan, GString *out) {
               0, 80);
 }
 
-static bool confirm(GError **error) {
-    if (!isatty(STDIN_FILENO))
-        return refuse(
-            error, "nothing was changed. Add --yes to go ahead, or --dry-run to see every change.");
-    fputs("Go ahead? [y/N] ", stderr);
-    struct pollfd watched[] = {{STDIN_FILENO, POLLIN, 0}, {interrupt_fd(), POLLIN, 0}};
-    poll_until(watched, G_N_ELEMENTS(watched), INFINITY);
-    char answer[8] = "";
-    if (!interrupt_check(error))
-        return false;
-    bool agreed =
-        fgets(answer, sizeof answer, stdin) && (g_ascii_strcasecmp(g_strstrip(answer), "y") == 0 ||
-                                                g_ascii_strcasecmp(answer, "yes") == 0);
-    return agreed || refuse(error, "nothing was changed");
-}
-
 bool conduct_ask_leave(const Plan *plan, const Site *site, const char *path, bool agreed,
                        GError **error) {
     if (!text_is(site->method, "reboot"))
@@ -64,6 +47,8 @@ bool conduct_ask_leave(const Plan *plan, const Site *site, const char *path, boo
     if (under_way)
         return refuse(error, "a run by reboots is already under way. Wait for it, or end it with "
                              "'mitibench abort'.");
+    if (plan_can_run_nothing(plan))
+        return fail(error, "no workload is ready, so the machine was not rebooted");
     g_autofree char *self = path_of_self();
     if (!reboot_check_lasting(path, "the result", error) ||
         !reboot_check_lasting(self, "mitibench itself", error) ||
@@ -73,7 +58,7 @@ bool conduct_ask_leave(const Plan *plan, const Site *site, const char *path, boo
     g_autoptr(GString) text = g_string_new("");
     conduct_describe_reboots(plan, text);
     fputs(text->str, stderr);
-    return agreed || confirm(error);
+    return agreed || console_confirm(error);
 }
 
 static bool set_out(const Plan *plan, const Site *site, const char *path, GError **error) {

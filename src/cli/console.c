@@ -1,6 +1,7 @@
 #include "cli/console.h"
 
 #include "base/files.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "base/units.h"
 
@@ -102,4 +103,20 @@ void console_progress(const char *activity, double done, double seconds_left) {
     else if (!isnan(next_time))
         console_say("%.0f%%%s: %s", last_done * 100, left, activity);
     next_time = now + (bar_is_shown ? seconds_between_redraws : SECONDS_BETWEEN_LOG_LINES);
+}
+
+bool console_confirm(GError **error) {
+    if (!isatty(STDIN_FILENO))
+        return refuse(
+            error, "nothing was changed. Add --yes to go ahead, or --dry-run to see every change.");
+    fputs("Go ahead? [y/N] ", stderr);
+    struct pollfd watched[] = {{STDIN_FILENO, POLLIN, 0}, {interrupt_fd(), POLLIN, 0}};
+    poll_until(watched, G_N_ELEMENTS(watched), INFINITY);
+    char answer[8] = "";
+    if (!interrupt_check(error))
+        return false;
+    bool agreed =
+        fgets(answer, sizeof answer, stdin) && (g_ascii_strcasecmp(g_strstrip(answer), "y") == 0 ||
+                                                g_ascii_strcasecmp(answer, "yes") == 0);
+    return agreed || refuse(error, "nothing was changed");
 }

@@ -19,3 +19,6 @@ void console_warn(const json_t *warnings);
 // A bar on a terminal, and otherwise a line now and then. NaN keeps the last figure.
 void console_progress(const char *activity, double done, double seconds_left);
 void console_progress_end(void);
+
+// Asks whether to go ahead. Without a terminal the answer is no.
+bool console_confirm(GError **error);

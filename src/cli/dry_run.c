@@ -5,6 +5,9 @@
 #include "cli/console.h"
 #include "experiment/boots.h"
 #include "switch/reboot/journey.h"
+#include "workload/room.h"
+
+#include <math.h>
 
 static void add_row(Table *table, const char *key, char *value) {
     table_cell(table, key);
@@ -47,6 +50,27 @@ static bool append_changes(const Plan *plan, Site *site, GString *out, GError **
     return true;
 }
 
+static void add_time_and_disk(Table *table, const Plan *plan, const Site *site) {
+    double trials = site->boots ? boots_seconds_of_recipes(plan)
+                                : plan_seconds_a_round(plan) *
+                                      (1 + (plan->rounds > 0 ? plan->rounds : MIN_ROUNDS));
+    if (plan->budget_is_limit)
+        add_row(table, "Time", g_strdup_printf("at most %s", duration_label(plan->budget).text));
+    else if (plan->rounds == 0 && !site->boots)
+        add_row(table, "Time",
+                g_strdup_printf("up to about %s", duration_label(fmax(plan->budget, trials)).text));
+    else if (trials > 0)
+        add_row(table, "Time",
+                g_strdup_printf("roughly %s%s", duration_label(trials).text,
+                                site->boots ? ", and the boots" : ""));
+    double disk = 0;
+    FOR_EACH (const Workload, workload, plan->workloads)
+        disk = fmax(disk, json_number_at(workload->recipe, "disk"));
+    g_autofree char *scratch = room_folder(plan->options);
+    if (disk > 0)
+        add_row(table, "Disk", g_strdup_printf("up to %s in %s", bytes_label(disk).text, scratch));
+}
+
 bool dry_run_print(const Plan *plan, Site *site, const char *output, GError **error) {
     Terminal terminal = console_terminal();
     Table *table = table_new(&terminal);
@@ -72,10 +96,7 @@ bool dry_run_print(const Plan *plan, Site *site, const char *output, GError **er
     else
         add_row(table, "Rounds",
                 g_strdup_printf("set by a pilot, for a precision of %g%%", plan->precision * 100));
-    if ((plan->rounds == 0 && !site->boots) || plan->budget_is_limit)
-        add_row(table, "Time",
-                g_strdup_printf("%s %s", plan->budget_is_limit ? "at most" : "up to about",
-                                duration_label(plan->budget).text));
+    add_time_and_disk(table, plan, site);
     add_row(table, "Seed", g_strdup_printf("%" G_GUINT64_FORMAT, plan->seed));
     add_row(table, "Result",
             g_strdup_printf("%s%s", output,

@@ -2,39 +2,79 @@
 #include "base/list.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "install/install.h"
+#include "install/packages.h"
 #include "machine/mechanism.h"
 #include "machine/state.h"
 #include "switch/guest/shape.h"
 #include "switch/preset.h"
 #include "switch/reboot/journey.h"
 #include "workload/catalogue.h"
+#include "workload/readiness.h"
+
+#include <math.h>
 
 static json_t *entry_of(const char *name, const char *title, const char *lacks) {
-    return json_pack("{ss ss? sb ss?}", "name", name, "title", title, "ready", !lacks, "lacks",
-                     lacks);
+    return json_pack("{ss ss? sb so}", "name", name, "title", title, "ready", !lacks, "lacks",
+                     json_from_text(lacks));
 }
 
-static json_t *list_workloads(const Catalogue *catalogue) {
+// What a trial of each takes, and what is left to install.
+static void put_costs(json_t *entry, const GPtrArray *workloads, const json_t *options) {
+    g_autoptr(json_t) counted = json_array();
+    json_t *tests = json_member(entry, "tests", json_array);
+    json_t *packages = json_member(entry, "packages", json_array);
+    g_autoptr(json_t) unknown = json_array();
+    InstallCost install = {0};
+    double seconds = 0;
+    double disk = 0;
+    FOR_EACH (const Workload, workload, workloads) {
+        FOR_EACH (const Metric, metric, workload->metrics) {
+            g_autofree char *id = workload_test_id(workload, metric);
+            json_array_append_new(tests, json_from_text(id));
+        }
+        packages_wanted(workload->recipe, packages, unknown);
+        install_estimate(workload, options, counted, &install);
+        seconds += json_number_value(json_object_get(workload->recipe, "takes"));
+        disk = fmax(disk, json_number_at(workload->recipe, "disk"));
+    }
+    json_object_update_new(entry,
+                           json_pack("{so so sf sf sf}", "trial_seconds",
+                                     json_from_number(seconds > 0 ? seconds : NAN), "scratch_bytes",
+                                     json_from_number(disk > 0 ? disk : NAN), "download_bytes",
+                                     install.download_bytes, "install_bytes", install.disk_bytes,
+                                     "install_seconds", install.seconds));
+}
+
+static json_t *list_workloads(const GPtrArray *workloads, const json_t *options) {
     json_t *entries = json_array();
-    FOR_EACH (const Workload, workload, catalogue->workloads) {
+    FOR_EACH (Workload, workload, workloads) {
+        readiness_assess(workload, options, NULL);
         json_t *entry = entry_of(workload->id, workload->title, workload->lacks);
         json_put_text(entry, "role", role_name(workload->role));
         json_put_text(entry, "version", workload->version);
+        json_put_text(entry, "note", json_text_at(workload->recipe, "note"));
+        json_object_set(entry, "variables", json_object_get(workload->recipe, "with"));
+        json_object_set_new(entry, "stand_in",
+                            json_boolean(json_object_get(workload->recipe, "stand-in")));
+        put_costs(entry, &(GPtrArray){(gpointer *)&workload, 1}, options);
         json_array_append_new(entries, entry);
     }
     return entries;
 }
 
-static json_t *list_suites(const Catalogue *catalogue, GError **error) {
+static json_t *list_suites(Catalogue *catalogue, GError **error) {
     g_autoptr(json_t) entries = json_array();
     FOR_EACH (const Suite, suite, catalogue->suites) {
         g_autoptr(GPtrArray) members = g_ptr_array_new();
-        if (!catalogue_select(catalogue, suite->name, members, error))
+        if (!catalogue_select(catalogue, suite->name, members, NULL, error))
             return NULL;
         json_t *ids = json_array();
         g_autoptr(GPtrArray) unready = g_ptr_array_new();
-        FOR_EACH (const Workload, workload, members) {
+        FOR_EACH (Workload, workload, members) {
             json_array_append_new(ids, json_string(workload->id));
+            if (json_object_get(workload->recipe, "named"))
+                readiness_assess(workload, catalogue->options, NULL);
             if (workload->lacks)
                 g_ptr_array_add(unready, workload->id);
         }
@@ -43,6 +83,8 @@ static json_t *list_suites(const Catalogue *catalogue, GError **error) {
             unready->len > 0 ? g_strconcat("it would skip ", names, NULL) : NULL;
         json_t *entry = entry_of(suite->name, suite->title, lacks);
         json_object_set_new(entry, "workloads", ids);
+        json_object_set_new(entry, "configs", json_from_arguments(suite->configs));
+        put_costs(entry, members, catalogue->options);
         json_array_append_new(entries, entry);
     }
     return g_steal_pointer(&entries);
@@ -82,19 +124,45 @@ static json_t *list_presets(void) {
     return entries;
 }
 
-static void append_section(const char *heading, const json_t *entries, const Terminal *terminal,
-                           GString *out) {
-    Table *table = table_new(terminal);
+static char *describe(const json_t *entry, bool in_full) {
+    GString *about = g_string_new(json_text_at(entry, "title"));
+    if (json_text_at(entry, "lacks"))
+        text_append_item(about, "; ", "%s", json_text_at(entry, "lacks"));
+    if (json_number_at(entry, "install_bytes") > 0)
+        text_append_item(about, "; ", "installing takes %s and about %s",
+                         bytes_label(json_number_at(entry, "install_bytes")).text,
+                         duration_label(fmax(json_number_at(entry, "install_seconds"), 1)).text);
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (in_full ? json_object_get(entry, "variables") : NULL, name, value)
+        text_append_item(about, "; ", "%s=%s", name, json_string_value(value));
+    if (in_full && json_text_at(entry, "note"))
+        text_append_item(about, ". ", "%s", json_text_at(entry, "note"));
+    return g_string_free(about, false);
+}
+
+static void append_section(const char *heading, const json_t *entries, bool in_full, GString *out) {
+    bool costs = !text_is(heading, "PRESET");
+    Terminal terminal = console_terminal();
+    Table *table = table_new(&terminal);
     table_column(table, heading, COLUMN_LEFT);
     table_column(table, "READY", COLUMN_LEFT);
+    if (costs) {
+        table_column(table, "TRIAL", COLUMN_RIGHT);
+        table_column(table, "DISK", COLUMN_RIGHT);
+    }
     table_column(table, "", COLUMN_WRAP);
     for (size_t i = 0; i < json_array_size(entries); i++) {
         const json_t *entry = json_array_get(entries, i);
-        const char *lacks = json_text_at(entry, "lacks");
-        g_autofree char *about =
-            g_strjoin("; ", text_or(json_text_at(entry, "title"), ""), lacks, NULL);
         table_cell(table, json_text_at(entry, "name"));
-        table_cell(table, lacks ? "no" : "yes");
+        table_cell(table, json_flag_at(entry, "ready") ? "yes" : "no");
+        double seconds = json_number_at(entry, "trial_seconds");
+        double bytes = json_number_at(entry, "scratch_bytes");
+        if (costs) {
+            table_cell(table, seconds > 0 ? duration_label(seconds).text : "");
+            table_cell(table, bytes > 0 ? bytes_label(bytes).text : "");
+        }
+        g_autofree char *about = describe(entry, in_full);
         table_cell(table, about);
     }
     if (out->len > 0)
@@ -102,32 +170,48 @@ static void append_section(const char *heading, const json_t *entries, const Ter
     table_finish(table, out);
 }
 
+static json_t *list_all(Catalogue *catalogue, const json_t *names, GError **error) {
+    if (json_array_size(names) > 0) {
+        g_autoptr(GPtrArray) named = catalogue_select_all(catalogue, names, error);
+        return named ? json_pack("{so}", "workloads", list_workloads(named, catalogue->options))
+                     : NULL;
+    }
+    g_autoptr(json_t) workloads = list_workloads(catalogue->workloads, catalogue->options);
+    json_t *suites = list_suites(catalogue, error);
+    return suites ? json_pack("{sO so so}", "workloads", workloads, "suites", suites, "presets",
+                              list_presets())
+                  : NULL;
+}
+
 static int run(json_t *options, GError **error) {
-    g_autoptr(Catalogue) catalogue = catalogue_load("normal", error);
-    json_t *suites = catalogue ? list_suites(catalogue, error) : NULL;
-    if (!suites)
+    g_autoptr(Catalogue) catalogue = catalogue_load(options, error);
+    g_autoptr(json_t) all =
+        catalogue ? list_all(catalogue, json_object_get(options, "arguments"), error) : NULL;
+    if (!all)
         return EXIT_BAD_INPUT;
-    g_autoptr(json_t) all = json_pack("{so so so}", "workloads", list_workloads(catalogue),
-                                      "suites", suites, "presets", list_presets());
     if (json_flag_at(options, "json"))
         return !console_print_json(all, error);
-    Terminal terminal = console_terminal();
+    bool named = !json_object_get(all, "suites");
     g_autoptr(GString) out = g_string_new("");
-    append_section("WORKLOAD", json_object_get(all, "workloads"), &terminal, out);
-    append_section("SUITE", suites, &terminal, out);
-    append_section("PRESET", json_object_get(all, "presets"), &terminal, out);
+    append_section("WORKLOAD", json_object_get(all, "workloads"), named, out);
+    if (!named) {
+        append_section("SUITE", json_object_get(all, "suites"), false, out);
+        append_section("PRESET", json_object_get(all, "presets"), false, out);
+    }
     return !console_print(out, error);
 }
 
 static const Option options[] = {
-    {"json", 0, OPTION_FLAG, NULL, "Print JSON", 0, 0}, HELP_OPTION, {0}};
+    SIZE_OPTION, SET_OPTION, {"json", 0, OPTION_FLAG, NULL, "Print JSON", 0, 0}, HELP_OPTION, {0}};
 
 const Command list_command = {
     .name = "list",
     .summary = "The workloads, suites and presets, and which are ready",
-    .usage = "[OPTION...]",
+    .usage = "[WORKLOAD|SUITE...] [OPTION...]",
     .description = "Lists all that 'run' takes by name, each ready or with what it lacks. A "
-                   "family's name, such as 'syscall', stands for all its cases.",
+                   "family's name, such as 'syscall', stands for all its cases. Named workloads "
+                   "are shown with their variables and notes. Times and sizes are rough.",
     .groups = (const OptionGroup[]){{"Options", options}, {0}},
+    .most_arguments = G_MAXUINT,
     .run = run,
 };

@@ -5,6 +5,7 @@ cli_sources += files(
   'dry_run.c',
   'edit.c',
   'help.c',
+  'install.c',
   'list.c',
   'main.c',
   'merge.c',

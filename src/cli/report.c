@@ -108,13 +108,14 @@ static GStrv words_of(const json_t *options, const char *name) {
 }
 
 static json_t *describe_suites(GError **error) {
-    g_autoptr(Catalogue) catalogue = catalogue_load("normal", error);
+    g_autoptr(json_t) options = json_object();
+    g_autoptr(Catalogue) catalogue = catalogue_load(options, error);
     if (!catalogue)
         return NULL;
     json_t *suites = json_object();
     FOR_EACH (const Suite, suite, catalogue->suites) {
         g_autoptr(GPtrArray) workloads = g_ptr_array_new();
-        catalogue_select(catalogue, suite->name, workloads, NULL);
+        catalogue_select(catalogue, suite->name, workloads, NULL, NULL);
         FOR_EACH (const Workload, workload, workloads)
             json_add_text_once(json_member(suites, suite->name, json_array), workload->id);
     }

@@ -1,4 +1,5 @@
 // mitibench run
+#include "base/list.h"
 #include "base/process.h"
 #include "cli/command.h"
 #include "cli/conduct.h"
@@ -21,9 +22,8 @@ static bool complete_options(json_t *options, GError **error) {
     if (json_object_get(options, "rounds") && json_object_get(options, "precision"))
         return refuse(
             error, "--rounds fixes the count that --precision would choose. Give one of the two.");
-    g_autofree char *folder = g_get_current_dir();
-    json_object_update_missing_new(options, json_pack("{sI so}", "seed", (json_int_t)g_random_int(),
-                                                      "folder", json_from_bytes(folder)));
+    catalogue_settle_folders(options);
+    json_object_update_missing_new(options, json_pack("{sI}", "seed", (json_int_t)g_random_int()));
     return true;
 }
 
@@ -68,6 +68,13 @@ static int run_into(const char *path, const Plan *plan, Site *site, GDateTime *n
                                       : EXIT_FELL_SHORT;
 }
 
+// Now, and not hours later in the report.
+static void tell_skips(const Plan *plan) {
+    FOR_EACH (const Workload, workload, plan->workloads)
+        if (workload->recipe && workload->lacks)
+            console_say("Skipping %s: %s", workload->id, workload->lacks);
+}
+
 static int run(json_t *options, GError **error) {
     interrupts_catch();
     g_autoptr(json_t) warnings = json_array();
@@ -80,6 +87,7 @@ static int run(json_t *options, GError **error) {
     g_autofree char *path = choose_output(options, now);
     if (json_flag_at(options, "dry-run"))
         return !dry_run_print(plan, site, path, error);
+    tell_skips(plan);
     if (!conduct_ask_leave(plan, site, path, json_flag_at(options, "yes"), error))
         return EXIT_BAD_INPUT;
     if (!text_is(site->method, "reboot"))
@@ -95,7 +103,8 @@ static const Option what[] = {
      "The keys are env, ssbd, stibp, smt, cmdline, kernel, cflags and pref. Repeat it",
      0, 0},
     {"baseline", 0, OPTION_TEXT, "CONFIG", "Give costs against this config (the first)", 0, 0},
-    {"size", 0, OPTION_CHOICE, "smoke|normal|full", "How much work a trial does (normal)", 0, 0},
+    SIZE_OPTION,
+    SET_OPTION,
     {"plan", 0, OPTION_TEXT, "FILE",
      "Read options, workloads, command and configs from YAML. The command line overrides it", 0, 0},
     {"dry-run", 0, OPTION_FLAG, NULL, "Say what would be done, and do nothing", 0, 0},
@@ -115,6 +124,10 @@ static const Option where[] = {
      "Timed trials of a workload in each boot (as many as fit a second, up to 10)", 1, 10000},
     {"boot-method", 0, OPTION_CHOICE, "kexec|grub|systemd-boot",
      "How --on reboot boots (the boot loader in use, or else kexec)", 0, 0},
+    {"scratch", 0, OPTION_TEXT, "FOLDER",
+     "Make workloads' scratch folders and guests' disks here; storage workloads measure its disk "
+     "(TMPDIR, or else /var/tmp)",
+     0, 0},
     {"yes", 'y', OPTION_FLAG, NULL, "Reboot without asking", 0, 0},
     {0},
 };
@@ -155,8 +168,12 @@ static const Option how_long[] = {
      "Have a pilot choose the rounds for intervals of this half-width (1%)", 1, 0},
     {"budget", 0, OPTION_DURATION, "TIME", "End within this time, such as 90s or 10m", 0, 0},
     {"timeout", 0, OPTION_DURATION, "TIME",
-     "End a trial that takes longer (60s for a built-in workload, 1h for a command)", 0, 0},
-    {"warmup", 0, OPTION_COUNT, "N", "Throw away this many trials of each config first", 0, 1000},
+     "End a trial that takes longer (60s for a built-in workload, 1h for a command, 10m or more "
+     "for the rest)",
+     0, 0},
+    {"warmup", 0, OPTION_COUNT, "N",
+     "Throw away this many trials of each config first (1 in each boot, and for packaged programs)",
+     0, 1000},
     {"seed", 0, OPTION_COUNT, "N", "Seed the order within rounds (at random)", 0, G_MAXINT64},
     {0},
 };
@@ -186,6 +203,7 @@ const Command run_command = {
                                     {0}},
     .examples = "  mitibench run\n"
                 "  mitibench run user syscall/null -c plain: -c hardened-build\n"
+                "  mitibench run redis nginx -c off -c default\n"
                 "  mitibench run -c off -c default -- ./my-job\n"
                 "  mitibench run syscall -c no-pti -c default --on reboot --dry-run\n"
                 "  mitibench run -c plain: -c ssbd -- ./my-job\n"

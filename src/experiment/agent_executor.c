@@ -89,6 +89,8 @@ static void read_outcome(AgentExecutor *self, guint config, const json_t *reply,
         .reason = g_strdup(json_text_at(reply, "reason")),
         .log = g_strdup(json_text_at(reply, "log")),
         .usage = usage_from_json(json_object_get(reply, "usage")),
+        .version = g_strdup(json_text_at(reply, "version")),
+        .details = json_incref(json_object_get(reply, "details")),
     };
     if (self->shortfalls[config]) {
         outcome->not_applied = true;
@@ -108,6 +110,13 @@ static bool probe(Executor *executor, guint config, Outcome *outcome, GError **e
     return true;
 }
 
+static double longest_trial(const Workload *workload, double timeout) {
+    // Set-up, build and version; prepare, the server's start and its last check, command and check.
+    if (workload->recipe)
+        return 3 * fmax(timeout, workload->timeout) + 5 * timeout;
+    return workload->prepare ? 2 * timeout : timeout;
+}
+
 static bool trial(Executor *executor, guint config, double timeout, bool warm_up, Outcome *outcome,
                   GError **error) {
     AgentExecutor *self = of(executor);
@@ -115,18 +124,22 @@ static bool trial(Executor *executor, guint config, double timeout, bool warm_up
         ask(self,
             json_pack("{ss si sf so sb}", "op", "trial", "config", config, "timeout", timeout,
                       "time_left", json_from_number(executor->time_left), "warm_up", warm_up),
-            self->workload->prepare ? 2 * timeout : timeout, error);
+            longest_trial(self->workload, timeout), error);
     if (!reply)
         return false;
     read_outcome(self, config, reply, outcome);
     for (guint i = 0; outcome->status == STATUS_OK && i < self->workload->metrics->len; i++) {
         const char *unit = NULL;
         Reading *reading = &outcome->readings[i];
-        if (json_unpack(json_array_get(json_object_get(reply, "readings"), i), "[Fs]",
-                        &reading->value, &unit) != 0)
+        json_t *least = NULL;
+        json_t *most = NULL;
+        if (json_unpack(json_array_get(json_object_get(reply, "readings"), i), "[Fsoo]",
+                        &reading->value, &unit, &least, &most) != 0)
             outcome_fail(outcome, STATUS_FAILED, g_strdup("it gave no finite number"));
         else
             g_strlcpy(reading->unit.text, unit, sizeof reading->unit.text);
+        reading->least = json_is_number(least) ? json_number_value(least) : NAN;
+        reading->most = json_is_number(most) ? json_number_value(most) : NAN;
     }
     return true;
 }

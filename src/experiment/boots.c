@@ -12,6 +12,11 @@ int boots_rounds(const Plan *plan) {
     return plan->rounds > 0 ? plan->rounds : USUAL_BOOT_ROUNDS;
 }
 
+double boots_seconds_of_recipes(const Plan *plan) {
+    return boots_rounds(plan) * plan_seconds_a_round(plan) *
+           ((plan->warmup >= 0 ? plan->warmup : 1) + MAX(plan->trials, 1));
+}
+
 int boots_planned(const Plan *plan) {
     return (int)plan->configs->len * (1 + boots_rounds(plan));
 }
@@ -87,9 +92,22 @@ static void stop_for_budget(Experiment *experiment, int rounds_done) {
                 experiment_record_out_of_time(experiment, workload, config);
 }
 
+static void skip_everything(Experiment *experiment) {
+    const Plan *plan = experiment->plan;
+    FOR_EACH (const Workload, workload, plan->workloads)
+        for (guint config = 0; config < plan->configs->len; config++)
+            experiment_record(
+                experiment, workload, config, NO_ROUND,
+                &(Outcome){STATUS_SKIPPED, .reason = workload->lacks, .usage = usage_unknown()});
+}
+
 bool boots_run(Experiment *experiment, GError **error) {
     const Plan *plan = experiment->plan;
     int configs = (int)plan->configs->len;
+    if (plan_can_run_nothing(plan)) {
+        skip_everything(experiment);
+        return true;
+    }
     if (!prove_configs(experiment, error))
         return false;
     if (experiment->out_of_time) {

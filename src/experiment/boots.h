@@ -13,5 +13,7 @@ enum { MAX_FAILED_BOOTS = 2 };
 bool boots_run(Experiment *experiment, GError **error);
 
 int boots_rounds(const Plan *plan);
+// A warm-up and a trial in each boot.
+double boots_seconds_of_recipes(const Plan *plan);
 // How many boots the plan takes if none fails.
 int boots_planned(const Plan *plan);

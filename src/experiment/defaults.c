@@ -127,7 +127,8 @@ Site *defaults_settle(Plan *plan, json_t *warnings, GError **error) {
         keep_first_run_short(plan);
     g_autofree char *method = g_strdup(site ? "guest" : text_or(asked, "host"));
     json_put_text(plan->options, "on", method);
-    if (!interrupt_check(error) || !check_options(plan, method, warnings, error))
+    if (!interrupt_check(error) || !check_options(plan, method, warnings, error) ||
+        !plan_assess(plan, error))
         return NULL;
     if (site)
         return g_steal_pointer(&site);

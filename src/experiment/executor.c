@@ -4,8 +4,10 @@ void outcome_clear(Outcome *outcome) {
     json_decref(outcome->state);
     g_free(outcome->reason);
     g_free(outcome->log);
-    outcome->state = NULL;
-    outcome->reason = outcome->log = NULL;
+    g_free(outcome->version);
+    json_decref(outcome->details);
+    outcome->state = outcome->details = NULL;
+    outcome->reason = outcome->log = outcome->version = NULL;
 }
 
 void outcome_fail(Outcome *outcome, Status status, char *reason) {

@@ -6,8 +6,6 @@
 #include "switch/config.h"
 #include "workload/output.h"
 
-enum { MAX_METRICS = 16 };
-
 typedef struct {
     Status status;
     bool not_applied;
@@ -15,6 +13,8 @@ typedef struct {
     char *reason;
     char *log;
     Usage usage;
+    char *version;                 // of the program, if the trial asked it
+    json_t *details;               // for the series; may be NULL
     Reading readings[MAX_METRICS]; // one per metric, when the status is ok
 } Outcome;
 

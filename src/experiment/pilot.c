@@ -13,6 +13,7 @@ enum {
     ROUNDS_FOR_RARE_COSTS = 1000,
     // With room for fewer rounds than this, none can be spared for a pilot.
     ROUNDS_TO_AFFORD_PILOT = 16,
+    LONG_TRIAL_SECONDS = 300,
 };
 static const double pilot_share = 0.15;
 // The rounds that count may be slower than the pilot's.
@@ -144,11 +145,16 @@ static bool choose_rounds(Block *block, int first, Outcome *outcomes, int *round
     return true;
 }
 
+// A real program's first start fills caches. That is lost in a long trial, which is dear to repeat.
+static int usual_warmups(const Workload *workload) {
+    return workload->recipe && !(json_number_at(workload->recipe, "takes") > LONG_TRIAL_SECONDS);
+}
+
 bool pilot_fix_rounds(Block *block, GError **error) {
     const Plan *plan = block->experiment->plan;
     g_autofree Outcome *outcomes = g_new0(Outcome, plan->configs->len);
     int rounds = plan->rounds;
-    int warmups = MAX(plan->warmup, 0);
+    int warmups = plan->warmup >= 0 ? plan->warmup : usual_warmups(block->workload);
     bool going = true;
     for (int i = 0; going && i < warmups; i++)
         going = unscored_round(block, i, outcomes, error);

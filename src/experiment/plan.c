@@ -1,10 +1,14 @@
 #include "experiment/plan.h"
 
 #include "base/list.h"
+#include "base/process.h"
 #include "workload/output.h"
+#include "workload/readiness.h"
+#include "workload/room.h"
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { COMMAND_TIMEOUT = 3600, SECONDS_PER_WORKLOAD = 10, SECONDS_PER_COMMAND = 60 };
 
@@ -75,26 +79,35 @@ static bool add_command(Plan *plan, GError **error) {
     return add_command_metric(command, options, error);
 }
 
+static double usual_budget(const GPtrArray *workloads, guint first) {
+    double seconds = 0;
+    for (guint i = first; i < workloads->len; i++)
+        seconds += ((const Workload *)workloads->pdata[i])->recipe ? SECONDS_PER_COMMAND
+                                                                   : SECONDS_PER_WORKLOAD;
+    return seconds;
+}
+
 // `configs` receives the default configs of the first suite that has any.
 static bool add_named(Plan *plan, GStrv *configs, GError **error) {
     g_auto(GStrv) names = json_to_arguments(json_object_get(plan->options, "workloads"));
     if (!*names)
-        return true;
-    plan->catalogue = catalogue_load(text_or(json_text_at(plan->options, "size"), "normal"), error);
+        return !json_object_get(plan->options, "set") ||
+               refuse(error, "--set is for workloads that are defined in YAML. For a command of "
+                             "your own, use '-c NAME:env=N=4'.");
+    plan->catalogue = catalogue_load(plan->options, error);
     if (!plan->catalogue)
         return false;
     for (GStrv name = names; *name; name++) {
         guint before = plan->workloads->len;
-        if (!catalogue_select(plan->catalogue, *name, plan->workloads, error))
+        const Suite *suite = NULL;
+        if (!catalogue_select(plan->catalogue, *name, plan->workloads, &suite, error))
             return false;
-        const Suite *suite = catalogue_suite(plan->catalogue, *name);
-        plan->budget += suite && suite->budget > 0
-                            ? suite->budget
-                            : (plan->workloads->len - before) * SECONDS_PER_WORKLOAD;
+        plan->budget +=
+            suite && suite->budget > 0 ? suite->budget : usual_budget(plan->workloads, before);
         if (suite && !*configs)
             *configs = g_strdupv(suite->configs);
     }
-    return true;
+    return catalogue_check_settings(plan->catalogue, plan->workloads, error);
 }
 
 bool plan_set_configs(Plan *plan, char *const *arguments, GError **error) {
@@ -137,4 +150,33 @@ Plan *plan_new(json_t *options, GError **error) {
         return NULL;
     plan->budget = number_or(options, "budget", plan->budget);
     return g_steal_pointer(&plan);
+}
+
+bool plan_assess(Plan *plan, GError **error) {
+    g_autofree char *scratch = room_folder(plan->options);
+    if (!g_file_test(scratch, G_FILE_TEST_IS_DIR) || access(scratch, W_OK) != 0)
+        return refuse(error, "%s is not a folder that you can write in. Name one with --scratch.",
+                      scratch);
+    g_autoptr(json_t) checked = json_flag_at(plan->options, "dry-run") ? NULL : json_object();
+    FOR_EACH (Workload, workload, plan->workloads) {
+        g_free(workload->scratch);
+        workload->scratch = g_strdup(scratch);
+        readiness_assess(workload, plan->options, checked);
+    }
+    return interrupt_check(error);
+}
+
+bool plan_can_run_nothing(const Plan *plan) {
+    FOR_EACH (const Workload, workload, plan->workloads)
+        if (!workload->recipe || !workload->lacks)
+            return false;
+    return true;
+}
+
+double plan_seconds_a_round(const Plan *plan) {
+    double seconds = 0;
+    FOR_EACH (const Workload, workload, plan->workloads)
+        seconds +=
+            workload->lacks ? 0 : json_number_value(json_object_get(workload->recipe, "takes"));
+    return seconds * plan->configs->len;
 }

@@ -32,6 +32,12 @@ Plan *plan_new(json_t *options, GError **error);
 // Also writes them into the options, so that a resumed run has the same.
 bool plan_set_configs(Plan *plan, char *const *arguments, GError **error);
 
+// Finds what each workload lacks, once the option `on` is settled.
+bool plan_assess(Plan *plan, GError **error);
+bool plan_can_run_nothing(const Plan *plan);
+// For one trial of each recipe under each config, by their own rough word.
+double plan_seconds_a_round(const Plan *plan);
+
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 // What the last outcome of a config was filed under. Looking it up afresh for each trial would
-// take longer than a short trial does.
+// take longer than a short trial does. A recipe's trials are long, and may bring news.
 typedef struct {
     const Workload *workload;
     json_t *state;
@@ -82,13 +82,22 @@ void recorder_introduce(Recorder *recorder, guint config, json_t *state) {
         store_run(recorder->store, run);
 }
 
+static void add_details(Result *result, Series *series, json_t *shared, const Reading *reading) {
+    g_autoptr(json_t) details = json_copy(shared);
+    if (isfinite(reading->least))
+        json_object_set_new(details, "min-result", json_real(reading->least));
+    if (isfinite(reading->most))
+        json_object_set_new(details, "max-result", json_real(reading->most));
+    result_add_details(result, series, details);
+}
+
 static const Filing *find_filing(Recorder *recorder, const Workload *workload, guint config,
                                  const Outcome *outcome) {
     Filing *filing = &recorder->filings[config];
     json_t *boot = json_object_get(recorder->executor->place, "boot");
     bool scored = outcome->status == STATUS_OK;
     if (filing->workload == workload && filing->state == outcome->state && filing->boot == boot &&
-        filing->scored == scored)
+        filing->scored == scored && !workload->recipe)
         return filing;
     json_decref(filing->state);
     json_decref(filing->boot);
@@ -111,8 +120,11 @@ static const Filing *find_filing(Recorder *recorder, const Workload *workload, g
                         .arguments = workload->arguments,
                         .better = metric->better,
                         .role = workload->role};
-        filing->tests[i] = result_test(recorder->result, &pattern, filing->run, workload->version);
-        result_series(recorder->result, filing->tests[i], filing->run, workload->version);
+        const char *version = text_or(outcome->version, workload->version);
+        filing->tests[i] = result_test(recorder->result, &pattern, filing->run, version);
+        Series *series = result_series(recorder->result, filing->tests[i], filing->run, version);
+        if (scored && outcome->details)
+            add_details(recorder->result, series, outcome->details, &outcome->readings[i]);
         if (recorder->store)
             store_series(recorder->store, filing->tests[i], filing->run);
     }

@@ -73,12 +73,18 @@ static bool prove(Visit *visit, GError **error) {
     Experiment *experiment = visit->experiment;
     Executor *executor = experiment->executor;
     g_auto(Outcome) probe = {0};
-    if (!reached(visit,
-                 executor->open(executor, experiment->plan->workloads->pdata[0], error) &&
-                     executor->probe(executor, visit->config, &probe, error) &&
-                     executor->close(executor, error),
-                 error))
-        return false;
+    // Some settings, such as cflags, apply to some workloads only.
+    FOR_EACH (const Workload, workload, experiment->plan->workloads) {
+        outcome_clear(&probe);
+        if (!reached(visit,
+                     executor->open(executor, workload, error) &&
+                         executor->probe(executor, visit->config, &probe, error) &&
+                         executor->close(executor, error),
+                     error))
+            return false;
+        if (probe.status == STATUS_OK)
+            break;
+    }
     recorder_introduce(experiment->recorder, visit->config, probe.state);
     json_object_set(notes_on(experiment, visit->config), "state", probe.state);
     if (probe.status != STATUS_OK)

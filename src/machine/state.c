@@ -107,25 +107,24 @@ json_t *state_mechanisms_for(const json_t *state, const char *file, bool for_gue
     return names;
 }
 
-static bool same_but_for(const json_t *left, const json_t *right, const char *ignored) {
+static bool same_but_for(const json_t *left, const json_t *right, const char *const *ignored) {
     if (!left || !right || left == right)
         return left == right;
     g_autoptr(json_t) first = json_copy((json_t *)left);
     g_autoptr(json_t) second = json_copy((json_t *)right);
-    const char *const keys[] = {"cmdline", ignored};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        json_object_del(first, keys[i]);
-        json_object_del(second, keys[i]);
+    for (; *ignored; ignored++) {
+        json_object_del(first, *ignored);
+        json_object_del(second, *ignored);
     }
     return json_equal(first, second);
 }
 
 bool state_same(const json_t *left, const json_t *right) {
-    return same_but_for(left, right, "cmdline");
+    return same_but_for(left, right, (const char *const[]){"cmdline", NULL});
 }
 
 bool state_same_run(const json_t *left, const json_t *right) {
-    return same_but_for(left, right, "build");
+    return same_but_for(left, right, (const char *const[]){"cmdline", "build", "prefs", NULL});
 }
 
 static char *as_text(const json_t *value) {

@@ -1,7 +1,7 @@
 // A state is what was really in force where a trial ran. It is a JSON object, because it crosses
 // process boundaries and must keep files and strings that this version has never seen:
 //   kernel, kernel_build, microcode, threads, smt, ssbd, stibp, vulnerabilities {file: text},
-//   mechanisms [name], env {name: value}, build, and cmdline, which is only recorded.
+//   mechanisms [name], env {name: value}, build, prefs, and cmdline, which is only recorded.
 #pragma once
 
 #include "base/json.h"
@@ -17,7 +17,7 @@ json_t *state_mechanisms_for(const json_t *state, const char *file, bool for_gue
 
 // Equal in all that is judged, which leaves out the command line.
 bool state_same(const json_t *left, const json_t *right);
-// The same, but for `build`, which varies with the workload inside one run.
+// The same, but for `build` and `prefs`, which vary with the workload inside one run.
 bool state_same_run(const json_t *left, const json_t *right);
 
 // One text per aspect, keyed "kernel", "mds", "env N" and so on, for showing states side by side.

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "machine/pci.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static char *chosen_scheduler(Sysroot *sysroot, const char *disk) {
@@ -51,12 +52,13 @@ static bool contains_folder(const char *mount_point, const char *folder) {
            (length == 1 || folder[length] == '/' || folder[length] == '\0');
 }
 
-static void describe_working_folder(Sysroot *sysroot, json_t *software, json_t *details) {
-    enum { POINT = 1, TYPE, OPTIONS };
+enum { POINT = 1, TYPE, OPTIONS };
+
+// Its line of the table of mounts, in fields; NULL when there is none.
+static GStrv mount_of(Sysroot *sysroot, const char *folder) {
     g_autoptr(GBytes) table = sysroot_read_private(sysroot, "/proc/mounts");
     g_auto(GStrv) lines = g_strsplit(table ? g_bytes_get_data(table, NULL) : "", "\n", -1);
-    g_autofree char *folder = sysroot_is_live(sysroot) ? g_get_current_dir() : g_strdup("/");
-    g_auto(GStrv) nearest = NULL;
+    GStrv nearest = NULL;
     for (GStrv line = lines; *line; line++) {
         g_auto(GStrv) fields = text_words(*line);
         if (g_strv_length(fields) <= OPTIONS)
@@ -68,6 +70,19 @@ static void describe_working_folder(Sysroot *sysroot, json_t *software, json_t *
             nearest = g_steal_pointer(&fields);
         }
     }
+    return nearest;
+}
+
+char *storage_file_system_of(const char *folder) {
+    g_autoptr(Sysroot) sysroot = sysroot_live();
+    g_autofree char *real = realpath(folder, NULL);
+    g_auto(GStrv) mount = real ? mount_of(sysroot, real) : NULL;
+    return g_strdup(mount ? mount[TYPE] : "unknown");
+}
+
+static void describe_working_folder(Sysroot *sysroot, json_t *software, json_t *details) {
+    g_autofree char *folder = sysroot_is_live(sysroot) ? g_get_current_dir() : g_strdup("/");
+    g_auto(GStrv) nearest = mount_of(sysroot, folder);
     if (!nearest)
         return;
     g_autofree char *options = public_options(nearest[OPTIONS]);

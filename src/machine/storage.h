@@ -7,3 +7,6 @@
 // Adds Disk to `hardware`, File-System to `software`, and schedulers and mount options to
 // `details`.
 void storage_describe(Sysroot *sysroot, json_t *hardware, json_t *software, json_t *details);
+
+// Such as "ext4".
+char *storage_file_system_of(const char *folder);

@@ -18,9 +18,18 @@ typedef struct {
 
 // A comparison's tests, sorted by what there is to say about them.
 typedef struct {
-    GPtrArray *left_out, *partial, *other_version, *few_rounds, *moved_controls;
+    GPtrArray *left_out, *partial, *other_version, *other_inputs, *few_rounds, *moved_controls;
     guint compared;
 } Findings;
+
+static bool inputs_differ(const Series *left, const Series *right) {
+    if (!left->details || !right->details)
+        return false;
+    g_autoptr(json_t) first = series_details(left);
+    g_autoptr(json_t) second = series_details(right);
+    return !text_is(json_text_at(first, "inputs"), json_text_at(second, "inputs")) ||
+           !text_is(json_text_at(first, "file-system"), json_text_at(second, "file-system"));
+}
 
 static void sort_test(const Subject *subject, guint position, Findings *findings) {
     const Comparison *comparison = subject->comparison;
@@ -39,6 +48,8 @@ static void sort_test(const Subject *subject, guint position, Findings *findings
     if (analysis_score(subject->analysis, test, comparison->run)->version !=
         analysis_score(subject->analysis, test, comparison->baseline)->version)
         g_ptr_array_add(findings->other_version, id);
+    if (inputs_differ(test_series(test, comparison->run), test_series(test, comparison->baseline)))
+        g_ptr_array_add(findings->other_inputs, id);
     if (cost->verdict != VERDICT_UNREPLICATED && cost->units < ROUNDS_FOR_VERDICTS)
         g_ptr_array_add(findings->few_rounds, id);
     if (test->role == ROLE_CONTROL &&
@@ -106,8 +117,13 @@ static void check_comparison(Analysis *analysis, const Comparison *comparison) {
     g_autofree char *run = analysis_run_name(analysis, comparison->run);
     g_autofree char *name = g_strdup_printf("%s against %s", run, comparison->baseline->config);
     Subject subject = {analysis, comparison, name};
-    Findings findings = {g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
-                         g_ptr_array_new(), g_ptr_array_new(), 0};
+    Findings findings = {g_ptr_array_new(),
+                         g_ptr_array_new(),
+                         g_ptr_array_new(),
+                         g_ptr_array_new(),
+                         g_ptr_array_new(),
+                         g_ptr_array_new(),
+                         0};
     for (guint i = 0; i < analysis->tests->len; i++)
         sort_test(&subject, i, &findings);
     if (findings.compared > 0)
@@ -121,6 +137,8 @@ static void check_comparison(Analysis *analysis, const Comparison *comparison) {
             "samples.");
     warn_of(&subject, "confounded", findings.other_version, "the two ran different versions of",
             ", and the cost includes that.");
+    warn_of(&subject, "confounded", findings.other_inputs,
+            "the two had different inputs or file systems for", ", and the cost includes that.");
     warn_of(&subject, "confounded", findings.moved_controls, "no mitigation should slow",
             ", yet it moved. Something else differs, such as clock speed.");
     warn_of(&subject, "few-rounds", findings.few_rounds,

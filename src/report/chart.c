@@ -200,7 +200,7 @@ static bool has_details(const Series *series) {
         if (block->text || text_has(block->details, ",") ||
             (block->details && !strstr(block->details, "test-run-times")))
             return true;
-    return false;
+    return series->details != NULL;
 }
 
 // As many decimals as show two digits of it, and at least two.
@@ -228,6 +228,9 @@ static void note_details(Chart *chart, const Series *series, Measure measure, GS
               g_strconcat("(", text_or(json_text_at(compiler, "compiler-type"), "CC"), ") ",
                           json_text_at(compiler, "compiler"),
                           " options: ", json_text_at(compiler, "compiler-options"), NULL));
+    if (json_text_at(details, "file-system"))
+        refer(chart, note,
+              g_strconcat("File system: ", json_text_at(details, "file-system"), NULL));
     if (text_or(json_text_at(details, "install-footnote"), NULL))
         refer(chart, note, g_strdup(json_text_at(details, "install-footnote")));
 }

@@ -64,7 +64,8 @@ static char *what_was_switched(const Comparison *comparison) {
     static const char *const aspects[][2] = {
         {"smt", "switches SMT"},
         {"kernel", "changes the kernel"},
-        {"build", "changes the hardening of the workload's own code"},
+        {"build", "changes how the workload's own code is built"},
+        {"prefs", "changes Firefox's preferences"},
         {"env", "changes the environment"}};
     for (size_t i = 0; i < G_N_ELEMENTS(aspects); i++)
         if (!json_same(json_object_get(state, aspects[i][0]), json_object_get(base, aspects[i][0])))

@@ -30,9 +30,9 @@ static json_t *score_to_json(const Analysis *analysis, const Test *test, const R
         "version", series->version, "failures", score->failures, "usage", usage_to_json(&usage));
     json_object_set_new(object, "normalised",
                         json_from_number(analysis_normalised(analysis, test, run)));
-    if (series->stated) {
+    if (series->stated || series->details) {
         g_autoptr(json_t) details = stated_details(series);
-        json_put_text(object, "text", series->stated->text);
+        json_put_text(object, "text", series->stated ? series->stated->text : NULL);
         json_object_set_new(object, "min",
                             json_from_number(stated_extreme(series, details, false)));
         json_object_set_new(object, "max", json_from_number(stated_extreme(series, details, true)));

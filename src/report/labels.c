@@ -33,7 +33,7 @@ char *test_versions(const Analysis *analysis, const Test *test) {
 }
 
 json_t *stated_details(const Series *series) {
-    json_t *all = NULL;
+    json_t *all = series->details ? series_details(series) : NULL;
     for (const Stated *block = series->stated; block; block = block->next) {
         g_autoptr(json_t) details = block->details ? json_loads(block->details, 0, NULL) : NULL;
         if (all)

@@ -34,7 +34,7 @@ char *cost_label(const Cost *cost);
 // Says so where a run is emulated.
 char *run_label(const Analysis *analysis, const Run *run);
 
-// The details of a series' stated blocks, as one object.
+// The details of a series and its stated blocks, as one object.
 json_t *stated_details(const Series *series);
 // The least or greatest value that the program itself reported. NaN when it did not.
 double stated_extreme(const Series *series, const json_t *details, bool greatest);

@@ -24,14 +24,14 @@ static const char schema[] =
     " description TEXT, version TEXT, profile TEXT, display TEXT, annotation TEXT, parent TEXT);"
     "CREATE TABLE stated (test INTEGER NOT NULL, run INTEGER NOT NULL, mean REAL, se REAL,"
     " text TEXT, details TEXT, first_trial INTEGER, trials INTEGER, n INTEGER);"
-    "CREATE TABLE series (test INTEGER, run INTEGER, version TEXT, PRIMARY KEY (test, run)) "
-    "WITHOUT ROWID;"
+    "CREATE TABLE series (test INTEGER, run INTEGER, version TEXT, details TEXT,"
+    " PRIMARY KEY (test, run)) WITHOUT ROWID;"
     "CREATE TABLE origins (number INTEGER PRIMARY KEY, invocation TEXT, boot TEXT, state TEXT);"
     "CREATE TABLE trials (test INTEGER NOT NULL, run INTEGER NOT NULL, origin INTEGER NOT NULL,"
     " round INTEGER, status TEXT NOT NULL, value REAL, reason TEXT, log TEXT,"
     " wall_seconds REAL, user_seconds REAL, system_seconds REAL, peak_memory_bytes INTEGER,"
     " voluntary_switches INTEGER, involuntary_switches INTEGER, minor_faults INTEGER,"
-    " major_faults INTEGER);"
+    " major_faults INTEGER, server_cpu_seconds REAL);"
     "COMMIT;";
 
 bool database_fail(sqlite3 *database, GError **error) {

@@ -89,7 +89,10 @@ static bool read_test(Result *result, sqlite3_stmt *row) {
 static bool read_series(Result *result, sqlite3_stmt *row) {
     Test *test = numbered(result->tests, row, 0);
     const Run *run = numbered(result->runs, row, 1);
-    return test && run && result_series(result, test, run, text_in(row, 2));
+    if (test && run)
+        result_series(result, test, run, text_in(row, 2))->details =
+            result_text(result, text_in(row, 3));
+    return test && run;
 }
 
 static bool read_origin(Result *result, sqlite3_stmt *row) {

@@ -158,6 +158,8 @@ void result_merge(Result *into, const Result *from) {
             Series *series = result_series(into, merged, target, offered->version);
             merge_trials(into, series, offered, grown);
             merge_blocks(into, series, offered);
+            g_autoptr(json_t) details = offered->details ? series_details(offered) : NULL;
+            result_add_details(into, series, details);
         }
     FOR_EACH (const Invocation, invocation, from->invocations)
         merge_invocation(into, invocation, g_hash_table_contains(grown, invocation->id));

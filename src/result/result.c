@@ -4,6 +4,7 @@
 #include "machine/state.h"
 #include "result/slug.h"
 
+#include <math.h>
 #include <string.h>
 
 static void run_free(Run *run) {
@@ -201,9 +202,8 @@ Run *result_run(Result *result, const Run *pattern) {
             !json_same(run->settings, named.settings) || !states_match(run, &named))
             continue;
         // A boot that failed has no state yet. Of states that differ by workload, the one that
-        // shows the build stands for the run.
-        if (!run->state ||
-            (json_object_get(named.state, "build") && !json_object_get(run->state, "build"))) {
+        // shows the most stands for the run.
+        if (!run->state || json_object_size(named.state) > json_object_size(run->state)) {
             json_decref(run->state);
             run->state = json_incref(named.state);
         }
@@ -281,7 +281,8 @@ Test *result_test(Result *result, const Test *pattern, const Run *run, const cha
         if (test->arguments != arguments || test->better != pattern->better ||
             (test->imported && pattern->imported && !same_import(test, pattern)) ||
             (test->unit && pattern->unit && !text_is(test->unit, pattern->unit)) ||
-            (series && !text_is(series->version, version)))
+            // A workload that was skipped has told no version.
+            (series && series->version && version && !text_is(series->version, version)))
             continue;
         if (!test->unit)
             test->unit = result_text(result, pattern->unit);
@@ -315,6 +316,8 @@ Series *test_series(const Test *test, const Run *run) {
 
 Series *result_series(Result *result, Test *test, const Run *run, const char *version) {
     Series *series = test_series(test, run);
+    if (series && !series->version)
+        series->version = result_text(result, version);
     if (series)
         return series;
     if (test->series->len <= run->index)
@@ -324,6 +327,26 @@ Series *result_series(Result *result, Test *test, const Run *run, const char *ve
         (Series){.version = version == test->version ? version : result_text(result, version)};
     test->series->pdata[run->index] = series;
     return series;
+}
+
+json_t *series_details(const Series *series) {
+    g_autoptr(json_t) details = series->details ? json_loads(series->details, 0, NULL) : NULL;
+    return json_is_object(details) ? g_steal_pointer(&details) : json_object();
+}
+
+void result_add_details(Result *result, Series *series, json_t *details) {
+    if (json_object_size(details) == 0)
+        return;
+    g_autoptr(json_t) all = series_details(series);
+    double least = fmin(json_number_at(all, "min-result"), json_number_at(details, "min-result"));
+    double most = fmax(json_number_at(all, "max-result"), json_number_at(details, "max-result"));
+    json_object_update(all, details);
+    if (!isnan(least))
+        json_object_set_new(all, "min-result", json_real(least));
+    if (!isnan(most))
+        json_object_set_new(all, "max-result", json_real(most));
+    g_autofree char *text = json_to_line(all);
+    series->details = result_text(result, text);
 }
 
 void result_add_trial(Result *result, Series *series, const Trial *trial) {

@@ -63,6 +63,9 @@ typedef struct Stated {
 // The trials of one test in one run.
 typedef struct {
     const char *version;
+    // What the trials told of themselves, as a JSON object in text. Its keys are those of the
+    // Phoronix Test Suite where it has one: min-result, max-result, compiler-options.
+    const char *details;
     Trial *trials; // no GArray, whose overhead would be a seventh of a large import
     guint trial_count, trial_room;
     Stated *stated; // a list; NULL for our own measurements
@@ -140,6 +143,11 @@ const Origin *result_origin(Result *result, const char *invocation, const char *
 // NULL when that run has nothing for the test.
 Series *test_series(const Test *test, const Run *run);
 Series *result_series(Result *result, Test *test, const Run *run, const char *version);
+
+// Keeps the least min-result and the greatest max-result, and otherwise the latest.
+void result_add_details(Result *result, Series *series, json_t *details);
+// Never NULL.
+json_t *series_details(const Series *series);
 
 // Copies the trial and its detail.
 void result_add_trial(Result *result, Series *series, const Trial *trial);

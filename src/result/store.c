@@ -31,10 +31,10 @@ static const char *const sql[STATEMENTS] = {
     [PROGRESS] = "REPLACE INTO progress VALUES (?, ?, ?)",
     [RUN] = "REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     [TEST] = "REPLACE INTO tests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-    [SERIES] = "REPLACE INTO series VALUES (?, ?, ?)",
+    [SERIES] = "REPLACE INTO series VALUES (?, ?, ?, ?)",
     [ORIGIN] = "REPLACE INTO origins VALUES (?, ?, ?, ?)",
     [STATED] = "INSERT INTO stated VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-    [TRIAL] = "INSERT INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    [TRIAL] = "INSERT INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 };
 
 struct Store {
@@ -179,11 +179,16 @@ static void store_test(Store *store, const Test *test) {
               test->version, test->profile, test->display, test->annotation, test->parent);
 }
 
+static void store_series_row(Store *store, const Test *test, const Run *run) {
+    const Series *series = test_series(test, run);
+    write_row(store, SERIES, "iitt", (int)test->index, (int)run->index, series->version,
+              series->details);
+}
+
 void store_series(Store *store, const Test *test, const Run *run) {
     store_run(store, run);
     store_test(store, test);
-    write_row(store, SERIES, "iit", (int)test->index, (int)run->index,
-              test_series(test, run)->version);
+    store_series_row(store, test, run);
 }
 
 void store_trial(Store *store, const Test *test, const Run *run, const Trial *trial) {
@@ -194,11 +199,11 @@ void store_trial(Store *store, const Test *test, const Run *run, const Trial *tr
     }
     TrialDetail detail = trial->detail ? *trial->detail : (TrialDetail){.usage = usage_unknown()};
     const double *used = detail.usage.of;
-    G_STATIC_ASSERT(USAGE_COUNT == 8);
-    write_row(store, TRIAL, "iiiitdttdddddddd", (int)test->index, (int)run->index,
+    G_STATIC_ASSERT(USAGE_COUNT == 9);
+    write_row(store, TRIAL, "iiiitdttddddddddd", (int)test->index, (int)run->index,
               (int)trial->origin->index, trial->round, status_name(trial->status), trial->value,
               detail.reason, detail.log, used[0], used[1], used[2], used[3], used[4], used[5],
-              used[6], used[7]);
+              used[6], used[7], used[8]);
 }
 
 bool store_sync(Store *store, GError **error) {
@@ -222,7 +227,7 @@ bool store_commit(Store *store, GError **error) {
 
 static void store_whole_series(Store *store, const Test *test, const Run *run) {
     const Series *series = test_series(test, run);
-    write_row(store, SERIES, "iit", (int)test->index, (int)run->index, series->version);
+    store_series_row(store, test, run);
     for (guint i = 0; i < series->trial_count; i++)
         store_trial(store, test, run, &series->trials[i]);
     for (const Stated *each = series->stated; each; each = each->next)

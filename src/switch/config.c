@@ -41,6 +41,13 @@ static bool add_text(json_t *settings, const char *key, const char *value, GErro
     return true;
 }
 
+static bool add_preference(json_t *settings, const char *key, const char *value, GError **error) {
+    return g_regex_match_simple("\\A[\\w.-]+=[^\\n]*\\z", value, 0, 0)
+               ? add_text(settings, key, value, error)
+               : refuse(error, "pref takes NAME=VALUE, as in "
+                               "pref=javascript.options.spectre.index_masking=false");
+}
+
 static bool set_path(json_t *settings, const char *key, const char *value, GError **error) {
     if (!*value)
         return refuse(error, "%s needs a file", key);
@@ -53,8 +60,9 @@ static bool apply_setting(json_t *settings, const char *setting, GError **error)
         const char *key;
         bool (*apply)(json_t *settings, const char *key, const char *value, GError **error);
     } keys[] = {
-        {"cmdline", add_text}, {"env", add_variable}, {"cflags", add_text}, {"pref", add_text},
-        {"kernel", set_path},  {"smt", set_switch},   {"ssbd", set_switch}, {"stibp", set_switch},
+        {"cmdline", add_text},    {"env", add_variable}, {"cflags", add_text},
+        {"pref", add_preference}, {"kernel", set_path},  {"smt", set_switch},
+        {"ssbd", set_switch},     {"stibp", set_switch},
     };
     g_auto(GStrv) parts = g_strsplit(setting, "=", 2);
     g_autoptr(GPtrArray) known = g_ptr_array_new();

@@ -12,12 +12,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { NAMESPACES = CLONE_NEWPID | CLONE_NEWIPC | CLONE_NEWNS | CLONE_NEWNET };
-
-static bool unshare_as_user(void) {
+static bool unshare_as_user(int namespaces) {
     g_autofree char *user = g_strdup_printf("%u %u 1", geteuid(), geteuid());
     g_autofree char *group = g_strdup_printf("%u %u 1", getegid(), getegid());
-    return unshare(CLONE_NEWUSER | NAMESPACES) == 0 &&
+    return unshare(CLONE_NEWUSER | namespaces) == 0 &&
            file_write_setting("/proc/self/setgroups", "deny") &&
            file_write_setting("/proc/self/uid_map", user) &&
            file_write_setting("/proc/self/gid_map", group);
@@ -31,10 +29,13 @@ bool loopback_raise(void) {
     return raised;
 }
 
-static bool furnish(void) {
+// POSIX shared memory is files, which no IPC namespace covers.
+static bool furnish(bool own_network, const char *scratch) {
+    bool own_memory = !g_str_has_prefix(scratch, "/dev/shm/") && access("/dev/shm", F_OK) == 0;
     return mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) == 0 &&
            mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL) == 0 &&
-           loopback_raise();
+           (!own_memory || mount("tmpfs", "/dev/shm", "tmpfs", MS_NOSUID | MS_NODEV, NULL) == 0) &&
+           (!own_network || loopback_raise());
 }
 
 static void send_number(int fd, int number) {
@@ -52,14 +53,15 @@ static int receive_number(int fd) {
 
 // unshare cannot be undone, so a go-between does it, forks the cell and leaves it to the caller,
 // who must have adopted its orphans.
-pid_t cell_fork(void) {
+pid_t cell_fork(bool own_network, const char *scratch) {
+    int namespaces = CLONE_NEWPID | CLONE_NEWIPC | CLONE_NEWNS | (own_network ? CLONE_NEWNET : 0);
     int identity[2];
     int readiness[2];
     if (pipe2(identity, O_CLOEXEC) != 0 || pipe2(readiness, O_CLOEXEC) != 0)
         return -1;
     pid_t go_between = fork();
     if (go_between == 0) {
-        pid_t cell = unshare(NAMESPACES) == 0 || unshare_as_user() ? fork() : -1;
+        pid_t cell = unshare(namespaces) == 0 || unshare_as_user(namespaces) ? fork() : -1;
         if (cell != 0) {
             send_number(identity[1], cell > 0 ? cell : -errno);
             _exit(0);
@@ -67,7 +69,7 @@ pid_t cell_fork(void) {
         close(identity[1]);
         close(readiness[0]);
         close(identity[0]);
-        bool ready = furnish();
+        bool ready = furnish(own_network, scratch);
         send_number(readiness[1], ready ? 0 : -errno);
         if (!ready)
             _exit(1);

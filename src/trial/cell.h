@@ -5,8 +5,9 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-// Like fork. -1 with errno set where this user may not have such namespaces.
-pid_t cell_fork(void);
+// Like fork. -1 with errno set where this user may not have such namespaces. `scratch` stays
+// visible in it.
+pid_t cell_fork(bool own_network, const char *scratch);
 
 // In a network namespace that has nothing up yet. False with errno set.
 bool loopback_raise(void);

@@ -1,5 +1,6 @@
 #include "trial/launch.h"
 
+#include "base/files.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -13,9 +14,11 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
-#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum { SECONDS_TO_STOP = 5 };
 
 // The child shares our memory until exec, and answers through this.
 typedef struct {
@@ -31,6 +34,20 @@ void ending_clear(Ending *ending) {
     g_clear_pointer(&ending->reason, g_free);
     if (ending->output)
         g_string_free(g_steal_pointer(&ending->output), true);
+}
+
+void ending_set(Ending *ending, Status status, char *reason) {
+    g_free(ending->reason);
+    if (!ending->output)
+        *ending = (Ending){.exit_code = -1, .output = g_string_new(""), .usage = usage_unknown()};
+    ending->status = status;
+    ending->reason = reason;
+}
+
+bool launch_is_wanted(const Launch *request, GError **error) {
+    struct pollfd watched[] = {{interrupt_fd(), POLLIN, 0}, {request->hangup_fd, 0, 0}};
+    return poll(watched, G_N_ELEMENTS(watched), 0) <= 0 ||
+           fail_with(error, ERROR_INTERRUPTED, "interrupted");
 }
 
 // The answer proves nothing either way, so it is ignored in favour of reading back.
@@ -58,13 +75,22 @@ static int become_program(void *argument) {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
+    // A shell starts a background job with the last two ignored, and they stop servers.
     signal(SIGPIPE, SIG_DFL);
+    signal(SIGINT, SIG_DFL);
+    signal(SIGQUIT, SIG_DFL);
     setpgid(0, 0);
     if (dup2(child->input, STDIN_FILENO) < 0 || dup2(child->output, STDOUT_FILENO) < 0 ||
         dup2(child->output, STDERR_FILENO) < 0)
         return give_up(child, "redirect");
+    // The C library's wrappers would act on the threads of the process whose memory we share.
+    if (request->user &&
+        (syscall(SYS_setgroups, 0, NULL) != 0 || syscall(SYS_setgid, request->group) != 0 ||
+         syscall(SYS_setuid, request->user) != 0))
+        return give_up(child, "give up root for");
     if (chdir(request->folder) != 0)
-        return give_up(child, "enter the folder of");
+        return give_up(child, request->user ? "enter, as the user nobody, the scratch folder of"
+                                            : "enter the folder of");
     execve(child->program, request->arguments, request->environment);
     return give_up(child, "run");
 }
@@ -75,15 +101,8 @@ static char *find_program(const Launch *request) {
     if (strchr(name, '/'))
         return g_strdup(name);
     const char *search = g_environ_getenv((char **)request->environment, "PATH");
-    g_auto(GStrv) folders = g_strsplit(text_or(search, "/usr/local/bin:/usr/bin:/bin"), ":", -1);
-    for (GStrv folder = folders; *folder; folder++) {
-        g_autofree char *path =
-            g_build_filename(**folder == '/' ? "/" : request->folder, *folder, name, NULL);
-        struct stat status;
-        if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0)
-            return g_steal_pointer(&path);
-    }
-    return NULL;
+    return file_find_program(name, text_or(search, "/usr/local/bin:/usr/bin:/bin"),
+                             request->folder);
 }
 
 static bool collect_output(int fd, GString *output) {
@@ -139,15 +158,15 @@ static bool has_ended(pid_t process, double started, Ending *ending) {
     return false;
 }
 
-static bool supervise(const Launch *request, pid_t process, double started, int output,
-                      Ending *ending, GError **error) {
+// False when the deadline came first or, if `heedful`, an interrupt or a hang-up.
+static bool await_end(const Launch *request, pid_t process, double started, double deadline,
+                      bool heedful, int output, Ending *ending) {
     enum { CHILDREN, OUTPUT, INTERRUPT, HANGUP };
     struct pollfd watched[] = {{reaper_fd(), POLLIN, 0},
                                {output, POLLIN, 0},
-                               {interrupt_fd(), POLLIN, 0},
-                               {request->hangup_fd, 0, 0}};
-    double deadline = started + request->timeout;
-    for (;;) {
+                               {heedful ? interrupt_fd() : -1, POLLIN, 0},
+                               {heedful ? request->hangup_fd : -1, 0, 0}};
+    do {
         poll_until(watched, G_N_ELEMENTS(watched), deadline);
         if (watched[CHILDREN].revents) {
             struct signalfd_siginfo notice;
@@ -157,16 +176,23 @@ static bool supervise(const Launch *request, pid_t process, double started, int 
         }
         if (watched[OUTPUT].revents)
             collect_output(output, ending->output);
-        bool abandoned = watched[INTERRUPT].revents || watched[HANGUP].revents;
-        if (!abandoned && seconds_now() < deadline)
-            continue;
+    } while (!watched[INTERRUPT].revents && !watched[HANGUP].revents && seconds_now() < deadline);
+    return false;
+}
+
+static bool supervise(const Launch *request, pid_t process, double started, int output,
+                      Ending *ending, GError **error) {
+    if (await_end(request, process, started, started + request->timeout, true, output, ending))
+        return true;
+    // Only a program that ends in good order removes its IPC objects.
+    if (!request->stop_signal || kill(-process, request->stop_signal) != 0 ||
+        !await_end(request, process, started, seconds_now() + SECONDS_TO_STOP, false, output,
+                   ending))
         kill(-process, SIGKILL);
-        ending->status = STATUS_TIMEOUT;
-        ending->reason =
-            g_strdup_printf("it was still running after %s; raise --timeout if it needs longer",
-                            duration_label(request->timeout).text);
-        return !abandoned || fail_with(error, ERROR_INTERRUPTED, "interrupted");
-    }
+    ending_set(ending, STATUS_TIMEOUT,
+               g_strdup_printf("it was still running after %s; raise --timeout if it needs longer",
+                               duration_label(request->timeout).text));
+    return launch_is_wanted(request, error);
 }
 
 static bool start_and_wait(Child *child, int output, Ending *ending, GError **error) {
@@ -191,11 +217,9 @@ static bool start_and_wait(Child *child, int output, Ending *ending, GError **er
 }
 
 bool launch(const Launch *request, Ending *ending, GError **error) {
-    *ending = (Ending){.status = STATUS_FAILED,
-                       .exit_code = -1,
-                       .output = g_string_new(""),
-                       .usage = usage_unknown(),
-                       .switches = speculation_of_thread()};
+    *ending = (Ending){0};
+    ending_set(ending, STATUS_FAILED, NULL);
+    ending->switches = speculation_of_thread();
     g_autofree char *program = request->arguments ? find_program(request) : NULL;
     if (request->arguments && !program) {
         // The switches are still read back, so that the failure is filed under the right state.

@@ -5,6 +5,8 @@
 #include "base/outcome.h"
 #include "machine/speculation.h"
 
+#include <sys/types.h>
+
 // Only the end of a longer output is kept.
 enum { MAX_OUTPUT_BYTES = 4 * 1024 * 1024 };
 
@@ -16,7 +18,10 @@ typedef struct {
     const char *folder;
     SwitchRequest ssbd, stibp;
     double timeout;
-    int hangup_fd; // the trial is abandoned when nobody reads this any more
+    int hangup_fd;   // the trial is abandoned when nobody reads this any more
+    int stop_signal; // sent some seconds before SIGKILL; 0 for none
+    uid_t user;      // to become, with `group` alone; 0 to stay
+    gid_t group;
 } Launch;
 
 typedef struct {
@@ -26,11 +31,17 @@ typedef struct {
     GString *output; // standard output and error together
     Usage usage;
     Speculation switches; // as the child read them just before exec
+    bool not_applied;     // it was skipped because it found its config not in force
 } Ending;
 
 // False only when interrupted or hung up on; a program's failure is an Ending like any other.
 // The caller must have adopted its orphans (reaper.h).
 bool launch(const Launch *request, Ending *ending, GError **error);
 
+// False when interrupted or hung up on.
+bool launch_is_wanted(const Launch *request, GError **error);
+
+// Takes the reason. An Ending that no program gave is completed too.
+void ending_set(Ending *ending, Status status, char *reason);
 void ending_clear(Ending *ending);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Ending, ending_clear)

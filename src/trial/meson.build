@@ -1,5 +1,7 @@
 agent_sources += files(
   'cell.c',
+  'compilers.c',
   'launch.c',
   'reaper.c',
+  'server.c',
 )

@@ -1,14 +1,18 @@
 #include "trial/reaper.h"
 
 #include "base/files.h"
+#include "base/text.h"
 
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 static int child_signals = -1;
+static pid_t spared;
 
 void reaper_adopt_orphans(void) {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -31,7 +35,7 @@ static int kill_children(void) {
     for (GStrv entry = entries; *entry; entry++) {
         pid_t process = (pid_t)strtol(*entry, NULL, 10);
         siginfo_t unused;
-        if (process > 0 &&
+        if (process > 0 && process != spared &&
             waitid(P_PID, (id_t)process, &unused, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0)
             killed += kill(process, SIGKILL) == 0;
     }
@@ -49,4 +53,52 @@ void reaper_end_descendants(void) {
         for (; killed > 0; killed--)
             waitpid(-1, NULL, __WALL);
     }
+}
+
+void reaper_spare(pid_t child) {
+    spared = child;
+}
+
+typedef struct {
+    long process, parent;
+    double own_ticks, collected_ticks;
+} Times;
+
+static GArray *times_of_all(void) {
+    // Counted from the state, which follows the name.
+    enum { PARENT = 1, USER = 11, SYSTEM, CHILDREN_USER, CHILDREN_SYSTEM };
+    GArray *all = g_array_new(false, false, sizeof(Times));
+    g_auto(GStrv) entries = folder_names("/proc");
+    for (GStrv entry = entries; *entry; entry++) {
+        g_autofree char *path = g_strconcat("/proc/", *entry, "/stat", NULL);
+        g_autofree char *line = NULL;
+        if (!g_ascii_isdigit(**entry) || !g_file_get_contents(path, &line, NULL, NULL) ||
+            !strrchr(line, ')'))
+            continue;
+        g_auto(GStrv) fields = text_words(strrchr(line, ')') + 1);
+        if (g_strv_length(fields) <= CHILDREN_SYSTEM)
+            continue;
+        Times times = {strtol(*entry, NULL, 10), strtol(fields[PARENT], NULL, 10),
+                       strtod(fields[USER], NULL) + strtod(fields[SYSTEM], NULL),
+                       strtod(fields[CHILDREN_USER], NULL) + strtod(fields[CHILDREN_SYSTEM], NULL)};
+        g_array_append_val(all, times);
+    }
+    return all;
+}
+
+static double ticks_below(const GArray *all, long ancestor) {
+    double ticks = 0;
+    for (guint i = 0; i < all->len; i++) {
+        const Times *each = &g_array_index(all, Times, i);
+        if (each->process == ancestor)
+            ticks += each->collected_ticks;
+        else if (each->parent == ancestor)
+            ticks += each->own_ticks + ticks_below(all, each->process);
+    }
+    return ticks;
+}
+
+double reaper_cpu_seconds_below(pid_t ancestor) {
+    g_autoptr(GArray) all = times_of_all();
+    return ticks_below(all, ancestor) / (double)sysconf(_SC_CLK_TCK);
 }

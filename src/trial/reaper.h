@@ -1,6 +1,8 @@
 // Ending everything that a trial started, whatever group or session it moved to.
 #pragma once
 
+#include <sys/types.h>
+
 // Makes this process the parent of its descendants' orphans. Call it again after a fork.
 void reaper_adopt_orphans(void);
 
@@ -9,3 +11,8 @@ int reaper_fd(void);
 
 // Returns once no descendant is left.
 void reaper_end_descendants(void);
+// Has that leave one child alone, with all that is below it; 0 for none.
+void reaper_spare(pid_t child);
+
+// The CPU time of a process's descendants, living or collected.
+double reaper_cpu_seconds_below(pid_t ancestor);

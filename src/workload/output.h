@@ -8,6 +8,7 @@ typedef struct {
     // What the value is in, as far as the output says: the metric's unit or a base unit when it
     // was converted, else the word after the number. Values with different ones never compare.
     Label unit;
+    double least, most; // as the program reported them, or NaN
 } Reading;
 
 GRegex *output_pattern_compile(const char *pattern, GError **error);

@@ -2,10 +2,14 @@
 
 #include "base/list.h"
 
+#include <glob.h>
+#include <string.h>
+
 static void metric_free(Metric *metric) {
     g_free(metric->name);
     g_free(metric->unit);
     g_free(metric->pattern);
+    json_decref(metric->rules);
     g_free(metric);
 }
 
@@ -27,13 +31,15 @@ void workload_free(Workload *workload) {
     g_strfreev(workload->command);
     g_free(workload->prepare);
     g_free(workload->folder);
+    g_free(workload->scratch);
+    json_decref(workload->recipe);
     g_free(workload);
 }
 
 Metric *workload_add_metric(Workload *workload, const char *unit, Better better,
                             const char *pattern) {
     Metric *metric = g_new(Metric, 1);
-    *metric = (Metric){NULL, g_strdup(unit), better, g_strdup(pattern)};
+    *metric = (Metric){NULL, g_strdup(unit), better, g_strdup(pattern), NULL};
     g_ptr_array_add(workload->metrics, metric);
     return metric;
 }
@@ -45,13 +51,16 @@ char *workload_test_id(const Workload *workload, const Metric *metric) {
 json_t *workload_to_job(const Workload *workload) {
     json_t *metrics = json_array();
     FOR_EACH (const Metric, metric, workload->metrics)
-        json_array_append_new(
-            metrics, json_pack("{ss* ss*}", "unit", metric->unit, "pattern", metric->pattern));
-    return json_pack("{ss sb so so* so* so}", "id", workload->id, "built_in", workload->built_in,
-                     "command", json_from_arguments(workload->command), "prepare",
-                     workload->prepare ? json_from_bytes(workload->prepare) : NULL, "folder",
-                     workload->folder ? json_from_bytes(workload->folder) : NULL, "metrics",
-                     metrics);
+        json_array_append_new(metrics, json_pack("{ss* ss* sO*}", "unit", metric->unit, "pattern",
+                                                 metric->pattern, "rules", metric->rules));
+    return json_pack("{ss sb so so* so* so sO* sf so* so*}", "id", workload->id, "built_in",
+                     workload->built_in, "command", json_from_arguments(workload->command),
+                     "prepare", workload->prepare ? json_from_bytes(workload->prepare) : NULL,
+                     "folder", workload->folder ? json_from_bytes(workload->folder) : NULL,
+                     "metrics", metrics, "recipe", workload->recipe, "timeout", workload->timeout,
+                     "lacks",
+                     workload->recipe && workload->lacks ? json_from_text(workload->lacks) : NULL,
+                     "scratch", workload->scratch ? json_from_bytes(workload->scratch) : NULL);
 }
 
 Workload *workload_from_job(const json_t *job) {
@@ -60,10 +69,44 @@ Workload *workload_from_job(const json_t *job) {
     workload->command = json_to_arguments(json_object_get(job, "command"));
     workload->prepare = json_to_bytes(json_object_get(job, "prepare"));
     workload->folder = json_to_bytes(json_object_get(job, "folder"));
+    workload->recipe = json_incref(json_object_get(job, "recipe"));
+    workload->timeout = json_number_at(job, "timeout");
+    workload->lacks = g_strdup(json_text_at(job, "lacks"));
+    workload->scratch = json_to_bytes(json_object_get(job, "scratch"));
     size_t index = 0;
     json_t *metric = NULL;
     json_array_foreach (json_object_get(job, "metrics"), index, metric)
         workload_add_metric(workload, json_text_at(metric, "unit"), BETTER_UNKNOWN,
-                            json_text_at(metric, "pattern"));
+                            json_text_at(metric, "pattern"))
+            ->rules = json_incref(json_object_get(metric, "rules"));
     return workload;
+}
+
+const char *workload_size(const json_t *options) {
+    return text_or(json_text_at(options, "size"), "normal");
+}
+
+bool recipe_has_variable(const json_t *recipe, const char *name) {
+    return json_object_get(json_object_get(recipe, "with"), name) ||
+           json_object_get(json_object_get(recipe, "asks"), name);
+}
+
+bool recipe_takes_setting(const json_t *recipe, const char *setting) {
+    g_autofree char *name = g_strndup(setting, strcspn(setting, "="));
+    return strchr(setting, '=') && recipe_has_variable(recipe, name);
+}
+
+char *recipe_search_path(const json_t *recipe, const char *path) {
+    GString *search = g_string_new("");
+    g_auto(GStrv) patterns = json_to_arguments(json_object_get(recipe, "path"));
+    for (GStrv pattern = patterns; *pattern; pattern++) {
+        glob_t found;
+        // Of several versions side by side, the last is the newest.
+        if (glob(*pattern, GLOB_ONLYDIR, NULL, &found) == 0)
+            text_append_item(search, ":", "%s", found.gl_pathv[found.gl_pathc - 1]);
+        globfree(&found);
+    }
+    text_append_item(search, ":", "%s:/usr/local/sbin:/usr/sbin:/sbin",
+                     text_or(path, "/usr/local/bin:/usr/bin:/bin"));
+    return g_string_free(search, false);
 }

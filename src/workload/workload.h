@@ -6,11 +6,14 @@
 #include "base/role.h"
 #include "base/units.h"
 
+enum { MAX_METRICS = 16 };
+
 typedef struct {
     char *name; // NULL for a workload's only metric
     char *unit; // NULL takes the unit from the output
     Better better;
     char *pattern; // finds the number in the output; NULL means the wall time
+    json_t *rules; // a recipe's: how to scale and check the number
 } Metric;
 
 typedef struct {
@@ -29,6 +32,10 @@ typedef struct {
     char *prepare; // a shell command to run, untimed, before each trial
     // The user's own command runs here, uncontained. Others get namespaces and a scratch folder.
     char *folder;
+    char *scratch; // where that folder is made
+    // In place of `command`: the scripts to run and all that they need, by the keys of a YAML file.
+    // Also the folders `data`, `helpers` and `inputs`, and the inputs' `checksum`.
+    json_t *recipe;
 } Workload;
 
 Workload *workload_new(const char *id, const char *title);
@@ -42,3 +49,12 @@ char *workload_test_id(const Workload *workload, const Metric *metric);
 // The part that an agent needs.
 json_t *workload_to_job(const Workload *workload);
 Workload *workload_from_job(const json_t *job);
+
+// "smoke", "normal" or "full".
+const char *workload_size(const json_t *options);
+
+bool recipe_has_variable(const json_t *recipe, const char *name);
+// Whether a --set NAME=VALUE is for one of its variables.
+bool recipe_takes_setting(const json_t *recipe, const char *setting);
+// PATH with the recipe's own folders before it, and the system's tools after.
+char *recipe_search_path(const json_t *recipe, const char *path);

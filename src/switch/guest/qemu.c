@@ -102,15 +102,15 @@ GStrv qemu_arguments(const Shape *shape, const Initramfs *initramfs, const char 
     return g_strv_builder_end(arguments);
 }
 
-// A sparse file in /var/tmp, since /tmp is often memory. It is fresh for each boot.
+// A sparse file, fresh for each boot.
 static bool make_disk(Guest *guest, const Shape *shape, GError **error) {
-    const char *folder = text_or(g_getenv("TMPDIR"), "/var/tmp");
+    const char *folder = shape->folder;
     g_autofree char *path = g_build_filename(folder, "mitibench-disk-XXXXXX", NULL);
     int disk = guest->passed[DISK] = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
     if (disk < 0 || unlink(path) != 0 || ftruncate(disk, (off_t)shape->disk) != 0)
-        return refuse(error,
-                      "cannot make the guest's disk in %s: %s. Set TMPDIR to a folder with room.",
-                      folder, g_strerror(errno));
+        return refuse(
+            error, "cannot make the guest's disk in %s: %s. Name a folder with room by --scratch.",
+            folder, g_strerror(errno));
     g_autofree char *opened = g_strdup_printf("/proc/%d/fd/%d", getpid(), disk);
     // Newer tools switch on features that older kernels refuse, so the list is spelled out.
     const char *features =

@@ -2,7 +2,9 @@
 
 #include "base/process.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "machine/cpu.h"
+#include "workload/room.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,20 +18,16 @@ enum { USUAL_VCPUS = 2 };
 
 void shape_free(Shape *shape) {
     g_free(shape->qemu);
+    g_free(shape->folder);
     g_clear_pointer(&shape->pins, g_array_unref);
     g_free(shape);
 }
 
 static bool read_size(const json_t *options, const char *key, const char *usual, guint64 *bytes,
                       GError **error) {
-    static const char prefixes[] = "MGT";
     const char *text = text_or(json_text_at(options, key), usual);
-    g_autofree char *upper = g_ascii_strup(text, -1);
-    char *end = NULL;
-    double amount = g_ascii_strtod(upper, &end);
-    const char *prefix = *end ? strchr(prefixes, *end) : NULL;
-    bool spelled = prefix && (!end[1] || text_is(end + 1, "B") || text_is(end + 1, "IB"));
-    double mebibytes = spelled ? floor(amount * pow(1024, (double)(prefix - prefixes))) : 0;
+    double amount = 0;
+    double mebibytes = bytes_parse(text, &amount) ? floor(amount / (1 << 20)) : 0;
     if (!(mebibytes >= 256 && mebibytes <= 64 << 20))
         return refuse(error, "--%s takes a size from 256M to 64T, such as 4G, not '%s'", key, text);
     *bytes = (guint64)mebibytes << 20;
@@ -97,8 +95,9 @@ Shape *shape_new(const json_t *options, GError **error) {
                        ? (int)json_integer_at(options, "vcpus")
                        : MIN(USUAL_VCPUS, (int)g_get_num_processors());
     shape->threads_per_core = 1;
+    shape->folder = room_folder(options);
     bool read = read_size(options, "memory", "2G", &shape->memory, error) &&
-                read_size(options, "disk", "16G", &shape->disk, error) &&
+                read_size(options, "disk", USUAL_GUEST_DISK, &shape->disk, error) &&
                 read_pins(shape, options, error);
     return read ? g_steal_pointer(&shape) : NULL;
 }

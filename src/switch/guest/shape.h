@@ -11,6 +11,7 @@ typedef struct {
     int threads_per_core;
     GArray *pins;         // a host CPU for each vCPU, siblings side by side; NULL when unpinned
     guint64 memory, disk; // bytes
+    char *folder;         // that holds the disk
 } Shape;
 
 Shape *shape_new(const json_t *options, GError **error);

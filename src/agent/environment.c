@@ -1,0 +1,49 @@
+#include "agent/environment.h"
+
+#include <unistd.h>
+
+// They would lead a program to the user's own files, session or servers, or change its build.
+static const char dropped[] = "^(XDG_\\w+|LC_\\w+|LANG|LANGUAGE|DISPLAY|WAYLAND_DISPLAY|DBUS_\\w+|"
+                              "PG[A-Z]+|MAKEFLAGS|MFLAGS|MAKELEVEL|CFLAGS|CXXFLAGS)=";
+
+void environment_put(GStrv *environment, const char *name, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    g_autofree char *value = g_strdup_vprintf(format, values);
+    va_end(values);
+    *environment = g_environ_setenv(*environment, name, value, true);
+}
+
+static void put_recipe(GStrv *environment, const json_t *recipe) {
+    static const char *const folders[][2] = {
+        {"DATA", "data"}, {"HELPERS", "helpers"}, {"INPUTS", "inputs"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
+        if (json_text_at(recipe, folders[i][1]))
+            environment_put(environment, folders[i][0], "%s", json_text_at(recipe, folders[i][1]));
+    g_autofree char *search = recipe_search_path(recipe, g_getenv("PATH"));
+    environment_put(environment, "PATH", "%s", search);
+    environment_put(environment, "MEMORY_MB", "%ld",
+                    sysconf(_SC_PHYS_PAGES) / ((1 << 20) / sysconf(_SC_PAGESIZE)));
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (json_object_get(recipe, "with"), name, value)
+        environment_put(environment, name, "%s", json_string_value(value));
+}
+
+GStrv environment_for(const Workload *workload, const char *scratch) {
+    if (workload->folder)
+        return g_get_environ();
+    g_autoptr(GRegex) unwanted = g_regex_new(dropped, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    for (char **entry = environ; *entry; entry++)
+        if (!g_regex_match(unwanted, *entry, 0, NULL))
+            g_strv_builder_add(kept, *entry);
+    GStrv environment = g_strv_builder_end(kept);
+    environment_put(&environment, "LC_ALL", "C");
+    environment_put(&environment, "SCRATCH", "%s", scratch);
+    environment_put(&environment, "HOME", "%s/home", scratch);
+    environment_put(&environment, "TMPDIR", "%s/tmp", scratch);
+    if (workload->recipe)
+        put_recipe(&environment, workload->recipe);
+    return environment;
+}

@@ -1,0 +1,4 @@
+browser_sources = files(
+  'main.c',
+  'marionette.c',
+)

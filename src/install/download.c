@@ -1,0 +1,62 @@
+#include "install/download.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "transport/link.h"
+#include "workload/inputs.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static bool is_intact(const char *path, const json_t *source) {
+    g_autofree char *actual = file_checksum(path, G_CHECKSUM_SHA256);
+    return actual && g_ascii_strcasecmp(actual, json_text_at(source, "sha256")) == 0;
+}
+
+static bool follow(Link *fetcher, const char *name, Progress *progress, GError **error) {
+    double started = seconds_now();
+    for (;;) {
+        g_autoptr(json_t) news = line_read(fetcher->reader, interrupt_fd(), INFINITY, error);
+        if (!news)
+            return false;
+        if (json_flag_at(news, "ended"))
+            return !json_text_at(news, "problem") ||
+                   fail(error, "%s", json_text_at(news, "problem"));
+        double done = json_number_at(news, "done") / json_number_at(news, "total");
+        if (done > 0 && done <= 1)
+            progress(name, done, (seconds_now() - started) * (1 / done - 1));
+    }
+}
+
+static bool fetch(const char *name, const char *url, const json_t *source, const char *path,
+                  Progress *progress, GError **error) {
+    g_autofree char *program = path_of_helper("mitibench-fetcher");
+    Link *fetcher = link_spawn(
+        (ChildRequest){.arguments = ARGUMENTS(program, url, path), .dies_with_us = true}, error);
+    if (!fetcher)
+        return false;
+    bool fetched = follow(fetcher, name, progress, error);
+    link_close(fetcher);
+    return fetched && (is_intact(path, source) || fail(error, "it does not match its checksum"));
+}
+
+bool download(const char *name, const json_t *source, const char *path, Progress *progress,
+              GError **error) {
+    if (is_intact(path, source))
+        return true;
+    g_autofree char *partial = g_strconcat(path, ".partial", NULL);
+    g_autoptr(GString) causes = g_string_new("");
+    g_auto(GStrv) urls = json_to_arguments(json_object_get(source, "urls"));
+    for (GStrv url = urls; *url && interrupt_check(NULL); url++) {
+        g_autoptr(GError) cause = NULL;
+        if (fetch(name, *url, source, partial, progress, &cause))
+            return rename(partial, path) == 0 || fail(error, "%s: %s", path, g_strerror(errno));
+        text_append_item(causes, "; ", "%s: %s", *url, cause->message);
+        unlink(partial);
+    }
+    return interrupt_check(error) &&
+           fail(error, "%s could not be downloaded (%s). With a copy of your own, save it as %s",
+                name, causes->str, path);
+}

@@ -1,0 +1,19 @@
+// Making a workload's inputs: its downloads, and what its install script generates.
+#pragma once
+
+#include "install/download.h"
+#include "workload/workload.h"
+
+typedef struct {
+    double download_bytes; // of what is not cached yet
+    double disk_bytes;     // those included
+    double seconds;        // without the downloads
+} InstallCost;
+
+// Adds what making its inputs would take, unless they are there or their folder is in `counted`.
+void install_estimate(const Workload *workload, const json_t *options, json_t *counted,
+                      InstallCost *cost);
+
+// Leaves inputs that match their checksum alone, and makes others afresh.
+bool install_inputs(const Workload *workload, const json_t *options, Progress *progress,
+                    GError **error);

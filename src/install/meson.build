@@ -1,0 +1,6 @@
+core_sources += files(
+  'download.c',
+  'install.c',
+  'packages.c',
+)
+fetcher_sources = files('fetcher.c')

@@ -1,0 +1,91 @@
+#include "install/packages.h"
+
+#include "base/process.h"
+#include "base/text.h"
+#include "workload/readiness.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct {
+    const char *key; // in a recipe's needs, and as ID or ID_LIKE in os-release
+    const char *parent;
+    const char *refresh, *install;
+} Distribution;
+
+#define APT                                                                                        \
+    "apt-get update -qq",                                                                          \
+        "env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends"
+
+static const Distribution distributions[] = {
+    {"ubuntu", "debian", APT},
+    {"debian", NULL, APT},
+    {"fedora", NULL, NULL, "dnf install -y"},
+    {"arch", NULL, NULL, "pacman -S --needed --noconfirm"},
+};
+
+static const Distribution *this_distribution(void) {
+    g_autofree char *id = g_get_os_info("ID");
+    g_autofree char *like = g_get_os_info("ID_LIKE");
+    g_autofree char *both = g_strjoin(" ", text_or(id, ""), like, NULL);
+    g_auto(GStrv) names = text_words(both);
+    for (size_t i = 0; i < G_N_ELEMENTS(distributions); i++)
+        if (g_strv_contains((const char *const *)names, distributions[i].key))
+            return &distributions[i];
+    return NULL;
+}
+
+static const char *names_on(const Distribution *distribution, const json_t *names) {
+    if (!distribution || json_is_string(names))
+        return distribution ? json_string_value(names) : NULL;
+    return text_or(json_text_at(names, distribution->key),
+                   json_text_at(names, text_or(distribution->parent, "")));
+}
+
+void packages_wanted(const json_t *recipe, json_t *packages, json_t *unknown) {
+    const Distribution *distribution = this_distribution();
+    g_autoptr(json_t) unmet = readiness_unmet_needs(recipe);
+    const char *need = NULL;
+    json_t *names = NULL;
+    json_object_foreach (unmet, need, names) {
+        g_auto(GStrv) words = text_words(names_on(distribution, names));
+        if (!*words)
+            json_add_text_once(unknown, need);
+        for (GStrv word = words; *word; word++)
+            json_add_text_once(packages, *word);
+    }
+}
+
+static GStrv as_root(const char *command, const json_t *packages) {
+    g_autofree char *names = json_join(packages, " ");
+    g_autofree char *line = g_strjoin(" ", geteuid() == 0 ? "" : "sudo", command, names, NULL);
+    return text_words(line);
+}
+
+char *packages_command(const json_t *packages) {
+    g_auto(GStrv) words = as_root(this_distribution()->install, packages);
+    return g_strjoinv(" ", words);
+}
+
+// It stays in our session, so that sudo can ask for a password.
+static bool run(const char *command, const json_t *packages, GError **error) {
+    g_auto(GStrv) arguments = as_root(command, packages);
+    GPid child = 0;
+    int status = -1;
+    if (!g_spawn_async_with_fds(NULL, arguments, NULL,
+                                G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                                    G_SPAWN_CHILD_INHERITS_STDIN,
+                                NULL, NULL, &child, -1, STDERR_FILENO, -1, error))
+        return false;
+    waitpid(child, &status, 0);
+    g_autofree char *line = g_strjoinv(" ", arguments);
+    return interrupt_check(error) && (status == 0 || fail(error, "'%s' failed", line));
+}
+
+bool packages_install(const json_t *packages, GError **error) {
+    const Distribution *distribution = this_distribution();
+    // One repository that does not answer fails the refresh, and need not stop the rest.
+    if (distribution->refresh)
+        run(distribution->refresh, NULL, NULL);
+    return interrupt_check(error) && run(distribution->install, packages, error);
+}

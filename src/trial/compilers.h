@@ -1,0 +1,18 @@
+// Seeing which flags a build really gives its compilers, through scripts that stand before them in
+// PATH.
+#pragma once
+
+#include "base/json.h"
+
+// Fills a new folder with those scripts, for the compilers that the search path has.
+bool compilers_watch(const char *folder, const char *search);
+
+// The calls that have gone through it, a line each.
+GStrv compilers_calls(const char *folder);
+
+// Whether one call had all of these flags.
+bool compilers_were_given(char *const *calls, const char *flags);
+
+// {compiler-type, compiler, compiler-options}, as the Phoronix Test Suite has it; NULL for no
+// calls.
+json_t *compilers_footnote(char *const *calls);

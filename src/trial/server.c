@@ -1,0 +1,101 @@
+#include "trial/server.h"
+
+#include "base/lines.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "machine/sysroot.h"
+#include "trial/reaper.h"
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { FIRST_PORT = 20000, PAST_LAST_PORT = 30000, PORT_TRIES = 100 };
+
+struct Server {
+    pid_t keeper;
+    int leash; // closing it, or our death, stops the server
+    int news;  // the keeper writes one line when the server has ended
+};
+
+static _Noreturn void keep(Launch request, int leash, int news) {
+    reaper_adopt_orphans();
+    request.timeout = INFINITY;
+    request.hangup_fd = leash;
+    Ending ending = {0};
+    bool ended_itself = launch(&request, &ending, NULL);
+    line_write(news,
+               json_pack("{so so}", "output", json_from_text(ending.output->str), "reason",
+                         json_from_text(ended_itself ? text_or(ending.reason, "it exited") : NULL)),
+               NULL);
+    _exit(0);
+}
+
+Server *server_start(const Launch *request, GError **error) {
+    int leash[2];
+    int news[2];
+    pid_t keeper = pipe2(leash, O_CLOEXEC) == 0 && pipe2(news, O_CLOEXEC) == 0 ? fork() : -1;
+    if (keeper < 0) {
+        (void)fail(error, "cannot start a server: %s", g_strerror(errno));
+        return NULL;
+    }
+    close(leash[keeper == 0 ? 1 : 0]);
+    close(news[keeper == 0 ? 0 : 1]);
+    if (keeper == 0)
+        keep(*request, leash[0], news[1]);
+    reaper_spare(keeper);
+    return g_memdup2(&(Server){keeper, leash[1], news[0]}, sizeof(Server));
+}
+
+bool server_has_ended(const Server *server, double seconds) {
+    return poll_until(&(struct pollfd){server->news, POLLIN, 0}, 1, seconds_now() + seconds) > 0;
+}
+
+double server_cpu_seconds(const Server *server) {
+    return reaper_cpu_seconds_below(server->keeper);
+}
+
+char *server_stop(Server *server, GString *output) {
+    close(server->leash);
+    g_autoptr(LineReader) reader = line_reader_new(server->news);
+    g_autoptr(json_t) news = line_read(reader, -1, INFINITY, NULL);
+    close(server->news);
+    reaper_spare(0);
+    reaper_end_descendants();
+    g_free(server);
+    g_string_append(output, text_or(json_text_at(news, "output"), ""));
+    return g_strdup(news ? json_text_at(news, "reason") : "it was killed");
+}
+
+static bool can_bind(int type, int port) {
+    struct sockaddr_in address = {AF_INET, htons((uint16_t)port), {htonl(INADDR_LOOPBACK)}, {0}};
+    int endpoint = socket(AF_INET, type | SOCK_CLOEXEC, 0);
+    bool bound = bind(endpoint, (struct sockaddr *)&address, sizeof address) == 0;
+    close(endpoint);
+    return bound;
+}
+
+int port_find_free(void) {
+    for (int tries = 0; tries < PORT_TRIES; tries++) {
+        int port = g_random_int_range(FIRST_PORT, PAST_LAST_PORT);
+        if (can_bind(SOCK_STREAM, port) && can_bind(SOCK_DGRAM, port))
+            return port;
+    }
+    return 0;
+}
+
+// Connecting would count as a request, and proves nothing for UDP.
+bool port_is_served(const char *protocol, int port) {
+    g_autoptr(Sysroot) sysroot = sysroot_live();
+    g_autofree char *row = g_strdup_printf("^ *\\d+: \\w+:%04X \\w+:0000 (0A|07) ", port);
+    static const char *const versions[] = {"", "6"};
+    for (size_t i = 0; i < G_N_ELEMENTS(versions); i++) {
+        const char *table = sysroot_read(sysroot, "/proc/net/%s%s", protocol, versions[i]);
+        if (table && g_regex_match_simple(row, table, G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,47 @@
+#include "workload/built_in.h"
+
+#include "base/files.h"
+#include "base/process.h"
+
+#include <string.h>
+
+enum { BUILT_IN_TIMEOUT = 60 };
+
+// Short trials buy precision: neighbours in time share their noise.
+static const char *trial_seconds(const char *size) {
+    if (text_is(size, "smoke"))
+        return "0.0005";
+    return text_is(size, "full") ? "0.1" : "0.002";
+}
+
+static int by_id(gconstpointer left, gconstpointer right) {
+    return strverscmp((*(Workload *const *)left)->id, (*(Workload *const *)right)->id);
+}
+
+// The worker lists itself, so a new benchmark needs no entry here.
+bool built_ins_add(GPtrArray *workloads, const char *size, GError **error) {
+    enum { NAME, VERSION, ROLE, TITLE, LACKS, FIELDS };
+    g_autofree char *worker = path_of_worker(false);
+    g_autofree char *listing = NULL;
+    if (!program_run(ARGUMENTS(worker, "--list"), &listing, error))
+        return false;
+    g_auto(GStrv) lines = g_strsplit(listing, "\n", -1);
+    for (GStrv line = lines; *line; line++) {
+        g_auto(GStrv) fields = g_strsplit(*line, "\t", FIELDS);
+        if (g_strv_length(fields) < FIELDS)
+            continue;
+        Workload *workload = workload_new(fields[NAME], fields[TITLE]);
+        workload->version = g_strdup(fields[VERSION]);
+        workload->arguments = g_strconcat("size ", size, NULL);
+        workload->role = role_from_name(fields[ROLE]);
+        workload->lacks = *fields[LACKS] ? g_strdup(fields[LACKS]) : NULL;
+        workload->timeout = BUILT_IN_TIMEOUT;
+        workload->built_in = true;
+        workload->command =
+            g_strdupv((GStrv)ARGUMENTS(fields[NAME], "--seconds", trial_seconds(size)));
+        workload_add_metric(workload, "ns", BETTER_LOWER, "^each: (\\S+)");
+        g_ptr_array_add(workloads, workload);
+    }
+    g_ptr_array_sort(workloads, by_id);
+    return true;
+}

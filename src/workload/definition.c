@@ -1,0 +1,252 @@
+#include "workload/definition.h"
+
+#include "base/files.h"
+#include "workload/inputs.h"
+#include "workload/schema.h"
+
+#include <math.h>
+#include <string.h>
+
+// An emulated guest is some tens of times slower than the machine that a file's `takes` is from.
+enum { LEAST_TIMEOUT = 600, TIMEOUT_PER_SECOND_TAKEN = 60 };
+
+static const Rule name_rule = {"[A-Za-z0-9][A-Za-z0-9._+-]{0,99}",
+                               "a name: use up to 100 letters, digits and '._+-'"};
+static const Rule variable_rule = {"[A-Za-z_][A-Za-z0-9_]*",
+                                   "a variable's name: use letters, digits and '_'"};
+static const Rule package_rule = {"[A-Za-z0-9][A-Za-z0-9._+-]*( +[A-Za-z0-9][A-Za-z0-9._+-]*)*",
+                                  "a package's name, or several with spaces between"};
+static const Rule size_rule = {"smoke|normal|full", "smoke, normal or full"};
+static const Rule better_rule = {"(?i)lower|higher", "lower or higher"};
+static const Rule role_rule = {"workload|instruction|control", "workload, instruction or control"};
+static const Rule network_rule = {"loopback|isolated|outside", "loopback, isolated or outside"};
+static const Rule listens_rule = {"tcp|udp", "tcp or udp"};
+static const Rule signal_rule = {"TERM|INT|QUIT", "TERM, INT or QUIT"};
+static const Rule url_rule = {"(https?|ftp|file)://\\S+", "an http, https, ftp or file address"};
+static const Rule sha256_rule = {"[0-9a-fA-F]{64}", "the 64 digits that sha256sum prints"};
+static const Rule script_rule = {"(?s).*\\S.*", "a shell command"};
+
+// clang-format off
+static const Key any_text = {.type = KEY_TEXT};
+static const Key packages = {.type = KEY_GROUP, .rule = &package_rule, .inner = (const Key[]){
+    {"debian", KEY_TEXT, .rule = &package_rule},
+    {"ubuntu", KEY_TEXT, .rule = &package_rule},
+    {"fedora", KEY_TEXT, .rule = &package_rule},
+    {"arch",   KEY_TEXT, .rule = &package_rule},
+    {0}}};
+static const Key source = {.type = KEY_GROUP, .inner = (const Key[]){
+    {"urls",   KEY_TEXTS, .rule = &url_rule,    .required = true},
+    {"sha256", KEY_TEXT,  .rule = &sha256_rule, .required = true},
+    {"size",   KEY_BYTES, .required = false},
+    {0}}};
+static const Key server_keys[] = {
+    {"command", KEY_TEXT,  .rule = &script_rule, .required = true},
+    {"listens", KEY_TEXT,  .rule = &listens_rule},
+    {"ready",   KEY_TEXT,  .rule = &script_rule},
+    {"stop",    KEY_TEXT,  .rule = &signal_rule},
+    {"expect",  KEY_TEXTS, .rule = &pattern_rule},
+    {0}};
+static const Key metric_keys[] = {
+    {"read",   .type = KEY_PATTERN},
+    {"work",   KEY_TEXT, .rule = &variable_rule},
+    {"unit",   .type = KEY_TEXT},
+    {"better", KEY_TEXT, .rule = &better_rule},
+    {"scale",  .type = KEY_NUMBER},
+    {"least",  .type = KEY_NUMBER},
+    {"most",   .type = KEY_NUMBER},
+    {"min",    .type = KEY_PATTERN},
+    {"max",    .type = KEY_PATTERN},
+    {0}};
+static const Key metric = {.type = KEY_GROUP, .inner = metric_keys};
+
+// A case takes every key after `cases`, and a size every key after `sizes`.
+static const Key family_keys[40];
+static const Key a_case = {.type = KEY_GROUP, .inner = family_keys + 1};
+static const Key a_size = {.type = KEY_GROUP, .inner = family_keys + 2};
+static const Key family_keys[40] = {
+    {"cases",         KEY_NAMED, .rule = &name_rule, .inner = &a_case},
+    {"sizes",         KEY_NAMED, .rule = &size_rule, .inner = &a_size},
+    {"title",         .type = KEY_TEXT},
+    {"note",          .type = KEY_TEXT},
+    {"stand-in",      .type = KEY_TEXT},
+    {"role",          KEY_TEXT,  .rule = &role_rule},
+    {"with",          KEY_NAMED, .rule = &variable_rule, .inner = &any_text},
+    {"asks",          KEY_NAMED, .rule = &variable_rule, .inner = &any_text},
+    {"needs",         KEY_NAMED, .inner = &packages},
+    {"path",          .type = KEY_TEXTS},
+    {"architectures", .type = KEY_TEXTS},
+    {"sources",       KEY_NAMED, .rule = &name_rule, .inner = &source},
+    {"install",       KEY_TEXT,  .rule = &script_rule},
+    {"install-disk",  .type = KEY_BYTES},
+    {"install-takes", .type = KEY_TIME},
+    {"version",       KEY_TEXT,  .rule = &script_rule},
+    {"setup",         KEY_TEXT,  .rule = &script_rule},
+    {"build",         KEY_TEXT,  .rule = &script_rule},
+    {"cflags",        .type = KEY_TEXT},
+    {"prepare",       KEY_TEXT,  .rule = &script_rule},
+    {"server",        KEY_GROUP, .inner = server_keys},
+    {"command",       KEY_TEXT,  .rule = &script_rule},
+    {"expect",        KEY_TEXTS, .rule = &pattern_rule},
+    {"reject",        KEY_NAMED, .rule = &pattern_rule, .inner = &any_text},
+    {"check",         KEY_TEXT,  .rule = &script_rule},
+    {"metric",        KEY_GROUP, .inner = metric_keys},
+    {"metrics",       KEY_NAMED, .rule = &name_rule, .inner = &metric},
+    {"takes",         .type = KEY_TIME},
+    {"timeout",       .type = KEY_TIME},
+    {"disk",          .type = KEY_BYTES},
+    {"storage",       .type = KEY_FLAG},
+    {"network",       KEY_TEXT,  .rule = &network_rule},
+    {"unprivileged",  .type = KEY_FLAG},
+    {"firefox",       .type = KEY_FLAG},
+};
+// clang-format on
+
+// Maps are added to, key by key; anything else is replaced.
+static void lay_over(json_t *recipe, json_t *layer, const char *size) {
+    json_object_update_recursive(recipe, layer);
+    json_object_update_recursive(recipe, json_object_get(json_object_get(layer, "sizes"), size));
+}
+
+static json_t *recipe_of(const json_t *family, const json_t *own, const json_t *options) {
+    json_t *recipe = json_object();
+    const json_t *layers[] = {family, own};
+    for (size_t i = 0; i < G_N_ELEMENTS(layers); i++) {
+        g_autoptr(json_t) layer = json_deep_copy(layers[i]);
+        lay_over(recipe, layer, workload_size(options));
+    }
+    json_object_del(recipe, "sizes");
+    json_t *variables = json_member(recipe, "with", json_object);
+    g_auto(GStrv) settings = json_to_arguments(json_object_get(options, "set"));
+    for (GStrv setting = settings; *setting; setting++) {
+        g_auto(GStrv) parts = g_strsplit(*setting, "=", 2);
+        if (parts[0] && parts[1] && recipe_has_variable(recipe, parts[0]))
+            json_object_set_new(variables, parts[0], json_from_text(parts[1]));
+    }
+    return recipe;
+}
+
+static bool add_metric(Workload *workload, const char *name, json_t *rules, const YamlNode *place,
+                       GError **error) {
+    const char *pattern = json_text_at(rules, "read");
+    const char *work = json_text_at(rules, "work");
+    const char *unit = text_or(json_text_at(rules, "unit"), pattern || work ? NULL : "s");
+    g_autofree char *direction = g_ascii_strdown(text_or(json_text_at(rules, "better"), ""), -1);
+    if (!unit || (pattern && work))
+        return yaml_refuse(error, place, "a metric of %s needs a 'unit', and 'read' or 'work'",
+                           workload->id);
+    if (!pattern && !work && !text_is(unit, "s"))
+        return yaml_refuse(
+            error, place, "a metric of %s has no 'read', so it is the wall time, and its unit is s",
+            workload->id);
+    if (work && !recipe_has_variable(workload->recipe, work))
+        return yaml_refuse(error, place, "the 'work' of %s is '%s'. Set that under 'with'.",
+                           workload->id, work);
+    Better better = *direction ? better_from_name(direction) : unit_direction(unit);
+    if (better == BETTER_UNKNOWN)
+        return yaml_refuse(error, place,
+                           "a metric of %s is in '%s', so it needs 'better: lower' or 'better: "
+                           "higher'",
+                           workload->id, unit);
+    Metric *added = workload_add_metric(workload, unit, better, pattern);
+    added->name = g_strdup(name);
+    added->rules = json_incref(rules);
+    return true;
+}
+
+static bool add_metrics(Workload *workload, const YamlNode *root, const YamlNode *own,
+                        GError **error) {
+    json_t *several = json_object_get(workload->recipe, "metrics");
+    const char *key = several ? "metrics" : "metric";
+    const YamlNode *place =
+        schema_child(own, key) ? schema_child(own, key) : schema_child(root, key);
+    place = place ? place : own;
+    if (!several)
+        return add_metric(workload, NULL, json_member(workload->recipe, "metric", json_object),
+                          place, error);
+    if (json_object_get(workload->recipe, "metric") || json_object_size(several) == 0 ||
+        json_object_size(several) > MAX_METRICS)
+        return yaml_refuse(error, place, "%s needs either one 'metric' or 1 to %d 'metrics'",
+                           workload->id, MAX_METRICS);
+    const char *name = NULL;
+    json_t *rules = NULL;
+    json_object_foreach (several, name, rules)
+        if (!add_metric(workload, json_object_size(several) > 1 ? name : NULL, rules,
+                        schema_child(place, name) ? schema_child(place, name) : place, error))
+            return false;
+    return true;
+}
+
+// The digest covers what is run, so that the samples of an edited file are kept apart.
+static char *describe_work(const json_t *recipe, const json_t *options) {
+    static const char *const decisive[] = {"sources", "install", "setup",   "build",  "cflags",
+                                           "prepare", "server",  "command", "metric", "metrics"};
+    g_autoptr(json_t) work = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(decisive); i++)
+        json_object_set(work, decisive[i], json_object_get(recipe, decisive[i]));
+    GString *text = g_string_new("");
+    g_string_printf(text, "size %s", workload_size(options));
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (json_object_get(recipe, "with"), name, value)
+        text_append_item(text, ", ", "%s=%s", name, json_string_value(value));
+    text_append_item(text, ", ", "definition %s", json_digest(work).text);
+    return g_string_free(text, false);
+}
+
+static bool check_steps(const Workload *workload, const YamlNode *own, GError **error) {
+    const json_t *server = json_object_get(workload->recipe, "server");
+    if (!json_object_get(workload->recipe, "command"))
+        return yaml_refuse(error, own, "%s has no 'command'. Add the shell command to time.",
+                           workload->id);
+    return !server || json_object_get(server, "listens") || json_object_get(server, "ready") ||
+           yaml_refuse(error, own,
+                       "the server of %s needs 'listens: tcp', 'listens: udp' or a 'ready' command",
+                       workload->id);
+}
+
+static Workload *workload_of(const char *family, const char *name, json_t *recipe, const char *path,
+                             const json_t *options) {
+    g_autofree char *id = g_strjoin("/", family, name, NULL);
+    const char *stand_in = json_text_at(recipe, "stand-in");
+    g_autofree char *title = g_strconcat(text_or(json_text_at(recipe, "title"), id),
+                                         stand_in ? " (stand-in: " : NULL, stand_in, ")", NULL);
+    Workload *workload = workload_new(id, title);
+    workload->recipe = recipe;
+    workload->arguments = describe_work(recipe, options);
+    workload->role = role_from_name(json_text_at(recipe, "role"));
+    double timeout = json_number_at(recipe, "timeout");
+    workload->timeout =
+        timeout > 0
+            ? timeout
+            : fmax(LEAST_TIMEOUT, json_number_at(recipe, "takes") * TIMEOUT_PER_SECOND_TAKEN);
+    g_autofree char *file = g_canonicalize_filename(path, NULL);
+    json_take_text(recipe, "data", g_path_get_dirname(file));
+    json_take_text(recipe, "helpers", path_of_helper("."));
+    inputs_locate(recipe, family, options);
+    return workload;
+}
+
+bool definition_read(const YamlNode *root, const char *family, const json_t *options,
+                     GPtrArray *workloads, GError **error) {
+    g_autoptr(json_t) shared = schema_read(root, family_keys, error);
+    if (!shared)
+        return false;
+    g_autoptr(json_t) cases = json_incref(json_member(shared, "cases", json_object));
+    json_object_del(shared, "cases");
+    const YamlNode *listed = schema_child(root, "cases");
+    if (json_object_size(cases) > MAX_CASES)
+        return yaml_refuse(error, listed, "more than the limit of %d cases", MAX_CASES);
+    if (json_object_size(cases) == 0)
+        json_object_set_new(cases, "default", json_object());
+    const char *name = NULL;
+    json_t *own = NULL;
+    json_object_foreach (cases, name, own) {
+        const YamlNode *place = schema_child(listed, name) ? schema_child(listed, name) : root;
+        Workload *workload =
+            workload_of(family, name, recipe_of(shared, own, options), root->path, options);
+        g_ptr_array_add(workloads, workload);
+        if (!check_steps(workload, place, error) || !add_metrics(workload, root, place, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,11 @@
+// A family of workloads, from its YAML file. docs/own-workloads.md describes the keys.
+#pragma once
+
+#include "base/yaml.h"
+#include "workload/workload.h"
+
+enum { MAX_CASES = 1000 };
+
+// Adds a workload for each case. `options` are the catalogue's.
+bool definition_read(const YamlNode *root, const char *family, const json_t *options,
+                     GPtrArray *workloads, GError **error);

@@ -1,0 +1,2 @@
+title: Building software
+workloads: [build-linux, build-gcc, build-llvm, go/build]

@@ -1,0 +1,2 @@
+title: Databases and caches
+workloads: [pgbench, redis, mcperf, sqlite]

@@ -1,0 +1,2 @@
+title: File systems and disks
+workloads: [fio, fs-mark, postmark, compilebench, sqlite, osbench/files, bork]

@@ -1,0 +1,32 @@
+title: The 63 results of the 2019 study of Coffee Lake
+configs: [off, default]
+workloads:
+  - sqlite
+  - t-test1
+  - sockperf/throughput
+  - sockperf/ping-pong
+  - ethr/1-thread
+  - go
+  - vpxenc/first-pass
+  - build-gcc
+  - build-linux
+  - build-llvm
+  - xz
+  - zstd
+  - hackbench
+  - tachyon
+  - openssl
+  - glibc
+  - pgbench
+  - darktable
+  - gimp
+  - redis/sadd
+  - redis/lpush
+  - redis/get
+  - redis/set
+  - stress-ng
+  - ctx-clock
+  - mcperf
+  - nginx
+  - firefox
+  - osbench

@@ -1,0 +1,2 @@
+title: Web servers
+workloads: [nginx, apache, go/http]

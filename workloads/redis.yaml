@@ -1,0 +1,31 @@
+needs:
+  redis-server: {debian: redis-server, fedora: valkey-compat-redis, arch: valkey}
+  redis-benchmark: {debian: redis-tools, fedora: valkey-compat-redis, arch: valkey}
+version: redis-server --version
+with: {database: empty}
+sizes:
+  smoke: {takes: 0.2s, with: {requests: 50000}}
+  normal: {takes: 2s, with: {requests: 2000000}}
+  full: {takes: 1s, with: {requests: 1000000}}
+server:
+  command: exec redis-server --bind 127.0.0.1 --port "$PORT" --save '' --appendonly no
+  ready: test "$(redis-cli -h 127.0.0.1 -p "$PORT" ping)" = PONG
+command: |
+  ask() { redis-benchmark -h 127.0.0.1 -p "$PORT" -n "$requests" -P 32 -c 50 -q --csv -t "$1"; }
+  case $database in filled) ask set,lpush >/dev/null ;; *) test "$database" = empty ;; esac
+  ask "$request"
+reject:
+  Error from server: Redis answered with errors
+metric: {read: '^"[A-Z]+","([^"]+)"', unit: req/s}
+cases:
+  set: {title: Redis SET, with: {request: set}}
+  get:
+    title: Redis GET
+    note: As in the studies, the database is empty and every GET misses, unless database=filled.
+    with: {request: get}
+  lpush: {title: Redis LPUSH, with: {request: lpush}}
+  lpop:
+    title: Redis LPOP
+    note: As in the studies, the database is empty and nothing is popped, unless database=filled.
+    with: {request: lpop}
+  sadd: {title: Redis SADD, with: {request: sadd}}
