@@ -6,3 +6,8 @@ pytest.register_assert_rewrite("harness")
 @pytest.fixture(autouse=True)
 def own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--large", action="store_true",
+                     help="also run the system tests that download very large sources")

@@ -1,9 +1,15 @@
 """What the whole-program and system tests share."""
 
+import contextlib
+import functools
+import http.server
 import json
 import os
 import pathlib
+import shutil
 import subprocess
+import textwrap
+import threading
 import time
 
 import pytest
@@ -19,9 +25,9 @@ RESULT = "r.mitibench"
 os.environ["ASAN_OPTIONS"] = os.environ["UBSAN_OPTIONS"] = "exitcode=99"
 
 
-def mitibench(*arguments, status=0, env=None, through=(), timeout=300, **options):
+def mitibench(*arguments, status=0, env=None, through=(), timeout=300, program=PROGRAM, **options):
     done = subprocess.run(
-        [*map(str, through), PROGRAM, *map(str, arguments)],
+        [*map(str, through), program, *map(str, arguments)],
         env={**os.environ, **(env or {})},
         stdin=subprocess.DEVNULL,
         capture_output=True,
@@ -113,3 +119,46 @@ def with_files_replaced(replacements):
         pathlib.Path(f"planted-{number}").write_text(text + "\n")
         script += f"mount --bind planted-{number} {target} && "
     return ["unshare", "-rm", "sh", "-c", script + 'exec "$@"', "sh"]
+
+
+def copy_build(folder):
+    """For a user or a machine that cannot reach the checkout."""
+    for name in "suites", "workloads":
+        shutil.copytree(BUILD / name, folder / name)
+    for program in BUILD.glob("mitibench*"):
+        if program.is_file():
+            subprocess.run(["strip", "-o", folder / program.name, program], check=True)
+    return folder / "mitibench"
+
+
+def write(path, text):
+    path = pathlib.Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(textwrap.dedent(text).lstrip("\n"))
+    return path
+
+
+@contextlib.contextmanager
+def serving(folder):
+    """Serves a folder on loopback. Gives its address and the paths that were asked for."""
+    asked = []
+
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def log_request(self, *_):
+            asked.append(self.path)
+
+        def log_message(self, *_):
+            pass
+
+    handler = functools.partial(Handler, directory=folder)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}", asked
+        server.shutdown()
+
+
+# A prefix under which a program may make no namespaces.
+WITHOUT_NAMESPACES = [
+    "unshare", "-r", "sh", "-c",
+    'for kind in user pid; do echo 0 > /proc/sys/user/max_${kind}_namespaces; done; exec "$@"',
+    "sh"]

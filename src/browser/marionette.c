@@ -48,13 +48,13 @@ FILE *marionette_connect(int port, GError **error) {
     }
     FILE *firefox = fdopen(endpoint, "r");
     g_autoptr(json_t) greeting = receive(firefox, error);
-    // The trial's own timeout is the only one.
-    g_autoptr(json_t) session =
-        greeting
-            ? marionette_call(firefox, "WebDriver:NewSession",
-                              json_pack("{s{sn si}}", "timeouts", "script", "pageLoad", G_MAXINT),
-                              error)
-            : NULL;
+    // The trial's own timeout comes first. With none at all, Firefox does not wait for a promise.
+    g_autoptr(json_t) session = greeting
+                                    ? marionette_call(firefox, "WebDriver:NewSession",
+                                                      json_pack("{s{si si}}", "timeouts", "script",
+                                                                G_MAXINT, "pageLoad", G_MAXINT),
+                                                      error)
+                                    : NULL;
     if (session)
         return firefox;
     fclose(firefox);

@@ -44,3 +44,7 @@ def debian_kernel(series: str) -> pathlib.Path:
         package.unlink()
         work.rename(folder)
     return next(folder.glob("boot/vmlinuz-*"))
+
+
+def emulated(kernel: pathlib.Path, cpu: str = "Haswell-noTSX") -> list[str]:
+    return ["--on", "guest", "--accel", "tcg", "--guest-cpu", cpu, "--kernel", str(kernel)]

@@ -10,7 +10,7 @@ import subprocess
 
 import pytest
 
-from harness import BUILD, lines_of, wait_until
+from harness import BUILD, copy_build, lines_of, wait_until
 from kernels import CACHE, cache_lock
 
 MAKE_DISK = pathlib.Path(__file__).with_name("make-disk")
@@ -58,10 +58,7 @@ def base_disk():
 
 
 def copy_programs(share):
-    shutil.copytree(BUILD / "suites", share / "programs/suites")
-    for program in BUILD.glob("mitibench*"):
-        if program.is_file():
-            subprocess.run(["strip", "-o", share / "programs" / program.name, program], check=True)
+    copy_build(share / "programs")
     (share / "libraries").mkdir()
     linked = subprocess.check_output(["ldd", BUILD / "mitibench"], text=True)
     for library in re.findall(r"=> (/\S+)", linked):

@@ -11,12 +11,9 @@ import pytest
 
 from harness import (PROGRAM, RESULT, children_of, codes, is_alive, lines_of, measure, mitibench,
                      printing, prose, report, results, start, wait_until, with_files_replaced)
+from kernels import emulated
 
 ONCE = ["--rounds", 1, "--trials", 1]
-
-
-def emulated(kernel, cpu="Haswell-noTSX"):
-    return ["--on", "guest", "--accel", "tcg", "--guest-cpu", cpu, "--kernel", kernel]
 
 
 def mechanisms(document):
