@@ -109,3 +109,22 @@ Label json_digest(const json_t *value) {
     g_strlcpy(label.text, digest, 13);
     return label;
 }
+
+json_t *json_texts_without(const json_t *array, const json_t *other) {
+    json_t *rest = json_array();
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (!json_has_text(other, json_string_value(json_array_get(array, i))))
+            json_array_append(rest, json_array_get(array, i));
+    return rest;
+}
+
+void json_take_texts(json_t *array, json_t *more) {
+    for (size_t i = 0; i < json_array_size(more); i++)
+        json_add_text_once(array, json_string_value(json_array_get(more, i)));
+    json_decref(more);
+}
+
+bool json_share_text(const json_t *array, const json_t *other) {
+    g_autoptr(json_t) rest = json_texts_without(array, other);
+    return json_array_size(rest) < json_array_size(array);
+}

@@ -31,6 +31,11 @@ void json_take_text(json_t *object, const char *key, char *text);
 // Whether an array holds this string.
 bool json_has_text(const json_t *array, const char *text);
 void json_add_text_once(json_t *array, const char *text);
+// The texts of `array` that `other` lacks.
+json_t *json_texts_without(const json_t *array, const json_t *other);
+// Adds those that are not there yet, and frees `more`.
+void json_take_texts(json_t *array, json_t *more);
+bool json_share_text(const json_t *array, const json_t *other);
 char *json_join(const json_t *array, const char *separator);
 
 // Arguments and environment values are bytes, not text. These two carry any bytes through JSON.

@@ -13,14 +13,17 @@
 
 #include <stdio.h>
 
+enum { MOST_GROUPS_SEEN = 12 };
+
 void conduct_describe_reboots(const Plan *plan, GString *out) {
     int boots = boots_planned(plan) + 1;
     double seconds =
         boots * (reboot_seconds() + plan->workloads->len) + boots_seconds_of_recipes(plan);
     g_autofree char *summary = g_strdup_printf(
-        "This reboots the machine %d times by %s, ending every program on it. That takes about "
+        "This reboots the machine %s%d times by %s, ending every program on it. That takes about "
         "%s%s.",
-        boots, json_text_at(plan->options, "boot-method"), duration_label(seconds).text,
+        plan->attributes ? "about " : "", boots, json_text_at(plan->options, "boot-method"),
+        duration_label(seconds).text,
         plan->command ? ", plus two runs or more of your command in each boot" : "");
     text_wrap(out, summary, 0, 80);
     g_autoptr(Sysroot) sysroot = sysroot_live();
@@ -64,8 +67,11 @@ bool conduct_ask_leave(const Plan *plan, const Site *site, const char *path, boo
 static bool set_out(const Plan *plan, const Site *site, const char *path, GError **error) {
     g_autoptr(json_t) under_way = text_is(site->method, "reboot") ? journey_load() : json_true();
     // The scheduler caps failed boots; this cap holds even if the scheduler never gets to run.
-    int most_boots = boots_planned(plan) * 2 +
-                     (int)(plan->configs->len * (plan->workloads->len + 1)) * MAX_FAILED_BOOTS * 2;
+    int most_boots =
+        (plan->attributes ? boots_to_attribute(plan, MOST_GROUPS_SEEN, MOST_GROUPS_SEEN)
+                          : boots_planned(plan)) *
+            2 +
+        (int)(plan->configs->len * (plan->workloads->len + 1)) * MAX_FAILED_BOOTS * 2;
     return under_way ||
            journey_begin(path, loader_choose(json_text_at(plan->options, "boot-method")),
                          most_boots, error);

@@ -87,7 +87,12 @@ bool dry_run_print(const Plan *plan, Site *site, const char *output, GError **er
                 g_strdup_printf("%s: %s%s%s", workload->id, workload->title,
                                 workload->lacks ? "; to be skipped, as " : "",
                                 text_or(workload->lacks, "")));
-    if (site->boots)
+    if (plan->attributes)
+        add_row(table, "Rounds",
+                g_strdup_printf("%d, each with a boot for every group of mechanisms and two more. "
+                                "The groups are found by booting; %d of them would make %d boots",
+                                boots_rounds(plan), USUAL_GROUPS, boots_planned(plan)));
+    else if (site->boots)
         add_row(table, "Rounds",
                 g_strdup_printf("%d, after a boot to prove each config: %d boots",
                                 boots_rounds(plan), boots_planned(plan)));

@@ -9,7 +9,7 @@ void help_overview(GString *out) {
         out, "mitibench measures what CPU vulnerability mitigations cost on this machine.\n\n"
              "Usage: mitibench COMMAND [OPTION...]\n\nCommands:\n");
     for (const Command *const *command = commands; *command; command++)
-        g_string_append_printf(out, "  %-10s%s\n", (*command)->name, (*command)->summary);
+        g_string_append_printf(out, "  %-11s%s\n", (*command)->name, (*command)->summary);
     g_string_append(
         out, "\nStart with 'mitibench status' and 'mitibench run'.\n"
              "'mitibench COMMAND --help' gives a command's options and examples.\n\n"

@@ -166,6 +166,9 @@ static int run(json_t *options, GError **error) {
                              .sort = json_text_at(options, "sort"),
                              .bars = json_text_at(options, "bars"),
                              .normalise = json_flag_at(options, "normalise"),
+                             // The CSV holds every sample.
+                             .steps =
+                                 json_flag_at(options, "steps") || text_is(format->name, "csv"),
                              .group_means = json_text_at(options, "means") != NULL,
                              .suites = suites};
     g_autoptr(Analysis) analysis = analysis_new(result, &asked, error);
@@ -196,6 +199,7 @@ static const Option analysing[] = {
     {"sort", 0, OPTION_CHOICE, "cost|title|unit|time", "Order the tests", 0, 0},
     {"bars", 0, OPTION_CHOICE, "result|name", "Order each test's bars", 0, 0},
     {"normalise", 0, OPTION_FLAG, NULL, "Show values relative to the baseline", 0, 0},
+    {"steps", 0, OPTION_FLAG, NULL, "Show each step of 'attribute' as a config", 0, 0},
     {"means", 0, OPTION_CHOICE, "family|suite", "Give means for each of these too", 0, 0},
     {"fail-over", 0, OPTION_PERCENT, "PERCENT",
      "Exit with 1 if a test is slower and its whole interval lies above this", 0, 0},

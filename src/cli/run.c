@@ -1,4 +1,4 @@
-// mitibench run
+// mitibench run and mitibench attribute
 #include "base/list.h"
 #include "base/process.h"
 #include "cli/command.h"
@@ -9,12 +9,12 @@
 #include "experiment/defaults.h"
 
 // Settles all that would differ if it were worked out again on a resume.
-static bool complete_options(json_t *options, GError **error) {
+static bool complete_options(const Command *command, json_t *options, GError **error) {
     if (json_array_size(json_object_get(options, "arguments")) > 0)
         json_object_set(options, "workloads", json_object_get(options, "arguments"));
     json_object_del(options, "arguments");
     g_autofree char *plan_file = json_to_bytes(json_object_get(options, "plan"));
-    if (plan_file && !plan_file_apply(plan_file, run_command.groups, options, error))
+    if (plan_file && !plan_file_apply(plan_file, command->groups, options, error))
         return false;
     if (json_array_size(json_object_get(options, "workloads")) == 0 &&
         !json_object_get(options, "command"))
@@ -75,10 +75,11 @@ static void tell_skips(const Plan *plan) {
             console_say("Skipping %s: %s", workload->id, workload->lacks);
 }
 
-static int run(json_t *options, GError **error) {
+static int measure(const Command *command, json_t *options, GError **error) {
     interrupts_catch();
     g_autoptr(json_t) warnings = json_array();
-    g_autoptr(Plan) plan = complete_options(options, error) ? plan_new(options, error) : NULL;
+    g_autoptr(Plan) plan =
+        complete_options(command, options, error) ? plan_new(options, error) : NULL;
     g_autoptr(Site) site = plan ? defaults_settle(plan, warnings, error) : NULL;
     if (!site)
         return EXIT_BAD_INPUT;
@@ -97,18 +98,45 @@ static int run(json_t *options, GError **error) {
     return conduct_move_on(status, ending, false, error);
 }
 
+static int run(json_t *options, GError **error) {
+    return measure(&run_command, options, error);
+}
+
+static int attribute(json_t *options, GError **error) {
+    json_object_set_new(options, "attribute", json_true());
+    return measure(&attribute_command, options, error);
+}
+
+#define PLAN_OPTIONS                                                                               \
+    SIZE_OPTION, SET_OPTION,                                                                       \
+        {"plan",                                                                                   \
+         0,                                                                                        \
+         OPTION_TEXT,                                                                              \
+         "FILE",                                                                                   \
+         "Read options, workloads, command and configs from YAML. The command line overrides it",  \
+         0,                                                                                        \
+         0},                                                                                       \
+        {"dry-run", 0, OPTION_FLAG, NULL, "Say what would be done, and do nothing", 0, 0},         \
+        HELP_OPTION
+
+static const Option what_to_split[] = {
+    {"config", 'c', OPTION_TEXTS, "CONFIG", "Split the cost of this config against off (default)",
+     0, 0},
+    {"keep", 0, OPTION_TEXTS, "PATH,...",
+     "Then measure the cheapest config that keeps these attack paths protected: user-kernel, "
+     "user-user, guest-host, guest-guest, cross-thread",
+     0, 0},
+    PLAN_OPTIONS,
+    {0},
+};
+
 static const Option what[] = {
     {"config", 'c', OPTION_TEXTS, "CONFIG",
      "A preset (NAME), a setting on top of one (NAME:KEY=VALUE), or the machine as it is (NAME:). "
      "The keys are env, ssbd, stibp, smt, cmdline, kernel, cflags and pref. Repeat it",
      0, 0},
     {"baseline", 0, OPTION_TEXT, "CONFIG", "Give costs against this config (the first)", 0, 0},
-    SIZE_OPTION,
-    SET_OPTION,
-    {"plan", 0, OPTION_TEXT, "FILE",
-     "Read options, workloads, command and configs from YAML. The command line overrides it", 0, 0},
-    {"dry-run", 0, OPTION_FLAG, NULL, "Say what would be done, and do nothing", 0, 0},
-    HELP_OPTION,
+    PLAN_OPTIONS,
     {0},
 };
 
@@ -211,4 +239,28 @@ const Command run_command = {
     .most_arguments = G_MAXUINT,
     .takes_command = true,
     .run = run,
+};
+
+const Command attribute_command = {
+    .name = "attribute",
+    .summary = "Split the cost by mechanism",
+    .usage = "[WORKLOAD|SUITE...] [OPTION...] [-- COMMAND...]",
+    .description = "Finds the mechanisms that can be switched off apart. Each round switches them "
+                   "off one after "
+                   "another, in a fresh order, with a boot for each step. The report gives each "
+                   "one's share of the "
+                   "cost, its kernel parameters, and what they reopen.",
+    .groups = (const OptionGroup[]){{"What to split", what_to_split},
+                                    {"Where", where},
+                                    {"Guests", guests},
+                                    {"Your own command", own_command},
+                                    {"How long", how_long},
+                                    {"The result", saving},
+                                    {0}},
+    .examples = "  mitibench attribute -- ./my-job\n"
+                "  mitibench attribute redis --keep guest-host,guest-guest\n"
+                "  mitibench attribute nginx --on reboot --dry-run\n",
+    .most_arguments = G_MAXUINT,
+    .takes_command = true,
+    .run = attribute,
 };

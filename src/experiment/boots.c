@@ -13,24 +13,34 @@ int boots_rounds(const Plan *plan) {
 }
 
 double boots_seconds_of_recipes(const Plan *plan) {
-    return boots_rounds(plan) * plan_seconds_a_round(plan) *
+    return boots_planned(plan) * plan_seconds_a_round(plan) / plan->configs->len *
            ((plan->warmup >= 0 ? plan->warmup : 1) + MAX(plan->trials, 1));
 }
 
-int boots_planned(const Plan *plan) {
-    return (int)plan->configs->len * (1 + boots_rounds(plan));
+int boots_to_attribute(const Plan *plan, int probes, int groups) {
+    return 2 + probes + boots_rounds(plan) * (groups + 2) +
+           (plan->keep ? 1 + 3 * boots_rounds(plan) : 0);
 }
 
-static void tell_progress(const Experiment *experiment, const Config *config, int round,
-                          int visits_done) {
-    int planned = boots_planned(experiment->plan);
+int boots_planned(const Plan *plan) {
+    return plan->attributes ? boots_to_attribute(plan, USUAL_GROUPS, USUAL_GROUPS)
+                            : (int)plan->configs->len * (1 + boots_rounds(plan));
+}
+
+bool boots_visit(Experiment *experiment, guint config, int round, GError **error) {
+    int done = experiment_place(experiment, "visits");
+    int known = experiment_place(experiment, "visits_planned");
+    int planned = MAX(known > 0 ? known : boots_planned(experiment->plan), done + 1);
+    const char *name = plan_config(experiment->plan, config)->name;
     g_autofree char *activity = round == NO_ROUND
-                                    ? g_strdup_printf("proving %s", config->name)
-                                    : g_strdup_printf("round %d, %s", round + 1, config->name);
-    double left = visits_done > 0
-                      ? experiment_elapsed(experiment) / visits_done * (planned - visits_done)
-                      : NAN;
-    experiment_tell(experiment, activity, (double)visits_done / planned, left);
+                                    ? g_strdup_printf("proving %s", name)
+                                    : g_strdup_printf("round %d, %s", round + 1, name);
+    experiment_tell(experiment, activity, (double)done / planned,
+                    done > 0 ? experiment_elapsed(experiment) / done * (planned - done) : NAN);
+    if (!visit(experiment, config, round, error))
+        return false;
+    experiment_set_place(experiment, "visits", done + 1);
+    return true;
 }
 
 // The states are compared only when all are in, so that no trial is spent on a config that turns
@@ -56,11 +66,10 @@ static void judge_proofs(Experiment *experiment) {
     experiment_set_place(experiment, "rounds", plan->rounds > 0 ? plan->rounds : usual);
 }
 
-static bool prove_configs(Experiment *experiment, GError **error) {
+bool boots_prove(Experiment *experiment, GError **error) {
     const Plan *plan = experiment->plan;
     for (int config; (config = experiment_place(experiment, "proved")) < (int)plan->configs->len;) {
-        tell_progress(experiment, plan_config(plan, (guint)config), NO_ROUND, config);
-        if (!visit(experiment, (guint)config, NO_ROUND, error))
+        if (!boots_visit(experiment, (guint)config, NO_ROUND, error))
             return false;
         if (experiment->out_of_time)
             break;
@@ -73,11 +82,13 @@ static bool prove_configs(Experiment *experiment, GError **error) {
     return true;
 }
 
-static bool has_time_for_round(const Experiment *experiment, int round) {
+static bool has_time_for_round(const Experiment *experiment, int round, double part_of_budget) {
     const Plan *plan = experiment->plan;
     double elapsed = experiment_elapsed(experiment);
-    return !plan->budget_is_limit || elapsed + elapsed / (round + 1) <= plan->budget ||
-           (round == 0 && elapsed < plan->budget);
+    if (!plan->budget_is_limit || round == 0)
+        return !plan->budget_is_limit || elapsed < plan->budget;
+    double each = (elapsed - experiment_place(experiment, "rounds_began_at")) / round;
+    return elapsed + each <= plan->budget * part_of_budget;
 }
 
 static void stop_for_budget(Experiment *experiment, int rounds_done) {
@@ -101,37 +112,54 @@ static void skip_everything(Experiment *experiment) {
                 &(Outcome){STATUS_SKIPPED, .reason = workload->lacks, .usage = usage_unknown()});
 }
 
-bool boots_run(Experiment *experiment, GError **error) {
-    const Plan *plan = experiment->plan;
-    int configs = (int)plan->configs->len;
-    if (plan_can_run_nothing(plan)) {
-        skip_everything(experiment);
-        return true;
-    }
-    if (!prove_configs(experiment, error))
-        return false;
-    if (experiment->out_of_time) {
-        stop_for_budget(experiment, 0);
-        return true;
-    }
+guint boots_shuffled(Experiment *experiment, int round, guint place) {
+    unsigned order[MAX_CONFIGS];
+    design_order(experiment->plan->seed, 0, (uint64_t)round, order, experiment->plan->configs->len);
+    return order[place];
+}
+
+bool boots_play(Experiment *experiment, const Rounds *rounds, GError **error) {
+    int visits = (int)rounds->visits;
     for (int step; (step = experiment_place(experiment, "step")) <
-                   experiment_place(experiment, "rounds") * configs;) {
-        int round = step / configs;
+                   experiment_place(experiment, "rounds") * visits;) {
+        int round = step / visits;
         // Decided once, before the boot: after a real one the question would come up again.
         bool begun = experiment_place(experiment, "rounds_begun") > round;
-        if (experiment->out_of_time || (!begun && !has_time_for_round(experiment, round))) {
+        if (!begun && round == 0)
+            experiment_set_place(experiment, "rounds_began_at",
+                                 (int)experiment_elapsed(experiment));
+        if (experiment->out_of_time ||
+            (!begun && !has_time_for_round(experiment, round, rounds->part_of_budget))) {
             stop_for_budget(experiment, round);
             break;
         }
         experiment_set_place(experiment, "rounds_begun", round + 1);
-        unsigned order[MAX_CONFIGS];
-        design_order(plan->seed, 0, (uint64_t)round, order, (unsigned)configs);
-        tell_progress(experiment, plan_config(plan, order[step % configs]), round, configs + step);
-        if (!visit(experiment, order[step % configs], round, error))
+        if (!boots_visit(experiment, rounds->turn(experiment, round, (guint)(step % visits)), round,
+                         error))
             return false;
         experiment_set_place(experiment, "step", step + (experiment->out_of_time ? 0 : 1));
         if (!experiment_commit(experiment, error))
             return false;
     }
     return true;
+}
+
+void boots_start_afresh(Experiment *experiment) {
+    experiment_set_place(experiment, "step", 0);
+    experiment_set_place(experiment, "rounds_begun", 0);
+}
+
+bool boots_run(Experiment *experiment, GError **error) {
+    if (plan_can_run_nothing(experiment->plan)) {
+        skip_everything(experiment);
+        return true;
+    }
+    if (!boots_prove(experiment, error))
+        return false;
+    if (experiment->out_of_time) {
+        stop_for_budget(experiment, 0);
+        return true;
+    }
+    return boots_play(experiment, &(Rounds){experiment->plan->configs->len, boots_shuffled, 1},
+                      error);
 }

@@ -82,6 +82,9 @@ static const char *implied_method(const Plan *plan) {
 }
 
 static bool check_options(const Plan *plan, const char *method, json_t *warnings, GError **error) {
+    if (plan->attributes && text_is(method, "host"))
+        return refuse(error, "attribute needs boots: use --on guest or --on reboot. 'mitibench "
+                             "estimate' needs none.");
     for (size_t i = 0; i < G_N_ELEMENTS(method_options); i++) {
         const char *option = method_options[i].option;
         if (!json_object_get(plan->options, option) || text_has(method_options[i].methods, method))

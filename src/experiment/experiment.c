@@ -1,6 +1,7 @@
 #include "experiment/experiment.h"
 
 #include "base/warning.h"
+#include "experiment/attribution.h"
 #include "experiment/boots.h"
 #include "experiment/live.h"
 
@@ -97,8 +98,10 @@ bool experiment_run(const Plan *plan, Executor *executor, Result *result, Store 
     g_autoptr(Recorder) recorder = recorder_new(plan, executor, result, store, invocation);
     double spent = json_number_value(json_object_get(invocation->progress, "spent"));
     Experiment experiment = {
-        plan, executor, recorder, invocation, observer, executor->now(executor) - spent, false};
-    bool finished = (executor->boots ? boots_run : live_run)(&experiment, error);
+        plan, executor, recorder, result, invocation, observer, executor->now(executor) - spent,
+        false};
+    bool finished = plan->attributes ? attribution_run(&experiment, error)
+                                     : (executor->boots ? boots_run : live_run)(&experiment, error);
     executor->leave(executor);
     if (!finished)
         return false;

@@ -14,6 +14,7 @@ typedef struct {
     const Plan *plan;
     Executor *executor;
     Recorder *recorder;
+    const Result *result;
     Invocation *invocation;
     const Observer *observer; // may be NULL
     double started;           // on the executor's clock, as if there had been no break

@@ -1,5 +1,6 @@
 core_sources += files(
   'agent_executor.c',
+  'attribution.c',
   'block.c',
   'boots.c',
   'defaults.c',

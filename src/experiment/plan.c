@@ -2,6 +2,8 @@
 
 #include "base/list.h"
 #include "base/process.h"
+#include "machine/exposure.h"
+#include "switch/cmdline.h"
 #include "workload/output.h"
 #include "workload/readiness.h"
 #include "workload/room.h"
@@ -16,6 +18,7 @@ void plan_free(Plan *plan) {
     g_ptr_array_unref(plan->workloads);
     g_clear_pointer(&plan->configs, g_ptr_array_unref);
     json_decref(plan->options);
+    json_decref(plan->keep);
     g_clear_pointer(&plan->catalogue, catalogue_free);
     g_clear_pointer(&plan->command, workload_free);
     g_free(plan);
@@ -128,6 +131,38 @@ bool plan_set_configs(Plan *plan, char *const *arguments, GError **error) {
                   all);
 }
 
+// `off` gets all that the other config sets besides mitigations, so that only those differ.
+static Config *off_beside(const Config *config) {
+    json_t *settings = json_deep_copy(config->settings);
+    g_autofree char *parameters = json_join(json_object_get(settings, "cmdline"), " ");
+    g_autofree char *others = cmdline_without_mitigations(parameters);
+    json_object_del(settings, "cmdline");
+    if (*others)
+        json_object_set_new(settings, "cmdline", json_pack("[s]", others));
+    json_put_text(settings, "preset", "off");
+    return g_memdup2(&(Config){g_strdup("off"), settings}, sizeof(Config));
+}
+
+static bool prepare_attribution(Plan *plan, GError **error) {
+    for (guint i = plan->configs->len; i-- > 0;)
+        if (json_object_size(plan_config(plan, i)->settings) == 1 &&
+            text_is(plan_config(plan, i)->name, "off"))
+            g_ptr_array_remove_index(plan->configs, i);
+    const Config *split = plan->configs->len == 1 ? plan_config(plan, 0) : NULL;
+    if (!split || text_is(split->name, "off") || text_is(split->name, "keep"))
+        return refuse(error, "attribute splits the cost of one config against off. Give one -c "
+                             "other than 'off' and 'keep', or none for default.");
+    if (json_object_get(split->settings, "ssbd") || json_object_get(split->settings, "stibp") ||
+        json_object_get(split->settings, "smt"))
+        return refuse(error, "attribute splits what is chosen at boot. Measure ssbd, stibp and smt "
+                             "with 'mitibench run'.");
+    g_ptr_array_insert(plan->configs, 0, off_beside(split));
+    plan->baseline = 0;
+    const json_t *keep = json_object_get(plan->options, "keep");
+    plan->keep = keep ? exposure_parse_paths(keep, error) : NULL;
+    return !keep || plan->keep || fail_within(error, "--keep: ");
+}
+
 Plan *plan_new(json_t *options, GError **error) {
     g_autoptr(Plan) plan = g_new(Plan, 1);
     *plan = (Plan){
@@ -140,13 +175,18 @@ Plan *plan_new(json_t *options, GError **error) {
         .budget_is_limit = json_object_get(options, "budget") != NULL,
         .timeout = number_or(options, "timeout", 0),
         .system = json_text_at(options, "system-name"),
+        .attributes = json_flag_at(options, "attribute"),
         .options = json_incref(options),
     };
     g_auto(GStrv) configs = NULL;
     if (json_array_size(json_object_get(options, "config")) > 0)
         configs = json_to_arguments(json_object_get(options, "config"));
+    // A suite's own configs are for comparing.
+    if (plan->attributes && !configs)
+        configs = g_strsplit("default", " ", -1);
     if (!add_named(plan, &configs, error) || !add_command(plan, error) ||
-        (configs && !plan_set_configs(plan, configs, error)))
+        (configs && !plan_set_configs(plan, configs, error)) ||
+        (plan->attributes && !prepare_attribution(plan, error)))
         return NULL;
     plan->budget = number_or(options, "budget", plan->budget);
     return g_steal_pointer(&plan);

@@ -20,6 +20,9 @@ typedef struct {
     bool budget_is_limit;
     double timeout;     // 0 leaves it to each workload
     const char *system; // NULL names the machine after its CPU
+    // Whether to split the cost by mechanism. The configs are then `off` and the one to split.
+    bool attributes;
+    json_t *keep; // the attack paths to keep protected; may be NULL
 
     json_t *options;
     Catalogue *catalogue;

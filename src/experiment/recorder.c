@@ -20,18 +20,18 @@ struct Recorder {
     Result *result;
     Store *store;
     Invocation *invocation;
-    Filing filings[];
+    Filing filings[MAX_CONFIGS];
 };
 
 Recorder *recorder_new(const Plan *plan, const Executor *executor, Result *result, Store *store,
                        Invocation *invocation) {
-    Recorder *recorder = g_malloc0(sizeof *recorder + plan->configs->len * sizeof(Filing));
-    *recorder = (Recorder){plan, executor, result, store, invocation};
+    Recorder *recorder = g_new(Recorder, 1);
+    *recorder = (Recorder){plan, executor, result, store, invocation, {{0}}};
     return recorder;
 }
 
 void recorder_free(Recorder *recorder) {
-    for (guint i = 0; i < recorder->plan->configs->len; i++) {
+    for (guint i = 0; i < MAX_CONFIGS; i++) {
         json_decref(recorder->filings[i].state);
         json_decref(recorder->filings[i].boot);
     }
@@ -107,8 +107,10 @@ static const Filing *find_filing(Recorder *recorder, const Workload *workload, g
         .boot = json_incref(boot),
         .scored = scored,
         .run = find_run(recorder, config, outcome->state),
-        .origin = result_origin(recorder->result, recorder->invocation->id, json_string_value(boot),
-                                outcome->state),
+        .origin = result_origin(recorder->result,
+                                text_or(json_text_at(recorder->invocation->progress, "origin"),
+                                        recorder->invocation->id),
+                                json_string_value(boot), outcome->state),
     };
     for (guint i = 0; i < workload->metrics->len; i++) {
         const Metric *metric = workload->metrics->pdata[i];

@@ -128,6 +128,14 @@ const Mechanism *mechanism_find(const char *name) {
     return NULL;
 }
 
+const char *mechanism_off_parameters(const Mechanism *mechanism) {
+#ifdef __aarch64__
+    return mechanism->off_aarch64;
+#else
+    return mechanism->off_x86_64;
+#endif
+}
+
 bool mechanism_shown_by(const Mechanism *mechanism, const char *file, const char *text) {
     size_t length = strlen(file);
     for (const char *const *rule = mechanism->evidence; text && *rule; rule++)

@@ -21,4 +21,6 @@ extern const Mechanism mechanisms[];
 extern const size_t mechanism_count;
 
 const Mechanism *mechanism_find(const char *name);
+// On the architecture that we are built for; NULL where it has no switch.
+const char *mechanism_off_parameters(const Mechanism *mechanism);
 bool mechanism_shown_by(const Mechanism *mechanism, const char *file, const char *text);

@@ -1,6 +1,7 @@
 shared_sources += files(
   'cpu.c',
   'display.c',
+  'exposure.c',
   'facts.c',
   'load.c',
   'mechanism.c',

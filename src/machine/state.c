@@ -195,6 +195,11 @@ json_t *state_reopened(const json_t *stronger, const json_t *weaker) {
     return files;
 }
 
+json_t *state_extra_mechanisms(const json_t *state, const json_t *other) {
+    return json_texts_without(json_object_get(state, "mechanisms"),
+                              json_object_get(other, "mechanisms"));
+}
+
 int state_strength(const json_t *state) {
     int strength = (int)json_array_size(json_object_get(state, "mechanisms"));
     const char *file = NULL;

@@ -26,5 +26,7 @@ json_t *state_flatten(const json_t *state);
 json_t *state_differences(const json_t *left, const json_t *right);
 // The vulnerabilities that `weaker` guards less well than `stronger`.
 json_t *state_reopened(const json_t *stronger, const json_t *weaker);
+// The mechanisms that `state` pays for and `other` does not.
+json_t *state_extra_mechanisms(const json_t *state, const json_t *other);
 // Higher when more is mitigated. Only for ordering states of one machine.
 int state_strength(const json_t *state);

@@ -4,6 +4,8 @@
 #include "report/baseline.h"
 #include "report/caveats.h"
 #include "report/selection.h"
+#include "report/shares.h"
+#include "result/ladder.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,6 +13,9 @@
 void analysis_free(Analysis *analysis) {
     g_ptr_array_unref(analysis->tests);
     g_ptr_array_unref(analysis->comparisons);
+    g_clear_pointer(&analysis->attributions, g_ptr_array_unref);
+    if (analysis->result != analysis->whole)
+        result_view_free((Result *)analysis->result);
     g_free(analysis->baselines);
     g_free(analysis->comparison_of);
     g_free(analysis->geomeans);
@@ -108,13 +113,14 @@ guint analysis_geomeans(const Analysis *analysis, const GPtrArray *tests, double
     return count;
 }
 
-Analysis *analysis_new(const Result *result, const AnalysisOptions *options, GError **error) {
-    if (options->baseline && !check_baseline(result, options->baseline, error))
-        return NULL;
+Analysis *analysis_new(const Result *whole, const AnalysisOptions *options, GError **error) {
+    const Result *view = options->steps ? NULL : result_view_without_steps(whole);
+    const Result *result = view ? view : whole;
     size_t runs = result->runs->len + 1;
     g_autoptr(Analysis) analysis = g_new(Analysis, 1);
     *analysis = (Analysis){
         .result = result,
+        .whole = whole,
         .options = *options,
         .title = text_or(result->title, "Mitigation costs"),
         .tests = g_ptr_array_new(),
@@ -133,7 +139,8 @@ Analysis *analysis_new(const Result *result, const AnalysisOptions *options, GEr
             *scores_at(analysis->scores, test, run) = score;
             analysis->measured[run->index] |= score.summary.n > 0;
         }
-    if (!selection_filter(analysis, error))
+    if ((options->baseline && !check_baseline(result, options->baseline, error)) ||
+        !selection_filter(analysis, error))
         return NULL;
     find_baselines(analysis);
     compare_within_systems(analysis);
@@ -142,6 +149,7 @@ Analysis *analysis_new(const Result *result, const AnalysisOptions *options, GEr
         compare_within_systems(analysis);
     }
     analysis_geomeans(analysis, analysis->tests, analysis->geomeans);
+    analysis->attributions = attributions_of(analysis);
     caveats_find(analysis);
     return g_steal_pointer(&analysis);
 }

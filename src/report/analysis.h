@@ -11,16 +11,19 @@ typedef struct {
     const char *sort; // of tests: "cost", "title", "unit" or "time"
     const char *bars; // "result" or "name"
     bool normalise;
+    bool steps;           // shows the steps of `attribute` as configs
     bool group_means;     // in the terminal too
     const json_t *suites; // {name: [workload]}, to group means by in place of families
 } AnalysisOptions;
 
 typedef struct {
-    const Result *result;
+    const Result *result; // as shown
+    const Result *whole;  // with the steps of `attribute`
     AnalysisOptions options;
     const char *title;
     GPtrArray *tests;       // those shown, in order
     GPtrArray *comparisons; // every run that is not its system's baseline
+    GPtrArray *attributions;
     guint systems;
     const Run **baselines;            // by the run's index
     const Comparison **comparison_of; // by the run's index; NULL for a baseline
@@ -31,7 +34,7 @@ typedef struct {
 } Analysis;
 
 // The result, and what the options point to, must outlive it.
-Analysis *analysis_new(const Result *result, const AnalysisOptions *options, GError **error);
+Analysis *analysis_new(const Result *whole, const AnalysisOptions *options, GError **error);
 void analysis_free(Analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
 

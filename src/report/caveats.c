@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "base/warning.h"
 #include "machine/state.h"
+#include "result/ladder.h"
 
 #include <math.h>
 #include <string.h>
@@ -165,6 +166,20 @@ static void check_failures(Analysis *analysis, const Run *run) {
              name, failures, text_plural(failures), tests);
 }
 
+// Its own failures are shown only with --steps.
+static void check_step(Analysis *analysis, const Run *step) {
+    FOR_EACH (const Test, test, analysis->whole->tests) {
+        Score score = score_of(analysis->whole, test, step);
+        if (score.failures == 0)
+            continue;
+        warn(analysis->warnings, "failed-trials",
+             "The step '%s' failed on %s: %s. Shares use only complete rounds; --steps shows all.",
+             step->config, test->id,
+             text_or(score.failure ? score.failure->reason : NULL, "no reason was recorded"));
+        return;
+    }
+}
+
 void caveats_find(Analysis *analysis) {
     const Result *result = analysis->result;
     warn_all(analysis->warnings, result->warnings);
@@ -199,4 +214,7 @@ void caveats_find(Analysis *analysis) {
                  test->id, test->asked_id);
     FOR_EACH (const Comparison, comparison, analysis->comparisons)
         check_comparison(analysis, comparison);
+    FOR_EACH (const Run, run, analysis->whole->runs)
+        if (run_is_step(run))
+            check_step(analysis, run);
 }

@@ -1,7 +1,7 @@
 // Horizontal bar charts as data. The page, SVG, PNG and PDF all draw these.
 #pragma once
 
-#include "report/analysis.h"
+#include "report/shares.h"
 
 enum { CHART_COLOURS = 7, MOST_COST_BARS = 2000 };
 
@@ -17,6 +17,7 @@ typedef struct {
     double from, to;
     double low, high; // the error bar
     guint first_mark, marks;
+    guint stacked;  // it is made of this many of the bars that follow it
     guint colour;   // one per config
     bool uncertain; // a cost that is inconclusive
     const Run *run;
@@ -28,7 +29,7 @@ typedef struct {
     const char *subtitle; // may be NULL
     const char *scale;
     double zero;
-    bool of_test;
+    bool of_test, of_shares;
     GArray *bars;
     GArray *marks; // the places of all the bars' samples
     GPtrArray *footnotes;
@@ -41,7 +42,14 @@ Chart *chart_of_overall(const Analysis *analysis);
 Chart *chart_of_costs(const Analysis *analysis);
 Chart *chart_of_test(const Analysis *analysis, guint position);
 Chart *chart_of_geomeans(const Analysis *analysis);
+// For each test a stacked bar of its cost, and then each share by itself.
+Chart *chart_of_shares(const Analysis *analysis, const Attribution *attribution);
 void chart_free(Chart *chart);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chart, chart_free)
+
+// One piece of a stacked bar, with the colour and places of that piece.
+Bar chart_piece(const Chart *chart, const Bar *bar, guint index);
+// A bar drawn with characters, a different one for each colour.
+char *chart_bar_text(const Chart *chart, const Bar *bar, int cells);
 
 guint chart_colour(const Analysis *analysis, const Run *run);

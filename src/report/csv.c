@@ -2,6 +2,7 @@
 #include "base/list.h"
 #include "report/labels.h"
 #include "report/render.h"
+#include "report/shares.h"
 
 #include <csv.h>
 #include <math.h>
@@ -36,6 +37,7 @@ typedef struct {
     const Analysis *analysis;
     const Test *test;
     const Run *run;
+    const char *shares;
 } Place;
 
 // A row has a trial, a stated block, or both.
@@ -68,6 +70,7 @@ static void append_row(GString *out, const Place *place, const Trial *trial, con
     append_text(out, block ? block->text : NULL);
     for (int field = 0; field < USAGE_COUNT; field++)
         append_number(out, detail ? detail->usage.of[field] : NAN);
+    append_text(out, place->shares);
     end_row(out);
 }
 
@@ -91,6 +94,21 @@ static void append_series(GString *out, const Place *place, const Series *series
                    NULL);
 }
 
+static char *shares_of(const Analysis *analysis, const Test *test, const Run *run) {
+    GString *text = g_string_new("");
+    FOR_EACH (const Attribution, attribution, analysis->attributions) {
+        const Split *split =
+            attribution->total->run == run ? attribution_split(attribution, test) : NULL;
+        for (guint i = 0; split && split->shares && i < attribution->parts->len; i++) {
+            Fraction fraction = split->shares[i].fraction;
+            text_append_item(text, "; ", "%s %.4f (%.4f to %.4f)",
+                             ((const Part *)attribution->parts->pdata[i])->name, fraction.share,
+                             fraction.low, fraction.high);
+        }
+    }
+    return text_finish(text);
+}
+
 bool render_csv(const Analysis *analysis, const Terminal *terminal, GString *out, GError **error) {
     (void)terminal, (void)error;
     g_string_append(out, "test,system,config,value,unit,better,version,invocation,boot,round,se,n,"
@@ -98,10 +116,13 @@ bool render_csv(const Analysis *analysis, const Terminal *terminal, GString *out
                          "display,text,");
     for (int field = 0; field < USAGE_COUNT; field++)
         append_text(out, usage_names[field]);
+    append_text(out, "shares");
     end_row(out);
     FOR_EACH (const Test, test, analysis->tests)
-        FOR_EACH (const Run, run, analysis->result->runs)
+        FOR_EACH (const Run, run, analysis->result->runs) {
+            g_autofree char *shares = shares_of(analysis, test, run);
             if (test_series(test, run))
-                append_series(out, &(Place){analysis, test, run}, test_series(test, run));
+                append_series(out, &(Place){analysis, test, run, shares}, test_series(test, run));
+        }
     return true;
 }

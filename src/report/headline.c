@@ -37,14 +37,10 @@ static char *name_tests(const GPtrArray *tests) {
 
 static void add_missing(GPtrArray *phrases, const char *verb, const json_t *state,
                         const json_t *other) {
-    g_autoptr(GString) names = g_string_new("");
-    size_t index = 0;
-    json_t *name = NULL;
-    json_array_foreach (json_object_get(state, "mechanisms"), index, name)
-        if (!json_has_text(json_object_get(other, "mechanisms"), json_string_value(name)))
-            text_append_item(names, ", ", "%s", text_or(json_string_value(name), ""));
-    if (names->len > 0)
-        g_ptr_array_add(phrases, g_strdup_printf("%s %s", verb, names->str));
+    g_autoptr(json_t) extra = state_extra_mechanisms(state, other);
+    g_autofree char *names = json_join(extra, ", ");
+    if (*names)
+        g_ptr_array_add(phrases, g_strdup_printf("%s %s", verb, names));
 }
 
 static char *what_was_switched(const Comparison *comparison) {

@@ -1,6 +1,8 @@
 // The report for programs. docs/formats.md lists its keys.
 #include "base/list.h"
+#include "machine/exposure.h"
 #include "machine/state.h"
+#include "report/blame.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/render.h"
@@ -72,11 +74,16 @@ static json_t *test_to_json(const Analysis *analysis, guint position) {
         json_object_set_new(object, "baseline_mean", json_from_number(cost->baseline_mean));
         json_array_append_new(costs, object);
     }
-    return json_pack("{ss ss ss? ss? ss? ss? ss? ss? ss ss? so so}", "id", test->id, "title",
+    json_t *shares = analysis->attributions->len > 0 ? json_array() : NULL;
+    FOR_EACH (const Attribution, attribution, analysis->attributions) {
+        g_autoptr(json_t) own = blame_shares_to_json(attribution, test);
+        json_array_extend(shares, own);
+    }
+    return json_pack("{ss ss ss? ss? ss? ss? ss? ss? ss ss? so so so*}", "id", test->id, "title",
                      test->title, "case", test->description, "profile", test->profile, "display",
                      test->display, "annotation", test->annotation, "unit", test->unit, "better",
                      better_name(test->better), "role", test_role(test), "arguments",
-                     test->arguments, "results", results, "costs", costs);
+                     test->arguments, "results", results, "costs", costs, "shares", shares);
 }
 
 static json_t *comparison_to_json(const Analysis *analysis, const Comparison *comparison) {
@@ -90,6 +97,42 @@ static json_t *comparison_to_json(const Analysis *analysis, const Comparison *co
         known ? state_differences(baseline->state, run->state) : NULL, "reopened_by_baseline",
         known ? state_reopened(run->state, baseline->state) : NULL, "reopened_by_config",
         known ? state_reopened(baseline->state, run->state) : NULL);
+}
+
+static json_t *kept_to_json(const Analysis *analysis, const Comparison *kept) {
+    const Run *run = kept->baseline;
+    json_t *costs = json_object();
+    for (guint i = 0; i < analysis->tests->len; i++)
+        if (kept->costs[i].verdict != VERDICT_NONE)
+            json_object_set_new(costs, ((const Test *)analysis->tests->pdata[i])->id,
+                                cost_to_json(kept, &kept->costs[i]));
+    return json_pack("{ss sO so so so so}", "config", run->config, "keeps",
+                     json_object_get(run->settings, "keeps"), "parameters",
+                     json_copy(json_object_get(run->settings, "drops")), "reopens",
+                     state_reopened(kept->run->state, run->state), "paths",
+                     exposure_paths(kept->run->state, run->state), "costs", costs);
+}
+
+static json_t *attributions_to_json(const Analysis *analysis) {
+    json_t *all = json_array();
+    FOR_EACH (const Attribution, attribution, analysis->attributions) {
+        const Comparison *total = attribution->total;
+        json_t *parts = json_array();
+        json_t *kept = json_array();
+        json_t *no_shares = json_object();
+        FOR_EACH (const Part, part, attribution->parts)
+            json_array_append_new(parts, blame_part_to_json(part));
+        FOR_EACH (const Comparison, each, attribution->kept)
+            json_array_append_new(kept, kept_to_json(analysis, each));
+        FOR_EACH (const Split, split, attribution->splits)
+            json_put_text(no_shares, split->test ? split->test->id : "overall", split->why_not);
+        json_array_append_new(all, json_pack("{ss ss ss so so so so}", "system", total->run->system,
+                                             "config", total->run->config, "baseline",
+                                             total->baseline->config, "mechanisms", parts,
+                                             "overall", blame_shares_to_json(attribution, NULL),
+                                             "no_shares", no_shares, "kept", kept));
+    }
+    return all;
 }
 
 bool render_json(const Analysis *analysis, const Terminal *terminal, GString *out, GError **error) {
@@ -116,6 +159,7 @@ bool render_json(const Analysis *analysis, const Terminal *terminal, GString *ou
                                         invocation->started, "seed",
                                         json_object_get(invocation->options, "seed"), "finished",
                                         json_flag_at(invocation->progress, "finished")));
+    json_object_set_new(report, "attributions", attributions_to_json(analysis));
     json_object_set_new(report, "notes", json_from_text(analysis->result->notes));
     json_object_set(report, "source", analysis->result->source);
     json_object_set_new(report, "means", summary_means(analysis, G_MAXSIZE));

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+enum { BAR_CELLS = 24 };
+
 static void append_text(GString *out, const char *text) {
     g_autofree char *printable = text_printable(text);
     for (const char *at = printable; *at; at++) {
@@ -62,8 +64,11 @@ static void append_chart(GString *out, const Chart *chart) {
     append_block(out, of_test ? "### " : "## ", chart->title);
     append_block(out, of_test ? "Case: " : "", chart->subtitle);
     append_block(out, of_test ? "Unit: " : "", of_test ? chart->scale : NULL);
-    g_string_append(out, of_test ? "| Run | Mean | Spread | Cost |\n|---|--:|---|---|\n"
-                                 : "| Of | Cost | 95% interval and verdict |\n|---|--:|---|\n");
+    if (chart->of_shares)
+        g_string_append(out, "| Of | Cost or share | 95% interval | |\n|---|--:|---|---|\n");
+    else
+        g_string_append(out, of_test ? "| Run | Mean | Spread | Cost |\n|---|--:|---|---|\n"
+                                     : "| Of | Cost | 95% interval and verdict |\n|---|--:|---|\n");
     const char *group = NULL;
     for (guint i = 0; i < chart->bars->len; i++) {
         const Bar *bar = &g_array_index(chart->bars, Bar, i);
@@ -75,6 +80,9 @@ static void append_chart(GString *out, const Chart *chart) {
         append_cell(out, bar->note);
         if (of_test)
             append_cell(out, bar->cost);
+        g_autofree char *drawn = chart->of_shares ? chart_bar_text(chart, bar, BAR_CELLS) : NULL;
+        if (drawn)
+            g_string_append_printf(out, "| `%s` ", drawn);
         g_string_append(out, "|\n");
     }
     g_string_append_c(out, '\n');
@@ -96,6 +104,10 @@ bool render_markdown(const Analysis *analysis, const Terminal *terminal, GString
     g_autoptr(GPtrArray) warnings = overview_warnings(analysis);
     FOR_EACH (const char, warning, warnings)
         append_block(out, "> ", warning);
+    FOR_EACH (const Attribution, attribution, analysis->attributions) {
+        g_autoptr(Chart) shares = chart_of_shares(analysis, attribution);
+        append_chart(out, shares);
+    }
     g_autoptr(Chart) overall = chart_of_overall(analysis);
     g_autoptr(Chart) costs = chart_of_costs(analysis);
     append_chart(out, overall);

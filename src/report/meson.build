@@ -1,6 +1,7 @@
 core_sources += files(
   'analysis.c',
   'baseline.c',
+  'blame.c',
   'caveats.c',
   'chart.c',
   'comparison.c',
@@ -20,6 +21,7 @@ core_sources += files(
   'render.c',
   'samples.c',
   'selection.c',
+  'shares.c',
   'summary.c',
   'table.c',
   'terminal.c',

@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "machine/facts.h"
 #include "machine/state.h"
+#include "report/blame.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/summary.h"
@@ -206,6 +207,7 @@ GPtrArray *overview_answer(const Analysis *analysis, bool with_differences) {
         if (differences)
             g_ptr_array_add(paragraphs, differences);
     }
+    blame_add_answer(analysis, paragraphs);
     return paragraphs;
 }
 

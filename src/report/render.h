@@ -24,6 +24,9 @@ const Format *format_by_ending(const char *path);
 Renderer render_terminal, render_text, render_markdown, render_csv, render_json, render_html,
     render_svg, render_png, render_pdf, render_openbenchmarking;
 
+// The part of the terminal's report that the plain text shares.
+void terminal_append_shares(const Analysis *analysis, const Terminal *terminal, GString *out);
+
 // How every page of ours starts, which tells it from a file that must not be replaced.
 #define PAGE_OPENING                                                                               \
     "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n<meta name=generator "                 \

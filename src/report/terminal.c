@@ -1,6 +1,8 @@
 // The report for a terminal: the answer, then the costs, then what they were made from.
 #include "base/list.h"
 #include "machine/state.h"
+#include "report/blame.h"
+#include "report/chart.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/overview.h"
@@ -9,7 +11,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { BAR_CELLS = 11, LOG_LINES = 4, RUNS_PER_TABLE = 2 };
+enum { BAR_CELLS = 11, SHARE_CELLS = 16, LOG_LINES = 4, RUNS_PER_TABLE = 2 };
 
 typedef struct {
     double least, most; // log ratios, since one large cost would flatten all others
@@ -195,6 +197,38 @@ static void append_grid(const Grid *grid, const Terminal *terminal, GString *out
     table_finish(table, out);
 }
 
+static void append_shares_chart(const Chart *chart, const Terminal *terminal, GString *out) {
+    Table *table = table_new(terminal);
+    table_column(table, "MECHANISM", COLUMN_WRAP);
+    table_column(table, "", COLUMN_LEFT);
+    table_column(table, "SHARE", COLUMN_RIGHT);
+    table_column(table, "95% INTERVAL", COLUMN_WRAP);
+    for (guint i = 0; i < chart->bars->len; i++) {
+        const Bar *bar = &g_array_index(chart->bars, Bar, i);
+        g_autofree char *label =
+            bar->group ? g_strdup(bar->group) : g_strconcat("  ", bar->label, NULL);
+        g_autofree char *drawn = chart_bar_text(chart, bar, SHARE_CELLS);
+        table_cell(table, label);
+        table_colour(table, bar->group ? "bold" : NULL);
+        table_cell(table, drawn);
+        table_cell(table, bar->value);
+        table_cell(table, bar->note);
+    }
+    g_autofree char *title = g_strdup_printf("%s: %s", chart->title, chart->subtitle);
+    text_wrap(g_string_append_c(out, '\n'), title, 0, terminal->width);
+    table_finish(table, out);
+    g_string_append_c(out, '\n');
+    FOR_EACH (const char, footnote, chart->footnotes)
+        text_wrap(out, footnote, 2, terminal->width);
+}
+
+void terminal_append_shares(const Analysis *analysis, const Terminal *terminal, GString *out) {
+    FOR_EACH (const Attribution, attribution, analysis->attributions) {
+        g_autoptr(Chart) chart = chart_of_shares(analysis, attribution);
+        append_shares_chart(chart, terminal, out);
+    }
+}
+
 bool render_terminal(const Analysis *analysis, const Terminal *terminal, GString *out,
                      GError **error) {
     (void)error;
@@ -210,6 +244,11 @@ bool render_terminal(const Analysis *analysis, const Terminal *terminal, GString
         if (append_costs(analysis, comparison, terminal, out))
             append_differences(comparison, terminal, out);
     }
+    g_autoptr(GPtrArray) blame = list_owning(g_free);
+    blame_add_answer(analysis, blame);
+    FOR_EACH (const char, paragraph, blame)
+        text_wrap(g_string_append_c(out, '\n'), paragraph, 0, terminal->width);
+    terminal_append_shares(analysis, terminal, out);
     for (guint first = 0; analysis->tests->len > 0 && first < analysis->result->runs->len;
          first += RUNS_PER_TABLE)
         append_means(analysis, first, terminal, out);

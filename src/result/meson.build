@@ -1,6 +1,7 @@
 core_sources += files(
   'database.c',
   'edit.c',
+  'ladder.c',
   'load.c',
   'merge.c',
   'result.c',

@@ -1,4 +1,5 @@
 core_sources += files(
   'design.c',
   'ratio.c',
+  'share.c',
 )

@@ -115,13 +115,21 @@ static bool is_mitigation(const char *word, const char *unused) {
     return switch_of(word);
 }
 
+char *cmdline_without_mitigations(const char *line) {
+    return without(line, is_mitigation, NULL);
+}
+
 char *cmdline_for(const char *base, const Config *config) {
     g_autoptr(GPtrArray) presets = presets_list();
     const Preset *preset = preset_find(presets, json_text_at(config->settings, "preset"));
-    g_autofree char *plain = preset ? without(base, is_mitigation, NULL) : g_strdup(base);
-    g_autofree char *with_preset = cmdline_add(plain, preset ? preset->parameters : "");
-    g_autofree char *own = json_join(json_object_get(config->settings, "cmdline"), " ");
-    return cmdline_add(with_preset, own);
+    g_autofree char *plain = preset ? cmdline_without_mitigations(base) : g_strdup(base);
+    char *line = cmdline_add(plain, preset ? preset->parameters : "");
+    g_auto(GStrv) own = json_to_arguments(json_object_get(config->settings, "cmdline"));
+    for (GStrv parameters = own; *parameters; parameters++) {
+        g_autofree char *before = line;
+        line = cmdline_add(before, *parameters);
+    }
+    return line;
 }
 
 char *cmdline_for_guest(const char *line) {

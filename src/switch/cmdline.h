@@ -19,6 +19,7 @@ char *cmdline_for(const char *base, const Config *config);
 char *cmdline_add(const char *base, const char *parameters);
 // Removes the parameters of that name.
 char *cmdline_without(const char *line, const char *name);
+char *cmdline_without_mitigations(const char *line);
 
 // Only the parameters that mean the same in a guest: mitigations, hardening and tuning.
 char *cmdline_for_guest(const char *line);

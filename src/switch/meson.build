@@ -2,6 +2,7 @@ core_sources += files(
   'cmdline.c',
   'config.c',
   'expectation.c',
+  'groups.c',
   'guest/guest.c',
   'guest/initramfs.c',
   'guest/links.c',

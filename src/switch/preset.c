@@ -49,7 +49,7 @@ GPtrArray *presets_list(void) {
     add(presets, "nosmt", "The default, with SMT off", "nosmt");
     add(presets, "force-pti", "Page table isolation, needed or not", is_arm ? "kpti=1" : "pti=on");
     for (const Mechanism *each = mechanisms; each < mechanisms + mechanism_count; each++) {
-        const char *parameters = is_arm ? each->off_aarch64 : each->off_x86_64;
+        const char *parameters = mechanism_off_parameters(each);
         g_autofree char *name = g_strconcat("no-", each->name, NULL);
         g_autofree char *title = g_strconcat("Without ", each->title, NULL);
         if (parameters)

@@ -117,6 +117,11 @@ bool render_html(const Analysis *analysis, const Terminal *terminal, GString *ou
                    "</p>");
     markup_element(out, "<p class=notes>", analysis->result->notes, "</p>");
     g_string_append(out, controls);
+    for (guint i = 0; i < analysis->attributions->len; i++) {
+        g_autofree char *id = g_strdup_printf("shares-%u", i);
+        append_chart_section(out, id, chart_of_shares(analysis, analysis->attributions->pdata[i]),
+                             0);
+    }
     append_chart_section(out, "overall", chart_of_overall(analysis), COSTS_UNFOLDED);
     append_chart_section(out, "costs", chart_of_costs(analysis), COSTS_UNFOLDED);
     g_autoptr(GPtrArray) grids = overview_runs(analysis);

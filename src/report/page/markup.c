@@ -44,6 +44,11 @@ static void append_bar(GString *out, const Chart *chart, const Bar *bar) {
     markup_element(out, " <small>", bar->sublabel, "</small>");
     g_string_append(out, "</div><div class=plot>");
     append_shape(out, 'i', bar->from, bar->to);
+    for (guint i = 0; i < bar->stacked; i++) {
+        Bar piece = chart_piece(chart, bar, i);
+        g_string_append_printf(out, "<i class=\"piece c%u\" style=--a:%ld;--b:%ld></i>",
+                               piece.colour, lrint(piece.from * 1000), lrint(piece.to * 1000));
+    }
     append_shape(out, 'u', bar->low, bar->high);
     for (guint i = 0; i < bar->marks; i++) {
         double place = g_array_index(chart->marks, double, bar->first_mark + i);

@@ -38,7 +38,7 @@ static json_t *baseline_indexes(const Analysis *analysis) {
 static json_t *view_of(const Analysis *shown, const char *baseline) {
     AnalysisOptions options = shown->options;
     options.baseline = baseline;
-    g_autoptr(Analysis) analysis = analysis_new(shown->result, &options, NULL);
+    g_autoptr(Analysis) analysis = analysis_new(shown->whole, &options, NULL);
     g_autofree char *sentence = headline_baselines(analysis);
     json_t *costs = json_object();
     json_t *overall = json_array();

@@ -123,6 +123,11 @@ static void draw_plot(Pen *pen, const Chart *chart, const Bar *bar, double heigh
     double from = plot_x(bar->from);
     double length = plot_x(bar->to) - from;
     draw_box(pen, from, top, length, BAR_HEIGHT, fills[bar->colour]);
+    for (guint i = 0; i < bar->stacked; i++) {
+        Bar piece = chart_piece(chart, bar, i);
+        draw_box(pen, plot_x(piece.from), top, plot_x(piece.to) - plot_x(piece.from) - 1,
+                 BAR_HEIGHT, fills[piece.colour]);
+    }
     if (bar->uncertain)
         draw_box(pen, from + 2, top + 2, length - 4, BAR_HEIGHT - 4, PAPER);
     draw_box(pen, plot_x(chart->zero) - 0.5, pen->y, 1, height, FAINT);
@@ -221,6 +226,8 @@ json_t *layout_report(const Analysis *analysis, double page_height, bool one_pag
     Pen pen = {.pages = json_array(), .page_height = page_height, .one_page = one_page};
     begin_page(&pen);
     draw_opening(&pen, analysis);
+    FOR_EACH (const Attribution, attribution, analysis->attributions)
+        draw_chart(&pen, chart_of_shares(analysis, attribution));
     draw_chart(&pen, chart_of_overall(analysis));
     draw_chart(&pen, chart_of_costs(analysis));
     draw_chart(&pen, chart_of_geomeans(analysis));

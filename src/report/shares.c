@@ -1,0 +1,160 @@
+#include "report/shares.h"
+
+#include "base/list.h"
+#include "machine/exposure.h"
+#include "machine/state.h"
+#include "result/ladder.h"
+
+#include <math.h>
+
+static void part_free(Part *part) {
+    json_t *lists[] = {part->mechanisms, part->replaced_by, part->takes_along, part->reopens,
+                       part->paths};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        json_decref(lists[i]);
+    g_free(part->name);
+    g_free(part->parameters);
+    g_free(part);
+}
+
+static void split_free(Split *split) {
+    g_free(split->shares);
+    g_free(split);
+}
+
+static void attribution_free(Attribution *attribution) {
+    comparison_free(attribution->total);
+    g_ptr_array_unref(attribution->parts);
+    g_ptr_array_unref(attribution->splits);
+    g_ptr_array_unref(attribution->kept);
+    g_free(attribution);
+}
+
+static void note_exposure(Part *part, const json_t *before, const json_t *after) {
+    json_take_texts(part->reopens, state_reopened(before, after));
+    json_take_texts(part->paths, exposure_paths(before, after));
+}
+
+static void label_parts(GPtrArray *parts, const GArray *descents) {
+    for (guint round = 0; round < descents->len; round++)
+        for (guint i = 0; i < parts->len; i++) {
+            Part *part = parts->pdata[i];
+            const Run *const *sides = g_array_index(descents, Descent, round).sides[i];
+            json_take_texts(part->mechanisms,
+                            state_extra_mechanisms(sides[0]->state, sides[1]->state));
+            json_take_texts(part->replaced_by,
+                            state_extra_mechanisms(sides[1]->state, sides[0]->state));
+            note_exposure(part, sides[0]->state, sides[1]->state);
+        }
+}
+
+// A parent's own step comes after its dependants', but its parameters alone do their work too.
+static void complete_part(Part *part, const Result *whole, const Run *top) {
+    FOR_EACH (const Run, run, part->parameters ? whole->runs : NULL) {
+        const json_t *without = json_object_get(run->settings, "without");
+        if (run->system != top->system || !run->state || json_array_size(without) != 1 ||
+            !text_has(part->parameters,
+                      text_or(json_string_value(json_array_get(without, 0)), "?")))
+            continue;
+        g_autoptr(json_t) removed = state_extra_mechanisms(top->state, run->state);
+        json_take_texts(part->takes_along, json_texts_without(removed, part->mechanisms));
+        note_exposure(part, top->state, run->state);
+    }
+    g_autofree char *read_back = json_join(part->mechanisms, "+");
+    part->name = g_strdup(part->parameters ? text_or(read_back, part->parameters) : "remainder");
+}
+
+static Share share_of(const GArray *descents, guint parts, guint part) {
+    g_autofree double *steps = g_new(double, descents->len);
+    g_autofree double *totals = g_new0(double, descents->len);
+    for (guint round = 0; round < descents->len; round++) {
+        const double *log_time = g_array_index(descents, Descent, round).log_time;
+        steps[round] = log_time[part];
+        for (guint i = 0; i < parts; i++)
+            totals[round] += log_time[i];
+    }
+    Summary step = summarise(steps, descents->len);
+    Estimate time = interval_of((Contrast){-step.mean, step.se, descents->len - 1.0});
+    return (Share){fraction_of(steps, totals, descents->len), -time.cost, -time.high, -time.low};
+}
+
+static const char *obstacle(const Split *split) {
+    if (split->rounds < 2)
+        return "fewer than two rounds are complete";
+    if (split->cost.verdict == VERDICT_NEGLIGIBLE)
+        return "the total is within 1% of zero";
+    bool is_real = split->cost.verdict == VERDICT_SLOWER || split->cost.verdict == VERDICT_FASTER;
+    return is_real && !isnan(split->shares[0].fraction.low) ? NULL
+                                                            : "the total cannot be told from zero";
+}
+
+// The ladder knows the whole result's tests, of which those shown may be copies.
+static void add_split(Attribution *attribution, const Analysis *analysis, const Ladder *ladder,
+                      const GPtrArray *shown, const Cost *cost) {
+    g_autoptr(GPtrArray) tests = g_ptr_array_new();
+    FOR_EACH (const Test, test, shown)
+        g_ptr_array_add(tests, analysis->whole->tests->pdata[test->index]);
+    g_autoptr(GArray) descents = ladder_descents(ladder, tests);
+    label_parts(attribution->parts, descents);
+    guint parts = attribution->parts->len;
+    Split split = {shown->len == 1 ? shown->pdata[0] : NULL, *cost, descents->len,
+                   g_new0(Share, parts), NULL};
+    for (guint i = 0; i < parts && descents->len > 1; i++)
+        split.shares[i] = share_of(descents, parts, i);
+    split.why_not = obstacle(&split);
+    if (split.why_not)
+        g_clear_pointer(&split.shares, g_free);
+    g_ptr_array_add(attribution->splits, g_memdup2(&split, sizeof split));
+}
+
+static const Run *as_shown(const Analysis *analysis, const Run *wanted) {
+    FOR_EACH (const Run, run, analysis->result->runs)
+        if (run->system == wanted->system && run->config == wanted->config)
+            return run;
+    g_assert_not_reached();
+}
+
+static Attribution *attribution_new(const Analysis *analysis, const Ladder *ladder) {
+    const Run *top = as_shown(analysis, ladder->top);
+    Comparison *total =
+        comparison_new(analysis->scores, analysis->tests, top, as_shown(analysis, ladder->off));
+    Attribution *attribution = g_new(Attribution, 1);
+    *attribution = (Attribution){total, list_owning(part_free), list_owning(split_free),
+                                 list_owning(comparison_free)};
+    for (size_t i = 0; i <= json_array_size(ladder->groups); i++) {
+        Part part = {NULL,         g_strdup(json_string_value(json_array_get(ladder->groups, i))),
+                     json_array(), json_array(),
+                     json_array(), json_array(),
+                     json_array()};
+        g_ptr_array_add(attribution->parts, g_memdup2(&part, sizeof part));
+    }
+    if (total->overall_tests->len > 1)
+        add_split(attribution, analysis, ladder, total->overall_tests, &total->overall);
+    for (guint i = 0; i < analysis->tests->len; i++)
+        if (total->costs[i].verdict != VERDICT_NONE)
+            add_split(attribution, analysis, ladder, &(GPtrArray){analysis->tests->pdata + i, 1},
+                      &total->costs[i]);
+    FOR_EACH (Part, part, attribution->parts)
+        complete_part(part, analysis->whole, top);
+    FOR_EACH (const Run, run, analysis->result->runs)
+        if (run->system == top->system && json_object_get(run->settings, "keeps") &&
+            analysis->measured[run->index])
+            g_ptr_array_add(attribution->kept,
+                            comparison_new(analysis->scores, analysis->tests, top, run));
+    return attribution;
+}
+
+GPtrArray *attributions_of(const Analysis *analysis) {
+    GPtrArray *attributions = list_owning(attribution_free);
+    g_autoptr(GPtrArray) ladders = ladders_find(analysis->whole);
+    FOR_EACH (const Ladder, ladder, ladders)
+        g_ptr_array_add(attributions, attribution_new(analysis, ladder));
+    return attributions;
+}
+
+const Split *attribution_split(const Attribution *attribution, const Test *test) {
+    FOR_EACH (const Split, split, attribution->splits)
+        if (split->test == test)
+            return split;
+    return NULL;
+}

@@ -1,0 +1,41 @@
+// A cost split by mechanism.
+#pragma once
+
+#include "report/analysis.h"
+#include "stats/share.h"
+
+// A group of mechanisms, as its steps were read back. The lists hold texts.
+typedef struct {
+    char *name;
+    char *parameters; // NULL for the remainder
+    json_t *mechanisms, *replaced_by;
+    json_t *takes_along; // what its parameters switch off besides
+    json_t *reopens, *paths;
+} Part;
+
+typedef struct {
+    Fraction fraction;
+    // Of the time before its step.
+    double regained, regained_low, regained_high;
+} Share;
+
+typedef struct {
+    const Test *test; // NULL for all workloads together
+    Cost cost;
+    guint rounds;
+    Share *shares;       // by part; NULL when there are none
+    const char *why_not; // then
+} Split;
+
+typedef struct {
+    Comparison *total;
+    GPtrArray *parts;
+    GPtrArray *splits;
+    GPtrArray *kept; // comparisons of the split config with each cheaper one that keeps some paths
+} Attribution;
+
+// One for each config that was split.
+GPtrArray *attributions_of(const Analysis *analysis);
+
+// NULL when it has none for that test.
+const Split *attribution_split(const Attribution *attribution, const Test *test);
