@@ -1,6 +1,7 @@
 foreach name : [
   'all.yaml',
   'built-in.yaml',
+  'calibration.yaml',
   'compile.yaml',
   'database.yaml',
   'desktop.yaml',

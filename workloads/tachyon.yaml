@@ -10,7 +10,7 @@ sources:
     sha256: ec90074f569d6d797576611527caa6b1aac96125aea1ec89a31b2867f1cdf7ff
     size: 1M
 install: tar -xOf tachyon.tar.xz --wildcards '*/scenes/teapot.dat' >teapot.dat
-version: $(command -v tachyon-nox || command -v tachyon) 2>&1 | grep Version
+version: $(command -v tachyon-nox || command -v tachyon) /dev/null -o /dev/null 2>&1 | grep Version
 sizes:
   smoke: {takes: 0.2s, with: {samples: 2, pixels: 128}}
   normal: {takes: 3s, with: {samples: 8, pixels: 640}}

@@ -55,6 +55,7 @@ static json_t *greet(Agent *agent, const json_t *request) {
     json_t *reply = json_pack("{sI sb}", "threads", json_integer_at(cpu, "threads"), "emulated",
                               cpu_is_emulated(sysroot));
     json_put_text(reply, "boot", sysroot_read(sysroot, "/proc/sys/kernel/random/boot_id"));
+    json_put_text(reply, "cpu", json_text_at(cpu, "model"));
     json_take_text(reply, "machine", facts_machine_key(sysroot, cpu));
     json_take_text(reply, "system", cpu_short_name(json_text_at(cpu, "model")));
     if (json_flag_at(request, "describe"))

@@ -20,8 +20,8 @@ typedef struct {
 
 // Up to a NULL.
 extern const Command *const commands[];
-extern const Command status_command, list_command, run_command, attribute_command, resume_command,
-    abort_command, report_command, merge_command, edit_command, install_command;
+extern const Command status_command, list_command, run_command, attribute_command, estimate_command,
+    resume_command, abort_command, report_command, merge_command, edit_command, install_command;
 
 #define HELP_OPTION                                                                                \
     { "help", 'h', OPTION_FLAG, NULL, "Show this help", 0, 0 }

@@ -4,6 +4,7 @@ cli_sources += files(
   'console.c',
   'dry_run.c',
   'edit.c',
+  'estimate.c',
   'help.c',
   'install.c',
   'list.c',

@@ -5,6 +5,7 @@
 #include "cli/conduct.h"
 #include "cli/console.h"
 #include "cli/dry_run.h"
+#include "cli/estimate.h"
 #include "cli/plan_file.h"
 #include "experiment/defaults.h"
 
@@ -75,11 +76,27 @@ static void tell_skips(const Plan *plan) {
             console_say("Skipping %s: %s", workload->id, workload->lacks);
 }
 
+// One who names a file or a count wants the samples, as for comparing by hand across reboots.
+static bool has_nothing_to_switch(const Plan *plan) {
+    return plan->configs->len == 1 && plan->command && plan->workloads->len == 1 &&
+           plan->rounds == 0 && !json_object_get(plan->options, "output");
+}
+
+static int estimate_instead(const Plan *plan, GError **error) {
+    console_say("Nothing can be switched here, so this is an estimate. With -o, the command is "
+                "measured as the machine is.");
+    const char *prepare = plan->command->prepare;
+    if (prepare && !program_run(ARGUMENTS("sh", "-c", "eval \"$0\" >&2", prepare), NULL, error))
+        return EXIT_FELL_SHORT;
+    return estimate_and_print(plan->options, error);
+}
+
 static int measure(const Command *command, json_t *options, GError **error) {
     interrupts_catch();
     g_autoptr(json_t) warnings = json_array();
     g_autoptr(Plan) plan =
         complete_options(command, options, error) ? plan_new(options, error) : NULL;
+    bool is_bare = plan && !plan->configs;
     g_autoptr(Site) site = plan ? defaults_settle(plan, warnings, error) : NULL;
     if (!site)
         return EXIT_BAD_INPUT;
@@ -88,6 +105,8 @@ static int measure(const Command *command, json_t *options, GError **error) {
     g_autofree char *path = choose_output(options, now);
     if (json_flag_at(options, "dry-run"))
         return !dry_run_print(plan, site, path, error);
+    if (is_bare && has_nothing_to_switch(plan))
+        return estimate_instead(plan, error);
     tell_skips(plan);
     if (!conduct_ask_leave(plan, site, path, json_flag_at(options, "yes"), error))
         return EXIT_BAD_INPUT;

@@ -2,6 +2,8 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/estimate.h"
+#include "estimate/sequences.h"
 #include "machine/cpu.h"
 #include "machine/facts.h"
 #include "machine/mechanism.h"
@@ -137,6 +139,10 @@ static void append_payments(const json_t *status, const Terminal *terminal, GStr
 static int run(json_t *options, GError **error) {
     g_autofree char *root = json_to_bytes(json_object_get(options, "sysroot"));
     g_autofree char *capture = json_to_bytes(json_object_get(options, "capture"));
+    if (root && json_flag_at(options, "cost"))
+        return refuse(
+            error,
+            "--cost times this machine, and --sysroot describes another. Give one of the two.");
     g_autoptr(Sysroot) sysroot = root ? sysroot_open(root, error) : sysroot_live();
     if (!sysroot)
         return EXIT_BAD_INPUT;
@@ -145,6 +151,10 @@ static int run(json_t *options, GError **error) {
         return EXIT_BAD_INPUT;
     if (capture)
         console_say("Captured in %s; 'mitibench status --sysroot' replays it.", capture);
+    if (json_flag_at(options, "cost") &&
+        !sequences_prices(json_object_get(status, "mechanisms"), &(Prices){0},
+                          json_member(status, "prices", json_array), error))
+        return EXIT_FELL_SHORT;
     if (json_flag_at(options, "json"))
         return !console_print_json(status, error);
 
@@ -153,11 +163,15 @@ static int run(json_t *options, GError **error) {
     append_machine(status, &terminal, out);
     append_vulnerabilities(status, &terminal, out);
     append_payments(status, &terminal, out);
+    estimate_append_prices(json_object_get(status, "prices"), &terminal, out);
+    if (json_flag_at(options, "cost") && cpu_is_emulated(sysroot))
+        g_string_append(out, "These timings are an emulator's.\n");
     return !console_print(out, error);
 }
 
 static const Option options[] = {
     {"json", 0, OPTION_FLAG, NULL, "Print JSON", 0, 0},
+    {"cost", 0, OPTION_FLAG, NULL, "Also time each mechanism in use, where user code can", 0, 0},
     {"sysroot", 0, OPTION_TEXT, "DIR",
      "Describe a capture, as a folder or an archive, instead of this machine", 0, 0},
     {"capture", 0, OPTION_TEXT, "FILE",

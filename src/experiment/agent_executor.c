@@ -56,6 +56,8 @@ static bool enter(Executor *executor, const Config *boot, GError **error) {
     json_object_clear(executor->place);
     json_object_update(executor->place, greeting);
     json_object_update(executor->place, site->identity);
+    json_object_set(json_object_get(executor->place, "facts"), "cpu",
+                    json_object_get(greeting, "cpu"));
     executor->emulated |= json_flag_at(executor->place, "emulated");
     return greeting != NULL;
 }

@@ -1,7 +1,7 @@
 // The costs of one run against its baseline.
 #pragma once
 
-#include "report/samples.h"
+#include "result/samples.h"
 
 typedef enum {
     VERDICT_NONE, // there is no cost to judge

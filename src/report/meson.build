@@ -19,7 +19,6 @@ core_sources += files(
   'picture/layout.c',
   'picture/picture.c',
   'render.c',
-  'samples.c',
   'selection.c',
   'shares.c',
   'summary.c',

@@ -5,6 +5,7 @@ core_sources += files(
   'load.c',
   'merge.c',
   'result.c',
+  'samples.c',
   'slug.c',
   'store.c',
 )

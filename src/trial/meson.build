@@ -2,6 +2,8 @@ agent_sources += files(
   'cell.c',
   'compilers.c',
   'launch.c',
-  'reaper.c',
   'server.c',
+)
+shared_sources += files(
+  'reaper.c',
 )

@@ -1,4 +1,4 @@
-#include "report/samples.h"
+#include "result/samples.h"
 
 #include "base/list.h"
 
