@@ -260,3 +260,18 @@ def test_bare_run_gives_up_on_a_kvm_that_never_boots(kernel):
                        env={"PATH": f"{os.getcwd()}:{os.environ['PATH']}"})
     assert document["runs"][0]["method"] == "host"
     assert any("printed nothing" in warning["text"] for warning in document["warnings"])
+
+
+def test_attribute_finds_the_groups_and_keeps_a_path(kernel):
+    mitibench("attribute", "syscall/null", *emulated(kernel), "--rounds", 3, "--keep", "guest-host",
+              "-o", RESULT, timeout=2400)
+    document = report()
+    (attribution,) = document["attributions"]
+    parts = {part["mechanism"]: part for part in attribution["mechanisms"]}
+    assert {"pti", "verw", "retpoline+rsb-fill", "remainder"} <= set(parts)
+    assert (parts["pti"]["reopens"], parts["pti"]["paths"]) == (["meltdown"], ["user-kernel"])
+    assert "pti=off" in attribution["kept"][0]["parameters"]
+    assert attribution["kept"][0]["paths"] == ["user-kernel"]
+    assert [run["config"] for run in document["runs"]] == ["off", "default", "keep"]
+    shares = {each["mechanism"]: each["share"] for each in document["tests"][0]["shares"]}
+    assert sum(shares.values()) == pytest.approx(1) and max(shares, key=shares.get) == "pti"

@@ -96,3 +96,16 @@ def test_refusals_and_abort():
     assert len(machine.boots) == 5 and machine.boots[3] == machine.boots[0]
     machine.assert_as_it_began(typed=" typed=1")
     assert "unfinished" in codes(machine.report)
+
+
+def test_attribute_goes_on_through_reboots():
+    machine = Machine(first="mitibench attribute syscall/null --on reboot --boot-method kexec "
+                            "--rounds 1 --yes -o r.mitibench")
+    machine.run()
+
+    machine.assert_as_it_began()
+    (attribution,) = machine.report["attributions"]
+    groups = [part["parameters"] for part in attribution["mechanisms"][:-1]]
+    assert "spectre_v2=off" in groups and "unfinished" not in codes(machine.report)
+    assert len(machine.boots[1:-1]) == 2 + len(groups) + len(groups) + 2
+    assert attribution["no_shares"]["syscall/null"]
