@@ -38,3 +38,4 @@ foreach name : [
 ]
   fs.copyfile(name, install: true, install_dir: data_folder / 'workloads')
 endforeach
+subdir('profiles')

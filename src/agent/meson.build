@@ -2,6 +2,7 @@ agent_sources += files(
   'environment.c',
   'guest_init.c',
   'main.c',
+  'profile_steps.c',
   'script.c',
   'serve.c',
   'session.c',

@@ -64,6 +64,7 @@ static json_t *greet(Agent *agent, const json_t *request) {
 }
 
 static void put_back(const Agent *agent, Scratch *scratch) {
+    reaper_release_children();
     reaper_end_descendants();
     bool changed = false;
     g_autoptr(GError) error = NULL;
@@ -102,6 +103,8 @@ static bool serve_trials(const Agent *agent, const Workload *workload, const cha
             reply = session_probe(session, config, NULL);
         else if (text_is(op, "trial"))
             reply = run_trial(agent, session, workload, request);
+        else if (text_is(op, "finish"))
+            reply = session_finish(session, NULL);
         else if (text_is(op, "install"))
             reply = session_install(session, NULL);
         else

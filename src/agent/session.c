@@ -1,5 +1,6 @@
 #include "agent/session.h"
 
+#include "agent/profile_steps.h"
 #include "agent/setup.h"
 #include "agent/share.h"
 #include "agent/steps.h"
@@ -10,7 +11,9 @@
 #include "base/warning.h"
 #include "machine/state.h"
 #include "switch/smt.h"
+#include "trial/sensors.h"
 #include "workload/scoring.h"
+#include "workload/sensor_metrics.h"
 
 #include <math.h>
 #include <string.h>
@@ -30,6 +33,7 @@ struct Session {
     const char *smt;
     json_t *machine;
     double machine_read_at;
+    Sensors *sensors; // NULL unless a metric needs them
 };
 
 static void free_pattern(GRegex *pattern) {
@@ -57,7 +61,12 @@ Session *session_new(const Workload *workload, json_t *configs, const char *scra
                          list_owning(setup_free),
                          smt,
                          NULL,
-                         -INFINITY};
+                         -INFINITY,
+                         NULL};
+    const Metric *last =
+        workload->metrics->len > 0 ? workload->metrics->pdata[workload->metrics->len - 1] : NULL;
+    if (last && metric_sensor(last))
+        session->sensors = sensors_new("/", text_is(metric_sensor(last), "cpu-migrations"));
     FOR_EACH (const Metric, metric, session->workload->metrics)
         g_ptr_array_add(session->patterns,
                         metric->pattern ? output_pattern_compile(metric->pattern, NULL) : NULL);
@@ -72,6 +81,7 @@ void session_free(Session *session) {
     g_ptr_array_unref(session->patterns);
     g_ptr_array_unref(session->setups);
     json_decref(session->machine);
+    g_clear_pointer(&session->sensors, sensors_free);
     g_free(session);
 }
 
@@ -135,24 +145,48 @@ json_t *session_probe(Session *session, size_t config, GError **error) {
     return reply;
 }
 
-static void put_readings(json_t *reply, const Session *session, const Ending *ending) {
-    g_autoptr(json_t) readings = json_array();
-    for (guint i = 0; i < session->patterns->len; i++) {
-        const Metric *metric = session->workload->metrics->pdata[i];
-        const GRegex *pattern = session->patterns->pdata[i];
-        Reading reading;
-        g_autoptr(GError) error = NULL;
-        if (!scoring_read(session->workload, metric, pattern, ending->output,
-                          ending->usage.of[USAGE_WALL], &reading, &error)) {
-            put_failure(reply, STATUS_FAILED, error->message, ending->output);
-            return;
-        }
-        json_array_append_new(readings, json_pack("[oooo]", json_from_number(reading.value),
-                                                  json_from_text(reading.unit.text),
-                                                  json_from_number(reading.least),
-                                                  json_from_number(reading.most)));
+static bool read_own_metrics(const Session *session, Setup *setup, Ending *ending,
+                             Reading *readings, guint count, GError **error) {
+    if (json_object_get(session->workload->recipe, "profile"))
+        return profile_read(setup, ending, readings, count, error);
+    for (guint i = 0; i < count; i++)
+        if (!scoring_read(session->workload, session->workload->metrics->pdata[i],
+                          session->patterns->pdata[i], ending->output, ending->usage.of[USAGE_WALL],
+                          &readings[i], error))
+            return false;
+    return true;
+}
+
+static void put_readings(json_t *reply, const Session *session, Setup *setup, Ending *ending) {
+    const GPtrArray *metrics = session->workload->metrics;
+    g_autofree Reading *readings = g_new(Reading, metrics->len);
+    guint own = 0;
+    while (own < metrics->len && !metric_sensor(metrics->pdata[own]))
+        own++;
+    g_autoptr(GError) error = NULL;
+    if (!read_own_metrics(session, setup, ending, readings, own, &error)) {
+        put_failure(reply, STATUS_FAILED, error->message, ending->output);
+        return;
     }
-    json_object_set(reply, "readings", readings);
+    json_t *list = json_member(reply, "readings", json_array);
+    for (guint i = 0; i < metrics->len; i++) {
+        const Metric *metric = metrics->pdata[i];
+        if (i >= own)
+            readings[i] = sensor_metric_reading(
+                metric, sensors_value(session->sensors, metric_sensor(metric)), readings[0].value);
+        json_array_append_new(list, json_pack("[oooo]", json_from_number(readings[i].value),
+                                              json_from_text(readings[i].unit.text),
+                                              json_from_number(readings[i].least),
+                                              json_from_number(readings[i].most)));
+        if (i >= own && isnan(readings[i].value) && !isnan(readings[0].value))
+            warn(json_member(reply, "warnings", json_array), "sensor", "No %s was recorded: %s.",
+                 metric_sensor(metric), sensors_remedy(metric_sensor(metric)));
+    }
+    if (session->sensors && sensors_saw_throttling(session->sensors))
+        warn(json_member(reply, "warnings", json_array), "throttled",
+             "The CPU was throttled or at its thermal limit during trials of %s, so their times "
+             "depend on its cooling.",
+             session->workload->id);
 }
 
 static bool run_prepare(const Session *session, Launch request, Ending *ending, GError **error) {
@@ -184,7 +218,8 @@ static bool run_trial(Session *session, Setup *setup, double timeout, double dea
     if (finished && ending->status == STATUS_OK) {
         ending_clear(ending);
         long answers = used_share ? share_answers() : 0;
-        finished = launch(&request, ending, error);
+        finished = session->sensors ? sensors_launch(session->sensors, request, ending, error)
+                                    : launch(&request, ending, error);
         if (used_share)
             *used_share = ending->status == STATUS_OK && share_answers() > answers;
     } else if (finished) {
@@ -212,9 +247,6 @@ json_t *session_trial(Session *session, size_t config, double timeout, double ti
 
     json_t *reply = reply_with_state(session, setup, &ending, smt_problem);
     json_object_set_new(reply, "usage", usage_to_json(&ending.usage));
-    json_put_text(reply, "version", setup->version);
-    if (json_object_size(setup->details) > 0)
-        json_object_set(reply, "details", setup->details);
     if (ending.not_applied)
         json_object_set_new(reply, "not_applied", json_true());
     if (used_share)
@@ -229,7 +261,10 @@ json_t *session_trial(Session *session, size_t config, double timeout, double ti
     else if (ending.status != STATUS_OK)
         put_failure(reply, ending.status, ending.reason, ending.output);
     else if (!json_flag_at(reply, "not_applied"))
-        put_readings(reply, session, &ending);
+        put_readings(reply, session, setup, &ending);
+    json_put_text(reply, "version", setup->version);
+    if (json_object_size(setup->details) > 0)
+        json_object_set(reply, "details", setup->details);
     return reply;
 }
 
@@ -240,5 +275,17 @@ json_t *session_install(Session *session, GError **error) {
         return NULL;
     json_t *reply = json_object();
     put_failure(reply, ending.status, ending.reason, ending.output);
+    return reply;
+}
+
+json_t *session_finish(Session *session, GError **error) {
+    g_auto(Ending) ending = {0};
+    if (session->steps && !steps_finish(session->steps, &ending, error))
+        return NULL;
+    json_t *reply = json_object();
+    if (ending.status != STATUS_OK)
+        warn(json_member(reply, "warnings", json_array), "post",
+             "After the trials of %s, %s. The Phoronix Test Suite would discard them.",
+             session->workload->id, ending.reason);
     return reply;
 }

@@ -21,3 +21,5 @@ json_t *session_trial(Session *session, size_t config, double timeout, double ti
 
 // Runs the install script of a recipe.
 json_t *session_install(Session *session, GError **error);
+// Runs what follows a workload's last trial.
+json_t *session_finish(Session *session, GError **error);

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "machine/state.h"
+#include "workload/room.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -54,7 +55,7 @@ static void put_recipe_settings(Setup *setup) {
 
 static GStrv make_arguments(Setup *setup, const Workload *workload) {
     if (workload->recipe)
-        return script_arguments(json_text_at(workload->recipe, "command"));
+        return script_arguments(text_or(json_text_at(workload->recipe, "command"), "false"));
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     if (workload->built_in) {
         bool hardened = json_flag_at(setup->settings, "hardened");
@@ -83,7 +84,7 @@ Setup *setup_new(const Workload *workload, const json_t *settings, const char *s
                      .details = json_object()};
     setup->launch = (Launch){
         .environment = setup->environment,
-        .folder = workload->folder ? workload->folder : scratch,
+        .folder = workload->folder ? workload->folder : room_of_work(workload->recipe, scratch),
         .ssbd = request_in(settings, "ssbd"),
         .stibp = request_in(settings, "stibp"),
         .timeout = PROBE_TIMEOUT,

@@ -1,6 +1,7 @@
 #include "agent/steps.h"
 
 #include "agent/environment.h"
+#include "agent/profile_steps.h"
 #include "agent/script.h"
 #include "base/process.h"
 #include "machine/storage.h"
@@ -9,9 +10,12 @@
 #include "workload/room.h"
 #include "workload/scoring.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -31,6 +35,7 @@ struct Steps {
     double timeout, deadline;
     Server *server;
     double server_seconds;
+    Cycle cycle; // a profile's
 };
 
 Steps *steps_new(const Workload *workload, const char *scratch, bool isolated) {
@@ -57,9 +62,30 @@ static Launch launch_for(const Steps *steps, const Setup *setup, bool once) {
     return request;
 }
 
+static bool is_profile(const Steps *steps) {
+    return json_object_get(steps->recipe, "profile") != NULL;
+}
+
+static char *uncontained_profile(const Steps *steps) {
+    return is_profile(steps) && !steps->isolated
+               ? g_strdup("a profile's scripts may end any process, and private namespaces are not "
+                          "allowed here; run it as root or in a guest")
+               : NULL;
+}
+
+// The lock ends with this process, which serves one workload.
+static bool is_in_use(const char *folder) {
+    return flock(open(folder, O_RDONLY | O_CLOEXEC), LOCK_EX | LOCK_NB) != 0 &&
+           errno == EWOULDBLOCK;
+}
+
 static char *obstacle(const Steps *steps) {
     if (steps->workload->lacks)
         return g_strdup(steps->workload->lacks);
+    if (is_profile(steps) && !steps->isolated)
+        return uncontained_profile(steps);
+    if (is_profile(steps) && is_in_use(json_text_at(steps->recipe, "inputs")))
+        return g_strdup("another run is working in this profile's folder");
     if (!steps->isolated && text_is(json_text_at(steps->recipe, "network"), "isolated"))
         return g_strdup("it would use the network beyond loopback, and private namespaces are not "
                         "allowed here; run it as root or in a guest");
@@ -75,7 +101,7 @@ static bool set_up(Steps *steps, const Setup *setup, Ending *ending, GError **er
         g_auto(GStrv) plain = environment_for(steps->workload, steps->scratch);
         environment_put(&plain, "CPUS", "%s", g_environ_getenv(setup->environment, "CPUS"));
         environment_put(&plain, "PORT", "%s", g_environ_getenv(setup->environment, "PORT"));
-        request.environment = plain;
+        request.environment = is_profile(steps) ? setup->environment : plain;
         if (reason)
             ending_set(&steps->setup_failure, STATUS_SKIPPED, reason);
         else if (!script_run(steps->recipe, "setup", request, &steps->setup_failure, error))
@@ -157,7 +183,7 @@ static bool describe(Steps *steps, Setup *setup, Ending *ending, GError **error)
         return true;
     if (json_object_get(steps->recipe, "version"))
         setup->version = version_in(ending->output->str);
-    json_take_text(setup->details, "file-system", storage_file_system_of(steps->scratch));
+    json_take_text(setup->details, "file-system", storage_file_system_of(setup->launch.folder));
     json_put_text(setup->details, "inputs", json_text_at(steps->recipe, "checksum"));
     json_put_text(setup->details, "install-footnote", json_text_at(steps->recipe, "note"));
     return true;
@@ -214,6 +240,8 @@ static int put_resources(Setup *setup) {
                                                                    : (int)g_get_num_processors();
     setup_put(setup, "CPUS", exact_label(cpus).text);
     setup_put(setup, "PORT", exact_label(port).text);
+    if (json_object_get(setup->workload->recipe, "profile"))
+        profile_put_environment(setup);
     return port;
 }
 
@@ -228,6 +256,9 @@ bool steps_begin(Steps *steps, Setup *setup, double timeout, double deadline, En
            (ending->status != STATUS_OK || describe(steps, setup, ending, error)) &&
            (ending->status != STATUS_OK ||
             script_run(steps->recipe, "prepare", launch_for(steps, setup, false), ending, error)) &&
+           (ending->status != STATUS_OK || !is_profile(steps) ||
+            profile_begin_trial(&steps->cycle, setup, launch_for(steps, setup, true), ending,
+                                error)) &&
            (ending->status != STATUS_OK || start_server(steps, setup, port, ending, error));
 }
 
@@ -282,5 +313,16 @@ bool steps_install(Steps *steps, Setup *setup, Ending *ending, GError **error) {
     request.folder = json_text_at(steps->recipe, "inputs");
     request.timeout = INSTALL_TIMEOUT;
     request.user = 0;
+    char *reason = uncontained_profile(steps);
+    if (reason) {
+        ending_set(ending, STATUS_SKIPPED, reason);
+        return true;
+    }
+    if (is_profile(steps))
+        return profile_install(setup, request, ending, error);
     return script_run(steps->recipe, "install", request, ending, error);
+}
+
+bool steps_finish(Steps *steps, Ending *ending, GError **error) {
+    return profile_end_cycle(&steps->cycle, steps->workload->timeout, ending, error);
 }

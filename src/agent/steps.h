@@ -18,5 +18,8 @@ bool steps_begin(Steps *steps, Setup *setup, double timeout, double deadline, En
 // Follows every steps_begin. It stops the server and judges the command's ending.
 bool steps_end(Steps *steps, Setup *setup, Ending *ending, GError **error);
 
+// Follows the last trial.
+bool steps_finish(Steps *steps, Ending *ending, GError **error);
+
 // Runs the recipe's install script in its inputs folder.
 bool steps_install(Steps *steps, Setup *setup, Ending *ending, GError **error);

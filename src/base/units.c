@@ -167,3 +167,9 @@ double seconds_now(void) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
+
+Better better_from_proportion(const char *proportion) {
+    if (g_ascii_strcasecmp(text_or(proportion, ""), "LIB") == 0)
+        return BETTER_LOWER;
+    return g_ascii_strcasecmp(text_or(proportion, ""), "HIB") == 0 ? BETTER_HIGHER : BETTER_UNKNOWN;
+}

@@ -30,5 +30,16 @@ extern const Command status_command, list_command, run_command, attribute_comman
 #define SET_OPTION                                                                                 \
     {                                                                                              \
         "set", 0, OPTION_TEXTS, "NAME=VALUE",                                                      \
-            "Change a variable of the workloads that have it, for every config. Repeat it", 0, 0   \
+            "Change a workload's variable or a profile's option, for every config. Repeat it", 0,  \
+            0                                                                                      \
+    }
+#define PROFILES_OPTION                                                                            \
+    {                                                                                              \
+        "profiles", 0, OPTION_TEXTS, "DIR",                                                        \
+            "Look here for Phoronix Test Suite profiles and suites, before its own home", 0, 0     \
+    }
+#define SENSORS_OPTION                                                                             \
+    {                                                                                              \
+        "sensors", 0, OPTION_TEXTS, "NAME,...",                                                    \
+            "Also record energy, frequency, temperature, perf, or all", 0, 0                       \
     }

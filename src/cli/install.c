@@ -2,10 +2,10 @@
 #include "install/install.h"
 #include "base/list.h"
 #include "base/process.h"
+#include "catalogue/catalogue.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "install/packages.h"
-#include "workload/catalogue.h"
 #include "workload/readiness.h"
 #include "workload/room.h"
 
@@ -37,6 +37,7 @@ static bool show_plan(const GPtrArray *workloads, const json_t *options, json_t 
         if (!can_be_installed(workload))
             continue;
         packages_wanted(workload->recipe, packages, unknown);
+        json_take_texts(unknown, json_incref(json_object_get(workload->recipe, "unchecked")));
         install_estimate(workload, options, counted, &cost);
     }
     Terminal terminal = console_terminal();
@@ -93,7 +94,7 @@ static bool finish_one(Workload *workload, const json_t *options, json_t *outcom
                        GError **error) {
     g_autoptr(json_t) unmet = readiness_unmet_needs(workload->recipe);
     const char *need = json_object_iter_key(json_object_iter(unmet));
-    if (need)
+    if (need && !json_object_get(workload->recipe, "profile"))
         return fail(error, "it still needs %s. Install that by hand", need);
     const char *folder = json_text_at(workload->recipe, "inputs");
     if (!folder)
@@ -101,8 +102,17 @@ static bool finish_one(Workload *workload, const json_t *options, json_t *outcom
     if (json_object_get(outcomes, folder))
         return json_flag_at(outcomes, folder) || fail(error, "its inputs failed, as above");
     console_say("Making and checking the inputs of %s", workload->id);
+    if (json_text_at(workload->recipe, "install-note"))
+        console_say("It says: %s", json_text_at(workload->recipe, "install-note"));
+    if (json_text_at(workload->recipe, "agreement"))
+        console_say("Installing it accepts these terms: %s",
+                    json_text_at(workload->recipe, "agreement"));
     workload->scratch = room_folder(options);
-    bool made = install_inputs(workload, options, console_progress, error);
+    bool made = (!json_text_at(workload->recipe, "agreement") || json_flag_at(options, "yes") ||
+                 console_confirm(error)) &&
+                install_inputs(workload, options, console_progress, error);
+    if (!made && need)
+        g_prefix_error(error, "it may need %s, which is missing; ", need);
     console_progress_end();
     json_object_set_new(outcomes, folder, json_boolean(made));
     return made;
@@ -155,6 +165,7 @@ static int run(json_t *options, GError **error) {
 static const Option options[] = {
     SIZE_OPTION,
     SET_OPTION,
+    PROFILES_OPTION,
     {"yes", 'y', OPTION_FLAG, NULL, "Install packages without asking", 0, 0},
     {"dry-run", 0, OPTION_FLAG, NULL, "Say what would be done, and do nothing", 0, 0},
     HELP_OPTION,

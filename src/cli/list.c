@@ -1,5 +1,6 @@
 // mitibench list
 #include "base/list.h"
+#include "catalogue/catalogue.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "install/install.h"
@@ -9,7 +10,6 @@
 #include "switch/guest/shape.h"
 #include "switch/preset.h"
 #include "switch/reboot/journey.h"
-#include "workload/catalogue.h"
 #include "workload/readiness.h"
 
 #include <math.h>
@@ -54,7 +54,12 @@ static json_t *list_workloads(const GPtrArray *workloads, const json_t *options)
         json_put_text(entry, "role", role_name(workload->role));
         json_put_text(entry, "version", workload->version);
         json_put_text(entry, "note", json_text_at(workload->recipe, "note"));
-        json_object_set(entry, "variables", json_object_get(workload->recipe, "with"));
+        json_object_set(entry, "variables",
+                        json_object_get(workload->recipe, json_object_get(workload->recipe, "menus")
+                                                              ? "menus"
+                                                              : "with"));
+        json_put_text(entry, "case", json_text_at(workload->recipe, "case"));
+        json_put_text(entry, "unsupported", json_text_at(workload->recipe, "never"));
         json_object_set_new(entry, "stand_in",
                             json_boolean(json_object_get(workload->recipe, "stand-in")));
         put_costs(entry, &(GPtrArray){(gpointer *)&workload, 1}, options);
@@ -202,7 +207,8 @@ static int run(json_t *options, GError **error) {
 }
 
 static const Option options[] = {
-    SIZE_OPTION, SET_OPTION, {"json", 0, OPTION_FLAG, NULL, "Print JSON", 0, 0}, HELP_OPTION, {0}};
+    SIZE_OPTION, SET_OPTION, PROFILES_OPTION, {"json", 0, OPTION_FLAG, NULL, "Print JSON", 0, 0},
+    HELP_OPTION, {0}};
 
 const Command list_command = {
     .name = "list",

@@ -3,12 +3,12 @@
 
 #include "base/files.h"
 #include "base/list.h"
+#include "catalogue/catalogue.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/saving.h"
 #include "formats/input.h"
 #include "report/render.h"
-#include "workload/catalogue.h"
 
 #include <math.h>
 #include <stdio.h>

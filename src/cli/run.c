@@ -127,7 +127,7 @@ static int attribute(json_t *options, GError **error) {
 }
 
 #define PLAN_OPTIONS                                                                               \
-    SIZE_OPTION, SET_OPTION,                                                                       \
+    SIZE_OPTION, SET_OPTION, PROFILES_OPTION, SENSORS_OPTION,                                      \
         {"plan",                                                                                   \
          0,                                                                                        \
          OPTION_TEXT,                                                                              \

@@ -119,6 +119,11 @@ static double longest_trial(const Workload *workload, double timeout) {
     return workload->prepare ? 2 * timeout : timeout;
 }
 
+static double number_in(const json_t *array, size_t index) {
+    const json_t *number = json_array_get(array, index);
+    return json_is_number(number) ? json_number_value(number) : NAN;
+}
+
 static bool trial(Executor *executor, guint config, double timeout, bool warm_up, Outcome *outcome,
                   GError **error) {
     AgentExecutor *self = of(executor);
@@ -131,24 +136,25 @@ static bool trial(Executor *executor, guint config, double timeout, bool warm_up
         return false;
     read_outcome(self, config, reply, outcome);
     for (guint i = 0; outcome->status == STATUS_OK && i < self->workload->metrics->len; i++) {
-        const char *unit = NULL;
+        const json_t *sent = json_array_get(json_object_get(reply, "readings"), i);
         Reading *reading = &outcome->readings[i];
-        json_t *least = NULL;
-        json_t *most = NULL;
-        if (json_unpack(json_array_get(json_object_get(reply, "readings"), i), "[Fsoo]",
-                        &reading->value, &unit, &least, &most) != 0)
+        *reading = (Reading){number_in(sent, 0), {""}, number_in(sent, 2), number_in(sent, 3)};
+        g_strlcpy(reading->unit.text, text_or(json_string_value(json_array_get(sent, 1)), ""),
+                  sizeof reading->unit.text);
+        if (isnan(reading->value) && !((const Metric *)self->workload->metrics->pdata[i])->optional)
             outcome_fail(outcome, STATUS_FAILED, g_strdup("it gave no finite number"));
-        else
-            g_strlcpy(reading->unit.text, unit, sizeof reading->unit.text);
-        reading->least = json_is_number(least) ? json_number_value(least) : NAN;
-        reading->most = json_is_number(most) ? json_number_value(most) : NAN;
     }
     return true;
 }
 
 static bool close_workload(Executor *executor, GError **error) {
     AgentExecutor *self = of(executor);
-    g_autoptr(json_t) reply = ask(self, json_pack("{ss}", "op", "close"), 0, error);
+    g_autoptr(json_t) finished =
+        json_object_get(self->workload->recipe, "profile")
+            ? ask(self, json_pack("{ss}", "op", "finish"), self->workload->timeout, error)
+            : json_object();
+    g_autoptr(json_t) reply =
+        finished ? ask(self, json_pack("{ss}", "op", "close"), 0, error) : NULL;
     if (!reply)
         return false;
     double own_seconds = own_cpu_seconds() - self->own_seconds_at_open;

@@ -61,6 +61,9 @@ static double rounds_needed(const Pilot *pilot) {
     for (guint config = 0; config < pilot->configs; config++)
         for (guint metric = 0; metric < pilot->metrics; metric++) {
             const double *values = values_of(pilot, config, metric);
+            if (((const Metric *)pilot->block->workload->metrics->pdata[metric])->better ==
+                BETTER_UNKNOWN)
+                continue;
             double se =
                 contrast_paired(values_of(pilot, plan->baseline, metric), values, rounds, NULL).se;
             // With nothing to compare, aim for the mean that a later run will be compared with.

@@ -7,6 +7,7 @@
 #include "workload/output.h"
 #include "workload/readiness.h"
 #include "workload/room.h"
+#include "workload/sensor_metrics.h"
 
 #include <math.h>
 #include <string.h>
@@ -188,6 +189,9 @@ Plan *plan_new(json_t *options, GError **error) {
         (configs && !plan_set_configs(plan, configs, error)) ||
         (plan->attributes && !prepare_attribution(plan, error)))
         return NULL;
+    FOR_EACH (Workload, workload, json_object_get(options, "sensors") ? plan->workloads : NULL)
+        if (!sensor_metrics_add(workload, json_object_get(options, "sensors"), error))
+            return NULL;
     plan->budget = number_or(options, "budget", plan->budget);
     return g_steal_pointer(&plan);
 }

@@ -1,8 +1,8 @@
 // What is to be measured, under which configs, and how long for.
 #pragma once
 
+#include "catalogue/catalogue.h"
 #include "switch/config.h"
-#include "workload/catalogue.h"
 
 enum { MAX_ROUNDS = 1000000 };
 

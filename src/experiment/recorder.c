@@ -1,6 +1,10 @@
 #include "experiment/recorder.h"
 
+#include "result/slug.h"
+#include "workload/sensor_metrics.h"
+
 #include <math.h>
+#include <string.h>
 
 // What the last outcome of a config was filed under. Looking it up afresh for each trial would
 // take longer than a short trial does. A recipe's trials are long, and may bring news.
@@ -91,8 +95,8 @@ static void add_details(Result *result, Series *series, json_t *shared, const Re
     result_add_details(result, series, details);
 }
 
-static const Filing *find_filing(Recorder *recorder, const Workload *workload, guint config,
-                                 const Outcome *outcome) {
+static Filing *find_filing(Recorder *recorder, const Workload *workload, guint config,
+                           const Outcome *outcome) {
     Filing *filing = &recorder->filings[config];
     json_t *boot = json_object_get(recorder->executor->place, "boot");
     bool scored = outcome->status == STATUS_OK;
@@ -112,34 +116,76 @@ static const Filing *find_filing(Recorder *recorder, const Workload *workload, g
                                         recorder->invocation->id),
                                 json_string_value(boot), outcome->state),
     };
-    for (guint i = 0; i < workload->metrics->len; i++) {
-        const Metric *metric = workload->metrics->pdata[i];
-        g_autofree char *id = workload_test_id(workload, metric);
-        const char *printed = scored ? outcome->readings[i].unit.text : NULL;
-        Test pattern = {.id = id,
-                        .title = workload->title,
-                        .unit = metric->unit ? metric->unit : printed,
-                        .arguments = workload->arguments,
-                        .better = metric->better,
-                        .role = workload->role};
-        const char *version = text_or(outcome->version, workload->version);
-        filing->tests[i] = result_test(recorder->result, &pattern, filing->run, version);
-        Series *series = result_series(recorder->result, filing->tests[i], filing->run, version);
-        if (scored && outcome->details)
-            add_details(recorder->result, series, outcome->details, &outcome->readings[i]);
-        if (recorder->store)
-            store_series(recorder->store, filing->tests[i], filing->run);
-    }
     return filing;
+}
+
+// As the Phoronix Test Suite knows a result.
+static char *key_of(const Test *test) {
+    const char *dot = strrchr(test->profile, '.');
+    g_autofree char *parts = g_strdup_printf(
+        "%.*s,%s,%s,%s,%s", (int)(dot ? (size_t)(dot - test->profile) : strlen(test->profile)),
+        test->profile, text_or(test->arguments, ""), text_or(test->description, ""),
+        text_or(test->version, ""), text_or(test->unit, ""));
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA1, parts, -1);
+}
+
+// A profile's test is named as an import is, so that it merges with the suite's own results.
+static void describe_as_import(Test *pattern, const Workload *workload, const Metric *metric,
+                               const Outcome *outcome) {
+    const char *proportion = json_text_at(outcome->details, "proportion");
+    pattern->imported = true;
+    pattern->profile = json_text_at(workload->recipe, "profile");
+    pattern->description = text_or(json_text_at(outcome->details, "case"),
+                                   text_or(json_text_at(metric->rules, "case"), NULL));
+    pattern->version = text_or(outcome->version, workload->version);
+    pattern->unit = text_or(json_text_at(outcome->details, "scale"), metric->unit);
+    if (proportion)
+        pattern->better = better_from_proportion(proportion);
+}
+
+static Test *find_test(Recorder *recorder, const Filing *filing, guint index,
+                       const Outcome *outcome) {
+    const Workload *workload = filing->workload;
+    const Metric *metric = workload->metrics->pdata[index];
+    const char *printed = filing->scored ? outcome->readings[index].unit.text : NULL;
+    Test pattern = {.title = workload->title,
+                    .unit = metric->unit ? metric->unit : printed,
+                    .arguments = workload->arguments,
+                    .better = metric->better,
+                    .role = workload->role,
+                    .derived = metric_sensor(metric) != NULL};
+    if (json_object_get(workload->recipe, "profile") && !pattern.derived)
+        describe_as_import(&pattern, workload, metric, outcome);
+    g_autofree char *id = pattern.imported ? slug_of_test(pattern.title, pattern.description)
+                                           : workload_test_id(workload, metric);
+    g_autofree char *parent = json_flag_at(metric->rules, "secondary") && filing->tests[0]
+                                  ? key_of(filing->tests[0])
+                                  : NULL;
+    pattern.id = id;
+    pattern.parent = parent;
+    const char *version = text_or(outcome->version, workload->version);
+    Test *test = result_test(recorder->result, &pattern, filing->run, version);
+    Series *series = result_series(recorder->result, test, filing->run, version);
+    if (filing->scored && outcome->details)
+        add_details(recorder->result, series, outcome->details, &outcome->readings[index]);
+    if (recorder->store)
+        store_series(recorder->store, test, filing->run);
+    return test;
 }
 
 void recorder_add(Recorder *recorder, const Workload *workload, guint config, int round,
                   const Outcome *outcome) {
-    const Filing *filing = find_filing(recorder, workload, config, outcome);
+    Filing *filing = find_filing(recorder, workload, config, outcome);
     TrialDetail detail = {outcome->usage, outcome->reason, outcome->log};
     for (guint i = 0; i < workload->metrics->len; i++) {
-        Trial trial = {outcome->status == STATUS_OK ? outcome->readings[i].value : NAN,
-                       filing->origin, &detail, round, outcome->status};
+        Trial trial = {filing->scored ? outcome->readings[i].value : NAN, filing->origin, &detail,
+                       round, outcome->status};
+        // A failure is filed under the first metric and those that every trial gives.
+        if (((const Metric *)workload->metrics->pdata[i])->optional &&
+            (filing->scored ? isnan(trial.value) : i > 0))
+            continue;
+        if (!filing->tests[i])
+            filing->tests[i] = find_test(recorder, filing, i, outcome);
         result_add_trial(recorder->result, test_series(filing->tests[i], filing->run), &trial);
         if (recorder->store)
             store_trial(recorder->store, filing->tests[i], filing->run, &trial);

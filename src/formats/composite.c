@@ -147,12 +147,6 @@ static const char *display_of(const char *format) {
     return format && g_strv_contains(not_bars, format) ? format : NULL;
 }
 
-static Better direction_of(const char *proportion) {
-    if (g_ascii_strcasecmp(text_or(proportion, ""), "LIB") == 0)
-        return BETTER_LOWER;
-    return g_ascii_strcasecmp(text_or(proportion, ""), "HIB") == 0 ? BETTER_HIGHER : BETTER_UNKNOWN;
-}
-
 static Test *test_of(Import *import, const Record *record, const Record *entry, const Run *run) {
     const char *const *fields = record->fields;
     const char *title = text_or(fields[FIELD_TITLE], text_or(fields[FIELD_IDENTIFIER], "Untitled"));
@@ -168,7 +162,7 @@ static Test *test_of(Import *import, const Record *record, const Record *entry, 
                     .title = title,
                     .unit = fields[FIELD_SCALE],
                     .arguments = arguments,
-                    .better = direction_of(fields[FIELD_PROPORTION]),
+                    .better = better_from_proportion(fields[FIELD_PROPORTION]),
                     .role = role_from_name(json_text_at(own, "role")),
                     .imported = true,
                     .derived = !fields[FIELD_IDENTIFIER] && !own,

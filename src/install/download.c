@@ -8,11 +8,18 @@
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool is_intact(const char *path, const json_t *source) {
-    g_autofree char *actual = file_checksum(path, G_CHECKSUM_SHA256);
-    return actual && g_ascii_strcasecmp(actual, json_text_at(source, "sha256")) == 0;
+    const char *sha256 = json_text_at(source, "sha256");
+    const char *wanted = text_or(sha256, json_text_at(source, "md5"));
+    g_autofree char *actual = file_checksum(path, sha256 ? G_CHECKSUM_SHA256 : G_CHECKSUM_MD5);
+    struct stat status;
+    double size = json_number_at(source, "size");
+    return actual &&
+           (wanted ? g_ascii_strcasecmp(actual, wanted) == 0
+                   : !(size > 0) || (stat(path, &status) == 0 && (double)status.st_size == size));
 }
 
 static bool follow(Link *fetcher, const char *name, Progress *progress, GError **error) {
@@ -48,7 +55,9 @@ bool download(const char *name, const json_t *source, const char *path, Progress
         return true;
     g_autofree char *partial = g_strconcat(path, ".partial", NULL);
     g_autoptr(GString) causes = g_string_new("");
-    g_auto(GStrv) urls = json_to_arguments(json_object_get(source, "urls"));
+    g_autoptr(json_t) places = json_pack("[O*]", json_object_get(source, "copy"));
+    json_array_extend(places, json_object_get(source, "urls"));
+    g_auto(GStrv) urls = json_to_arguments(places);
     for (GStrv url = urls; *url && interrupt_check(NULL); url++) {
         g_autoptr(GError) cause = NULL;
         if (fetch(name, *url, source, partial, progress, &cause))

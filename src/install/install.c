@@ -21,12 +21,14 @@ void install_estimate(const Workload *workload, const json_t *options, json_t *c
     if (!folder || noted || json_has_text(counted, folder))
         return;
     json_add_text_once(counted, folder);
+    install_estimate(&(Workload){.recipe = json_object_get(workload->recipe, "extends")}, options,
+                     counted, cost);
     cost->disk_bytes += number_or_zero(workload->recipe, "install-disk");
     cost->seconds += number_or_zero(workload->recipe, "install-takes");
     const char *name = NULL;
     json_t *source = NULL;
     json_object_foreach (json_object_get(workload->recipe, "sources"), name, source) {
-        g_autofree char *path = inputs_download_path(options, json_text_at(source, "sha256"));
+        g_autofree char *path = inputs_download_path(options, source);
         double bytes = g_file_test(path, G_FILE_TEST_EXISTS) ? 0 : number_or_zero(source, "size");
         cost->download_bytes += bytes;
         cost->disk_bytes += bytes;
@@ -44,13 +46,17 @@ static bool gather_sources(const json_t *recipe, const json_t *options, Progress
     const char *name = NULL;
     json_t *source = NULL;
     json_object_foreach (json_object_get(recipe, "sources"), name, source) {
-        g_autofree char *cached = inputs_download_path(options, json_text_at(source, "sha256"));
+        g_autofree char *cached = inputs_download_path(options, source);
         g_autofree char *downloads = g_path_get_dirname(cached);
         g_autofree char *path = g_build_filename(json_text_at(recipe, "inputs"), name, NULL);
-        if (!make_folder(downloads, error) || !download(name, source, cached, progress, error))
+        bool optional = json_flag_at(source, "optional");
+        if (!make_folder(downloads, error))
             return false;
-        if (link(cached, path) != 0)
-            return fail(error, "cannot link %s to %s: %s", cached, path, g_strerror(errno));
+        bool there = download(name, source, cached, progress, optional ? NULL : error);
+        // A copy, because a script may change it.
+        if (there ? !program_run(ARGUMENTS("cp", "--reflink=auto", "--", cached, path), NULL, error)
+                  : !optional)
+            return false;
     }
     return true;
 }
@@ -63,11 +69,13 @@ static json_t *ask(Link *agent, json_t *request, GError **error) {
 static json_t *converse(Link *agent, const Workload *workload, GError **error) {
     g_autoptr(json_t) greeted =
         ask(agent, json_pack("{ss s[{}]}", "op", "hello", "configs"), error);
+    g_autoptr(json_t) job = workload_to_job(workload);
+    // Many a profile's script fetches more than its downloads.xml names.
+    json_object_set_new(job, "recipe", json_copy(workload->recipe));
+    if (json_object_get(workload->recipe, "profile"))
+        json_put_text(json_object_get(job, "recipe"), "network", "outside");
     g_autoptr(json_t) opened =
-        greeted
-            ? ask(agent, json_pack("{ss so}", "op", "open", "workload", workload_to_job(workload)),
-                  error)
-            : NULL;
+        greeted ? ask(agent, json_pack("{ss sO}", "op", "open", "workload", job), error) : NULL;
     g_autoptr(json_t) reply = opened ? ask(agent, json_pack("{ss}", "op", "install"), error) : NULL;
     g_autoptr(json_t) closed = reply ? ask(agent, json_pack("{ss}", "op", "close"), error) : NULL;
     return closed ? g_steal_pointer(&reply) : NULL;
@@ -114,16 +122,21 @@ static bool make_inputs(const Workload *workload, const json_t *options, Progres
     if (json_object_get(recipe, "install")) {
         if (!run_script(workload, error))
             return false;
-        remove_sources(recipe);
+        if (!json_object_get(recipe, "profile"))
+            remove_sources(recipe);
     }
-    return inputs_seal(folder, error);
+    return inputs_seal(recipe, error);
 }
 
 static bool install_alone(const Workload *workload, const json_t *options, Progress *progress,
                           GError **error) {
+    Workload base = *workload;
+    base.recipe = json_object_get(workload->recipe, "extends");
+    if (base.recipe && !install_alone(&base, options, progress, error))
+        return fail_within(error, "%s, which it extends: ", json_text_at(base.recipe, "profile"));
     const char *folder = json_text_at(workload->recipe, "inputs");
     g_autofree char *noted = inputs_noted_checksum(folder);
-    g_autofree char *actual = noted ? inputs_checksum(folder) : NULL;
+    g_autofree char *actual = noted ? inputs_checksum(workload->recipe) : NULL;
     if (!interrupt_check(error))
         return false;
     if (noted && text_is(actual, noted))

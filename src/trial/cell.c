@@ -29,10 +29,21 @@ bool loopback_raise(void) {
     return raised;
 }
 
+// Without these, a request to reboot ends at the kernel, where it only ends the cell.
+static bool hide_init(void) {
+    static const char *const sockets[] = {"/run/systemd/private", "/run/dbus/system_bus_socket",
+                                          "/run/initctl"};
+    for (size_t i = 0; i < G_N_ELEMENTS(sockets); i++)
+        if (access(sockets[i], F_OK) == 0 &&
+            mount("/dev/null", sockets[i], NULL, MS_BIND, NULL) != 0)
+            return false;
+    return true;
+}
+
 // POSIX shared memory is files, which no IPC namespace covers.
 static bool furnish(bool own_network, const char *scratch) {
     bool own_memory = !g_str_has_prefix(scratch, "/dev/shm/") && access("/dev/shm", F_OK) == 0;
-    return mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) == 0 &&
+    return mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) == 0 && hide_init() &&
            mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL) == 0 &&
            (!own_memory || mount("tmpfs", "/dev/shm", "tmpfs", MS_NOSUID | MS_NODEV, NULL) == 0) &&
            (!own_network || loopback_raise());

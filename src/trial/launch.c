@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
@@ -19,6 +20,7 @@
 #include <unistd.h>
 
 enum { SECONDS_TO_STOP = 5 };
+static const double seconds_between_ticks = 0.5;
 
 // The child shares our memory until exec, and answers through this.
 typedef struct {
@@ -166,8 +168,13 @@ static bool await_end(const Launch *request, pid_t process, double started, doub
                                {output, POLLIN, 0},
                                {heedful ? interrupt_fd() : -1, POLLIN, 0},
                                {heedful ? request->hangup_fd : -1, 0, 0}};
+    double next_tick = request->tick ? started + seconds_between_ticks : INFINITY;
     do {
-        poll_until(watched, G_N_ELEMENTS(watched), deadline);
+        poll_until(watched, G_N_ELEMENTS(watched), MIN(next_tick, deadline));
+        if (request->tick && seconds_now() >= next_tick) {
+            request->tick(request->tick_context);
+            next_tick = seconds_now() + seconds_between_ticks;
+        }
         if (watched[CHILDREN].revents) {
             struct signalfd_siginfo notice;
             if (read(reaper_fd(), &notice, sizeof notice) > 0 &&
@@ -206,7 +213,8 @@ static bool start_and_wait(Child *child, int output, Ending *ending, GError **er
         return true;
     }
     bool finished = supervise(child->request, process, started, output, ending, error);
-    reaper_end_descendants();
+    if (!child->request->leaves_descendants)
+        reaper_end_descendants();
     ending->switches = child->switches;
     if (child->failed_step) {
         g_free(ending->reason);

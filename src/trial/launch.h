@@ -18,9 +18,13 @@ typedef struct {
     const char *folder;
     SwitchRequest ssbd, stibp;
     double timeout;
-    int hangup_fd;   // the trial is abandoned when nobody reads this any more
-    int stop_signal; // sent some seconds before SIGKILL; 0 for none
-    uid_t user;      // to become, with `group` alone; 0 to stay
+    int hangup_fd;           // the trial is abandoned when nobody reads this any more
+    int stop_signal;         // sent some seconds before SIGKILL; 0 for none
+    bool leaves_descendants; // running, for the caller to end
+    // Called about twice a second while it runs. May be NULL.
+    void (*tick)(void *context);
+    void *tick_context;
+    uid_t user; // to become, with `group` alone; 0 to stay
     gid_t group;
 } Launch;
 

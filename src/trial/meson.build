@@ -1,9 +1,10 @@
 agent_sources += files(
   'cell.c',
   'compilers.c',
-  'launch.c',
   'server.c',
 )
 shared_sources += files(
+  'launch.c',
   'reaper.c',
+  'sensors.c',
 )

@@ -13,6 +13,7 @@
 
 static int child_signals = -1;
 static pid_t spared;
+static GHashTable *residents;
 
 void reaper_adopt_orphans(void) {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -29,14 +30,36 @@ int reaper_fd(void) {
 }
 
 // Only our own uncollected children are signalled: their ids cannot have passed to anyone else.
+static bool is_child(pid_t process) {
+    siginfo_t unused;
+    return process > 0 &&
+           waitid(P_PID, (id_t)process, &unused, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0;
+}
+
+guint reaper_keep_children(void) {
+    while (waitpid(-1, NULL, WNOHANG | __WALL) > 0)
+        continue;
+    reaper_release_children();
+    residents = g_hash_table_new(NULL, NULL);
+    g_auto(GStrv) entries = folder_names("/proc");
+    for (GStrv entry = entries; *entry; entry++)
+        if (is_child((pid_t)strtol(*entry, NULL, 10)))
+            g_hash_table_add(residents, GINT_TO_POINTER(strtol(*entry, NULL, 10)));
+    return g_hash_table_size(residents);
+}
+
+void reaper_release_children(void) {
+    g_clear_pointer(&residents, g_hash_table_unref);
+}
+
 static int kill_children(void) {
     g_auto(GStrv) entries = folder_names("/proc");
     int killed = 0;
     for (GStrv entry = entries; *entry; entry++) {
         pid_t process = (pid_t)strtol(*entry, NULL, 10);
-        siginfo_t unused;
-        if (process > 0 && process != spared &&
-            waitid(P_PID, (id_t)process, &unused, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0)
+        if (process != spared &&
+            !(residents && g_hash_table_contains(residents, GINT_TO_POINTER(process))) &&
+            is_child(process))
             killed += kill(process, SIGKILL) == 0;
     }
     return killed;

@@ -1,6 +1,7 @@
 // Ending everything that a trial started, whatever group or session it moved to.
 #pragma once
 
+#include <glib.h>
 #include <sys/types.h>
 
 // Makes this process the parent of its descendants' orphans. Call it again after a fork.
@@ -13,6 +14,10 @@ int reaper_fd(void);
 void reaper_end_descendants(void);
 // Has that leave one child alone, with all that is below it; 0 for none.
 void reaper_spare(pid_t child);
+
+// The same for all present children, until they are released. Returns how many there are.
+guint reaper_keep_children(void);
+void reaper_release_children(void);
 
 // The CPU time of a process's descendants, living or collected.
 double reaper_cpu_seconds_below(pid_t ancestor);

@@ -164,9 +164,9 @@ static bool add_metrics(Workload *workload, const YamlNode *root, const YamlNode
         return add_metric(workload, NULL, json_member(workload->recipe, "metric", json_object),
                           place, error);
     if (json_object_get(workload->recipe, "metric") || json_object_size(several) == 0 ||
-        json_object_size(several) > MAX_METRICS)
+        json_object_size(several) > MAX_METRICS - MAX_SENSOR_METRICS)
         return yaml_refuse(error, place, "%s needs either one 'metric' or 1 to %d 'metrics'",
-                           workload->id, MAX_METRICS);
+                           workload->id, MAX_METRICS - MAX_SENSOR_METRICS);
     const char *name = NULL;
     json_t *rules = NULL;
     json_object_foreach (several, name, rules)
@@ -224,6 +224,13 @@ static Workload *workload_of(const char *family, const char *name, json_t *recip
     json_take_text(recipe, "helpers", path_of_helper("."));
     inputs_locate(recipe, family, options);
     return workload;
+}
+
+json_t *definition_read_dependencies(const YamlNode *root, GError **error) {
+    static const Key needs = {.type = KEY_NAMED, .inner = &packages};
+    static const Key keys[] = {{"dependencies", KEY_NAMED, .inner = &needs, .required = true}, {0}};
+    g_autoptr(json_t) read = schema_read(root, keys, error);
+    return json_incref(json_object_get(read, "dependencies"));
 }
 
 bool definition_read(const YamlNode *root, const char *family, const json_t *options,

@@ -13,15 +13,24 @@ static char *cache_path(const json_t *options, const char *kind, const char *nam
     return g_build_filename(cache, kind, name, NULL);
 }
 
+// A profile's download may have no checksum.
+static char *key_of(const json_t *source) {
+    const char *checksum = text_or(json_text_at(source, "sha256"), json_text_at(source, "md5"));
+    return g_ascii_strdown(checksum ? checksum : json_digest(json_object_get(source, "urls")).text,
+                           -1);
+}
+
 void inputs_locate(json_t *recipe, const char *family, const json_t *options) {
     const char *script = json_text_at(recipe, "install");
     if (!script && !json_object_get(recipe, "sources"))
         return;
     g_autoptr(json_t) decisive = json_pack("{ss?}", "install", script);
+    if (json_object_get(recipe, "decisive"))
+        json_object_set(decisive, "install", json_object_get(recipe, "decisive"));
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach (json_object_get(recipe, "sources"), name, value)
-        json_object_set(decisive, name, json_object_get(value, "sha256"));
+        json_take_text(decisive, name, key_of(value));
     json_object_foreach (json_object_get(recipe, "with"), name, value) {
         g_autofree char *word = g_strconcat("\\b", name, "\\b", NULL);
         if (script && g_regex_match_simple(word, script, 0, 0))
@@ -31,8 +40,8 @@ void inputs_locate(json_t *recipe, const char *family, const json_t *options) {
     json_take_text(recipe, "inputs", cache_path(options, "inputs", folder));
 }
 
-char *inputs_download_path(const json_t *options, const char *checksum) {
-    g_autofree char *name = g_ascii_strdown(checksum, -1);
+char *inputs_download_path(const json_t *options, const json_t *source) {
+    g_autofree char *name = key_of(source);
     return cache_path(options, "downloads", name);
 }
 
@@ -66,7 +75,11 @@ static bool add_folder(GChecksum *sum, const char *folder) {
     return true;
 }
 
-char *inputs_checksum(const char *folder) {
+char *inputs_checksum(const json_t *recipe) {
+    const char *folder = json_text_at(recipe, "inputs");
+    // A profile works in its folder, so that stands only for what it was made from.
+    if (json_object_get(recipe, "profile"))
+        return g_strdup(strrchr(folder, '-') + 1);
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     return add_folder(sum, folder) ? g_strdup(g_checksum_get_string(sum)) : NULL;
 }
@@ -83,9 +96,10 @@ char *inputs_noted_checksum(const char *folder) {
     return noted;
 }
 
-bool inputs_seal(const char *folder, GError **error) {
+bool inputs_seal(const json_t *recipe, GError **error) {
+    const char *folder = json_text_at(recipe, "inputs");
     g_autofree char *seal = seal_of(folder);
-    g_autofree char *checksum = inputs_checksum(folder);
+    g_autofree char *checksum = inputs_checksum(recipe);
     if (!checksum)
         return interrupt_check(error) && fail(error, "%s: cannot read all that is in it", folder);
     return g_file_set_contents(seal, checksum, -1, error);

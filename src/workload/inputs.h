@@ -8,15 +8,15 @@
 // inputs share a folder.
 void inputs_locate(json_t *recipe, const char *family, const json_t *options);
 
-// Where a source with that checksum is kept.
-char *inputs_download_path(const json_t *options, const char *checksum);
+// Where a source is kept.
+char *inputs_download_path(const json_t *options, const json_t *source);
 
 // The checksum that was noted when they were made; NULL when they are not there.
 char *inputs_noted_checksum(const char *folder);
 // Over the names and contents of all that the folder holds now. NULL when it cannot be read.
-char *inputs_checksum(const char *folder);
+char *inputs_checksum(const json_t *recipe);
 // Marks them as complete.
-bool inputs_seal(const char *folder, GError **error);
+bool inputs_seal(const json_t *recipe, GError **error);
 void inputs_remove(const char *folder);
 
 // In hexadecimal; NULL when the file cannot be read.

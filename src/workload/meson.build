@@ -1,6 +1,5 @@
 core_sources += files(
   'built_in.c',
-  'catalogue.c',
   'definition.c',
   'inputs.c',
   'readiness.c',
@@ -8,7 +7,9 @@ core_sources += files(
 )
 shared_sources += files(
   'output.c',
+  'profile_log.c',
   'room.c',
   'scoring.c',
+  'sensor_metrics.c',
   'workload.c',
 )

@@ -6,6 +6,7 @@
 
 #include <glob.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 static bool is_present(const char *name, const char *search) {
     if (*name != '/') {
@@ -35,6 +36,12 @@ json_t *readiness_unmet_needs(const json_t *recipe) {
 }
 
 char *readiness_never(const json_t *recipe) {
+    if (json_text_at(recipe, "never"))
+        return g_strdup(json_text_at(recipe, "never"));
+    if (json_flag_at(recipe, "root") && geteuid() != 0)
+        return g_strdup("it needs root");
+    if (json_flag_at(recipe, "display") && !g_getenv("DISPLAY"))
+        return g_strdup("it is for graphics (RequiresDisplay), and there is no DISPLAY");
     struct utsname system;
     uname(&system);
     const json_t *supported = json_object_get(recipe, "architectures");
@@ -60,6 +67,10 @@ static char *install_command(const Workload *workload, const json_t *options) {
                             text_or(json_text_at(workload->recipe, "named"), workload->id), NULL);
     if (!text_is(workload_size(options), "normal"))
         g_strv_builder_add_many(words, "--size", workload_size(options), NULL);
+    g_auto(GStrv) folders = json_to_arguments(
+        json_object_get(workload->recipe, "extends") ? json_object_get(options, "profiles") : NULL);
+    for (GStrv folder = folders; *folder; folder++)
+        g_strv_builder_add_many(words, "--profiles", *folder, NULL);
     g_auto(GStrv) settings = json_to_arguments(json_object_get(options, "set"));
     for (GStrv setting = settings; *setting; setting++)
         if (recipe_takes_setting(workload->recipe, *setting))
@@ -75,7 +86,7 @@ static const char *inputs_problem(json_t *recipe, json_t *checked) {
         return folder ? "its inputs are not installed" : NULL;
     json_put_text(recipe, "checksum", noted);
     if (checked && !json_object_get(checked, folder)) {
-        g_autofree char *actual = inputs_checksum(folder);
+        g_autofree char *actual = inputs_checksum(recipe);
         json_object_set_new(checked, folder, json_boolean(text_is(actual, noted)));
     }
     return json_is_false(json_object_get(checked, folder))
@@ -84,7 +95,10 @@ static const char *inputs_problem(json_t *recipe, json_t *checked) {
 }
 
 static char *uninstalled(Workload *workload, const json_t *options, json_t *checked) {
-    g_autoptr(json_t) unmet = readiness_unmet_needs(workload->recipe);
+    // A profile's dependencies are hints, and its install script has the last word.
+    bool is_installed_profile =
+        json_object_get(workload->recipe, "profile") && !inputs_problem(workload->recipe, NULL);
+    g_autoptr(json_t) unmet = is_installed_profile ? NULL : readiness_unmet_needs(workload->recipe);
     g_autoptr(GString) missing = g_string_new("");
     const char *need = NULL;
     json_t *unused = NULL;

@@ -12,6 +12,10 @@ char *room_folder(const json_t *options) {
     return chosen ? chosen : g_strdup(text_or(g_getenv("TMPDIR"), "/var/tmp"));
 }
 
+const char *room_of_work(const json_t *recipe, const char *scratch) {
+    return json_object_get(recipe, "profile") ? json_text_at(recipe, "inputs") : scratch;
+}
+
 char *room_shortage(double bytes, const char *folder, const char *remedy) {
     struct statfs disk;
     if (statfs(folder, &disk) != 0 || disk.f_blocks == 0)
@@ -25,11 +29,13 @@ char *room_shortage(double bytes, const char *folder, const char *remedy) {
 }
 
 char *room_obstacle(const json_t *recipe, const char *folder) {
+    const char *remedy = json_object_get(recipe, "profile") ? "XDG_CACHE_HOME" : "--scratch";
+    folder = room_of_work(recipe, folder);
     struct statfs disk;
     if (json_flag_at(recipe, "storage") && statfs(folder, &disk) == 0 &&
         (disk.f_type == TMPFS_MAGIC || (unsigned)disk.f_type == RAMFS_MAGIC))
         return g_strdup_printf("it measures storage, and %s is in memory (tmpfs or ramfs); name a "
-                               "folder on a disk with --scratch",
-                               folder);
-    return room_shortage(json_number_at(recipe, "disk"), folder, "--scratch");
+                               "folder on a disk with %s",
+                               folder, remedy);
+    return room_shortage(json_number_at(recipe, "disk"), folder, remedy);
 }

@@ -8,6 +8,9 @@
 // Where scratch folders and guests' disks are made.
 char *room_folder(const json_t *options);
 
+// Where its scripts run: a profile's in the folder that it was installed in.
+const char *room_of_work(const json_t *recipe, const char *scratch);
+
 // NULL when the folder has that many bytes free. `remedy` is what moves it elsewhere.
 char *room_shortage(double bytes, const char *folder, const char *remedy);
 

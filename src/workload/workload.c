@@ -39,13 +39,14 @@ void workload_free(Workload *workload) {
 Metric *workload_add_metric(Workload *workload, const char *unit, Better better,
                             const char *pattern) {
     Metric *metric = g_new(Metric, 1);
-    *metric = (Metric){NULL, g_strdup(unit), better, g_strdup(pattern), NULL};
+    *metric = (Metric){.unit = g_strdup(unit), .better = better, .pattern = g_strdup(pattern)};
     g_ptr_array_add(workload->metrics, metric);
     return metric;
 }
 
 char *workload_test_id(const Workload *workload, const Metric *metric) {
-    return g_strjoin(":", workload->id, metric->name, NULL);
+    return g_strjoin(":", text_or(json_text_at(metric->rules, "id"), workload->id), metric->name,
+                     NULL);
 }
 
 json_t *workload_to_job(const Workload *workload) {
@@ -93,7 +94,11 @@ bool recipe_has_variable(const json_t *recipe, const char *name) {
 
 bool recipe_takes_setting(const json_t *recipe, const char *setting) {
     g_autofree char *name = g_strndup(setting, strcspn(setting, "="));
-    return strchr(setting, '=') && recipe_has_variable(recipe, name);
+    // A profile's option may have the profile's name before it.
+    const char *option = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
+    const json_t *menus = json_object_get(recipe, "menus");
+    return strchr(setting, '=') &&
+           (menus ? json_object_get(menus, option) != NULL : recipe_has_variable(recipe, name));
 }
 
 char *recipe_search_path(const json_t *recipe, const char *path) {

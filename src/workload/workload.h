@@ -6,7 +6,7 @@
 #include "base/role.h"
 #include "base/units.h"
 
-enum { MAX_METRICS = 16 };
+enum { MAX_METRICS = 112, MAX_SENSOR_METRICS = 8 };
 
 typedef struct {
     char *name; // NULL for a workload's only metric
@@ -14,6 +14,8 @@ typedef struct {
     Better better;
     char *pattern; // finds the number in the output; NULL means the wall time
     json_t *rules; // a recipe's: how to scale and check the number
+    // A trial need not give it: a profile's parsers and the sensors find what they find.
+    bool optional;
 } Metric;
 
 typedef struct {

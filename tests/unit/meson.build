@@ -1,4 +1,4 @@
-foreach name : ['attribution', 'numbers', 'output', 'simulation', 'state', 'stats', 'units']
+foreach name : ['attribution', 'numbers', 'output', 'sensors', 'simulation', 'state', 'stats', 'units']
   program = executable(
     'test-' + name, 'test_' + name + '.c', dependencies: core, build_by_default: false,
   )

@@ -1,7 +1,10 @@
-#include "workload/catalogue.h"
+#include "catalogue/catalogue.h"
 
 #include "base/files.h"
 #include "base/list.h"
+#include "profile/lookup.h"
+#include "profile/recipe.h"
+#include "profile/selection.h"
 #include "workload/built_in.h"
 #include "workload/definition.h"
 #include "workload/schema.h"
@@ -37,6 +40,7 @@ void catalogue_free(Catalogue *catalogue) {
     g_ptr_array_unref(catalogue->suites);
     json_decref(catalogue->options);
     g_hash_table_unref(catalogue->files);
+    g_ptr_array_unref(catalogue->from_profiles);
     g_free(catalogue);
 }
 
@@ -47,6 +51,7 @@ void catalogue_settle_folders(json_t *options) {
     json_object_update_missing_new(options,
                                    json_pack("{so so so}", "folder", json_from_bytes(here), "cache",
                                              json_from_bytes(cache), "own", json_from_bytes(own)));
+    lookup_settle(options);
     g_autofree char *scratch = json_to_bytes(json_object_get(options, "scratch"));
     g_autofree char *absolute = scratch ? g_canonicalize_filename(scratch, NULL) : NULL;
     if (absolute)
@@ -147,7 +152,8 @@ Catalogue *catalogue_load(json_t *options, GError **error) {
     g_autoptr(Catalogue) catalogue = g_new(Catalogue, 1);
     *catalogue = (Catalogue){
         list_owning(workload_free), list_owning(suite_free), json_incref(options),
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)definitions_free)};
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)definitions_free),
+        list_owning(workload_free)};
     if (!built_ins_add(catalogue->workloads, workload_size(options), error))
         return NULL;
     g_autofree char *ours = path_of_data(".");
@@ -225,9 +231,60 @@ static bool select_members(Selection *selection, const Suite *suite, int depth, 
     return g_hash_table_add(selection->done, (Suite *)suite);
 }
 
+static bool is_known(const Catalogue *catalogue, const char *name) {
+    FOR_EACH (const Workload, workload, catalogue->workloads)
+        if (is_named(workload, name))
+            return true;
+    return find_suite(catalogue, name) != NULL;
+}
+
+// Entries of one profile may read alike and differ in their arguments, and must not share an id.
+static void select_once(GPtrArray *selected, Workload *workload) {
+    guint namesakes = 0;
+    FOR_EACH (const Workload, earlier, selected) {
+        if (strncmp(earlier->id, workload->id, strlen(workload->id)) != 0 ||
+            !strchr("~", earlier->id[strlen(workload->id)]))
+            continue;
+        if (text_is(earlier->arguments, workload->arguments))
+            return;
+        namesakes++;
+    }
+    if (namesakes > 0) {
+        g_autofree char *id = workload->id;
+        workload->id = g_strdup_printf("%s~%u", id, namesakes + 1);
+    }
+    g_ptr_array_add(selected, workload);
+}
+
+static bool select_profiles(Selection *selection, const char *name, const char *folder,
+                            GError **error) {
+    Catalogue *catalogue = selection->catalogue;
+    GPtrArray *made = catalogue->from_profiles;
+    guint first = made->len;
+    g_autoptr(json_t) others = json_array();
+    if (!profiles_select(name, folder, catalogue->options, made, others, error))
+        return false;
+    g_auto(GStrv) ids = json_to_arguments(others);
+    for (GStrv id = ids; *id; id++) {
+        FOR_EACH (Workload, workload, catalogue->workloads)
+            if (text_is(workload->id, *id))
+                select_once(selection->selected, workload);
+        if (!strchr(*id, '/') || !is_known(catalogue, *id))
+            g_ptr_array_add(
+                made,
+                workload_never(*id, g_strdup("the result names no profile or workload for it")));
+    }
+    for (guint i = first; i < made->len; i++)
+        select_once(selection->selected, made->pdata[i]);
+    return true;
+}
+
 static bool select_within(Selection *selection, const char *name, const char *folder, int depth,
                           const Suite **found, GError **error) {
     Catalogue *catalogue = selection->catalogue;
+    *found = NULL;
+    if (!is_known(catalogue, name) && profiles_claim(name, folder))
+        return select_profiles(selection, name, folder, error);
     const char *only = NULL;
     g_autofree char *path = path_in(name, folder, &only);
     const Definitions *file = path ? file_at(catalogue, path, error) : NULL;

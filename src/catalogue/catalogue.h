@@ -18,6 +18,7 @@ typedef struct {
 
     json_t *options;
     GHashTable *files; // what was named by path, by that path
+    GPtrArray *from_profiles;
 } Catalogue;
 
 // Adds to the options the folders that they leave to the environment, so that a run that goes on

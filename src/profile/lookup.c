@@ -1,0 +1,91 @@
+#include "profile/lookup.h"
+
+#include "base/files.h"
+#include "base/text.h"
+
+#include <string.h>
+
+#define REPOSITORIES "(pts|system|git|local)"
+
+void lookup_settle(json_t *options) {
+    g_autofree char *own = g_build_filename(g_get_home_dir(), ".phoronix-test-suite", NULL);
+    const char *usual = g_file_test(own, G_FILE_TEST_IS_DIR) ? own : "/var/lib/phoronix-test-suite";
+    json_object_update_missing_new(
+        options, json_pack("{so so}", "pts-home",
+                           json_from_bytes(text_or(g_getenv("PTS_USER_PATH_OVERRIDE"), usual)),
+                           "preset-options", json_from_text(g_getenv("PRESET_OPTIONS"))));
+    json_t *folders = json_object_get(options, "profiles");
+    for (size_t i = 0; i < json_array_size(folders); i++) {
+        g_autofree char *folder = json_to_bytes(json_array_get(folders, i));
+        g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
+        json_array_set_new(folders, i, json_from_bytes(absolute));
+    }
+}
+
+bool lookup_is_identifier(const char *name) {
+    return g_regex_match_simple("\\A" REPOSITORIES "/\\w[\\w.+-]*\\z", name, G_REGEX_RAW, 0);
+}
+
+static const char *version_in(const char *name) {
+    const char *dash = strrchr(name, '-');
+    return dash && g_regex_match_simple("^-\\d+\\.\\d+\\.\\d+$", dash, G_REGEX_RAW, 0)
+               ? dash
+               : name + strlen(name);
+}
+
+static bool fits(const char *candidate, const char *name) {
+    size_t length = *version_in(name) ? (size_t)(strrchr(name, '.') + 1 - name) : strlen(name);
+    return strncmp(candidate, name, length) == 0 &&
+           version_in(candidate) - candidate == version_in(name) - name;
+}
+
+static char *newest_in(const char *parent, const char *name, const char *file) {
+    g_auto(GStrv) entries = folder_names(parent);
+    const char *best = NULL;
+    for (GStrv entry = entries; *entry && !text_is(best, name); entry++) {
+        g_autofree char *path =
+            fits(*entry, name) ? g_build_filename(parent, *entry, file, NULL) : NULL;
+        if (path && g_file_test(path, G_FILE_TEST_EXISTS) &&
+            (!best || text_is(*entry, name) || strverscmp(*entry, best) > 0))
+            best = *entry;
+    }
+    return best ? g_build_filename(parent, best, NULL) : NULL;
+}
+
+char *lookup_folder(const char *identifier, const char *file, const json_t *options) {
+    if (!lookup_is_identifier(identifier))
+        return NULL;
+    g_autofree char *repository = g_path_get_dirname(identifier);
+    g_autoptr(json_t) roots = json_array();
+    json_array_extend(roots, json_object_get(options, "profiles"));
+    json_array_append(roots, json_object_get(options, "pts-home"));
+    g_auto(GStrv) folders = json_to_arguments(roots);
+    const char *const within[] = {text_is(file, PROFILE_FILE) ? "test-profiles" : "test-suites",
+                                  "."};
+    for (GStrv root = folders; *root; root++)
+        for (size_t i = 0; i < G_N_ELEMENTS(within) + text_is(repository, "local"); i++) {
+            g_autofree char *parent = i < G_N_ELEMENTS(within)
+                                          ? g_build_filename(*root, within[i], repository, NULL)
+                                          : g_strdup(*root);
+            g_autofree char *found = newest_in(parent, strchr(identifier, '/') + 1, file);
+            if (found)
+                return g_canonicalize_filename(found, NULL);
+        }
+    return NULL;
+}
+
+char *lookup_identifier_of(const char *folder) {
+    g_autofree char *parent = g_path_get_dirname(folder);
+    g_autofree char *repository = g_path_get_basename(parent);
+    g_autofree char *name = g_filename_display_basename(folder);
+    return g_strjoin("/",
+                     g_regex_match_simple("^" REPOSITORIES "$", repository, G_REGEX_RAW, 0)
+                         ? repository
+                         : "local",
+                     name, NULL);
+}
+
+char *lookup_bare_name(const char *identifier) {
+    const char *name = strrchr(identifier, '/') + 1;
+    return g_strndup(name, (gsize)(version_in(name) - name));
+}

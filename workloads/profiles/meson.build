@@ -1,0 +1,1 @@
+fs.copyfile('dependencies.yaml', install: true, install_dir: data_folder / 'workloads/profiles')
