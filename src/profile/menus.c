@@ -50,7 +50,8 @@ static json_t *entries_of(const json_t *option) {
                                                       !text_is(identifier, "auto-executable"));
     const json_t *listed = generated ? NULL : xml_all(option, "Menu/Entry");
     for (size_t i = 0; i < json_array_size(listed); i++) {
-        const char *name = text_or(xml_text(json_array_get(listed, i), "Name"), "");
+        g_autofree char *name =
+            g_strstrip(g_strdup(text_or(xml_text(json_array_get(listed, i), "Name"), "")));
         const char *value = text_or(xml_text(json_array_get(listed, i), "Value"), "");
         g_autofree char *program =
             text_is(identifier, "auto-executable") ? g_find_program_in_path(value) : g_strdup("");

@@ -148,6 +148,11 @@ static GPtrArray *candidates_in(const Search *search, const char *log) {
         if (strstr(lines[line], wanted) && line + offset >= 0 && line + offset < count &&
             *lines[line + offset])
             g_ptr_array_add(candidates, g_strdup(lines[line + offset]));
+    // With LineAfterHint the suite reads the log's last line, and a public profile relies on that.
+    if (offset < 0 && candidates->len > 0)
+        g_ptr_array_insert(
+            candidates, 0,
+            g_strdup(lines[count > 1 && !*lines[count - 1] ? count - 2 : count - 1]));
     return candidates;
 }
 
@@ -161,12 +166,13 @@ static void find_values(const Search *search, const char *whole_log, GArray *val
                                : g_strdup(start);
     bool several = !text_is(text_or(element(search, "MultiMatch"), "NONE"), "NONE");
     bool hinted = element(search, "LineBeforeHint") || element(search, "LineAfterHint");
+    guint first_hinted = element(search, "LineBeforeHint") ? 0 : 1;
     g_autoptr(GPtrArray) candidates = candidates_in(search, log);
     for (guint i = 0; i < candidates->len && (several || values->len == 0); i++) {
         double value = read_line(search, candidates->pdata[i]);
         if (isfinite(value))
             g_array_append_val(values, value);
-        else if (values->len > 0 || hinted)
+        else if (values->len > 0 || (hinted && i >= first_hinted))
             break;
     }
 }
