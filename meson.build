@@ -96,6 +96,18 @@ executable(
   install_dir: helper_folder,
 )
 
+# It takes only the scheduler from the core, and so none of the libraries for files and reports.
+executable(
+  'mitibench-outpost',
+  outpost_sources,
+  link_args: static_arguments + [core_code.full_path(), shared_code.full_path()],
+  link_depends: [core_code, shared_code],
+  dependencies: agent_libraries + dependency('gsl', static: link_statically, include_type: 'system'),
+  include_directories: includes,
+  install: true,
+  install_dir: helper_folder,
+)
+
 # Programs of their own, so that mitibench does not pay to load what only they need.
 helpers = {
   'browser': [browser_sources, 'glib-2.0'],

@@ -19,7 +19,9 @@ subdir('catalogue')
 subdir('experiment')
 subdir('estimate')
 subdir('report')
+subdir('fleet')
 subdir('agent')
+subdir('outpost')
 subdir('browser')
 subdir('stand_in')
 subdir('cli')
@@ -30,11 +32,14 @@ shared_code = static_library(
   dependencies: agent_headers,
   include_directories: includes,
 )
+core_code = static_library(
+  'core',
+  core_sources,
+  dependencies: libraries,
+  include_directories: includes,
+)
 core = declare_dependency(
-  link_with: [
-    static_library('core', core_sources, dependencies: libraries, include_directories: includes),
-    shared_code,
-  ],
+  link_with: [core_code, shared_code],
   dependencies: libraries,
   include_directories: includes,
 )

@@ -125,6 +125,10 @@ int interrupt_fd(void) {
     return interrupt_event;
 }
 
+int interrupt_signal(void) {
+    return interrupted;
+}
+
 bool interrupt_check(GError **error) {
     return !interrupted || fail_with(error, ERROR_INTERRUPTED, "interrupted");
 }

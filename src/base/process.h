@@ -43,5 +43,7 @@ int poll_until(struct pollfd *watched, nfds_t count, double deadline);
 void interrupts_catch(void);
 // -1 until interrupts_catch.
 int interrupt_fd(void);
+// The signal that came, or 0.
+int interrupt_signal(void);
 // False, with ERROR_INTERRUPTED, once a signal has come.
 bool interrupt_check(GError **error);

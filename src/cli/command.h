@@ -43,3 +43,9 @@ extern const Command status_command, list_command, run_command, attribute_comman
         "sensors", 0, OPTION_TEXTS, "NAME,...",                                                    \
             "Also record energy, frequency, temperature, perf, or all", 0, 0                       \
     }
+#define SSH_OPTIONS                                                                                \
+    {"ssh", 0, OPTION_TEXTS, "HOST", "Work on this host, by your own ssh and its keys. Repeat it", \
+     0,     0},                                                                                    \
+    {                                                                                              \
+        "ssh-config", 0, OPTION_TEXT, "FILE", "Give ssh this configuration file", 0, 0             \
+    }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "experiment/experiment.h"
+#include "result/store.h"
 #include "switch/site.h"
 
 // For a run by reboots: says what will happen, and needs `agreed` or a yes at the terminal.
@@ -14,9 +15,11 @@ bool conduct_ask_leave(const Plan *plan, const Site *site, const char *path, boo
 int conduct(const Plan *plan, Site *site, Store *store, Invocation *invocation, const char *path,
             GError **error);
 
+// Sets the error for a run that could not go on, with the way to resume it.
+int conduct_stopped(const GError *cause, const char *path, GError **error);
+// Its title and baseline.
+void conduct_name_result(const Plan *plan, Result *result);
+
 // What must follow a run by reboots once its result file is closed: the next boot, or the way
 // back. It takes the error, which may be NULL, that the run ended with.
 int conduct_move_on(int status, GError *ending, bool unattended, GError **error);
-
-// How many boots and how long, and what each config leaves unprotected.
-void conduct_describe_reboots(const Plan *plan, GString *out);

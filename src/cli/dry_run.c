@@ -1,10 +1,9 @@
 #include "cli/dry_run.h"
 
 #include "base/list.h"
-#include "cli/conduct.h"
 #include "cli/console.h"
 #include "experiment/boots.h"
-#include "switch/reboot/journey.h"
+#include "experiment/notice.h"
 #include "workload/room.h"
 
 #include <math.h>
@@ -28,26 +27,6 @@ static char *describe_settings(const Config *config) {
     }
     return g_string_free(text->len > 0 ? text : g_string_append(text, "the machine as it is"),
                          false);
-}
-
-static bool append_changes(const Plan *plan, Site *site, GString *out, GError **error) {
-    bool reboots = text_is(site->method, "reboot");
-    if (reboots) {
-        conduct_describe_reboots(plan, g_string_append_c(out, '\n'));
-        g_autoptr(json_t) unit = journey_unit_changes();
-        changes_describe(
-            unit, g_string_append(
-                      out, "\nAt the start, and removed at the end:\nwrite " JOURNEY_FILE "\n"));
-    }
-    FOR_EACH (const Config, config, plan->configs) {
-        g_string_append_printf(out, "\nFor each boot of %s%s:\n", config->name,
-                               reboots ? ", and undone as soon as it is up" : "");
-        if (!site->describe(site, config, out, error))
-            return false;
-    }
-    if (reboots)
-        g_string_append(out, "\nAt the end:\nrun systemctl reboot\n");
-    return true;
 }
 
 static void add_time_and_disk(Table *table, const Plan *plan, const Site *site) {
@@ -108,5 +87,5 @@ bool dry_run_print(const Plan *plan, Site *site, const char *output, GError **er
                             g_file_test(output, G_FILE_TEST_EXISTS) ? ", added to" : ""));
     g_autoptr(GString) out = g_string_new("");
     table_finish(table, out);
-    return (!site->boots || append_changes(plan, site, out, error)) && console_print(out, error);
+    return (!site->boots || notice_of_changes(plan, site, out, error)) && console_print(out, error);
 }

@@ -5,6 +5,8 @@ cli_sources += files(
   'dry_run.c',
   'edit.c',
   'estimate.c',
+  'fleet.c',
+  'fleet_status.c',
   'help.c',
   'install.c',
   'list.c',

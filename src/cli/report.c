@@ -148,6 +148,7 @@ static int run(json_t *options, GError **error) {
     g_autofree char *output = json_to_bytes(json_object_get(options, "output"));
     g_auto(GStrv) only = words_of(options, "only");
     g_auto(GStrv) skip = words_of(options, "skip");
+    g_auto(GStrv) systems = json_to_arguments(json_object_get(options, "system"));
     const Format *format = check_output(output, inputs, error)
                                ? choose_format(json_text_at(options, "format"), output, error)
                                : NULL;
@@ -161,6 +162,7 @@ static int run(json_t *options, GError **error) {
     AnalysisOptions asked = {.baseline = json_text_at(options, "baseline"),
                              .only = only,
                              .skip = skip,
+                             .systems = systems,
                              .hide_noisy = json_flag_at(options, "hide-noisy"),
                              .hide_incomplete = json_flag_at(options, "hide-incomplete"),
                              .sort = json_text_at(options, "sort"),
@@ -194,6 +196,7 @@ static const Option analysing[] = {
     {"only", 0, OPTION_TEXTS, "WORD,...", "Keep the tests whose id, title or case has a word", 0,
      0},
     {"skip", 0, OPTION_TEXTS, "WORD,...", "Leave such tests out", 0, 0},
+    {"system", 0, OPTION_TEXTS, "NAME", "Show only this machine. Repeat it", 0, 0},
     {"hide-noisy", 0, OPTION_FLAG, NULL, "Leave out tests whose samples deviate by over 6%", 0, 0},
     {"hide-incomplete", 0, OPTION_FLAG, NULL, "Leave out tests that a run lacks", 0, 0},
     {"sort", 0, OPTION_CHOICE, "cost|title|unit|time", "Order the tests", 0, 0},

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/conduct.h"
 #include "cli/console.h"
+#include "cli/fleet.h"
 #include "cli/report.h"
 #include "experiment/defaults.h"
 #include "result/database.h"
@@ -12,6 +13,7 @@
 
 typedef struct {
     const char *path;
+    const json_t *options;
     bool agreed;
     bool after_boot;
     double downtime;
@@ -48,13 +50,20 @@ static int resume_all(Resumption *resumption, GError **error) {
     if (!store)
         return EXIT_BAD_INPUT;
     const GPtrArray *invocations = store_result(store)->invocations;
+    g_autoptr(json_t) fleets = json_array();
     int status = -1;
     for (guint i = invocations->len; i-- > 0 && !*error;) {
         Invocation *invocation = invocations->pdata[i];
         if (invocation_is_finished(invocation) ||
             (resumption->after_boot && !text_is(json_text_at(invocation->options, "on"), "reboot")))
             continue;
-        int own = go_on(resumption, store, invocation, error);
+        const char *fleet = json_text_at(invocation->options, "fleet");
+        if (fleet && (resumption->after_boot || json_has_text(fleets, fleet)))
+            continue;
+        json_add_text_once(fleets, text_or(fleet, ""));
+        int own =
+            fleet ? fleet_resume(store, invocation, resumption->options, resumption->path, error)
+                  : go_on(resumption, store, invocation, error);
         status = MAX(status, own);
         if (resumption->travelling)
             break;
@@ -67,7 +76,8 @@ static int resume_all(Resumption *resumption, GError **error) {
 
 static int run(json_t *options, GError **error) {
     g_autofree char *path = json_to_bytes(json_array_get(json_object_get(options, "arguments"), 0));
-    Resumption resumption = {.agreed = json_flag_at(options, "yes"),
+    Resumption resumption = {.options = options,
+                             .agreed = json_flag_at(options, "yes"),
                              .after_boot = json_flag_at(options, "after-boot")};
     if (resumption.after_boot == (path != NULL))
         return refuse(error, "name the result to go on with. Usage: mitibench resume RESULT");
@@ -88,6 +98,8 @@ static int run(json_t *options, GError **error) {
 
 static const Option options[] = {
     {"yes", 'y', OPTION_FLAG, NULL, "Go on with a run by reboots without asking", 0, 0},
+    {"detach", 0, OPTION_FLAG, NULL,
+     "Collect what Slurm's jobs have done so far, submit what is missing, and leave", 0, 0},
     {"after-boot", 0, OPTION_FLAG, NULL,
      "In place of RESULT, for the systemd unit of a run by reboots", 0, 0},
     HELP_OPTION,

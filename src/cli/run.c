@@ -1,11 +1,13 @@
 // mitibench run and mitibench attribute
 #include "base/list.h"
 #include "base/process.h"
+#include "catalogue/catalogue.h"
 #include "cli/command.h"
 #include "cli/conduct.h"
 #include "cli/console.h"
 #include "cli/dry_run.h"
 #include "cli/estimate.h"
+#include "cli/fleet.h"
 #include "cli/plan_file.h"
 #include "experiment/defaults.h"
 
@@ -25,7 +27,7 @@ static bool complete_options(const Command *command, json_t *options, GError **e
             error, "--rounds fixes the count that --precision would choose. Give one of the two.");
     catalogue_settle_folders(options);
     json_object_update_missing_new(options, json_pack("{sI}", "seed", (json_int_t)g_random_int()));
-    return true;
+    return fleet_settle_options(options, error);
 }
 
 static char *choose_output(const json_t *options, GDateTime *now) {
@@ -41,30 +43,21 @@ static char *choose_output(const json_t *options, GDateTime *now) {
     return path;
 }
 
-static Invocation *begin_invocation(const Plan *plan, Store *store, GDateTime *now,
-                                    json_t *warnings) {
-    Result *result = store_result(store);
-    // Ids sort by time, which keeps samples in the order they were taken.
+// Ids sort by time, which keeps samples in the order they were taken.
+static char *invocation_id(GDateTime *now) {
     g_autoptr(GDateTime) utc = g_date_time_to_utc(now);
     g_autofree char *stamp = g_date_time_format(utc, "%Y%m%dT%H%M%S.%f");
-    g_autofree char *id = g_strdup_printf("%s-%08x", stamp, g_random_int());
-    g_autofree char *started = g_date_time_format(now, "%Y-%m-%d %H:%M:%S");
-    if (json_text_at(plan->options, "title"))
-        result->title = result_text(result, json_text_at(plan->options, "title"));
-    if (!result->baseline || json_text_at(plan->options, "baseline"))
-        result->baseline = result_text(result, plan_config(plan, plan->baseline)->name);
-    Invocation *invocation =
-        result_add_invocation(result, &(Invocation){id, started, plan->options, NULL, warnings});
-    store_invocation(store, invocation);
-    return invocation;
+    return g_strdup_printf("%s-%08x", stamp, g_random_int());
 }
 
-static int run_into(const char *path, const Plan *plan, Site *site, GDateTime *now,
-                    json_t *warnings, GError **error) {
+static int run_into(const char *path, const Plan *plan, Site *site, const Invocation *pattern,
+                    GError **error) {
     g_autoptr(Store) store = store_open(path, error);
     if (!store)
         return EXIT_BAD_INPUT;
-    Invocation *invocation = begin_invocation(plan, store, now, warnings);
+    conduct_name_result(plan, store_result(store));
+    Invocation *invocation = result_add_invocation(store_result(store), pattern);
+    store_invocation(store, invocation);
     return store_commit(store, error) ? conduct(plan, site, store, invocation, path, error)
                                       : EXIT_FELL_SHORT;
 }
@@ -96,13 +89,18 @@ static int measure(const Command *command, json_t *options, GError **error) {
     g_autoptr(json_t) warnings = json_array();
     g_autoptr(Plan) plan =
         complete_options(command, options, error) ? plan_new(options, error) : NULL;
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *path = choose_output(options, now);
+    g_autofree char *id = invocation_id(now);
+    g_autofree char *started = g_date_time_format(now, "%Y-%m-%d %H:%M:%S");
+    Invocation pattern = {id, started, options, NULL, warnings};
+    if (plan && fleet_is_asked(options))
+        return fleet_begin(plan, &pattern, path, error);
     bool is_bare = plan && !plan->configs;
     g_autoptr(Site) site = plan ? defaults_settle(plan, warnings, error) : NULL;
     if (!site)
         return EXIT_BAD_INPUT;
     console_warn(warnings);
-    g_autoptr(GDateTime) now = g_date_time_new_now_local();
-    g_autofree char *path = choose_output(options, now);
     if (json_flag_at(options, "dry-run"))
         return !dry_run_print(plan, site, path, error);
     if (is_bare && has_nothing_to_switch(plan))
@@ -111,9 +109,9 @@ static int measure(const Command *command, json_t *options, GError **error) {
     if (!conduct_ask_leave(plan, site, path, json_flag_at(options, "yes"), error))
         return EXIT_BAD_INPUT;
     if (!text_is(site->method, "reboot"))
-        return run_into(path, plan, site, now, warnings, error);
+        return run_into(path, plan, site, &pattern, error);
     GError *ending = NULL;
-    int status = run_into(path, plan, site, now, warnings, &ending);
+    int status = run_into(path, plan, site, &pattern, &ending);
     return conduct_move_on(status, ending, false, error);
 }
 
@@ -190,7 +188,27 @@ static const Option guests[] = {
     {"disk", 0, OPTION_TEXT, "SIZE",
      "Size of the scratch disk, which takes only the room it uses (16G)", 0, 0},
     {"boot-timeout", 0, OPTION_DURATION, "TIME",
-     "Give up on a guest that takes longer to boot or to answer (3m)", 0, 0},
+     "Give up on a guest that takes longer to boot or to answer (3m), or on a host of --ssh that "
+     "takes longer to reboot (15m)",
+     0, 0},
+    {0},
+};
+
+static const Option machines[] = {
+    SSH_OPTIONS,
+    {"at-once", 0, OPTION_COUNT, "N",
+     "How many of those hosts work at a time (64; with --on reboot, 1)", 1, 256},
+    {"slurm", 0, OPTION_FLAG, NULL, "Run one exclusive job on each chosen node", 0, 0},
+    {"partition", 0, OPTION_TEXT, "NAME", "Choose from this partition (the default one)", 0, 0},
+    {"nodelist", 0, OPTION_TEXT, "NODES", "Choose these nodes, such as n[1-8] (all)", 0, 0},
+    {"constraint", 0, OPTION_TEXT, "FEATURES", "Choose the nodes with these features", 0, 0},
+    {"by-feature", 0, OPTION_TEXTS, "FEATURE,...",
+     "Compare the groups of nodes that have these features, the baseline first", 0, 0},
+    {"sbatch", 0, OPTION_TEXTS, "ARGUMENT",
+     "One more argument for sbatch, as in --sbatch=--time=30. Repeat it", 0, 0},
+    {"journals", 0, OPTION_TEXT, "FOLDER", "A folder that the nodes share (in your cache folder)",
+     0, 0},
+    {"detach", 0, OPTION_FLAG, NULL, "Submit and leave; 'mitibench resume' collects", 0, 0},
     {0},
 };
 
@@ -244,6 +262,7 @@ const Command run_command = {
     .groups = (const OptionGroup[]){{"What to compare", what},
                                     {"Where", where},
                                     {"Guests", guests},
+                                    {"Other machines", machines},
                                     {"Your own command", own_command},
                                     {"How long", how_long},
                                     {"The result", saving},
@@ -272,6 +291,7 @@ const Command attribute_command = {
     .groups = (const OptionGroup[]){{"What to split", what_to_split},
                                     {"Where", where},
                                     {"Guests", guests},
+                                    {"Other machines", machines},
                                     {"Your own command", own_command},
                                     {"How long", how_long},
                                     {"The result", saving},

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/estimate.h"
+#include "cli/fleet.h"
 #include "estimate/sequences.h"
 #include "machine/cpu.h"
 #include "machine/facts.h"
@@ -137,6 +138,13 @@ static void append_payments(const json_t *status, const Terminal *terminal, GStr
 }
 
 static int run(json_t *options, GError **error) {
+    if (json_object_get(options, "ssh") &&
+        (json_object_get(options, "sysroot") || json_object_get(options, "capture") ||
+         json_flag_at(options, "cost")))
+        return refuse(error,
+                      "--sysroot, --capture and --cost are for one machine. Leave out --ssh.");
+    if (json_object_get(options, "ssh"))
+        return fleet_status(options, error);
     g_autofree char *root = json_to_bytes(json_object_get(options, "sysroot"));
     g_autofree char *capture = json_to_bytes(json_object_get(options, "capture"));
     if (root && json_flag_at(options, "cost"))
@@ -176,6 +184,7 @@ static const Option options[] = {
      "Describe a capture, as a folder or an archive, instead of this machine", 0, 0},
     {"capture", 0, OPTION_TEXT, "FILE",
      "Also write what was read as a .tar.gz file, without serial numbers or host names", 0, 0},
+    SSH_OPTIONS,
     HELP_OPTION,
     {0},
 };

@@ -40,6 +40,7 @@ bool boots_visit(Experiment *experiment, guint config, int round, GError **error
     if (!visit(experiment, config, round, error))
         return false;
     experiment_set_place(experiment, "visits", done + 1);
+    experiment_set_place(experiment, "visits_planned", planned);
     return true;
 }
 

@@ -87,7 +87,10 @@ static bool check_options(const Plan *plan, const char *method, json_t *warnings
                              "estimate' needs none.");
     for (size_t i = 0; i < G_N_ELEMENTS(method_options); i++) {
         const char *option = method_options[i].option;
-        if (!json_object_get(plan->options, option) || text_has(method_options[i].methods, method))
+        bool waits_for_host =
+            text_is(option, "boot-timeout") && json_object_get(plan->options, "fleet");
+        if (!json_object_get(plan->options, option) ||
+            text_has(method_options[i].methods, method) || waits_for_host)
             continue;
         if (!text_is(option, "precision"))
             return refuse(error, "--%s is for --on %s, and this run is on %s", option,

@@ -93,9 +93,9 @@ void experiment_tell(const Experiment *experiment, const char *activity, double 
         experiment->observer->progress(activity, done, seconds_left);
 }
 
-bool experiment_run(const Plan *plan, Executor *executor, Result *result, Store *store,
+bool experiment_run(const Plan *plan, Executor *executor, Result *result, Ledger *ledger,
                     Invocation *invocation, const Observer *observer, GError **error) {
-    g_autoptr(Recorder) recorder = recorder_new(plan, executor, result, store, invocation);
+    g_autoptr(Recorder) recorder = recorder_new(plan, executor, result, ledger, invocation);
     double spent = json_number_value(json_object_get(invocation->progress, "spent"));
     Experiment experiment = {
         plan, executor, recorder, result, invocation, observer, executor->now(executor) - spent,

@@ -22,7 +22,7 @@ typedef struct {
 } Experiment;
 
 // False when it could not go on; the invocation can then be resumed. Failed trials are no error.
-bool experiment_run(const Plan *plan, Executor *executor, Result *result, Store *store,
+bool experiment_run(const Plan *plan, Executor *executor, Result *result, Ledger *ledger,
                     Invocation *invocation, const Observer *observer, GError **error);
 
 bool invocation_is_finished(const Invocation *invocation);

@@ -13,14 +13,14 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { COMMAND_TIMEOUT = 3600, SECONDS_PER_WORKLOAD = 10, SECONDS_PER_COMMAND = 60 };
+enum { COMMAND_TIMEOUT = 3600 };
 
 void plan_free(Plan *plan) {
     g_ptr_array_unref(plan->workloads);
     g_clear_pointer(&plan->configs, g_ptr_array_unref);
     json_decref(plan->options);
     json_decref(plan->keep);
-    g_clear_pointer(&plan->catalogue, catalogue_free);
+    g_ptr_array_unref(plan->owned);
     g_clear_pointer(&plan->command, workload_free);
     g_free(plan);
 }
@@ -83,37 +83,6 @@ static bool add_command(Plan *plan, GError **error) {
     return add_command_metric(command, options, error);
 }
 
-static double usual_budget(const GPtrArray *workloads, guint first) {
-    double seconds = 0;
-    for (guint i = first; i < workloads->len; i++)
-        seconds += ((const Workload *)workloads->pdata[i])->recipe ? SECONDS_PER_COMMAND
-                                                                   : SECONDS_PER_WORKLOAD;
-    return seconds;
-}
-
-// `configs` receives the default configs of the first suite that has any.
-static bool add_named(Plan *plan, GStrv *configs, GError **error) {
-    g_auto(GStrv) names = json_to_arguments(json_object_get(plan->options, "workloads"));
-    if (!*names)
-        return !json_object_get(plan->options, "set") ||
-               refuse(error, "--set is for workloads that are defined in YAML. For a command of "
-                             "your own, use '-c NAME:env=N=4'.");
-    plan->catalogue = catalogue_load(plan->options, error);
-    if (!plan->catalogue)
-        return false;
-    for (GStrv name = names; *name; name++) {
-        guint before = plan->workloads->len;
-        const Suite *suite = NULL;
-        if (!catalogue_select(plan->catalogue, *name, plan->workloads, &suite, error))
-            return false;
-        plan->budget +=
-            suite && suite->budget > 0 ? suite->budget : usual_budget(plan->workloads, before);
-        if (suite && !*configs)
-            *configs = g_strdupv(suite->configs);
-    }
-    return catalogue_check_settings(plan->catalogue, plan->workloads, error);
-}
-
 bool plan_set_configs(Plan *plan, char *const *arguments, GError **error) {
     g_clear_pointer(&plan->configs, g_ptr_array_unref);
     plan->configs = configs_parse(arguments, error);
@@ -164,10 +133,11 @@ static bool prepare_attribution(Plan *plan, GError **error) {
     return !keep || plan->keep || fail_within(error, "--keep: ");
 }
 
-Plan *plan_new(json_t *options, GError **error) {
+Plan *plan_from(json_t *options, Chooser *choose, const json_t *sent, GError **error) {
     g_autoptr(Plan) plan = g_new(Plan, 1);
     *plan = (Plan){
         .workloads = g_ptr_array_new(),
+        .owned = g_ptr_array_new(),
         .seed = (guint64)json_integer_at(options, "seed"),
         .rounds = (int)json_integer_at(options, "rounds"),
         .warmup = (int)number_or(options, "warmup", -1),
@@ -185,7 +155,7 @@ Plan *plan_new(json_t *options, GError **error) {
     // A suite's own configs are for comparing.
     if (plan->attributes && !configs)
         configs = g_strsplit("default", " ", -1);
-    if (!add_named(plan, &configs, error) || !add_command(plan, error) ||
+    if (!choose(plan, sent, &configs, error) || !add_command(plan, error) ||
         (configs && !plan_set_configs(plan, configs, error)) ||
         (plan->attributes && !prepare_attribution(plan, error)))
         return NULL;

@@ -1,10 +1,10 @@
 // What is to be measured, under which configs, and how long for.
 #pragma once
 
-#include "catalogue/catalogue.h"
 #include "switch/config.h"
+#include "workload/workload.h"
 
-enum { MAX_ROUNDS = 1000000 };
+enum { MAX_ROUNDS = 1000000, SECONDS_PER_COMMAND = 60 };
 
 typedef struct {
     GPtrArray *workloads; // borrowed from the two below
@@ -25,13 +25,16 @@ typedef struct {
     json_t *keep; // the attack paths to keep protected; may be NULL
 
     json_t *options;
-    Catalogue *catalogue;
+    GPtrArray *owned; // whatever holds the named workloads
     Workload *command;
 } Plan;
 
 // From options keyed by their long names, with `workloads`, `command` and `folder`. The configs
 // are NULL when neither the options nor a suite name any.
 Plan *plan_new(json_t *options, GError **error);
+// The same with another source of workloads, which may also give a suite's default configs.
+typedef bool Chooser(Plan *plan, const json_t *sent, GStrv *configs, GError **error);
+Plan *plan_from(json_t *options, Chooser *choose, const json_t *sent, GError **error);
 // Also writes them into the options, so that a resumed run has the same.
 bool plan_set_configs(Plan *plan, char *const *arguments, GError **error);
 

@@ -22,15 +22,15 @@ struct Recorder {
     const Plan *plan;
     const Executor *executor;
     Result *result;
-    Store *store;
+    Ledger *ledger;
     Invocation *invocation;
     Filing filings[MAX_CONFIGS];
 };
 
-Recorder *recorder_new(const Plan *plan, const Executor *executor, Result *result, Store *store,
+Recorder *recorder_new(const Plan *plan, const Executor *executor, Result *result, Ledger *ledger,
                        Invocation *invocation) {
     Recorder *recorder = g_new(Recorder, 1);
-    *recorder = (Recorder){plan, executor, result, store, invocation, {{0}}};
+    *recorder = (Recorder){plan, executor, result, ledger, invocation, {{0}}};
     return recorder;
 }
 
@@ -82,8 +82,8 @@ static const Run *find_run(Recorder *recorder, guint config, json_t *state) {
 
 void recorder_introduce(Recorder *recorder, guint config, json_t *state) {
     const Run *run = find_run(recorder, config, state);
-    if (recorder->store)
-        store_run(recorder->store, run);
+    if (recorder->ledger)
+        recorder->ledger->run(recorder->ledger, run);
 }
 
 static void add_details(Result *result, Series *series, json_t *shared, const Reading *reading) {
@@ -168,8 +168,10 @@ static Test *find_test(Recorder *recorder, const Filing *filing, guint index,
     Series *series = result_series(recorder->result, test, filing->run, version);
     if (filing->scored && outcome->details)
         add_details(recorder->result, series, outcome->details, &outcome->readings[index]);
-    if (recorder->store)
-        store_series(recorder->store, test, filing->run);
+    if (recorder->ledger) {
+        recorder->ledger->run(recorder->ledger, filing->run);
+        recorder->ledger->series(recorder->ledger, test, filing->run);
+    }
     return test;
 }
 
@@ -187,16 +189,14 @@ void recorder_add(Recorder *recorder, const Workload *workload, guint config, in
         if (!filing->tests[i])
             filing->tests[i] = find_test(recorder, filing, i, outcome);
         result_add_trial(recorder->result, test_series(filing->tests[i], filing->run), &trial);
-        if (recorder->store)
-            store_trial(recorder->store, filing->tests[i], filing->run, &trial);
+        if (recorder->ledger)
+            recorder->ledger->trial(recorder->ledger, filing->tests[i], filing->run, &trial);
     }
 }
 
 bool recorder_commit(Recorder *recorder, GError **error) {
-    if (!recorder->store)
-        return true;
-    store_progress(recorder->store, recorder->invocation);
     // A machine that is being booted with odd parameters may not last another second.
-    return store_commit(recorder->store, error) &&
-           (!text_is(recorder->executor->method, "reboot") || store_sync(recorder->store, error));
+    return !recorder->ledger ||
+           recorder->ledger->commit(recorder->ledger, recorder->invocation,
+                                    text_is(recorder->executor->method, "reboot"), error);
 }

@@ -3,12 +3,12 @@
 
 #include "experiment/executor.h"
 #include "experiment/plan.h"
-#include "result/store.h"
+#include "result/ledger.h"
 
 typedef struct Recorder Recorder;
 
-// Without a store, it records in memory only.
-Recorder *recorder_new(const Plan *plan, const Executor *executor, Result *result, Store *store,
+// Without a ledger, it records in memory only.
+Recorder *recorder_new(const Plan *plan, const Executor *executor, Result *result, Ledger *ledger,
                        Invocation *invocation);
 void recorder_free(Recorder *recorder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recorder, recorder_free)

@@ -3,14 +3,19 @@
 #include "base/list.h"
 #include "report/baseline.h"
 #include "report/caveats.h"
+#include "report/fleet.h"
 #include "report/selection.h"
 #include "report/shares.h"
 #include "result/ladder.h"
+#include "result/view.h"
 
 #include <math.h>
 #include <string.h>
 
+enum { MOST_SYSTEMS_IN_FULL = 12 };
+
 void analysis_free(Analysis *analysis) {
+    g_clear_pointer(&analysis->cohorts, g_ptr_array_unref);
     g_ptr_array_unref(analysis->tests);
     g_ptr_array_unref(analysis->comparisons);
     g_clear_pointer(&analysis->attributions, g_ptr_array_unref);
@@ -113,8 +118,31 @@ guint analysis_geomeans(const Analysis *analysis, const GPtrArray *tests, double
     return count;
 }
 
+static bool check_systems(const Result *result, GStrv wanted, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    FOR_EACH (const Run, run, wanted && *wanted ? result->runs : NULL)
+        if (!g_ptr_array_find(names, run->system, NULL))
+            g_ptr_array_add(names, (char *)run->system);
+    for (; wanted && *wanted; wanted++)
+        if (!g_ptr_array_find_with_equal_func(names, *wanted, g_str_equal, NULL)) {
+            g_autofree char *some = text_name_some(names, 8);
+            return refuse(error, "--system: there is no system '%s'. The result has %s.", *wanted,
+                          text_or(some, "none"));
+        }
+    return true;
+}
+
+static bool is_shown(const Run *run, const void *context) {
+    const AnalysisOptions *options = context;
+    return (options->steps || !run_is_step(run)) &&
+           (!options->systems || !*options->systems ||
+            g_strv_contains((const char *const *)options->systems, run->system));
+}
+
 Analysis *analysis_new(const Result *whole, const AnalysisOptions *options, GError **error) {
-    const Result *view = options->steps ? NULL : result_view_without_steps(whole);
+    if (!check_systems(whole, options->systems, error))
+        return NULL;
+    const Result *view = result_view(whole, is_shown, options);
     const Result *result = view ? view : whole;
     size_t runs = result->runs->len + 1;
     g_autoptr(Analysis) analysis = g_new(Analysis, 1);
@@ -150,6 +178,8 @@ Analysis *analysis_new(const Result *whole, const AnalysisOptions *options, GErr
     }
     analysis_geomeans(analysis, analysis->tests, analysis->geomeans);
     analysis->attributions = attributions_of(analysis);
+    analysis->cohorts = cohorts_of(analysis);
+    analysis->is_brief = analysis->cohorts->len > 0 && analysis->systems > MOST_SYSTEMS_IN_FULL;
     caveats_find(analysis);
     return g_steal_pointer(&analysis);
 }

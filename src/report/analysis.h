@@ -7,6 +7,7 @@
 typedef struct {
     const char *baseline; // NULL leaves the choice to the result
     GStrv only, skip;     // words that a test's id, title or case contains
+    GStrv systems;        // to show; none means all
     bool hide_noisy, hide_incomplete;
     const char *sort; // of tests: "cost", "title", "unit" or "time"
     const char *bars; // "result" or "name"
@@ -24,6 +25,8 @@ typedef struct {
     GPtrArray *tests;       // those shown, in order
     GPtrArray *comparisons; // every run that is not its system's baseline
     GPtrArray *attributions;
+    GPtrArray *cohorts;
+    bool is_brief; // a fleet too large to show run by run
     guint systems;
     const Run **baselines;            // by the run's index
     const Comparison **comparison_of; // by the run's index; NULL for a baseline

@@ -180,16 +180,60 @@ static void check_step(Analysis *analysis, const Run *step) {
     }
 }
 
+static void check_invocation(Analysis *analysis, const Invocation *invocation) {
+    const json_t *options = invocation->options;
+    const char *machine =
+        json_object_get(options, "fleet")
+            ? text_or(json_text_at(options, "system-name"), json_text_at(options, "machine"))
+            : NULL;
+    for (size_t i = 0; machine && i < json_array_size(invocation->warnings); i++) {
+        const json_t *warning = json_array_get(invocation->warnings, i);
+        bool of_all = text_is(json_text_at(warning, "code"), "by-node");
+        warn(analysis->warnings, text_or(json_text_at(warning, "code"), "?"), "%s%s%s",
+             of_all ? "" : machine, of_all ? "" : ": ", text_or(json_text_at(warning, "text"), ""));
+    }
+    warn_all(analysis->warnings, machine ? NULL : invocation->warnings);
+    const char *problem = json_text_at(invocation->progress, "problem");
+    if (json_flag_at(invocation->progress, "finished") && problem)
+        warn(analysis->warnings, "machine", "%s was measured in full, but then: %s", machine,
+             problem);
+    else if (machine && !json_flag_at(invocation->progress, "finished"))
+        warn(analysis->warnings, "unfinished",
+             "%s has not finished%s%s%s. 'mitibench resume' goes on with it.", machine,
+             problem ? " (" : "", text_or(problem, ""), problem ? ")" : "");
+    else if (!json_flag_at(invocation->progress, "finished"))
+        warn(analysis->warnings, "unfinished",
+             "The run of %s has not finished. 'mitibench resume' goes on with it.",
+             text_or(invocation->started, "unknown date"));
+}
+
+// A machine that is missing is always named.
+static void shorten(Analysis *analysis) {
+    g_autoptr(json_t) all = analysis->warnings;
+    g_autoptr(json_t) counts = json_object();
+    analysis->warnings = json_array();
+    for (size_t i = 0; i < json_array_size(all); i++) {
+        const char *code = json_text_at(json_array_get(all, i), "code");
+        json_object_set_new(
+            counts, code,
+            json_integer(json_integer_at(counts, code) + !text_is(code, "unfinished")));
+        if (json_integer_at(counts, code) <= NAMES_SHOWN)
+            json_array_append(analysis->warnings, json_array_get(all, i));
+    }
+    const char *code = NULL;
+    json_t *count = NULL;
+    json_object_foreach (counts, code, count)
+        if (json_integer_value(count) > NAMES_SHOWN)
+            warn(analysis->warnings, code,
+                 "There are %d more such warnings; --system shows a machine's.",
+                 (int)json_integer_value(count) - NAMES_SHOWN);
+}
+
 void caveats_find(Analysis *analysis) {
     const Result *result = analysis->result;
     warn_all(analysis->warnings, result->warnings);
-    FOR_EACH (const Invocation, invocation, result->invocations) {
-        warn_all(analysis->warnings, invocation->warnings);
-        if (!json_flag_at(invocation->progress, "finished"))
-            warn(analysis->warnings, "unfinished",
-                 "The run of %s has not finished. 'mitibench resume' goes on with it.",
-                 text_or(invocation->started, "unknown date"));
-    }
+    FOR_EACH (const Invocation, invocation, result->invocations)
+        check_invocation(analysis, invocation);
     FOR_EACH (const Run, run, result->runs) {
         if (run->config != run->asked_config)
             warn(analysis->warnings, "not-pooled",
@@ -217,4 +261,6 @@ void caveats_find(Analysis *analysis) {
     FOR_EACH (const Run, run, analysis->whole->runs)
         if (run_is_step(run))
             check_step(analysis, run);
+    if (analysis->is_brief)
+        shorten(analysis);
 }

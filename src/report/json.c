@@ -3,10 +3,13 @@
 #include "machine/exposure.h"
 #include "machine/state.h"
 #include "report/blame.h"
+#include "report/fleet.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/render.h"
 #include "report/summary.h"
+
+#include <string.h>
 
 static json_t *run_to_json(const Analysis *analysis, const Run *run) {
     return json_pack("{ss ss so sO? sb ss? sO? sO? sO? ss}", "system", run->system, "config",
@@ -139,11 +142,11 @@ bool render_json(const Analysis *analysis, const Terminal *terminal, GString *ou
     (void)terminal, (void)error;
     g_autoptr(json_t) report =
         json_pack("{si ss s[] s[] s[] s[] s[] sO}", "format", 1, "title", analysis->title, "runs",
-                  "tests", "overall", "comparisons", "invocations", "warnings", analysis->warnings);
+                  "fleet", "overall", "comparisons", "invocations", "warnings", analysis->warnings);
     FOR_EACH (const Run, run, analysis->result->runs)
         json_array_append_new(json_object_get(report, "runs"), run_to_json(analysis, run));
-    for (guint i = 0; i < analysis->tests->len; i++)
-        json_array_append_new(json_object_get(report, "tests"), test_to_json(analysis, i));
+    FOR_EACH (const Cohort, cohort, analysis->cohorts)
+        json_array_append_new(json_object_get(report, "fleet"), cohort_to_json(cohort));
     FOR_EACH (const Comparison, comparison, analysis->comparisons) {
         json_array_append_new(json_object_get(report, "comparisons"),
                               comparison_to_json(analysis, comparison));
@@ -155,7 +158,8 @@ bool render_json(const Analysis *analysis, const Terminal *terminal, GString *ou
     }
     FOR_EACH (const Invocation, invocation, analysis->result->invocations)
         json_array_append_new(json_object_get(report, "invocations"),
-                              json_pack("{ss ss? sO? sb}", "id", invocation->id, "started",
+                              json_pack("{ss ss? ss? sO? sb}", "id", invocation->id, "machine",
+                                        json_text_at(invocation->options, "system-name"), "started",
                                         invocation->started, "seed",
                                         json_object_get(invocation->options, "seed"), "finished",
                                         json_flag_at(invocation->progress, "finished")));
@@ -166,6 +170,14 @@ bool render_json(const Analysis *analysis, const Terminal *terminal, GString *ou
     json_object_set_new(report, "places", summary_places(analysis));
     json_object_set_new(report, "across_systems", summary_across_systems(analysis));
     g_autofree char *text = json_dumps(report, JSON_INDENT(1));
-    g_string_append_printf(out, "%s\n", text);
+    // One at a time: a fleet's tests as one tree would take several times the result's memory.
+    g_string_append(g_string_append_len(out, text, (gssize)(strlen(text) - strlen("\n}"))),
+                    ",\n \"tests\": [");
+    for (guint i = 0; i < analysis->tests->len; i++) {
+        g_autoptr(json_t) test = test_to_json(analysis, i);
+        g_autofree char *dumped = json_dumps(test, JSON_INDENT(1));
+        g_string_append(g_string_append(out, i > 0 ? ",\n" : "\n"), dumped);
+    }
+    g_string_append(out, "\n ]\n}\n");
     return true;
 }

@@ -118,8 +118,8 @@ bool render_markdown(const Analysis *analysis, const Terminal *terminal, GString
     g_autoptr(GPtrArray) summaries = overview_summaries(analysis, true);
     FOR_EACH (const Grid, grid, summaries)
         append_grid(out, grid, false);
-    append_block(out, "## ", "Results");
-    for (guint i = 0; i < analysis->tests->len; i++) {
+    append_block(out, "## ", analysis->is_brief ? NULL : "Results");
+    for (guint i = 0; i < analysis->tests->len && !analysis->is_brief; i++) {
         g_autoptr(Chart) chart = chart_of_test(analysis, i);
         append_chart(out, chart);
     }

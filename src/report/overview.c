@@ -4,6 +4,7 @@
 #include "machine/facts.h"
 #include "machine/state.h"
 #include "report/blame.h"
+#include "report/fleet.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/summary.h"
@@ -107,6 +108,8 @@ static Grid *side_by_side(const Analysis *analysis, const char *title,
 
 GPtrArray *overview_runs(const Analysis *analysis) {
     GPtrArray *grids = list_owning(grid_free);
+    if (analysis->is_brief)
+        return grids;
     keep(grids, side_by_side(analysis, "Mitigation state", state_texts));
     keep(grids, side_by_side(analysis, "Systems", system_texts));
     keep(grids, side_by_side(analysis, "Details", detail_texts));
@@ -185,8 +188,43 @@ static Grid *pairs_grid(const Analysis *analysis) {
     return grid;
 }
 
+static Grid *cohorts_grid(const Analysis *analysis) {
+    Grid *grid = grid_new("Cost by CPU model", "The mean's interval has the machine as its unit.",
+                          2, "CPU|Config|Machines|Mean|95% interval");
+    FOR_EACH (const Cohort, cohort, analysis->cohorts) {
+        put(grid, cohort->cpu);
+        put(grid, cohort->config);
+        put(grid, exact_label(cohort->members->len).text);
+        put(grid, percent_label(cohort->mean.cost).text);
+        g_ptr_array_add(grid->cells, interval_label(&(Cost){.estimate = cohort->mean}));
+    }
+    return grid;
+}
+
+static Grid *machines_grid(const Analysis *analysis) {
+    Grid *grid = grid_new("Cost by machine", NULL, 2, "Machine|Config|Cost|95% interval|Verdict");
+    FOR_EACH (const Cohort, cohort, analysis->cohorts)
+        FOR_EACH (const Comparison, member, cohort->members) {
+            const Cost *cost = machine_cost(analysis, member);
+            g_ptr_array_add(
+                grid->cells,
+                g_strconcat(member->run->system,
+                            g_ptr_array_find(cohort->outliers, member, NULL) ? " (outlier)" : "",
+                            NULL));
+            put(grid, member->run->config);
+            put(grid, percent_label(cost->estimate.cost).text);
+            g_ptr_array_add(grid->cells, interval_label(cost));
+            put(grid, verdict_name(cost->verdict));
+        }
+    return grid;
+}
+
 GPtrArray *overview_summaries(const Analysis *analysis, bool by_group) {
     GPtrArray *grids = list_owning(grid_free);
+    keep(grids, cohorts_grid(analysis));
+    keep(grids, machines_grid(analysis));
+    if (analysis->is_brief)
+        return grids;
     g_autoptr(json_t) means = summary_means(analysis, by_group ? MOST_GROUP_ROWS : 0);
     keep(grids, means_grid(analysis, means, true));
     keep(grids, means_grid(analysis, means, false));
@@ -195,8 +233,25 @@ GPtrArray *overview_summaries(const Analysis *analysis, bool by_group) {
     return grids;
 }
 
-GPtrArray *overview_answer(const Analysis *analysis, bool with_differences) {
+GPtrArray *overview_of_fleet(const Analysis *analysis) {
     GPtrArray *paragraphs = list_owning(g_free);
+    FOR_EACH (const Cohort, cohort, analysis->cohorts)
+        g_ptr_array_add(paragraphs, cohort_sentence(analysis, cohort));
+    FOR_EACH (const Cohort, cohort, analysis->is_brief ? analysis->cohorts : NULL) {
+        g_autofree char *headline = headline_of(analysis, cohort->members->pdata[0]);
+        g_autofree char *reopened = headline_reopened(cohort->members->pdata[0]);
+        g_ptr_array_add(paragraphs, g_strjoin(" ", "One of them:", headline, reopened, NULL));
+    }
+    if (analysis->is_brief)
+        g_ptr_array_add(paragraphs,
+                        g_strdup("'mitibench report --system NAME' shows a machine in full."));
+    return paragraphs;
+}
+
+GPtrArray *overview_answer(const Analysis *analysis, bool with_differences) {
+    GPtrArray *paragraphs = overview_of_fleet(analysis);
+    if (analysis->is_brief)
+        return paragraphs;
     if (analysis->comparisons->len == 0)
         g_ptr_array_add(paragraphs, headline_without_comparison(analysis));
     FOR_EACH (const Comparison, comparison, analysis->comparisons) {

@@ -31,6 +31,8 @@ GPtrArray *overview_runs(const Analysis *analysis);
 // Means, wins and losses, and the comparison across systems. Empty ones are left out.
 GPtrArray *overview_summaries(const Analysis *analysis, bool by_group);
 
+// The part of the answer that is about several machines together.
+GPtrArray *overview_of_fleet(const Analysis *analysis);
 // The answer: each comparison's headline, what it reopens and, `with_differences`, what differs.
 GPtrArray *overview_answer(const Analysis *analysis, bool with_differences);
 // "Warning (code): text"

@@ -111,7 +111,7 @@ static const Run *as_shown(const Analysis *analysis, const Run *wanted) {
     FOR_EACH (const Run, run, analysis->result->runs)
         if (run->system == wanted->system && run->config == wanted->config)
             return run;
-    g_assert_not_reached();
+    return NULL;
 }
 
 static Attribution *attribution_new(const Analysis *analysis, const Ladder *ladder) {
@@ -148,7 +148,8 @@ GPtrArray *attributions_of(const Analysis *analysis) {
     GPtrArray *attributions = list_owning(attribution_free);
     g_autoptr(GPtrArray) ladders = ladders_find(analysis->whole);
     FOR_EACH (const Ladder, ladder, ladders)
-        g_ptr_array_add(attributions, attribution_new(analysis, ladder));
+        if (as_shown(analysis, ladder->top) && as_shown(analysis, ladder->off))
+            g_ptr_array_add(attributions, attribution_new(analysis, ladder));
     return attributions;
 }
 

@@ -229,9 +229,7 @@ void terminal_append_shares(const Analysis *analysis, const Terminal *terminal, 
     }
 }
 
-bool render_terminal(const Analysis *analysis, const Terminal *terminal, GString *out,
-                     GError **error) {
-    (void)error;
+static void append_every_run(const Analysis *analysis, const Terminal *terminal, GString *out) {
     if (analysis->comparisons->len == 0) {
         g_autofree char *sentence = headline_without_comparison(analysis);
         text_wrap(out, sentence, 0, terminal->width);
@@ -258,6 +256,16 @@ bool render_terminal(const Analysis *analysis, const Terminal *terminal, GString
     if (any_higher)
         g_string_append(
             out, "↑ Higher is better. A positive cost is always extra time for the same work.\n");
+}
+
+bool render_terminal(const Analysis *analysis, const Terminal *terminal, GString *out,
+                     GError **error) {
+    (void)error;
+    g_autoptr(GPtrArray) fleet = overview_of_fleet(analysis);
+    FOR_EACH (const char, paragraph, fleet)
+        text_wrap(g_string_append(out, out->len > 0 ? "\n" : ""), paragraph, 0, terminal->width);
+    if (!analysis->is_brief)
+        append_every_run(analysis, terminal, out);
     g_autoptr(GPtrArray) summaries = overview_summaries(analysis, analysis->options.group_means);
     FOR_EACH (const Grid, grid, summaries)
         append_grid(grid, terminal, out);

@@ -25,7 +25,3 @@ GPtrArray *ladders_find(const Result *result);
 
 // The rounds in which every run has a value for all of these tests, with the tests' mean steps.
 GArray *ladder_descents(const Ladder *ladder, const GPtrArray *tests);
-
-// The result less its steps, sharing the rest with it. NULL when it has none.
-Result *result_view_without_steps(const Result *result);
-void result_view_free(Result *view);

@@ -1,6 +1,8 @@
 core_sources += files(
   'database.c',
   'edit.c',
+  'fold.c',
+  'journal.c',
   'ladder.c',
   'load.c',
   'merge.c',
@@ -8,4 +10,5 @@ core_sources += files(
   'samples.c',
   'slug.c',
   'store.c',
+  'view.c',
 )

@@ -7,7 +7,7 @@
 #include "base/role.h"
 #include "base/units.h"
 
-enum { NO_ROUND = -1, MAX_RUNS = 1000, MAX_TESTS = 100000, MAX_TESTS_TIMES_RUNS = 4000000 };
+enum { NO_ROUND = -1, MAX_RUNS = 10000, MAX_TESTS = 100000, MAX_TESTS_TIMES_RUNS = 4000000 };
 // Tests under one id, and stated blocks in one series. Both lists are searched from their start.
 enum { MAX_ALIKE = 5000 };
 

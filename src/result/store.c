@@ -38,6 +38,7 @@ static const char *const sql[STATEMENTS] = {
 };
 
 struct Store {
+    Ledger ledger;
     int lock;
     sqlite3 *database;
     sqlite3_stmt *statements[STATEMENTS];
@@ -146,7 +147,7 @@ static int number_of(const Store *store, const Invocation *invocation) {
     return (int)number;
 }
 
-void store_progress(Store *store, const Invocation *invocation) {
+static void store_progress(Store *store, const Invocation *invocation) {
     write_row(store, PROGRESS, "ijj", number_of(store, invocation), invocation->progress,
               invocation->warnings);
 }
@@ -166,7 +167,7 @@ void store_invocation(Store *store, const Invocation *invocation) {
     store_progress(store, invocation);
 }
 
-void store_run(Store *store, const Run *run) {
+static void store_run(Store *store, const Run *run) {
     write_row(store, RUN, "ittttttijjji", (int)run->index, run->system, run->config,
               run->asked_system, run->asked_config, run->machine, run->method, run->emulated,
               run->settings, run->state, run->facts, run->reference);
@@ -185,13 +186,7 @@ static void store_series_row(Store *store, const Test *test, const Run *run) {
               series->details);
 }
 
-void store_series(Store *store, const Test *test, const Run *run) {
-    store_run(store, run);
-    store_test(store, test);
-    store_series_row(store, test, run);
-}
-
-void store_trial(Store *store, const Test *test, const Run *run, const Trial *trial) {
+static void store_trial(Store *store, const Test *test, const Run *run, const Trial *trial) {
     for (; store->origins_stored <= trial->origin->index; store->origins_stored++) {
         const Origin *origin = store->result->origins->pdata[store->origins_stored];
         write_row(store, ORIGIN, "ittj", (int)origin->index, origin->invocation, origin->boot,
@@ -206,7 +201,7 @@ void store_trial(Store *store, const Test *test, const Run *run, const Trial *tr
               used[6], used[7], used[8]);
 }
 
-bool store_sync(Store *store, GError **error) {
+static bool store_sync(Store *store, GError **error) {
     store->synced_at = seconds_now();
     // A reader may keep the checkpoint from copying, but not from syncing the log.
     int status =
@@ -257,4 +252,27 @@ bool store_rewrite(Store *store, GError **error) {
                 store_whole_series(store, test, run);
     }
     return store_commit(store, error) && store_sync(store, error);
+}
+
+static void note_run(Ledger *self, const Run *run) {
+    store_run((Store *)self, run);
+}
+
+static void note_series(Ledger *self, const Test *test, const Run *run) {
+    store_test((Store *)self, test);
+    store_series_row((Store *)self, test, run);
+}
+
+static void note_trial(Ledger *self, const Test *test, const Run *run, const Trial *trial) {
+    store_trial((Store *)self, test, run, trial);
+}
+
+static bool commit(Ledger *self, const Invocation *invocation, bool durably, GError **error) {
+    store_progress((Store *)self, invocation);
+    return store_commit((Store *)self, error) && (!durably || store_sync((Store *)self, error));
+}
+
+Ledger *store_ledger(Store *store) {
+    store->ledger = (Ledger){note_run, note_series, note_trial, commit};
+    return &store->ledger;
 }

@@ -1,3 +1,6 @@
 core_sources += files(
+  'bundle.c',
   'link.c',
+  'slurm.c',
+  'ssh.c',
 )

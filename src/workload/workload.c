@@ -52,20 +52,31 @@ char *workload_test_id(const Workload *workload, const Metric *metric) {
 json_t *workload_to_job(const Workload *workload) {
     json_t *metrics = json_array();
     FOR_EACH (const Metric, metric, workload->metrics)
-        json_array_append_new(metrics, json_pack("{ss* ss* sO*}", "unit", metric->unit, "pattern",
-                                                 metric->pattern, "rules", metric->rules));
-    return json_pack("{ss sb so so* so* so sO* sf so* so*}", "id", workload->id, "built_in",
-                     workload->built_in, "command", json_from_arguments(workload->command),
-                     "prepare", workload->prepare ? json_from_bytes(workload->prepare) : NULL,
-                     "folder", workload->folder ? json_from_bytes(workload->folder) : NULL,
-                     "metrics", metrics, "recipe", workload->recipe, "timeout", workload->timeout,
-                     "lacks",
-                     workload->recipe && workload->lacks ? json_from_text(workload->lacks) : NULL,
-                     "scratch", workload->scratch ? json_from_bytes(workload->scratch) : NULL);
+        json_array_append_new(metrics,
+                              json_pack("{ss* ss* sO* ss* ss* sb}", "unit", metric->unit, "pattern",
+                                        metric->pattern, "rules", metric->rules, "name",
+                                        metric->name, "better", better_name(metric->better),
+                                        "optional", metric->optional));
+    json_t *job =
+        json_pack("{ss sb so so* so* so sO* sf so* so*}", "id", workload->id, "built_in",
+                  workload->built_in, "command", json_from_arguments(workload->command), "prepare",
+                  workload->prepare ? json_from_bytes(workload->prepare) : NULL, "folder",
+                  workload->folder ? json_from_bytes(workload->folder) : NULL, "metrics", metrics,
+                  "recipe", workload->recipe, "timeout", workload->timeout, "lacks",
+                  workload->recipe && workload->lacks ? json_from_text(workload->lacks) : NULL,
+                  "scratch", workload->scratch ? json_from_bytes(workload->scratch) : NULL);
+    json_put_text(job, "title", workload->title);
+    json_put_text(job, "version", workload->version);
+    json_put_text(job, "arguments", workload->arguments);
+    json_put_text(job, "role", role_name(workload->role));
+    return job;
 }
 
 Workload *workload_from_job(const json_t *job) {
-    Workload *workload = workload_new(json_text_at(job, "id"), NULL);
+    Workload *workload = workload_new(json_text_at(job, "id"), json_text_at(job, "title"));
+    workload->version = g_strdup(json_text_at(job, "version"));
+    workload->arguments = g_strdup(json_text_at(job, "arguments"));
+    workload->role = role_from_name(json_text_at(job, "role"));
     workload->built_in = json_flag_at(job, "built_in");
     workload->command = json_to_arguments(json_object_get(job, "command"));
     workload->prepare = json_to_bytes(json_object_get(job, "prepare"));
@@ -76,10 +87,14 @@ Workload *workload_from_job(const json_t *job) {
     workload->scratch = json_to_bytes(json_object_get(job, "scratch"));
     size_t index = 0;
     json_t *metric = NULL;
-    json_array_foreach (json_object_get(job, "metrics"), index, metric)
-        workload_add_metric(workload, json_text_at(metric, "unit"), BETTER_UNKNOWN,
-                            json_text_at(metric, "pattern"))
-            ->rules = json_incref(json_object_get(metric, "rules"));
+    json_array_foreach (json_object_get(job, "metrics"), index, metric) {
+        Metric *added = workload_add_metric(workload, json_text_at(metric, "unit"),
+                                            better_from_name(json_text_at(metric, "better")),
+                                            json_text_at(metric, "pattern"));
+        added->name = g_strdup(json_text_at(metric, "name"));
+        added->rules = json_incref(json_object_get(metric, "rules"));
+        added->optional = json_flag_at(metric, "optional");
+    }
     return workload;
 }
 

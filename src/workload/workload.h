@@ -48,7 +48,7 @@ Metric *workload_add_metric(Workload *workload, const char *unit, Better better,
                             const char *pattern);
 char *workload_test_id(const Workload *workload, const Metric *metric);
 
-// The part that an agent needs.
+// For an agent or an outpost.
 json_t *workload_to_job(const Workload *workload);
 Workload *workload_from_job(const json_t *job);
 

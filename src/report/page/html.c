@@ -106,16 +106,7 @@ static void append_script(GString *out, const Analysis *analysis) {
     g_string_append_printf(out, "</script>\n<script>\n%s</script>\n</html>\n", script);
 }
 
-bool render_html(const Analysis *analysis, const Terminal *terminal, GString *out, GError **error) {
-    (void)terminal, (void)error;
-    append_head(out, analysis);
-    markup_answer(g_string_append(out, "<div id=answer>"), analysis);
-    g_string_append(out, "</div>");
-    g_autofree char *baselines = headline_baselines(analysis);
-    markup_element(out, "<p class=scale id=baselines>", baselines, "</p>");
-    markup_element(out, "<p class=notes>", json_text_at(analysis->result->source, "description"),
-                   "</p>");
-    markup_element(out, "<p class=notes>", analysis->result->notes, "</p>");
+static void append_every_run(GString *out, const Analysis *analysis) {
     g_string_append(out, controls);
     for (guint i = 0; i < analysis->attributions->len; i++) {
         g_autofree char *id = g_strdup_printf("shares-%u", i);
@@ -130,11 +121,28 @@ bool render_html(const Analysis *analysis, const Terminal *terminal, GString *ou
     append_overview(out, analysis);
     append_tests(out, analysis);
     append_chart_section(out, "geomeans", chart_of_geomeans(analysis), 0);
+}
+
+bool render_html(const Analysis *analysis, const Terminal *terminal, GString *out, GError **error) {
+    (void)terminal, (void)error;
+    append_head(out, analysis);
+    markup_answer(g_string_append(out, "<div id=answer>"), analysis);
+    g_string_append(out, "</div>");
+    g_autofree char *baselines = headline_baselines(analysis);
+    markup_element(out, "<p class=scale id=baselines>", baselines, "</p>");
+    markup_element(out, "<p class=notes>", json_text_at(analysis->result->source, "description"),
+                   "</p>");
+    markup_element(out, "<p class=notes>", analysis->result->notes, "</p>");
+    markup_heat_map(g_string_append(out, "<div id=heat>"), analysis);
+    g_string_append(out, "</div>");
+    if (!analysis->is_brief)
+        append_every_run(out, analysis);
     markup_summaries(g_string_append(out, "<div id=summaries>"), analysis);
     markup_element(out, "</div><section><h2>Method and warnings</h2><p>", overview_method, "</p>");
     markup_warnings(g_string_append(out, "<div id=warnings>"), analysis);
     g_string_append(out,
                     "</div></section><footer>mitibench " MITIBENCH_VERSION "</footer></main>\n");
-    append_script(out, analysis);
+    if (!analysis->is_brief)
+        append_script(out, analysis);
     return true;
 }

@@ -13,6 +13,7 @@ void markup_grid(GString *out, const Grid *grid, bool by_run);
 
 // The parts that depend on the baseline.
 void markup_answer(GString *out, const Analysis *analysis);
+void markup_heat_map(GString *out, const Analysis *analysis);
 void markup_warnings(GString *out, const Analysis *analysis);
 void markup_summaries(GString *out, const Analysis *analysis);
 

@@ -57,6 +57,7 @@ static json_t *view_of(const Analysis *shown, const char *baseline) {
     json_t *view = json_pack("{ss so so so}", "sentence", sentence, "baselines",
                              baseline_indexes(analysis), "overall", overall, "costs", costs);
     put_markup(view, "answer", analysis, markup_answer);
+    put_markup(view, "heat", analysis, markup_heat_map);
     put_markup(view, "warnings", analysis, markup_warnings);
     put_markup(view, "summaries", analysis, markup_summaries);
     return view;

@@ -231,7 +231,7 @@ json_t *layout_report(const Analysis *analysis, double page_height, bool one_pag
     draw_chart(&pen, chart_of_overall(analysis));
     draw_chart(&pen, chart_of_costs(analysis));
     draw_chart(&pen, chart_of_geomeans(analysis));
-    for (guint i = 0; i < analysis->tests->len && !pen.full; i++)
+    for (guint i = 0; i < analysis->tests->len && !pen.full && !analysis->is_brief; i++)
         draw_chart(&pen, chart_of_test(analysis, i));
     if (pen.full)
         draw_line(

@@ -1,0 +1,86 @@
+#include "experiment/notice.h"
+
+#include "base/files.h"
+#include "base/list.h"
+#include "experiment/boots.h"
+#include "machine/state.h"
+#include "switch/expectation.h"
+#include "switch/reboot/reboot.h"
+
+enum { MOST_GROUPS_SEEN = 12 };
+
+void notice_of_reboots(const Plan *plan, GString *out) {
+    int boots = boots_planned(plan) + 1;
+    double seconds =
+        boots * (reboot_seconds() + plan->workloads->len) + boots_seconds_of_recipes(plan);
+    g_autofree char *summary = g_strdup_printf(
+        "This reboots the machine %s%d times by %s, ending every program on it. That takes about "
+        "%s%s.",
+        plan->attributes ? "about " : "", boots, json_text_at(plan->options, "boot-method"),
+        duration_label(seconds).text,
+        plan->command ? ", plus two runs or more of your command in each boot" : "");
+    text_wrap(out, summary, 0, 80);
+    g_autoptr(Sysroot) sysroot = sysroot_live();
+    g_autoptr(json_t) state = state_of_machine(sysroot);
+    FOR_EACH (const Config, config, plan->configs) {
+        g_autofree char *exposed = expectation_of_exposure(config, state);
+        g_autofree char *line = g_strdup_printf(
+            "Under %s, with all its usual services running, it will be unprotected against: %s.",
+            config->name, text_or(exposed, ""));
+        if (exposed)
+            text_wrap(out, line, 2, 80);
+    }
+    text_wrap(out,
+              "A disk that needs a passphrase, or a TPM that checks the command line, will stop "
+              "each boot. 'mitibench abort' ends the run.",
+              0, 80);
+}
+
+bool notice_of_changes(const Plan *plan, Site *site, GString *out, GError **error) {
+    bool reboots = text_is(site->method, "reboot");
+    if (reboots) {
+        notice_of_reboots(plan, g_string_append_c(out, '\n'));
+        g_autoptr(json_t) unit = journey_unit_changes();
+        changes_describe(
+            unit, g_string_append(
+                      out, "\nAt the start, and removed at the end:\nwrite " JOURNEY_FILE "\n"));
+    }
+    FOR_EACH (const Config, config, plan->configs) {
+        g_string_append_printf(out, "\nFor each boot of %s%s:\n", config->name,
+                               reboots ? ", and undone as soon as it is up" : "");
+        if (!site->describe(site, config, out, error))
+            return false;
+    }
+    if (reboots)
+        g_string_append(out, "\nAt the end:\nrun systemctl reboot\n");
+    return true;
+}
+
+bool notice_check_reboots(const Plan *plan, const char *path, GError **error) {
+    g_autoptr(json_t) under_way = journey_load();
+    if (under_way)
+        return refuse(error, "a run by reboots is already under way. Wait for it, or end it with "
+                             "'mitibench abort'.");
+    if (plan_can_run_nothing(plan))
+        return fail(error, "no workload is ready, so the machine was not rebooted");
+    g_autofree char *self = path_of_self();
+    if ((path && !reboot_check_lasting(path, "the result", error)) ||
+        !reboot_check_lasting(self, "mitibench itself", error) ||
+        (plan->command &&
+         !reboot_check_lasting(plan->command->folder, "the working folder", error)))
+        return false;
+    return true;
+}
+
+bool notice_set_out(const Plan *plan, const Site *site, const char *path, GError **error) {
+    g_autoptr(json_t) under_way = text_is(site->method, "reboot") ? journey_load() : json_true();
+    // The scheduler caps failed boots; this cap holds even if the scheduler never gets to run.
+    int most_boots =
+        (plan->attributes ? boots_to_attribute(plan, MOST_GROUPS_SEEN, MOST_GROUPS_SEEN)
+                          : boots_planned(plan)) *
+            2 +
+        (int)(plan->configs->len * (plan->workloads->len + 1)) * MAX_FAILED_BOOTS * 2;
+    return under_way ||
+           journey_begin(path, loader_choose(json_text_at(plan->options, "boot-method")),
+                         most_boots, error);
+}

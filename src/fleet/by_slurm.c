@@ -1,0 +1,177 @@
+#include "base/files.h"
+#include "base/list.h"
+#include "base/process.h"
+#include "fleet/fleet.h"
+#include "transport/bundle.h"
+#include "transport/slurm.h"
+
+#include <errno.h>
+#include <math.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+// Slurm's controller is shared by all of a cluster's users, so it is asked ever less often.
+enum { MOST_SECONDS_BETWEEN_LOOKS = 30, MOST_FAILED_LOOKS = 10, MAX_LOG_BYTES = 1024 * 1024 };
+
+typedef struct {
+    const Fleet *fleet;
+    char *folder, *name;
+    GPtrArray *folds; // by machine
+    json_t *lost;     // the nodes that this sitting has given up
+} Sitting;
+
+static char *file_of(const Sitting *sitting, const Invocation *machine, const char *ending) {
+    return g_strconcat(sitting->folder, "/", fleet_name(machine), ending, NULL);
+}
+
+static bool is_awaited(const Sitting *sitting, const Invocation *machine) {
+    return !invocation_is_finished(machine) && !json_object_get(sitting->lost, fleet_name(machine));
+}
+
+static bool give_up(Sitting *sitting, Invocation *machine, const char *problem, GError **error) {
+    json_object_set_new(sitting->lost, fleet_name(machine), json_true());
+    return fleet_note_problem(sitting->fleet, machine, problem, error);
+}
+
+static bool fold_all(Sitting *sitting, GError **error) {
+    for (guint i = 0; i < sitting->folds->len; i++) {
+        Invocation *machine = sitting->fleet->machines->pdata[i];
+        if (!is_awaited(sitting, machine))
+            continue;
+        g_autofree char *path = file_of(sitting, machine, ".jsonl");
+        g_autoptr(GError) cause = NULL;
+        json_int_t before = json_integer_at(machine->progress, "folded");
+        if (!fold_file(sitting->folds->pdata[i], path, &cause) &&
+            !give_up(sitting, machine, cause->message, error))
+            return false;
+        if (json_integer_at(machine->progress, "folded") != before &&
+            !fleet_commit(sitting->fleet, machine, error))
+            return false;
+    }
+    return true;
+}
+
+// The job starts a new journal from the result's own progress, so that the two agree even if the
+// old journal was cut short or lost.
+static bool submit(Sitting *sitting, guint index, GError **error) {
+    const Fleet *fleet = sitting->fleet;
+    Invocation *machine = fleet->machines->pdata[index];
+    g_autofree char *outpost = g_build_filename(sitting->folder, "mitibench-outpost", NULL);
+    if (g_mkdir_with_parents(sitting->folder, 0755) != 0)
+        return refuse(error,
+                      "cannot make %s: %s. Name a folder that the nodes share with --journals.",
+                      sitting->folder, g_strerror(errno));
+    g_autoptr(GBytes) bundle = NULL;
+    if (access(outpost, X_OK) != 0 &&
+        (!(bundle = bundle_archive(error)) || !bundle_unpack(bundle, sitting->folder, error)))
+        return false;
+    g_autofree char *journal = file_of(sitting, machine, ".jsonl");
+    g_autofree char *log = file_of(sitting, machine, ".log");
+    unlink(journal);
+    unlink(log);
+    json_object_del(machine->progress, "folded");
+    json_object_del(machine->progress, "problem");
+    fold_free(sitting->folds->pdata[index]);
+    sitting->folds->pdata[index] =
+        fold_new(store_result(fleet->store), store_ledger(fleet->store), machine);
+    g_autoptr(json_t) order = fleet_order("run", machine, fleet->sent);
+    g_autofree char *text = json_to_line(order);
+    g_autofree char *path = file_of(sitting, machine, ".job");
+    g_autoptr(GError) cause = NULL;
+    return fleet_commit(fleet, machine, error) && g_file_set_contents(path, text, -1, error) &&
+           (slurm_submit(fleet->options, sitting->name, fleet_name(machine), sitting->folder,
+                         &cause) ||
+            give_up(sitting, machine, cause->message, error));
+}
+
+static char *why_it_ended(const Sitting *sitting, const Invocation *machine) {
+    g_autofree char *path = file_of(sitting, machine, ".log");
+    g_autoptr(GBytes) log = file_read_input(path, MAX_LOG_BYTES, NULL);
+    if (!log)
+        return g_strdup_printf(
+            "its job was cancelled before it began, or the node does not share %s (--journals)",
+            sitting->folder);
+    g_autofree char *text = g_strstrip(g_strdup(text_or(g_bytes_get_data(log, NULL), "")));
+    const char *last = strrchr(text, '\n') ? strrchr(text, '\n') + 1 : text;
+    return g_strdup_printf("its job ended early: %.200s",
+                           text_is(last, "interrupted") ? "it was cancelled or ran out of time"
+                                                        : text_or(last, "it was killed"));
+}
+
+// The queue is read before the journals, so that a job that is not in it has written all that it
+// will.
+static bool look(Sitting *sitting, const json_t *queue, bool submits, guint *awaited,
+                 GError **error) {
+    *awaited = 0;
+    if (!fold_all(sitting, error))
+        return false;
+    for (guint i = 0; i < sitting->folds->len && interrupt_check(NULL); i++) {
+        Invocation *machine = sitting->fleet->machines->pdata[i];
+        if (is_awaited(sitting, machine) && !json_object_get(queue, fleet_name(machine))) {
+            g_autofree char *problem = submits ? NULL : why_it_ended(sitting, machine);
+            if (!(submits ? submit(sitting, i, error) : give_up(sitting, machine, problem, error)))
+                return false;
+        }
+        *awaited += is_awaited(sitting, machine);
+    }
+    return true;
+}
+
+static bool has_unfinished(const Sitting *sitting) {
+    FOR_EACH (const Invocation, machine, sitting->fleet->machines)
+        if (!invocation_is_finished(machine))
+            return true;
+    return false;
+}
+
+static bool sit(Sitting *sitting, bool detach, GError **error) {
+    if (!fold_all(sitting, error))
+        return false;
+    if (!has_unfinished(sitting))
+        return true;
+    double started = seconds_now();
+    guint awaited = 1;
+    for (int looks = 0, failures = 0; awaited > 0 && interrupt_check(NULL); looks++) {
+        bool may_fail = looks > 0 && failures < MOST_FAILED_LOOKS;
+        g_autoptr(json_t) queue = slurm_queue(sitting->name, may_fail ? NULL : error);
+        failures = queue ? 0 : failures + 1;
+        if (queue ? !look(sitting, queue, looks == 0, &awaited, error) : !may_fail)
+            return false;
+        if (detach || awaited == 0)
+            break;
+        fleet_tell_progress(sitting->fleet, awaited);
+        double pause = fmin(0.5 + (seconds_now() - started) / 10, MOST_SECONDS_BETWEEN_LOOKS);
+        poll_until(&(struct pollfd){interrupt_fd(), POLLIN, 0}, 1, seconds_now() + pause);
+    }
+    // A terminal that goes away is no wish to stop.
+    if (interrupt_signal() && interrupt_signal() != SIGHUP &&
+        !(slurm_cancel(sitting->name, error) && fold_all(sitting, error)))
+        return false;
+    return interrupt_check(error);
+}
+
+bool fleet_run_by_slurm(const Fleet *fleet, bool detach, GError **error) {
+    g_autofree char *parent = json_to_bytes(json_object_get(fleet->options, "journals"));
+    g_autofree char *name =
+        g_strcanon(g_strconcat("mitibench-", json_text_at(fleet->options, "fleet"), NULL),
+                   G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '-');
+    g_autofree char *folder = g_build_filename(text_or(parent, "."), name, NULL);
+    g_autoptr(GPtrArray) folds = list_owning(fold_free);
+    g_autoptr(json_t) lost = json_object();
+    FOR_EACH (Invocation, machine, fleet->machines) {
+        if (strchr(fleet_name(machine), '/'))
+            return refuse(error, "the result is damaged ('%s' is no node). Use an undamaged copy.",
+                          fleet_name(machine));
+        g_ptr_array_add(folds,
+                        fold_new(store_result(fleet->store), store_ledger(fleet->store), machine));
+    }
+    Sitting sitting = {fleet, folder, name, folds, lost};
+    if (!sit(&sitting, detach, error))
+        return false;
+    Ledger *ledger = store_ledger(fleet->store);
+    if (has_unfinished(&sitting) || !ledger->commit(ledger, fleet->machines->pdata[0], true, error))
+        return !*error;
+    scratch_remove(g_strdup(folder));
+    return true;
+}

@@ -1,0 +1,124 @@
+#include "base/process.h"
+#include "fleet/fleet.h"
+#include "transport/ssh.h"
+
+enum { SECONDS_TO_COME_BACK = 900, SECONDS_BETWEEN_TRIES = 3, SECONDS_TO_STOP = 30 };
+
+typedef struct {
+    Invocation *machine;
+    Fold *fold;
+    Call *call;
+    char *left; // the boot that it said it was leaving, until it is heard from in another
+    double next_try, give_up;
+    char *problem;
+    bool is_done;
+} Host;
+
+static void host_free(Host *host) {
+    g_clear_pointer(&host->call, call_free);
+    fold_free(host->fold);
+    g_free(host->left);
+    g_free(host->problem);
+    g_free(host);
+}
+
+static void heed(const Fleet *fleet, Host *host, const json_t *line) {
+    g_autoptr(GError) cause = NULL;
+    if (!host->problem && !fold_line(host->fold, line, &cause))
+        call_hang_up(host->call);
+    if (!host->problem)
+        host->problem = g_strdup(cause ? cause->message : json_text_at(line, "problem"));
+    const char *leaving = json_text_at(line, "rebooting");
+    if (leaving && !host->left) {
+        double asked = json_number_at(fleet->options, "boot-timeout");
+        host->give_up = seconds_now() + (asked > 0 ? asked : SECONDS_TO_COME_BACK);
+    }
+    g_free(host->left);
+    host->left = g_strdup(leaving);
+    host->is_done = json_flag_at(line, "last") && !leaving;
+}
+
+static bool after_call(const Fleet *fleet, Host *host, GError **error) {
+    bool waits = host->left && !host->problem && interrupt_check(NULL);
+    if (waits && seconds_now() > host->give_up)
+        host->problem =
+            g_strdup_printf("it did not come back from a reboot (%s)", call_problem(host->call));
+    else if (!waits && !host->is_done && !host->problem)
+        host->problem = g_strdup(call_problem(host->call));
+    host->is_done |= host->problem != NULL;
+    host->next_try = seconds_now() + SECONDS_BETWEEN_TRIES;
+    g_clear_pointer(&host->call, call_free);
+    return !host->problem || fleet_note_problem(fleet, host->machine, host->problem, error);
+}
+
+static bool attend(const Fleet *fleet, const Ssh *ssh, Host *host, GError **error) {
+    if (!host->call && seconds_now() >= host->next_try && interrupt_check(NULL)) {
+        g_autoptr(json_t) order = fleet_order("run", host->machine, fleet->sent);
+        json_put_text(order, "left", host->left);
+        host->call = call_start(ssh, fleet_name(host->machine), order);
+    }
+    bool heard = false;
+    for (json_t *line; host->call && (line = call_next(host->call)); json_decref(line)) {
+        heed(fleet, host, line);
+        heard = true;
+    }
+    return (!heard || fleet_commit(fleet, host->machine, error)) &&
+           (!host->call || !call_has_ended(host->call) || after_call(fleet, host, error));
+}
+
+static guint hosts_at_once(const json_t *options) {
+    guint usual = text_is(json_text_at(options, "on"), "reboot") ? 1 : USUAL_HOSTS_AT_ONCE;
+    return json_object_get(options, "at-once") ? (guint)json_integer_at(options, "at-once") : usual;
+}
+
+// Returns how many calls are open.
+static guint wait_for(const GPtrArray *hosts) {
+    g_autoptr(GPtrArray) calls = g_ptr_array_new();
+    FOR_EACH (Host, host, hosts)
+        if (host->call)
+            g_ptr_array_add(calls, host->call);
+    calls_wait(calls);
+    return calls->len;
+}
+
+static bool attend_all(const Fleet *fleet, const Ssh *ssh, GPtrArray *hosts, GError **error) {
+    for (guint i = hosts->len; i-- > 0;) {
+        Host *host = hosts->pdata[i];
+        if (!attend(fleet, ssh, host, error))
+            return false;
+        if (host->is_done && !host->call)
+            g_ptr_array_remove_index(hosts, i);
+    }
+    return true;
+}
+
+bool fleet_run_by_ssh(const Fleet *fleet, GError **error) {
+    g_autoptr(json_t) options = json_copy((json_t *)fleet->options);
+    json_object_set_new(options, "ssh", json_array());
+    FOR_EACH (const Invocation, machine, fleet->machines)
+        json_array_append_new(json_object_get(options, "ssh"), json_string(fleet_name(machine)));
+    g_autoptr(Ssh) ssh = ssh_new(options, error);
+    g_autoptr(GPtrArray) hosts = list_owning(host_free);
+    for (guint next = 0;
+         ssh && interrupt_check(NULL) && (next < fleet->machines->len || hosts->len > 0);
+         wait_for(hosts)) {
+        for (; next < fleet->machines->len && hosts->len < hosts_at_once(options); next++) {
+            Invocation *machine = fleet->machines->pdata[next];
+            Host host = {machine,
+                         fold_new(store_result(fleet->store), store_ledger(fleet->store), machine),
+                         .call = NULL};
+            g_ptr_array_add(hosts, g_memdup2(&host, sizeof host));
+        }
+        if (!attend_all(fleet, ssh, hosts, error))
+            return false;
+        fleet_tell_progress(fleet, hosts->len);
+    }
+    FOR_EACH (Host, host, hosts)
+        if (host->call)
+            call_hang_up(host->call);
+    for (double give_up = seconds_now() + SECONDS_TO_STOP;
+         hosts->len > 0 && wait_for(hosts) > 0 && seconds_now() < give_up;)
+        if (!attend_all(fleet, ssh, hosts, error))
+            return false;
+    return ssh && interrupt_check(error);
+}

@@ -1,0 +1,164 @@
+// The outpost: the scheduler, for a machine that has nothing of ours installed.
+//   mitibench-outpost                      takes one order on its input, and answers in JSON lines
+//   mitibench-outpost --journal PATH       takes PATH.job, and goes on with the journal PATH.jsonl
+//   mitibench-outpost resume --after-boot  is run by the unit of a run by reboots
+#include "base/lines.h"
+#include "base/process.h"
+#include "experiment/notice.h"
+#include "machine/cpu.h"
+#include "machine/state.h"
+#include "outpost/job.h"
+#include "outpost/travel.h"
+#include "result/fold.h"
+#include "switch/reboot/journey.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gsl/gsl_errno.h>
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+static bool tell(json_t *news) {
+    g_autoptr(json_t) owned = news;
+    return line_write(STDOUT_FILENO, owned, NULL);
+}
+
+// The end of our input is the controller's way to say stop, and also what a dropped connection is.
+static void stop_on_hang_up(void) {
+    pid_t parent = getpid();
+    if (fork() != 0)
+        return;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    close(STDOUT_FILENO);
+    close(STDERR_FILENO);
+    char byte = 0;
+    while (getppid() == parent && read(STDIN_FILENO, &byte, 1) > 0)
+        continue;
+    if (getppid() == parent)
+        kill(parent, SIGTERM);
+    _exit(0);
+}
+
+static json_t *status(void) {
+    g_autoptr(Sysroot) sysroot = sysroot_live();
+    g_autoptr(json_t) machine = state_of_machine(sysroot);
+    return json_pack("{so so}", "cpu", cpu_describe(sysroot), "state",
+                     state_of_process(machine, speculation_of_thread()));
+}
+
+static json_t *survey(const json_t *order, GError **error) {
+    g_autoptr(Job) job = job_open(order, error);
+    g_autoptr(GString) text = g_string_new("");
+    bool reboots = job && text_is(job->site->method, "reboot");
+    if (!job || (reboots && !notice_check_reboots(job->plan, NULL, error)))
+        return NULL;
+    if (!json_flag_at(job->plan->options, "dry-run"))
+        notice_of_reboots(job->plan, text);
+    else if (job->site->boots && !notice_of_changes(job->plan, job->site, text, error))
+        return NULL;
+    return json_pack("{so ss sO}", "notice", json_from_text(text->str), "on", job->site->method,
+                     "config", json_object_get(job->plan->options, "config"));
+}
+
+static json_t *rebooting_from(const char *boot) {
+    return json_pack("{ss}", "rebooting", text_or(boot, "?"));
+}
+
+// The controller is told before the shutdown cuts the connection. Any end but a boot leads home.
+static json_t *run_by_reboots(const json_t *order, GError **error) {
+    if (travel_is_under_way(order))
+        return rebooting_from(json_text_at(order, "left"));
+    if (!travel_claim(order, error))
+        return NULL;
+    g_autofree char *boot = journey_boot_id();
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Job) job = json_flag_at(json_object_get(order, "progress"), "finished")
+                             ? NULL
+                             : job_open(order, &cause);
+    if (job && !job_run(job, STDOUT_FILENO, false, &cause) && error_is(cause, ERROR_REBOOTING)) {
+        g_clear_error(&cause);
+        if (tell(rebooting_from(boot)) && interrupt_check(&cause) && journey_depart(&cause))
+            exit(EXIT_SUCCESS);
+    }
+    tell(cause ? json_pack("{so}", "problem", json_from_text(cause->message))
+               : rebooting_from(boot));
+    bool rebooting = false;
+    if (!journey_go_home(&rebooting, error))
+        return NULL;
+    return rebooting ? rebooting_from(boot) : json_object();
+}
+
+static json_t *obey(const json_t *order, GError **error) {
+    const char *op = json_text_at(order, "op");
+    if (text_is(op, "status"))
+        return status();
+    if (text_is(op, "survey"))
+        return survey(order, error);
+    if (text_is(json_text_at(json_object_get(order, "options"), "on"), "reboot"))
+        return run_by_reboots(order, error);
+    g_autoptr(Job) job = job_open(order, error);
+    return job && job_run(job, STDOUT_FILENO, false, error) ? json_object() : NULL;
+}
+
+static bool serve_controller(GError **error) {
+    g_autoptr(LineReader) input = line_reader_new(STDIN_FILENO);
+    g_autoptr(json_t) order = tell(json_pack("{sb}", "ready", true))
+                                  ? line_read(input, interrupt_fd(), INFINITY, error)
+                                  : NULL;
+    if (!order)
+        return false;
+    stop_on_hang_up();
+    g_autoptr(GError) cause = NULL;
+    json_t *answer = obey(order, &cause);
+    answer = answer ? answer : json_pack("{so}", "problem", json_from_text(cause->message));
+    json_object_set_new(answer, "last", json_true());
+    return tell(answer);
+}
+
+// A job that is run again goes on from the journal's last whole line.
+static bool catch_up(json_t *order, FILE *journal, GError **error) {
+    bool damaged = false;
+    for (json_t *line; (line = journal_read_line(journal, &damaged)); json_decref(line)) {
+        json_object_set(order, "progress", json_object_get(line, "progress"));
+        json_object_set(order, "warnings", json_object_get(line, "warnings"));
+        json_object_update(json_object_get(order, "options"), json_object_get(line, "settled"));
+    }
+    return ftruncate(fileno(journal), ftello(journal)) == 0 ||
+           fail(error, "cannot write the journal: %s", g_strerror(errno));
+}
+
+static bool serve_journal(const char *stem, GError **error) {
+    g_autofree char *order_path = g_strconcat(stem, ".job", NULL);
+    g_autofree char *path = g_strconcat(stem, ".jsonl", NULL);
+    g_autoptr(json_t) order = json_load_file(order_path, 0, NULL);
+    FILE *journal = order ? fopen(path, "a+e") : NULL;
+    if (!journal)
+        return fail(error, "%s: %s", order ? path : order_path, g_strerror(errno));
+    bool is_ours = flock(fileno(journal), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+                   fail(error, "%s: another job is writing it", path);
+    bool caught_up = is_ours && catch_up(order, journal, error);
+    g_autoptr(Job) job = caught_up ? job_open(order, error) : NULL;
+    bool finished = job && (invocation_is_finished(job->invocation) ||
+                            job_run(job, fileno(journal), true, error));
+    fclose(journal);
+    return finished;
+}
+
+int main(int argc, char **argv) {
+    gsl_set_error_handler_off();
+    interrupts_catch();
+    g_autoptr(GError) error = NULL;
+    if (argc == 3 && text_is(argv[1], "--journal"))
+        serve_journal(argv[2], &error);
+    else if (argc == 3 && text_is(argv[2], "--after-boot"))
+        travel_keep_watch(&error);
+    else
+        serve_controller(&error);
+    if (error)
+        g_printerr("%s\n", error->message);
+    return error ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -1,0 +1,5 @@
+outpost_sources = files(
+  'job.c',
+  'main.c',
+  'travel.c',
+)

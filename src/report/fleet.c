@@ -1,0 +1,110 @@
+#include "report/fleet.h"
+
+#include "base/list.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+enum { LEAST_FOR_OUTLIERS = 4, OUTLIERS_NAMED = 10 };
+// Iglewicz and Hoaglin's bound, in standard deviations as the median's own deviation tells them.
+static const double far_out = 3.5;
+static const double negligible = 0.01;
+
+const Cost *machine_cost(const Analysis *analysis, const Comparison *comparison) {
+    const Cost *cost = analysis->tests->len == 1 ? comparison->costs : &comparison->overall;
+    return cost->verdict == VERDICT_NONE ? NULL : cost;
+}
+
+static void cohort_free(Cohort *cohort) {
+    g_ptr_array_unref(cohort->members);
+    g_ptr_array_unref(cohort->outliers);
+    g_free(cohort);
+}
+
+static Cohort *cohort_for(GPtrArray *cohorts, const Comparison *comparison) {
+    const Run *run = comparison->run;
+    const char *cpu = text_or(json_text_at(run->facts, "cpu"), "unknown CPU");
+    FOR_EACH (Cohort, cohort, cohorts)
+        if (cohort->config == run->config && cohort->baseline == comparison->baseline->config &&
+            text_is(cohort->cpu, cpu) &&
+            ((const Comparison *)cohort->members->pdata[0])->run->emulated == run->emulated)
+            return cohort;
+    Cohort cohort = {cpu, run->config, comparison->baseline->config, g_ptr_array_new(),
+                     .outliers = g_ptr_array_new()};
+    g_ptr_array_add(cohorts, g_memdup2(&cohort, sizeof cohort));
+    return cohorts->pdata[cohorts->len - 1];
+}
+
+// An outlier is far from the others, and by more than its own noise explains.
+static void summarise_cohort(const Analysis *analysis, Cohort *cohort) {
+    guint count = cohort->members->len;
+    g_autofree double *logs = g_new(double, count * 2);
+    for (guint i = 0; i < count; i++)
+        logs[i] = log1p(machine_cost(analysis, cohort->members->pdata[i])->estimate.cost);
+    Summary summary = summarise(logs, count);
+    cohort->mean = interval_of((Contrast){summary.mean, summary.se, count - 1.0});
+    cohort->least = expm1(gsl_stats_min(logs, 1, count));
+    cohort->most = expm1(gsl_stats_max(logs, 1, count));
+    double reach = fmax(far_out * gsl_stats_mad(logs, 1, count, logs + count), negligible);
+    double median = gsl_stats_median(logs, 1, count);
+    cohort->median = expm1(median);
+    FOR_EACH (Comparison, member, count >= LEAST_FOR_OUTLIERS ? cohort->members : NULL) {
+        Estimate own = machine_cost(analysis, member)->estimate;
+        if (fabs(log1p(own.cost) - median) > reach &&
+            (own.low > cohort->median || own.high < cohort->median))
+            g_ptr_array_add(cohort->outliers, member);
+    }
+}
+
+GPtrArray *cohorts_of(const Analysis *analysis) {
+    GPtrArray *cohorts = list_owning(cohort_free);
+    const char *first = NULL;
+    bool several = false;
+    FOR_EACH (Comparison, comparison, analysis->comparisons) {
+        if (!comparison->run->method || !machine_cost(analysis, comparison))
+            continue;
+        first = first ? first : comparison->run->system;
+        several |= comparison->run->system != first;
+        g_ptr_array_add(cohort_for(cohorts, comparison)->members, comparison);
+    }
+    if (!several)
+        g_ptr_array_set_size(cohorts, 0);
+    FOR_EACH (Cohort, cohort, cohorts)
+        summarise_cohort(analysis, cohort);
+    return cohorts;
+}
+
+char *cohort_sentence(const Analysis *analysis, const Cohort *cohort) {
+    GString *text = g_string_new("");
+    const Run *run = ((const Comparison *)cohort->members->pdata[0])->run;
+    g_string_printf(
+        text,
+        "On %u machine%s with %s%s, the median cost of %s against %s is %s (%s to %s across them).",
+        cohort->members->len, text_plural(cohort->members->len), cohort->cpu,
+        run->emulated ? " (emulated)" : "", cohort->config, cohort->baseline,
+        percent_label(cohort->median).text, percent_label(cohort->least).text,
+        percent_label(cohort->most).text);
+    g_autoptr(GPtrArray) names = list_owning(g_free);
+    FOR_EACH (const Comparison, outlier, cohort->outliers)
+        g_ptr_array_add(
+            names,
+            g_strdup_printf("%s (%s)", outlier->run->system,
+                            percent_label(machine_cost(analysis, outlier)->estimate.cost).text));
+    g_autofree char *some = text_name_some(names, OUTLIERS_NAMED);
+    if (names->len > 0)
+        g_string_append_printf(text, " Outliers: %s.", some);
+    return g_string_free(text, false);
+}
+
+json_t *cohort_to_json(const Cohort *cohort) {
+    json_t *outliers = json_array();
+    FOR_EACH (const Comparison, outlier, cohort->outliers)
+        json_array_append_new(outliers, json_string(outlier->run->system));
+    return json_pack("{ss ss ss si so so so so so so so}", "cpu", cohort->cpu, "config",
+                     cohort->config, "baseline", cohort->baseline, "machines", cohort->members->len,
+                     "median", json_from_number(cohort->median), "least",
+                     json_from_number(cohort->least), "most", json_from_number(cohort->most),
+                     "cost", json_from_number(cohort->mean.cost), "low",
+                     json_from_number(cohort->mean.low), "high",
+                     json_from_number(cohort->mean.high), "outliers", outliers);
+}

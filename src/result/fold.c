@@ -1,0 +1,190 @@
+#include "result/fold.h"
+
+#include "base/lines.h"
+#include "base/warning.h"
+#include "result/journal.h"
+
+#include <math.h>
+#include <string.h>
+
+struct Fold {
+    Result *result;
+    Ledger *ledger;
+    Invocation *invocation;
+    GHashTable *known; // runs, tests and origins, by key_of
+    off_t offset;
+    bool replaying; // lines whose trials the result holds
+};
+
+enum { RUN = 1, TEST, ORIGIN, KINDS };
+
+Fold *fold_new(Result *result, Ledger *ledger, Invocation *invocation) {
+    return g_memdup2(&(Fold){result, ledger, invocation, g_hash_table_new(NULL, NULL), 0, false},
+                     sizeof(Fold));
+}
+
+void fold_free(Fold *fold) {
+    g_hash_table_unref(fold->known);
+    g_free(fold);
+}
+
+static void *key_of(int kind, const json_t *number, const json_t *run) {
+    return GSIZE_TO_POINTER(
+        ((gsize)json_integer_value(number) * MAX_RUNS + (gsize)json_integer_value(run)) * KINDS +
+        (gsize)kind);
+}
+
+static void *look_up(const Fold *fold, int kind, const json_t *number, const json_t *run) {
+    return g_hash_table_lookup(fold->known, key_of(kind, number, run));
+}
+
+static const char *text_in(const json_t *row, size_t index) {
+    return json_string_value(json_array_get(row, index));
+}
+
+static double number_in(const json_t *row, size_t index) {
+    const json_t *number = json_array_get(row, index);
+    return json_is_number(number) ? json_number_value(number) : NAN;
+}
+
+static json_t *object_or_null(json_t *value) {
+    return json_is_object(value) ? value : NULL;
+}
+
+static bool add_run(Fold *fold, const json_t *row) {
+    const json_t *told = json_array_get(row, 2);
+    Run pattern = {.system = json_text_at(told, "system"),
+                   .config = json_text_at(told, "config"),
+                   .machine = json_text_at(told, "machine"),
+                   .method = json_text_at(told, "method"),
+                   .emulated = json_flag_at(told, "emulated"),
+                   .settings = object_or_null(json_object_get(told, "settings")),
+                   .state = object_or_null(json_object_get(told, "state")),
+                   .facts = object_or_null(json_object_get(told, "facts"))};
+    if (!text_or(pattern.system, NULL) || !text_or(pattern.config, NULL) || !pattern.method)
+        return false;
+    Run *run = result_run(fold->result, &pattern);
+    g_hash_table_insert(fold->known, key_of(RUN, json_array_get(row, 1), NULL), run);
+    if (fold->ledger)
+        fold->ledger->run(fold->ledger, run);
+    return true;
+}
+
+static bool add_series(Fold *fold, const json_t *row) {
+    const Run *run = look_up(fold, RUN, json_array_get(row, 2), NULL);
+    const json_t *told = json_array_get(row, 3);
+    const char *version = json_text_at(told, "version");
+    Test pattern = {.id = json_text_at(told, "id"),
+                    .title = json_text_at(told, "title"),
+                    .unit = json_text_at(told, "unit"),
+                    .arguments = json_text_at(told, "arguments"),
+                    .better = better_from_name(json_text_at(told, "better")),
+                    .role = role_from_name(json_text_at(told, "role")),
+                    .imported = json_flag_at(told, "imported"),
+                    .derived = json_flag_at(told, "derived"),
+                    .description = json_text_at(told, "case"),
+                    .version = json_flag_at(told, "imported") ? version : NULL,
+                    .profile = json_text_at(told, "profile"),
+                    .parent = json_text_at(told, "parent")};
+    if (!run || !text_or(pattern.id, NULL))
+        return false;
+    Test *test = result_test(fold->result, &pattern, run, version);
+    result_add_details(fold->result, result_series(fold->result, test, run, version),
+                       json_object_get(told, "details"));
+    g_hash_table_insert(fold->known, key_of(TEST, json_array_get(row, 1), json_array_get(row, 2)),
+                        test);
+    if (fold->ledger)
+        fold->ledger->series(fold->ledger, test, run);
+    return true;
+}
+
+static bool add_trial(Fold *fold, const json_t *row) {
+    enum { ROUND = 4, STATUS, VALUE, USAGE, REASON, LOG };
+    const Test *test = look_up(fold, TEST, json_array_get(row, 1), json_array_get(row, 2));
+    const Run *run = look_up(fold, RUN, json_array_get(row, 2), NULL);
+    TrialDetail detail = {.reason = text_in(row, REASON), .log = text_in(row, LOG)};
+    for (int field = 0; field < USAGE_COUNT; field++)
+        detail.usage.of[field] = number_in(json_array_get(row, USAGE), (size_t)field);
+    Trial trial = {number_in(row, VALUE), look_up(fold, ORIGIN, json_array_get(row, 3), NULL),
+                   &detail, (int)fmin(fmax(number_in(row, ROUND), NO_ROUND), G_MAXINT),
+                   status_from_name(text_in(row, STATUS))};
+    Series *series = test && run ? test_series(test, run) : NULL;
+    if (!series || !trial.origin || (trial.status == STATUS_OK && !(fabs(trial.value) < 1e100)))
+        return false;
+    result_add_trial(fold->result, series, &trial);
+    if (fold->ledger)
+        fold->ledger->trial(fold->ledger, test, run, &trial);
+    return true;
+}
+
+static bool add_row(Fold *fold, const json_t *row) {
+    const char *kind = text_in(row, 0);
+    if (text_is(kind, "trial"))
+        return fold->replaying || add_trial(fold, row);
+    if (!text_is(kind, "origin"))
+        return text_is(kind, "run") ? add_run(fold, row)
+                                    : text_is(kind, "series") && add_series(fold, row);
+    const Origin *origin = result_origin(fold->result, text_in(row, 2), text_in(row, 3),
+                                         object_or_null(json_array_get(row, 4)));
+    g_hash_table_insert(fold->known, key_of(ORIGIN, json_array_get(row, 1), NULL),
+                        (Origin *)origin);
+    return true;
+}
+
+bool fold_line(Fold *fold, const json_t *line, GError **error) {
+    const json_t *rows = json_object_get(line, "rows");
+    if (json_flag_at(line, "fresh"))
+        g_hash_table_remove_all(fold->known);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        if (!add_row(fold, json_array_get(rows, i)))
+            return fail(error, "a row of the journal makes no sense");
+    if (!rows || fold->replaying)
+        return true;
+    Invocation *invocation = fold->invocation;
+    json_object_clear(invocation->progress);
+    json_object_update(invocation->progress, json_object_get(line, "progress"));
+    if (json_flag_at(line, "fresh"))
+        json_object_update_new(invocation->options,
+                               journal_settled_options(json_object_get(line, "settled")));
+    warn_all(invocation->warnings, json_object_get(line, "warnings"));
+    return json_array_size(rows) == 0 || result_check_size(fold->result, error);
+}
+
+json_t *journal_read_line(FILE *file, bool *damaged) {
+    static char *text;
+    text = text ? text : g_malloc(MAX_LINE_BYTES);
+    *damaged = false;
+    off_t start = ftello(file);
+    if (!fgets(text, MAX_LINE_BYTES, file))
+        return NULL;
+    size_t length = strlen(text);
+    bool whole = length > 0 && text[length - 1] == '\n';
+    g_autoptr(json_t) line = whole ? json_loadb(text, length, 0, NULL) : NULL;
+    if (json_is_object(line))
+        return g_steal_pointer(&line);
+    *damaged = whole || !feof(file);
+    fseeko(file, start, SEEK_SET);
+    return NULL;
+}
+
+bool fold_file(Fold *fold, const char *path, GError **error) {
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return true;
+    fseeko(file, fold->offset, SEEK_SET);
+    off_t folded = json_integer_at(fold->invocation->progress, "folded");
+    bool damaged = false;
+    bool sound = true;
+    for (json_t *line; sound && (line = journal_read_line(file, &damaged)); json_decref(line)) {
+        fold->replaying = fold->offset < folded;
+        sound = fold_line(fold, line, error);
+        fold->offset = sound ? ftello(file) : fold->offset;
+    }
+    fclose(file);
+    json_object_set_new(fold->invocation->progress, "folded",
+                        json_integer(MAX(fold->offset, folded)));
+    if (damaged)
+        sound = fail(error, "it is no line of a journal");
+    return sound ||
+           fail_within(error, "%s: after byte %" G_GINT64_FORMAT ", ", path, (gint64)fold->offset);
+}

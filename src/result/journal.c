@@ -1,0 +1,104 @@
+#include "result/journal.h"
+
+#include "base/lines.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+typedef struct {
+    Ledger ledger;
+    int fd;
+    bool syncs, has_begun;
+    double synced_at;
+    json_t *rows;
+    json_t *told; // the last row of each run, series and origin
+} Journal;
+
+static void tell_if_new(Journal *self, guint first, guint second, json_t *row) {
+    g_autoptr(json_t) owned = row;
+    g_autofree char *key =
+        g_strdup_printf("%s %u %u", json_string_value(json_array_get(row, 0)), first, second);
+    if (json_equal(json_object_get(self->told, key), row))
+        return;
+    json_object_set(self->told, key, row);
+    json_array_append(self->rows, row);
+}
+
+static void note_run(Ledger *self, const Run *run) {
+    tell_if_new((Journal *)self, run->index, 0,
+                json_pack("[si{ss ss ss* ss sb sO* sO* sO*}]", "run", run->index, "system",
+                          run->asked_system, "config", run->asked_config, "machine", run->machine,
+                          "method", run->method, "emulated", run->emulated, "settings",
+                          run->settings, "state", run->state, "facts", run->facts));
+}
+
+static void note_series(Ledger *self, const Test *test, const Run *run) {
+    const Series *series = test_series(test, run);
+    tell_if_new((Journal *)self, test->index, run->index,
+                json_pack("[sii{ss ss ss* ss* ss* ss sb sb ss* ss* ss* ss* so}]", "series",
+                          test->index, run->index, "id", test->asked_id, "title", test->title,
+                          "unit", test->unit, "arguments", test->arguments, "better",
+                          better_name(test->better), "role", role_name(test->role), "imported",
+                          test->imported, "derived", test->derived, "case", test->description,
+                          "profile", test->profile, "parent", test->parent, "version",
+                          series->version, "details", series_details(series)));
+}
+
+static void note_trial(Ledger *self, const Test *test, const Run *run, const Trial *trial) {
+    const Origin *origin = trial->origin;
+    tell_if_new((Journal *)self, origin->index, 0,
+                json_pack("[sis?s?O?]", "origin", origin->index, origin->invocation, origin->boot,
+                          origin->state));
+    json_t *usage = json_array();
+    for (int field = 0; field < USAGE_COUNT; field++)
+        json_array_append_new(usage, json_from_number(trial->detail->usage.of[field]));
+    json_array_append_new(
+        ((Journal *)self)->rows,
+        json_pack("[siiiisoooo]", "trial", test->index, run->index, origin->index, trial->round,
+                  status_name(trial->status), json_from_number(trial->value), usage,
+                  json_from_text(trial->detail->reason), json_from_text(trial->detail->log)));
+}
+
+json_t *journal_settled_options(const json_t *options) {
+    static const char *const keys[] = {"on", "config", "budget", "boot-method"};
+    json_t *settled = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        json_object_set(settled, keys[i], json_object_get(options, keys[i]));
+    return settled;
+}
+
+static bool commit(Ledger *ledger, const Invocation *invocation, bool durably, GError **error) {
+    Journal *self = (Journal *)ledger;
+    g_autoptr(json_t) line = json_pack("{sO sO sO}", "rows", self->rows, "progress",
+                                       invocation->progress, "warnings", invocation->warnings);
+    if (!self->has_begun)
+        json_object_update_new(line, json_pack("{sb so}", "fresh", true, "settled",
+                                               journal_settled_options(invocation->options)));
+    self->has_begun = true;
+    if (!line_write(self->fd, line, self->syncs ? NULL : error))
+        return self->syncs && fail(error, "cannot write the journal: %s", g_strerror(errno));
+    json_array_clear(self->rows);
+    if (!self->syncs || (!durably && seconds_now() - self->synced_at < 1))
+        return true;
+    self->synced_at = seconds_now();
+    return fdatasync(self->fd) == 0 ||
+           fail(error, "cannot sync the journal: %s", g_strerror(errno));
+}
+
+Ledger *journal_new(int fd, bool syncs) {
+    Journal *self = g_new(Journal, 1);
+    *self = (Journal){{note_run, note_series, note_trial, commit},
+                      fd,
+                      syncs,
+                      false,
+                      0,
+                      json_array(),
+                      json_object()};
+    return &self->ledger;
+}
+
+void journal_free(Ledger *journal) {
+    json_decref(((Journal *)journal)->rows);
+    json_decref(((Journal *)journal)->told);
+    g_free(journal);
+}

@@ -1,0 +1,14 @@
+// A ledger of JSON lines, for a machine that cannot reach the result file. Each line is one commit:
+//   {rows, progress, warnings}, and in a writer's first line also {fresh, settled}
+// The rows are arrays that start with their kind, and refer to earlier ones by the writer's
+// numbers.
+#pragma once
+
+#include "result/ledger.h"
+
+// The options that a machine chooses for itself, and must choose again when it goes on.
+json_t *journal_settled_options(const json_t *options);
+
+// With `syncs`, the descriptor is a file's, and is synced once a second.
+Ledger *journal_new(int fd, bool syncs);
+void journal_free(Ledger *journal);

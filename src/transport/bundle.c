@@ -1,0 +1,36 @@
+#include "transport/bundle.h"
+
+#include "base/files.h"
+#include "base/process.h"
+
+#include <unistd.h>
+
+GBytes *bundle_archive(GError **error) {
+    g_autofree char *helpers = path_of_helper(".");
+    g_autofree char *data = path_of_data(".");
+    return program_output(
+        ARGUMENTS("tar", "-c", "--sort=name", "--mtime=@0", "--owner=0", "--group=0",
+                  "--numeric-owner", "--mode=go-w", "-C", helpers, "mitibench-outpost",
+                  "mitibench-agent", "mitibench-worker-ordinary", "mitibench-worker-hardened",
+                  "mitibench-stand-in", "mitibench-browser", "-C", data, "workloads"),
+        error);
+}
+
+bool bundle_unpack(GBytes *archive, const char *folder, GError **error) {
+    g_autofree char *path = g_build_filename(folder, "bundle.tar", NULL);
+    bool unpacked = g_file_set_contents(path, g_bytes_get_data(archive, NULL),
+                                        (gssize)g_bytes_get_size(archive), error) &&
+                    program_run(ARGUMENTS("tar", "-xm", "--no-same-owner", "-C", folder,
+                                          "--force-local", "-f", path),
+                                NULL, error);
+    unlink(path);
+    return unpacked;
+}
+
+const char *bundle_architecture(void) {
+#ifdef __aarch64__
+    return "aarch64";
+#else
+    return "x86_64";
+#endif
+}

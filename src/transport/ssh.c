@@ -1,0 +1,252 @@
+#include "transport/ssh.h"
+
+#include "base/files.h"
+#include "base/lines.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "transport/bundle.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { COMPLAINT_BYTES = 2048 };
+
+// The remote shell splits these again, so they hold no text of the user's. Orders go by input.
+#define IN_FOLDER "sh -c 'd=${XDG_CACHE_HOME:-$HOME/.cache}/mitibench/programs/%.16s; "
+#define START                                                                                      \
+    IN_FOLDER "echo; test -x \"$d/mitibench-outpost\" && exec \"$d/mitibench-outpost\"; printf "   \
+              "\"{\\042absent\\042:\\042%%s\\042}\\n\" \"$(uname -m)\"'"
+#define COPY                                                                                       \
+    IN_FOLDER "mkdir -p \"$d.$$\" && tar -xmof - -C \"$d.$$\" && { test -d \"$d\" || mv "          \
+              "\"$d.$$\" \"$d\"; }; s=$?; rm -rf \"$d.$$\"; exit $s'"
+
+struct Ssh {
+    char *program, *config;
+    char *start, *copy;
+    int archive;
+};
+
+struct Call {
+    const Ssh *ssh;
+    char *destination;
+    json_t *order;
+    pid_t process; // 0 once it has ended
+    int socket;    // -1 while copying
+    int complaints;
+    GString *input;
+    bool has_copied, wants_copy, hung_up;
+    char *problem;
+};
+
+void ssh_free(Ssh *ssh) {
+    g_free(ssh->program);
+    g_free(ssh->config);
+    g_free(ssh->start);
+    g_free(ssh->copy);
+    close(ssh->archive);
+    g_free(ssh);
+}
+
+bool ssh_check_destinations(const json_t *options, GError **error) {
+    g_auto(GStrv) destinations = json_to_arguments(json_object_get(options, "ssh"));
+    for (GStrv each = destinations; *each; each++) {
+        // The user's ProxyCommand may put it before a shell.
+        if (!g_regex_match_simple("\\A[\\w\\[][\\w.:@/%+=\\[\\]-]*\\z", *each, G_REGEX_RAW, 0))
+            return refuse(error,
+                          "--ssh '%s' is no destination. Give [USER@]HOST or "
+                          "ssh://[USER@]HOST[:PORT], and repeat --ssh for more.",
+                          *each);
+        if (g_strv_contains((const char *const *)each + 1, *each))
+            return refuse(error, "--ssh %s is given twice. Name each host once.", *each);
+    }
+    return true;
+}
+
+Ssh *ssh_new(const json_t *options, GError **error) {
+    if (!ssh_check_destinations(options, error))
+        return NULL;
+
+    g_autoptr(Ssh) ssh = g_new(Ssh, 1);
+    *ssh = (Ssh){program_find("ssh"), json_to_bytes(json_object_get(options, "ssh-config")),
+                 .archive = memfd_create("bundle", MFD_CLOEXEC)};
+    g_autoptr(GBytes) archive =
+        ssh->program || refuse(error, "--ssh needs OpenSSH's client. Install it.")
+            ? bundle_archive(error)
+            : NULL;
+    if (!archive)
+        return NULL;
+    file_write_all(ssh->archive, g_bytes_get_data(archive, NULL), g_bytes_get_size(archive));
+    g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, archive);
+    ssh->start = g_strdup_printf(START, digest);
+    ssh->copy = g_strdup_printf(COPY, digest);
+    return g_steal_pointer(&ssh);
+}
+
+static void spawn(Call *call, bool copying) {
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    // Without these, a host that goes down silently would be waited for for hours.
+    g_strv_builder_add_many(words, call->ssh->program, "-T", "-o", "ServerAliveInterval=15", "-o",
+                            "ConnectTimeout=30", NULL);
+    if (call->ssh->config)
+        g_strv_builder_add_many(words, "-F", call->ssh->config, NULL);
+    g_strv_builder_add_many(words, "--", call->destination,
+                            copying ? call->ssh->copy : call->ssh->start, NULL);
+    g_auto(GStrv) arguments = g_strv_builder_end(words);
+    g_autofree char *archive = g_strdup_printf("/proc/self/fd/%d", call->ssh->archive);
+    int ends[2] = {-1, -1};
+    if (copying)
+        ends[1] = open(archive, O_RDONLY | O_CLOEXEC);
+    else
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends);
+    g_autoptr(GError) cause = NULL;
+    call->socket = ends[0];
+    call->has_copied |= copying;
+    call->wants_copy = false;
+    ChildRequest request = {.arguments = (const char *const *)arguments,
+                            .line = ends[1],
+                            .errors = call->complaints,
+                            .dies_with_us = true};
+    if (ends[1] < 0 || !child_start(&request, &call->process, &cause))
+        call->problem = g_strdup(cause ? cause->message : g_strerror(errno));
+    close(ends[1]);
+}
+
+Call *call_start(const Ssh *ssh, const char *destination, json_t *order) {
+    Call *call = g_new(Call, 1);
+    *call =
+        (Call){ssh, g_strdup(destination), json_incref(order),
+               .complaints = memfd_create("complaints", MFD_CLOEXEC), .input = g_string_new("")};
+    spawn(call, false);
+    return call;
+}
+
+static char *last_complaint(const Call *call) {
+    char text[COMPLAINT_BYTES + 1] = "";
+    off_t size = lseek(call->complaints, 0, SEEK_END);
+    if (pread(call->complaints, text, COMPLAINT_BYTES, MAX(size - COMPLAINT_BYTES, 0)) <= 0)
+        return g_strdup("the connection was lost");
+    const char *line = strrchr(g_strstrip(text), '\n');
+    return text_printable(line ? line + 1 : text);
+}
+
+static void process_ended(Call *call, int status) {
+    bool was_copying = call->socket < 0;
+    close(call->socket);
+    call->socket = -1;
+    call->process = 0;
+    if (!call->hung_up && !call->problem && (call->wants_copy || (was_copying && status == 0)))
+        spawn(call, call->wants_copy);
+    else if (!call->problem)
+        call->problem = last_complaint(call);
+}
+
+// Returns whether the line was ours to deal with. So is whatever the login shell prints.
+static bool heed(Call *call, const json_t *line) {
+    const char *architecture = json_text_at(line, "absent");
+    if (architecture && !call->problem && !text_is(architecture, bundle_architecture()))
+        call->problem = g_strdup_printf(
+            "it is %.20s, and this mitibench is for %s; run it from a machine of that kind",
+            architecture, bundle_architecture());
+    else if (architecture && !call->problem && call->has_copied)
+        call->problem =
+            g_strdup("programs cannot be run from its cache folder; set XDG_CACHE_HOME there");
+    call->wants_copy |= architecture != NULL;
+    if (json_flag_at(line, "ready") && !call->hung_up)
+        line_write(call->socket, call->order, NULL);
+    return !json_is_object(line) || architecture || json_flag_at(line, "ready");
+}
+
+json_t *call_next(Call *call) {
+    int status = 0;
+    if (call->process && call->socket < 0 && waitpid(call->process, &status, WNOHANG) > 0)
+        process_ended(call, status);
+    while (call->process && call->socket >= 0) {
+        const char *end = memchr(call->input->str, '\n', call->input->len);
+        if (end) {
+            g_autoptr(json_t) line =
+                json_loadb(call->input->str, (size_t)(end - call->input->str), 0, NULL);
+            g_string_erase(call->input, 0, end + 1 - call->input->str);
+            if (!heed(call, line))
+                return g_steal_pointer(&line);
+            continue;
+        }
+        char block[16384];
+        ssize_t count = call->input->len < MAX_LINE_BYTES
+                            ? recv(call->socket, block, sizeof block, MSG_DONTWAIT)
+                            : 0;
+        if (count < 0 && (errno == EAGAIN || errno == EINTR))
+            break;
+        if (count > 0)
+            g_string_append_len(call->input, block, count);
+        else
+            process_ended(call, child_finish(call->process, 2));
+    }
+    return NULL;
+}
+
+bool call_has_ended(const Call *call) {
+    return !call->process;
+}
+
+const char *call_problem(const Call *call) {
+    return call->problem;
+}
+
+void call_hang_up(Call *call) {
+    call->hung_up = true;
+    if (call->socket >= 0)
+        shutdown(call->socket, SHUT_WR);
+    else if (call->process)
+        kill(call->process, SIGTERM);
+}
+
+void call_free(Call *call) {
+    close(call->socket);
+    if (call->process)
+        child_finish(call->process, 0);
+    close(call->complaints);
+    g_free(call->destination);
+    json_decref(call->order);
+    g_string_free(call->input, true);
+    g_free(call->problem);
+    g_free(call);
+}
+
+void calls_wait(const GPtrArray *calls) {
+    g_autofree struct pollfd *watched = g_new(struct pollfd, calls->len + 1);
+    for (guint i = 0; i < calls->len; i++)
+        watched[i] = (struct pollfd){((const Call *)calls->pdata[i])->socket, POLLIN, 0};
+    poll(watched, calls->len, 100);
+}
+
+json_t *ssh_ask_all(const Ssh *ssh, json_t *orders, GError **error) {
+    g_autoptr(json_t) answers = json_object();
+    g_autoptr(GPtrArray) calls = list_owning(call_free);
+    for (void *next = json_object_iter(orders); next || calls->len > 0; calls_wait(calls)) {
+        for (; next && calls->len < USUAL_HOSTS_AT_ONCE;
+             next = json_object_iter_next(orders, next)) {
+            json_object_set_new(answers, json_object_iter_key(next), json_null());
+            g_ptr_array_add(
+                calls, call_start(ssh, json_object_iter_key(next), json_object_iter_value(next)));
+        }
+        for (guint i = calls->len; i-- > 0;) {
+            Call *call = calls->pdata[i];
+            json_t *answer = call_next(call);
+            if (!answer && !call_has_ended(call))
+                continue;
+            json_object_set_new(
+                answers, call->destination,
+                answer ? answer : json_pack("{so}", "problem", json_from_text(call->problem)));
+            g_ptr_array_remove_index(calls, i);
+        }
+        if (!interrupt_check(error))
+            return NULL;
+    }
+    return g_steal_pointer(&answers);
+}
