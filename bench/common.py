@@ -1,5 +1,6 @@
 import dataclasses
 import json
+import os
 import pathlib
 import subprocess
 import time
@@ -35,3 +36,13 @@ def measure(*arguments: str) -> Any:
 
 def describe(cost: Any) -> str:
     return f"{cost['cost']:+.1%} ({cost['low']:+.1%} to {cost['high']:+.1%}), {cost['verdict']}"
+
+
+def usage_of(command: list[str]) -> tuple[float, float]:
+    """CPU seconds and peak MiB. A child of this process would count Python's memory as its own."""
+    process = subprocess.Popen(["/usr/bin/time", "-f", "%M", "-o", "peak", *command],
+                               stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise subprocess.CalledProcessError(status, command)
+    return usage.ru_utime + usage.ru_stime, int(pathlib.Path("peak").read_text()) / 1024

@@ -1,23 +1,11 @@
 """reports of a generated composite.xml of 3,220 tests x 40 runs, beside xmllint"""
 
 import os
-import pathlib
 import statistics
-import subprocess
 from collections.abc import Iterator
 
-from bench.common import PROGRAM, Finding
+from bench.common import PROGRAM, Finding, usage_of
 from tests.generated import grid
-
-
-def usage_of(command: list[str]) -> tuple[float, float]:
-    """CPU seconds and peak MiB. A child of this process would count Python's memory as its own."""
-    process = subprocess.Popen(["/usr/bin/time", "-f", "%M", "-o", "peak", *command],
-                               stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        raise subprocess.CalledProcessError(status, command)
-    return usage.ru_utime + usage.ru_stime, int(pathlib.Path("peak").read_text()) / 1024
 
 
 def run() -> Iterator[Finding]:

@@ -50,9 +50,9 @@ def measure(*arguments, **options):
     return report()
 
 
-def start(*arguments, **options):
+def start(*arguments, through=(), **options):
     return subprocess.Popen(
-        [PROGRAM, *map(str, arguments)],
+        [*through, PROGRAM, *map(str, arguments)],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,

@@ -59,7 +59,7 @@ static double greatest_part(const Pair *pair) {
     double most = 0;
     FOR_EACH (const Test, test, pair->result->tests)
         if (test->role == ROLE_WORKLOAD)
-            most = fmax(most, extra(pair, test->asked_id).high / whole(pair, test->asked_id));
+            most = fmax(most, extra(pair, test->asked_id).likely / whole(pair, test->asked_id));
     return fmin(most, 1);
 }
 

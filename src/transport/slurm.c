@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-static const char script[] = "#!/bin/sh\n"
+// It opens its own log, because Slurm would expand a '%' in the folder's name.
+static const char script[] = "#!/bin/sh\nexec >\"$1/$2.log\" 2>&1\n"
                              "[ \"$(uname -m)\" = \"$3\" ] || { echo \"it is $(uname -m), and this "
                              "mitibench is for $3\"; exit 1; }\n"
                              "exec \"$1/mitibench-outpost\" --journal \"$1/$2\"\n";
@@ -68,14 +69,13 @@ json_t *slurm_nodes(const json_t *options, GError **error) {
 bool slurm_submit(const json_t *options, const char *name, const char *node, const char *folder,
                   GError **error) {
     g_autofree char *path = g_build_filename(folder, "job.sh", NULL);
-    g_autofree char *log = g_strconcat(node, ".log", NULL);
     g_auto(GStrv) own = json_to_arguments(json_object_get(options, "sbatch"));
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add(words, "sbatch");
     g_strv_builder_addv(words, (const char **)own);
     // After the user's, so that these stand.
     g_strv_builder_add_many(words, "--exclusive", "--nodes", "1", "--nodelist", node, "--job-name",
-                            name, "--chdir", folder, "--output", log, NULL);
+                            name, "--chdir", folder, "--output", "/dev/null", NULL);
     add_option(words, options, "partition", "--partition");
     add_option(words, options, "constraint", "--constraint");
     g_strv_builder_add_many(words, path, folder, node, bundle_architecture(), NULL);

@@ -22,4 +22,4 @@ def newer_kernel():
 
 def pytest_collection_modifyitems(items):
     """The longest first, so that tests that run side by side end together."""
-    items.sort(key=lambda item: (item.path.name != "test_reboots.py", "kvm" not in item.name))
+    items.sort(key=lambda item: ("reboots" not in item.nodeid, "kvm" not in item.name))

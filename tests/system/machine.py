@@ -68,7 +68,9 @@ def copy_programs(share):
 class Machine:
     """Lives in the working folder. With `uefi` it boots by systemd-boot, and otherwise by GRUB."""
 
-    def __init__(self, first, each="", prepare="", uefi=False):
+    def __init__(self, first, each="", prepare="", uefi=False, network=()):
+        """`network` is a prefix that enters a namespace, whose port 2222 then leads to port 22."""
+        self.network = network
         self.share = pathlib.Path("share")
         copy_programs(self.share)
         for name, script in [("boot.sh", BOOT_SCRIPT), ("first", first), ("each", each),
@@ -86,9 +88,12 @@ class Machine:
     def boot(self, power_is_cut):
         # A CPU that needs no page table isolation, which would slow the emulator severalfold.
         # Each reset gets a new QEMU, because its stale translations can slow GRUB to a crawl.
+        nic = "user,model=virtio,restrict=on,hostfwd=tcp:127.0.0.1:2222-:22"
         qemu = subprocess.Popen([
+            *self.network,
             "qemu-system-x86_64", "-accel", "tcg", "-cpu", "qemu64", "-M", "q35,smm=off",
-            "-m", "1G", "-nodefaults", "-nic", "none", "-display", "none", "-no-reboot",
+            "-m", "1G", "-nodefaults", "-display", "none", "-no-reboot",
+            "-nic", nic if self.network else "none",
             "-chardev", "file,id=console,path=console.log,append=on", "-serial", "chardev:console",
             "-drive", "file=disk.qcow2,if=virtio", *self.firmware,
             "-virtfs", "local,path=share,mount_tag=test,security_model=none",

@@ -1,0 +1,139 @@
+"""--ssh, against Debian's sshd."""
+
+import json
+import os
+import pathlib
+import signal
+import subprocess
+import threading
+
+import pytest
+
+from harness import (RESULT, children_of, codes, lines_of, measure, mitibench, printing, prose,
+                     report, start, wait_until, write)
+from kernels import emulated
+from machine import Machine
+from servers import make_ssh_keys, private_network, sshd_command
+
+BOTH = ["--ssh", "one", "--ssh", "root@two"]
+CONFIGS = ["-c", "a:env=N=1", "-c", "b:env=N=2"]
+
+
+@pytest.fixture
+def ssh(tmp_path):
+    """A prefix and options. The server's programs are those of the folder `bin`, and Debian's."""
+    options = make_ssh_keys("keys")
+    command = (f"{sshd_command(tmp_path / 'keys')} -o ListenAddress=127.0.0.1:2222 -o "
+               f"'SetEnv XDG_CACHE_HOME={tmp_path}/remote PATH={tmp_path}/bin:/usr/bin:/usr/sbin'")
+    with private_network(command) as inside:
+        yield inside, options
+
+
+def counts(document):
+    return {(each["system"], each["config"]): each["n"] for each in document["tests"][0]["results"]}
+
+
+@pytest.mark.sample
+def test_a_whole_run_on_two_hosts(ssh):
+    inside, options = ssh
+    odd = "$(touch x); 'a b\""
+    document = measure("syscall/null", "glibc/ffs", "--size", "smoke", *BOTH, *options, *CONFIGS,
+                       "--rounds", 3, *printing('echo value $((N * ${#1}))'), "sh", odd,
+                       through=inside)
+    assert counts(document) == {(host, config): 3 for host in ("one", "two") for config in "ab"}
+    assert all(each["status"] == "ok" for test in document["tests"] for each in test["results"])
+    assert {each["mean"] for each in document["tests"][2]["results"]} == {len(odd), 2 * len(odd)}
+    assert document["fleet"][0]["machines"] == 2
+    assert "Cost on each machine" in pathlib.Path("r.html").read_text()
+    assert len(list(pathlib.Path("remote/mitibench/programs").iterdir())) == 1
+
+
+def test_a_host_that_cannot_be_reached_is_named_and_made_up(ssh):
+    inside, options = ssh
+    document = measure("syscall/null", "--ssh", "one", "--ssh", "dead", "--ssh", "stranger",
+                       *options, *CONFIGS, "--rounds", 2, through=inside, status=1)
+    texts = [each["text"] for each in document["warnings"] if each["code"] == "unfinished"]
+    assert "dead" in texts[0] and "refused" in texts[0]
+    assert "stranger" in texts[1] and "Host key verification failed" in texts[1]
+    config = options[1]
+    config.write_text(config.read_text().replace("Host dead", "Host x").replace("stranger", "y"))
+    mitibench("resume", RESULT, through=inside)
+    assert list(counts(report()).values()) == [2] * 6 and "unfinished" not in codes(report())
+
+
+STALLS = printing("echo >> calls; [ $(wc -l < calls) != 4 ] || { touch stalled; exec sleep 999; }; "
+                  "echo value $N")
+
+
+@pytest.mark.parametrize("how", ["cut", "ctrl-c"])
+def test_a_stop_midway_ends_the_remote_work_and_resumes(ssh, how):
+    inside, options = ssh
+    process = start("run", "--ssh", "one", *options, *CONFIGS, "--rounds", 4, "-o", RESULT, *STALLS,
+                    through=inside)
+    wait_until(pathlib.Path("stalled").exists)
+    if how == "cut":
+        os.kill(children_of(process.pid)[0], signal.SIGKILL)
+    else:
+        process.send_signal(signal.SIGINT)
+    said = process.communicate()[1]
+    assert process.returncode == (1 if how == "cut" else 130), said
+    assert sum(counts(report()).values()) == 3
+    outposts = ["pgrep", "-f", f"^{os.getcwd()}/remote/"]
+    wait_until(lambda: subprocess.run(outposts, capture_output=True).returncode == 1)
+    mitibench("resume", RESULT, through=inside)
+    assert counts(report()) == {("one", "a"): 4, ("one", "b"): 4} and len(lines_of("calls")) == 9
+
+
+def test_another_architecture_is_named(ssh):
+    inside, options = ssh
+    write("bin/uname", "#!/bin/sh\necho riscv64\n").chmod(0o755)
+    said = mitibench("run", "syscall/null", "--ssh", "one", *options, through=inside, status=1)
+    assert "it is riscv64" in said.stderr
+
+
+def test_guests_on_a_host(ssh, kernel):
+    inside, options = ssh
+    arguments = ["syscall/null", "--ssh", "one", *options, *emulated(kernel), "--rounds", 1]
+    assert "qemu-system" in mitibench("run", *arguments, "--dry-run", through=inside).stdout
+    off, default = measure(*arguments, through=inside, timeout=900)["runs"]
+    assert "pti" in default["mechanisms"] and not off["mechanisms"] and off["system"] == "one"
+
+
+def test_status_marks_the_odd_one_out(ssh, tmp_path):
+    inside, options = ssh
+    write("planted", "Vulnerable\n")
+    target = "/sys/devices/system/cpu/vulnerabilities/meltdown"
+    write("odd", f"#!/bin/sh\nmount --bind {tmp_path}/planted {target}\n"
+          f"exec {sshd_command(tmp_path / 'keys')} -i -o 'SetEnv XDG_CACHE_HOME={tmp_path}/remote'\n")
+    options[1].write_text(f"Host odd\n  ProxyCommand unshare -m sh -c 'mount -t tmpfs tmpfs /run; "
+                          f"mkdir /run/sshd; . {tmp_path}/odd'\n" + options[1].read_text())
+    arguments = ["status", *BOTH, "--ssh", "odd", "--ssh", "dead", *options]
+    hosts = json.loads(mitibench(*arguments, "--json", through=inside, status=1).stdout)["hosts"]
+    assert [host["odd"] for host in hosts.values()] == [False, False, True, None]
+    assert "meltdown" in hosts["odd"]["differences"]
+    assert "differs in" in prose(mitibench(*arguments, through=inside, status=1).stdout)
+
+
+def test_the_controller_drives_a_hosts_reboots():
+    with private_network() as inside:
+        machine = Machine(first="", network=inside, each=f"""
+            modprobe virtio_net; mkdir -p /run/sshd; cp -r /mnt/keys /run
+            ip link set eth0 up; ip addr add 10.0.2.15/24 dev eth0; {sshd_command("/run/keys")}
+            touch /mnt/up; until [ -e /mnt/done ]; do sleep 1; done""")
+        options = make_ssh_keys("share/keys")
+        power = threading.Thread(target=machine.run)
+        power.start()
+        try:
+            wait_until((machine.share / "up").exists, 900)
+            arguments = ["syscall/null", "--ssh", "root@guest", *options, "--on", "reboot",
+                         "--rounds", 1]
+            asked = mitibench("run", *arguments, through=inside, status=2).stderr
+            assert "5 times by grub" in prose(asked) and "--yes" in asked
+            document = measure(*arguments, "--yes", through=inside, timeout=2400)
+        finally:
+            (machine.share / "done").touch()
+            power.join()
+    assert counts(document) == {("guest", "off"): 1, ("guest", "default"): 1}
+    assert [bool(run["mechanisms"]) for run in document["runs"]] == [False, True]
+    assert sum("mitigations=off" in line for line in machine.boots) == 2
+    machine.assert_as_it_began()
