@@ -34,7 +34,8 @@ def write_journal(file: TextIO, order: Any, tests: int, rounds: int, cost: float
     noise = random.Random(node)
     commit([["origin", 0, order["id"], f"boot of {node}", None]] + [
         ["run", number, {"system": node, "config": config, "method": "host",
-                         "facts": {"cpu": "Generated CPU"}, "state": {"mechanisms": ["pti"] * number}}]
+                         "facts": {"cpu": "Generated CPU"},
+                         "state": {"mechanisms": ["pti"] * number}}]
         for number, config in enumerate(CONFIGS)])
     for test in range(tests):
         about = {"id": f"generated/{test}", "unit": "s", "better": "lower"}

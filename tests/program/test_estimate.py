@@ -89,7 +89,7 @@ def test_a_running_process_and_the_machine():
 
 
 def plant_calibration(**changes):
-    """A comparison in which a null call takes 3 ns with this machine's mechanisms, and 1 without."""
+    """In it, a null call takes 3 ns with this machine's mechanisms, and 1 without."""
     measure("syscall/null", "-c", "with:", "-c", "without:", "--rounds", 3, "--size", "smoke")
     with sqlite3.connect(RESULT) as database:
         database.execute("UPDATE trials SET value = 3 - 2 * run + round / 1000.0")

@@ -131,8 +131,8 @@ def test_a_server_from_the_pre_script_lives_on_and_runs_under_each_config():
 
 def test_the_environment_and_the_files_that_override():
     folder = profile("""
-        [ "$HOME" = "$PWD/" ] && [ $NUM_CPU_JOBS = $((2 * NUM_CPU_CORES)) ] && [ $SYS_MEMORY -gt 0 ] &&
-          echo "Score: $NUM_CPU_CORES" > $LOG_FILE
+        [ "$HOME" = "$PWD/" ] && [ $NUM_CPU_JOBS = $((2 * NUM_CPU_CORES)) ] &&
+          [ $SYS_MEMORY -gt 0 ] && echo "Score: $NUM_CPU_CORES" > $LOG_FILE
         echo 3.1 > ~/pts-test-version; echo ms > ~/pts-results-scale; echo $OS_TYPE > ~/pts-footnote
         echo LIB > ~/pts-results-proportion; echo Told > ~/pts-test-description""",
                      install="echo 'int main(){}' > a.c; cc $CFLAGS -o a a.c")
@@ -311,7 +311,7 @@ def test_broken_xml_names_its_line():
 def test_a_long_suite_resumes_after_an_interrupt():
     folder = profile(f"""
         echo "Score: $1" > $LOG_FILE
-        [ $1 != 100 ] || [ -e {os.getcwd()}/stalled ] || {{ touch {os.getcwd()}/stalled; sleep 99; }}""")
+        cd {os.getcwd()}; [ $1 != 100 ] || [ -e stalled ] || {{ touch stalled; sleep 99; }}""")
     mitibench("install", folder)
     long = suite("long", [{"Test": "local/demo", "Arguments": str(number),
                            "Description": f"Case {number}"} for number in range(1, 323)])

@@ -104,7 +104,8 @@ def test_status_marks_the_odd_one_out(ssh, tmp_path):
     write("planted", "Vulnerable\n")
     target = "/sys/devices/system/cpu/vulnerabilities/meltdown"
     write("odd", f"#!/bin/sh\nmount --bind {tmp_path}/planted {target}\n"
-          f"exec {sshd_command(tmp_path / 'keys')} -i -o 'SetEnv XDG_CACHE_HOME={tmp_path}/remote'\n")
+          f"exec {sshd_command(tmp_path / 'keys')} -i "
+          f"-o 'SetEnv XDG_CACHE_HOME={tmp_path}/remote'\n")
     options[1].write_text(f"Host odd\n  ProxyCommand unshare -m sh -c 'mount -t tmpfs tmpfs /run; "
                           f"mkdir /run/sshd; . {tmp_path}/odd'\n" + options[1].read_text())
     arguments = ["status", *BOTH, "--ssh", "odd", "--ssh", "dead", *options]
