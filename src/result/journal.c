@@ -18,10 +18,10 @@ static void tell_if_new(Journal *self, guint first, guint second, json_t *row) {
     g_autoptr(json_t) owned = row;
     g_autofree char *key =
         g_strdup_printf("%s %u %u", json_string_value(json_array_get(row, 0)), first, second);
-    if (json_equal(json_object_get(self->told, key), row))
+    if (json_equal(json_object_get(self->told, key), owned))
         return;
-    json_object_set(self->told, key, row);
-    json_array_append(self->rows, row);
+    json_object_set(self->told, key, owned);
+    json_array_append(self->rows, owned);
 }
 
 static void note_run(Ledger *self, const Run *run) {

@@ -197,7 +197,8 @@ static void find_in_text(Search search, const char *log, GArray *values) {
     const char *end = start + strcspn(start, "\n");
     while (start > template && *start != '\n')
         start--;
-    g_autofree char *line = search.line = g_strndup(start, (gsize)(end - start));
+    g_autofree char *line = g_strndup(start, (gsize)(end - start));
+    search.line = line;
     g_autoptr(GString) separators = search.separators = g_string_new("()\t");
     if (text_is(element(&search, "FileFormat"), "CSV"))
         g_string_append_c(separators, ',');

@@ -42,7 +42,9 @@ def test_bad_usage_is_explained_and_writes_nothing(arguments, said):
     assert not os.listdir()
 
 
-@pytest.mark.parametrize("command", ["status", "run", "resume", "abort", "report", "list"])
+@pytest.mark.parametrize("command", [
+    "status", "run", "attribute", "estimate", "resume", "abort", "report", "merge", "edit", "list",
+    "install"])
 def test_help(command):
     assert f"  {command} " in mitibench("--help").stdout
     text = mitibench(command, "--help").stdout
