@@ -18,5 +18,5 @@ typedef struct {
 
 Forecast forecast_of(const Counts *counts, const Prices *prices);
 
-// What it cannot see, as texts. `mechanisms` are those in use.
-json_t *forecast_blind_spots(const Counts *counts, const json_t *mechanisms, bool calibrated);
+// What it cannot see, as texts. `in_use` names mechanisms.
+json_t *forecast_blind_spots(const Counts *counts, const json_t *in_use, bool calibrated);

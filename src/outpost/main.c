@@ -114,7 +114,8 @@ static bool serve_controller(GError **error) {
     stop_on_hang_up();
     g_autoptr(GError) cause = NULL;
     json_t *answer = obey(order, &cause);
-    answer = answer ? answer : json_pack("{so}", "problem", json_from_text(cause->message));
+    if (!answer)
+        answer = json_pack("{so}", "problem", json_from_text(cause ? cause->message : "it failed"));
     json_object_set_new(answer, "last", json_true());
     return tell(answer);
 }

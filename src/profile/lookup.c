@@ -34,8 +34,10 @@ static const char *version_in(const char *name) {
 }
 
 static bool fits(const char *candidate, const char *name) {
-    size_t length = *version_in(name) ? (size_t)(strrchr(name, '.') + 1 - name) : strlen(name);
-    return strncmp(candidate, name, length) == 0 &&
+    g_autofree char *start = g_strdup(name);
+    if (*version_in(start))
+        strrchr(start, '.')[1] = '\0';
+    return g_str_has_prefix(candidate, start) &&
            version_in(candidate) - candidate == version_in(name) - name;
 }
 

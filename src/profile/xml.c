@@ -39,7 +39,7 @@ static xmlDoc *parse(const char *path, GError **error) {
     const char *text = g_bytes_get_data(contents, &size);
     xmlSetGenericErrorFunc(NULL, say_nothing);
     xmlResetLastError();
-    g_autoptr(xmlDoc) document = xmlReadMemory(text_or(text, ""), (int)size, path, NULL, QUIETLY);
+    g_autoptr(xmlDoc) document = xmlReadMemory(text, (int)size, path, NULL, QUIETLY);
     if (document && document->intSubset)
         return (void)refuse(error, "%s:1: it has a DOCTYPE. Remove that.", path), NULL;
     bool is_suite = g_str_has_suffix(path, "suite-definition.xml");

@@ -168,7 +168,8 @@ def test_bad_input_is_named_and_leaves_the_output_alone(text, message):
     assert pathlib.Path("out.html").read_text() == "before"
 
 
-@pytest.mark.parametrize("row, line", [("t,{},1,s,lower,,", 1002), ("t,a,{},s,lower,1,3", 5003)])
+@pytest.mark.parametrize("row, line", [("t,{},1,s,lower,,", 10002),
+                                       ("t,a,{},s,lower,1,3", 5003)])
 def test_a_file_past_a_limit_is_refused_where_it_passes_it(row, line):
     pathlib.Path("c.csv").write_text("test,config,value,unit,better,se,n\n"
                                      + "\n".join(map(row.format, range(20000))))

@@ -82,7 +82,7 @@ def test_bare_run_compares_what_it_can_and_names_the_rest(fake_kernel):
 
 
 @pytest.mark.parametrize("config, reason", [
-    ("hardened-build", "cannot rebuild"),
+    ("hardened-build", "only built-in workloads have a hardened build"),
     ("b:cflags=-O3", "no build step"),
     ("b:env=SET=already", "same state"),
 ])

@@ -12,7 +12,8 @@ plain_build_only = pytest.mark.skipif(SANITIZED, reason="this looks at the shipp
 
 def test_every_built_in_gives_a_number_or_says_what_it_lacks():
     listed = {each["name"]: each for each in
-              json.loads(mitibench("list", "--json").stdout)["workloads"]}
+              json.loads(mitibench("list", "built-in", "--json").stdout)["workloads"]}
+    assert len(listed) > 30
     document = measure("built-in", "-c", "a:", "-c", "hardened-build", "--rounds", 1,
                        "--size", "smoke")
     assert {test["id"] for test in document["tests"]} == set(listed)
