@@ -11,3 +11,5 @@ def own_folder(tmp_path, monkeypatch):
 def pytest_addoption(parser):
     parser.addoption("--large", action="store_true",
                      help="also run the system tests that download very large sources")
+    parser.addoption("--kills", type=int, default=20, help="how often to kill one run")
+    parser.addoption("--fuzz-seconds", type=int, help="run each fuzzer this long")

@@ -8,6 +8,7 @@
 #include "base/guest_layout.h"
 #include "base/lines.h"
 #include "base/process.h"
+#include "base/scratch.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "base/warning.h"

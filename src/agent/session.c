@@ -17,6 +17,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { EXIT_SKIPPED = 77, MAX_LOG_BYTES = 64 * 1024 };
@@ -43,12 +44,15 @@ static void free_pattern(GRegex *pattern) {
 
 // A failure shows in the first trial that needs them.
 static void furnish(const char *scratch, uid_t user) {
-    static const char *const folders[] = {"home", "tmp", "."};
+    static const char *const folders[] = {"home", "tmp"};
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
         g_autofree char *path = g_build_filename(scratch, folders[i], NULL);
         if (g_mkdir_with_parents(path, 0700) != 0 || (user && chown(path, user, user) != 0))
             return;
     }
+    // It stays root's, and sticky, so that the workload's user cannot swap what root makes in it.
+    if (user && chown(scratch, 0, user) == 0)
+        chmod(scratch, S_ISVTX | S_IRWXU | S_IRWXG);
 }
 
 Session *session_new(const Workload *workload, json_t *configs, const char *scratch,
@@ -159,7 +163,7 @@ static bool read_own_metrics(const Session *session, Setup *setup, Ending *endin
 
 static void put_readings(json_t *reply, const Session *session, Setup *setup, Ending *ending) {
     const GPtrArray *metrics = session->workload->metrics;
-    g_autofree Reading *readings = g_new(Reading, metrics->len);
+    g_autofree Reading *readings = g_new0(Reading, metrics->len);
     guint own = 0;
     while (own < metrics->len && !metric_sensor(metrics->pdata[own]))
         own++;

@@ -279,7 +279,7 @@ static void stop_server(Steps *steps, Ending *ending) {
 }
 
 static bool check(Steps *steps, Setup *setup, Ending *ending, GError **error) {
-    g_autofree char *path = g_build_filename(steps->scratch, "home", "trial-output", NULL);
+    g_autofree char *path = g_build_filename(steps->scratch, ".trial-output", NULL);
     g_auto(Ending) checked = {0};
     Launch request = launch_for(steps, setup, false);
     g_auto(GStrv) environment =

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,32 +92,6 @@ GStrv folder_names(const char *path) {
     g_ptr_array_sort(names, by_name);
     g_ptr_array_add(names, NULL);
     return (GStrv)g_ptr_array_free(names, false);
-}
-
-Scratch *scratch_new_in(const char *parent, GError **error) {
-    g_autofree char *relative = g_build_filename(parent, "mitibench-XXXXXX", NULL);
-    g_autofree char *path = g_canonicalize_filename(relative, NULL);
-    if (g_mkdtemp(path))
-        return g_steal_pointer(&path);
-    (void)fail(error, "cannot make a folder in %s: %s. Set TMPDIR to a writable one.", parent,
-               g_strerror(errno));
-    return NULL;
-}
-
-Scratch *scratch_new(GError **error) {
-    return scratch_new_in(g_get_tmp_dir(), error);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
-    (void)status, (void)type, (void)place;
-    remove(path);
-    return 0;
-}
-
-void scratch_remove(Scratch *path) {
-    if (path)
-        nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
-    g_free(path);
 }
 
 char *path_of_self(void) {

@@ -21,13 +21,6 @@ char *file_find_program(const char *name, const char *search, const char *folder
 // Sorted. Empty when the folder cannot be read.
 GStrv folder_names(const char *path);
 
-// A private folder, removed with all that it holds when a g_autoptr(Scratch) leaves scope.
-typedef char Scratch;
-Scratch *scratch_new(GError **error);
-Scratch *scratch_new_in(const char *parent, GError **error);
-void scratch_remove(Scratch *path);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scratch, scratch_remove)
-
 // Our helper programs and data, in the build tree or as installed.
 char *path_of_self(void);
 char *path_of_helper(const char *name);

@@ -4,6 +4,7 @@ shared_sources += files(
   'lines.c',
   'outcome.c',
   'process.c',
+  'scratch.c',
   'text.c',
   'units.c',
   'warning.c',

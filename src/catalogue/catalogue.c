@@ -2,11 +2,13 @@
 
 #include "base/files.h"
 #include "base/list.h"
+#include "base/scratch.h"
 #include "profile/lookup.h"
 #include "profile/recipe.h"
 #include "profile/selection.h"
 #include "workload/built_in.h"
 #include "workload/definition.h"
+#include "workload/room.h"
 #include "workload/schema.h"
 
 #include <string.h>
@@ -147,8 +149,18 @@ static bool add_folder(Catalogue *catalogue, const char *root, const char *withi
     return true;
 }
 
+static bool check_folders(const json_t *options, GError **error) {
+    g_autofree char *cache = json_to_bytes(json_object_get(options, "cache"));
+    g_autofree char *scratch = room_folder(options);
+    return folder_check_trust(cache, "XDG_CACHE_HOME", error) &&
+           folder_check_trust(scratch, json_object_get(options, "scratch") ? "--scratch" : "TMPDIR",
+                              error);
+}
+
 Catalogue *catalogue_load(json_t *options, GError **error) {
     catalogue_settle_folders(options);
+    if (!check_folders(options, error))
+        return NULL;
     g_autoptr(Catalogue) catalogue = g_new(Catalogue, 1);
     *catalogue = (Catalogue){
         list_owning(workload_free), list_owning(suite_free), json_incref(options),

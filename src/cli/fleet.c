@@ -1,6 +1,7 @@
 #include "cli/fleet.h"
 
 #include "base/list.h"
+#include "base/scratch.h"
 #include "base/warning.h"
 #include "cli/command.h"
 #include "cli/conduct.h"
@@ -32,7 +33,8 @@ bool fleet_settle_options(json_t *options, GError **error) {
         if (absolute)
             json_object_set_new(options, paths[i], json_from_bytes(absolute));
     }
-    return true;
+    g_autofree char *journals = json_to_bytes(json_object_get(options, "journals"));
+    return !journals || folder_check_trust(journals, "--journals", error);
 }
 
 static bool print_or_ask(const GString *text, const json_t *options, bool agreed, GError **error) {

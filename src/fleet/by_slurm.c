@@ -1,6 +1,7 @@
 #include "base/files.h"
 #include "base/list.h"
 #include "base/process.h"
+#include "base/scratch.h"
 #include "fleet/fleet.h"
 #include "transport/bundle.h"
 #include "transport/slurm.h"

@@ -1,5 +1,5 @@
 // The sensors, on a planted sysroot.
-#include "base/files.h"
+#include "base/scratch.h"
 #include "trial/sensors.h"
 #include "workload/sensor_metrics.h"
 
