@@ -27,6 +27,7 @@ add_project_arguments(
 
 helper_folder = get_option('libexecdir') / 'mitibench'
 data_folder = get_option('datadir') / 'mitibench'
+docs_folder = get_option('datadir') / 'doc/mitibench'
 includes = include_directories('.', 'src')
 
 # The worker and the agent are static so that they start fast and run anywhere. Sanitizers cannot
@@ -65,7 +66,10 @@ foreach name, folder : {'HELPERS': helper_folder, 'DATA': data_folder}
 endforeach
 configure_file(
   output: 'build_config.h',
-  configuration: from_bindir + {'MITIBENCH_VERSION': '"@0@"'.format(meson.project_version())},
+  configuration: from_bindir + {
+    'MITIBENCH_VERSION': '"@0@"'.format(meson.project_version()),
+    'DOCS_FOLDER': '"@0@"'.format(get_option('prefix') / docs_folder),
+  },
 )
 
 maths = cc.find_library('m')
@@ -138,6 +142,28 @@ executable(
   install: true,
   install_dir: helper_folder,
 )
-executable('mitibench', cli_sources, dependencies: core, install: true)
+commands = static_library('commands', cli_sources, dependencies: core)
+executable('mitibench', 'src/cli/main.c', link_with: commands, dependencies: core, install: true)
+
+shared_folder = get_option('datadir')
+custom_target(
+  'manual',
+  command: [
+    executable('write-manual', manual_sources, link_with: commands, dependencies: core),
+    '@OUTDIR@',
+  ],
+  output: ['man1', 'mitibench.bash', '_mitibench', 'mitibench.fish'],
+  install: true,
+  install_dir: [
+    get_option('mandir'),
+    shared_folder / 'bash-completion/completions',
+    shared_folder / 'zsh' / get_option('zsh_functions'),
+    shared_folder / 'fish/vendor_completions.d',
+  ],
+)
+install_data('README.md', install_dir: docs_folder)
+install_subdir('docs', install_dir: docs_folder)
+install_subdir('examples', install_dir: docs_folder)
 
 subdir('tests/unit')
+subdir('tests/fuzz')

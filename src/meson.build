@@ -25,6 +25,7 @@ subdir('outpost')
 subdir('browser')
 subdir('stand_in')
 subdir('cli')
+subdir('manual')
 
 shared_code = static_library(
   'shared',

@@ -4,17 +4,19 @@
 
 enum { WIDTH = 80, HELP_COLUMN = 26 };
 
+const char help_purpose[] =
+    "mitibench measures what CPU vulnerability mitigations cost on this machine.";
+const char help_start[] = "Start with 'mitibench status' and 'mitibench run'.\n"
+                          "'mitibench COMMAND --help' gives a command's options and examples.";
+const char help_statuses[] = "0 all measured; 1 a trial failed or a config did not take effect;\n"
+                             "2 bad usage or input; 130 interrupted.";
+
 void help_overview(GString *out) {
-    g_string_append(
-        out, "mitibench measures what CPU vulnerability mitigations cost on this machine.\n\n"
-             "Usage: mitibench COMMAND [OPTION...]\n\nCommands:\n");
+    g_string_append_printf(out, "%s\n\nUsage: mitibench COMMAND [OPTION...]\n\nCommands:\n",
+                           help_purpose);
     for (const Command *const *command = commands; *command; command++)
         g_string_append_printf(out, "  %-11s%s\n", (*command)->name, (*command)->summary);
-    g_string_append(
-        out, "\nStart with 'mitibench status' and 'mitibench run'.\n"
-             "'mitibench COMMAND --help' gives a command's options and examples.\n\n"
-             "Exit status: 0 all measured; 1 a trial failed or a config did not take effect;\n"
-             "2 bad usage or input; 130 interrupted.\n");
+    g_string_append_printf(out, "\n%s\n\nExit status: %s\n", help_start, help_statuses);
 }
 
 static void append_option(const Option *option, GString *out) {

@@ -188,8 +188,26 @@ static json_t *list_all(Catalogue *catalogue, const json_t *names, GError **erro
                   : NULL;
 }
 
+// For completion, so it looks at nothing on the machine.
+static bool print_names(const Catalogue *catalogue, const char *kind, GError **error) {
+    g_autoptr(GString) out = g_string_new("");
+    if (text_is(kind, "presets")) {
+        g_autoptr(GPtrArray) presets = presets_list();
+        FOR_EACH (const Preset, preset, presets)
+            g_string_append_printf(out, "%s\n", preset->name);
+    } else {
+        FOR_EACH (const Workload, workload, catalogue->workloads)
+            g_string_append_printf(out, "%s\n", workload->id);
+        FOR_EACH (const Suite, suite, catalogue->suites)
+            g_string_append_printf(out, "%s\n", suite->name);
+    }
+    return console_print(out, error);
+}
+
 static int run(json_t *options, GError **error) {
     g_autoptr(Catalogue) catalogue = catalogue_load(options, error);
+    if (catalogue && json_text_at(options, "names"))
+        return !print_names(catalogue, json_text_at(options, "names"), error);
     g_autoptr(json_t) all =
         catalogue ? list_all(catalogue, json_object_get(options, "arguments"), error) : NULL;
     if (!all)
@@ -206,9 +224,15 @@ static int run(json_t *options, GError **error) {
     return !console_print(out, error);
 }
 
-static const Option options[] = {
-    SIZE_OPTION, SET_OPTION, PROFILES_OPTION, {"json", 0, OPTION_FLAG, NULL, "Print JSON", 0, 0},
-    HELP_OPTION, {0}};
+static const Option options[] = {SIZE_OPTION,
+                                 SET_OPTION,
+                                 PROFILES_OPTION,
+                                 {"json", 0, OPTION_FLAG, NULL, "Print JSON", 0, 0},
+                                 {"names", 0, OPTION_CHOICE, "workloads|presets",
+                                  "Print only all the names, one a line. Suites count as workloads",
+                                  0, 0},
+                                 HELP_OPTION,
+                                 {0}};
 
 const Command list_command = {
     .name = "list",

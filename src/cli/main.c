@@ -8,11 +8,6 @@
 #include <locale.h>
 #include <stdlib.h>
 
-const Command *const commands[] = {&status_command,   &run_command,     &attribute_command,
-                                   &estimate_command, &resume_command,  &abort_command,
-                                   &report_command,   &merge_command,   &edit_command,
-                                   &list_command,     &install_command, NULL};
-
 static const Command *find_command(const char *name, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const Command *const *command = commands; *command; command++) {

@@ -1,5 +1,6 @@
 cli_sources += files(
   'abort.c',
+  'commands.c',
   'conduct.c',
   'console.c',
   'dry_run.c',
@@ -10,8 +11,7 @@ cli_sources += files(
   'help.c',
   'install.c',
   'list.c',
-  'main.c',
-  'merge.c',
+    'merge.c',
   'options.c',
   'plan_file.c',
   'report.c',

@@ -1,0 +1,1 @@
+manual_sources = files('completions.c', 'main.c', 'pages.c')

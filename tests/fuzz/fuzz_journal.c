@@ -1,0 +1,15 @@
+#include "fuzzing.h"
+#include "result/fold.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    GError *error = NULL;
+    g_autoptr(Result) result = result_new();
+    g_autoptr(json_t) options = json_pack("{ss}", "machine", "node");
+    Invocation *invocation = result_add_invocation(
+        result, &(Invocation){.id = "fuzzed", .started = "", .options = options});
+    g_autoptr(Fold) fold = fold_new(result, NULL, invocation);
+    // The lines before a damaged one are kept, so they must report too.
+    explained(fold_file(fold, plant("journal", data, size), &error), &error);
+    render_all(result);
+    return 0;
+}

@@ -1,0 +1,36 @@
+// Each part of the input is a path, a newline and the text of that file, as a capture holds them.
+#include "base/scratch.h"
+#include "fuzzing.h"
+#include "machine/cpu.h"
+#include "machine/facts.h"
+#include "machine/state.h"
+
+#include <string.h>
+
+static void plant_capture(const uint8_t *data, size_t size) {
+    g_autofree char *text = g_strndup((const char *)data, size);
+    g_auto(GStrv) parts = g_strsplit(text, "\f", -1);
+    for (GStrv part = parts; *part; part++) {
+        char *newline = strchr(*part, '\n');
+        if (!newline)
+            continue;
+        g_autofree char *path = g_strdup_printf("root/%.*s", (int)(newline - *part), *part);
+        g_autofree char *folder = g_path_get_dirname(path);
+        if (!strstr(path, "..") && g_mkdir_with_parents(folder, 0700) == 0)
+            g_file_set_contents_full(path, newline + 1, -1, 0, 0600, NULL);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    g_autoptr(Scratch) root = g_strdup("root");
+    plant("root/proc/version", "", 0);
+    plant_capture(data, size);
+    g_autoptr(Sysroot) sysroot = sysroot_open(root, NULL);
+    g_autoptr(json_t) cpu = cpu_describe(sysroot);
+    json_decref(facts_describe(sysroot, cpu));
+    g_autoptr(json_t) machine = state_of_machine(sysroot);
+    g_autoptr(json_t) state = state_of_process(machine, speculation_of_sysroot(sysroot));
+    json_decref(state_flatten(state));
+    g_assert_true(state_same(state, state));
+    return 0;
+}

@@ -1,0 +1,11 @@
+# Only Clang links these: see `./dev fuzz`.
+fuzzers = []
+foreach name : ['csv', 'hyperfine', 'journal', 'output', 'profile', 'sysfs', 'xml', 'yaml']
+  fuzzers += executable(
+    'fuzz-' + name, 'fuzz_' + name + '.c', 'fuzzing.c',
+    dependencies: core,
+    link_args: ['-fsanitize=fuzzer'],
+    build_by_default: false,
+  )
+endforeach
+alias_target('fuzzers', fuzzers)

@@ -1,0 +1,85 @@
+"""Runs each libFuzzer target on seeds made here: briefly, or for --fuzz-seconds."""
+
+import json
+import os
+import pathlib
+import shutil
+import subprocess
+import tarfile
+
+import pytest
+
+from harness import PROGRAM, RESULT, ROOT, mitibench
+from journals import generate
+from profiles import menu, profile
+
+KEPT = ROOT / "tests" / "kept" / "format-1.mitibench"
+
+
+def exported(name):
+    sources = [KEPT, ROOT / "examples" / "coffee-lake-2019.csv"]
+    return [mitibench("report", source, "--format", name, *only).stdout
+            for source, only in zip(sources, [[], ["--only", "redis"]])]
+
+
+def hyperfine():
+    return [json.dumps({"results": [
+        {"command": f"sleep {n}", "mean": n, "times": [n, n + 0.1, n + 0.3],
+         "exit_codes": [0, 0, n - 1], "parameters": {"n": str(n)}} for n in (1, 2)]})]
+
+
+def journal():
+    generate(PROGRAM, RESULT, 1, 2, 3, lambda node: 0.1)
+    return [path.read_text() for path in pathlib.Path("journals").glob("*/*.jsonl")]
+
+
+def profile_and_log():
+    parsers = [{"OutputTemplate": "Score: #_RESULT_# min #_MIN_RESULT_#", "LineHint": "Score"},
+               {"OutputTemplate": "a,#_RESULT_#", "FileFormat": "CSV", "MultiMatch": "AVERAGE",
+                "LineAfterHint": "then", "DivideResultBy": 2, "ResultScale": "ms"}]
+    folder = profile("", results={"ResultsParser": parsers},
+                     settings={"Option": menu("size", {"Small": "1", "Large": "2"})},
+                     downloads={"URL": "http://127.0.0.1/a.tar", "MD5": "0" * 32, "FileSize": 1})
+    names = "test-definition.xml", "results-definition.xml", "downloads.xml"
+    return ["\f".join([(folder / name).read_text() for name in names]
+                      + ["Score: 12.5 min 3\na,1:02\nthen\na,4\nthen\n"])]
+
+
+def sysfs():
+    mitibench("status", "--capture", "capture.tar.gz")
+    with tarfile.open("capture.tar.gz") as archive:
+        parts = [f"{each.name}\n" + archive.extractfile(each).read(2500).decode(errors="replace")
+                 for each in archive if each.isfile()]
+    return ["\f".join(parts[start:start + 12]) for start in range(0, len(parts), 6)]
+
+
+SEEDS = {
+    "csv": lambda: exported("csv") + ["A title\n\nTest;Config;Value\nx;off;1,5\nx;default;2,5\n"],
+    "hyperfine": hyperfine,
+    "journal": journal,
+    "output": lambda: ["value 1,234.5 ms\n", "rate: 3e4 KiB/s\n", "all 1:02:03.5\n"],
+    "profile": profile_and_log,
+    "sysfs": sysfs,
+    "xml": lambda: exported("openbenchmarking"),
+    "yaml": lambda: [path.read_text() for path in sorted(ROOT.glob("workloads/*.yaml"))],
+}
+
+
+@pytest.mark.parametrize("target", SEEDS)
+def test_nothing_crashes_leaks_or_hangs(target, request):
+    corpus = pathlib.Path("corpus")
+    corpus.mkdir()
+    for number, seed in enumerate(SEEDS[target]()):
+        (corpus / str(number)).write_text(seed)
+    seconds = request.config.getoption("--fuzz-seconds")
+    extent = [f"-max_total_time={seconds}"] if seconds else ["-runs=500", "-seed=1"]
+    folder = ROOT / "build-fuzz"
+    done = subprocess.run(
+        [folder / "tests" / "fuzz" / f"fuzz-{target}", corpus, *extent, "-max_len=16384",
+         "-timeout=60", "-print_final_stats=1"], env={**os.environ, "G_SLICE": "always-malloc"},
+        capture_output=True, text=True, errors="replace")
+    for finding in pathlib.Path().glob("*-" + "?" * 40):
+        shutil.copy(finding, folder / f"{target}-{finding.name}")
+    assert done.returncode == 0, f"The input is kept in {folder}\n{done.stderr[-6000:]}"
+    assert "Done " in done.stderr
+    print(target, done.stderr[done.stderr.index("Done "):].splitlines()[0])
