@@ -126,7 +126,7 @@ def copy_build(folder):
     for name in "suites", "workloads":
         shutil.copytree(BUILD / name, folder / name)
     for program in BUILD.glob("mitibench*"):
-        if program.is_file():
+        if program.is_file() and os.access(program, os.X_OK):
             subprocess.run(["strip", "-o", folder / program.name, program], check=True)
     return folder / "mitibench"
 
