@@ -138,7 +138,8 @@ def test_a_servers_time_is_not_its_clients():
         server:
           command: |
             touch ready; until [ -e go ]; do sleep 0.01; done
-            (ulimit -t 1; while :; do :; done) || touch done
+            /usr/bin/python3 -c "from time import *; any(t > 1 for t in iter(process_time, None))"
+            touch done
             sleep 99
           ready: test -e ready
         command: touch go; until [ -e done ]; do sleep 0.2; done
