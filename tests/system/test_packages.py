@@ -26,7 +26,7 @@ def open_folder():
 
 def check_an_ordinary_user_can_run(program, folder):
     user = dict(user=65534, group=65534, extra_groups=[]) if os.geteuid() == 0 else {}
-    done = mitibench("run", "syscall/null", "user/interpreter", "-c", "default", "-c",
+    done = mitibench("run", "syscall/null", "user/interpreter", "-c", "plain:", "-c",
                      "hardened-build", "--rounds", 2, "-o", "r.mitibench", program=program,
                      cwd=folder, env={"HOME": str(folder), "PATH": "/usr/bin:/bin"}, **user)
     assert "user/interpreter" in done.stdout
