@@ -19,7 +19,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SECONDS_TO_STOP = 5 };
+enum { SECONDS_TO_STOP = 5, MILLISECONDS_BETWEEN_LOOKS = 10 };
 static const double seconds_between_ticks = 0.5;
 
 // The child shares our memory until exec, and answers through this.
@@ -187,15 +187,25 @@ static bool await_end(const Launch *request, pid_t process, double started, doub
     return false;
 }
 
+// Only a program that ends in good order removes its IPC objects.
+static void stop(const Launch *request, pid_t process, double started, int output, Ending *ending) {
+    double deadline = seconds_now() + SECONDS_TO_STOP;
+    if (!request->stop_signal || kill(-process, request->stop_signal) != 0 ||
+        !await_end(request, process, started, deadline, false, output, ending)) {
+        kill(-process, SIGKILL);
+        return;
+    }
+    // A script's shell ends at once, before the programs that it started have tidied up.
+    while (waitpid(-process, NULL, WNOHANG) >= 0 && seconds_now() < deadline)
+        if (poll(&(struct pollfd){output, POLLIN, 0}, 1, MILLISECONDS_BETWEEN_LOOKS) > 0)
+            collect_output(output, ending->output);
+}
+
 static bool supervise(const Launch *request, pid_t process, double started, int output,
                       Ending *ending, GError **error) {
     if (await_end(request, process, started, started + request->timeout, true, output, ending))
         return true;
-    // Only a program that ends in good order removes its IPC objects.
-    if (!request->stop_signal || kill(-process, request->stop_signal) != 0 ||
-        !await_end(request, process, started, seconds_now() + SECONDS_TO_STOP, false, output,
-                   ending))
-        kill(-process, SIGKILL);
+    stop(request, process, started, output, ending);
     ending_set(ending, STATUS_TIMEOUT,
                g_strdup_printf("it was still running after %s; raise --timeout if it needs longer",
                                duration_label(request->timeout).text));
