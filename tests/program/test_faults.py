@@ -10,8 +10,8 @@ import subprocess
 
 import pytest
 
-from harness import (RESULT, children_of, is_alive, lines_of, measure, mitibench, printing,
-                     report, results, start, wait_until, with_files_replaced)
+from harness import (RESULT, SANITIZED, children_of, is_alive, lines_of, measure, mitibench,
+                     printing, report, results, start, wait_until, with_files_replaced)
 
 TWO = ["-c", "a:", "-c", "b:"]
 # Each trial notes that it began, and scores its own number.
@@ -106,3 +106,25 @@ def test_tidying_up_follows_no_link(tmp_path):
     measure("-c", "a:", "--rounds", 1, "--", "sh", "-c", f'ln -s {precious} "$TMPDIR/link"',
             env={"TMPDIR": str(tmp_path)})
     assert (precious / "file").exists()
+
+
+HEADER = "test,config,value,unit,better"
+
+
+@pytest.mark.skipif(SANITIZED, reason="ASan reserves more address space than the cap")
+@pytest.mark.parametrize("name, make, size", [
+    ("tests.csv", lambda: HEADER + "".join(f"\nt{i},a,1,s,lower" for i in range(300_000)), None),
+    ("huge.csv", lambda: HEADER, 1 << 30),
+    ("deep.xml", lambda: "<PhoronixTestSuite>" + "<a>" * 1_000_000, None),
+    ("text.xml", lambda: "<PhoronixTestSuite><Generated><Title>" + "a" * (20 << 20), None),
+    ("huge.json", lambda: "{", 1 << 30),
+    ("deep.yaml", lambda: "command: " + "[" * 500_000, None),
+    ("huge.yaml", lambda: "command: ", 1 << 30),
+])
+def test_input_past_a_limit_is_refused_in_little_memory(name, make, size):
+    with open(name, "w") as file:
+        file.write(make())
+        file.truncate(size)
+    said = mitibench("list" if name.endswith("yaml") else "report", f"./{name}", status=2,
+                     through=["prlimit", f"--as={256 << 20}"]).stderr
+    assert name in said and "limit" in said
