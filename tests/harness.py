@@ -87,8 +87,10 @@ def wait_until(condition, seconds=60):
 
 
 def lines_of(path):
-    path = pathlib.Path(path)
-    return path.read_text().splitlines() if path.exists() else []
+    try:
+        return pathlib.Path(path).read_text().splitlines()
+    except (FileNotFoundError, ProcessLookupError):
+        return []
 
 
 def is_alive(pid):
