@@ -21,7 +21,7 @@ def seconds_of(*command: str | pathlib.Path) -> float:
 
 def compare(what: str, ours: list[str], theirs: list[str], pairs: int, most: float) -> Finding:
     times = [(seconds_of(PROGRAM, *ours), seconds_of(*theirs)) for _ in range(pairs)]
-    own, peer = map(statistics.median, zip(*times))
+    own, peer = (statistics.median(pair[side] for pair in times) for side in (0, 1))
     return Finding(what, f"{own / peer:.2f} times {theirs[0]} ({own * 1000:.1f} ms against "
                    f"{peer * 1000:.1f} ms)", f"{most} times", own / peer <= most)
 
