@@ -251,6 +251,15 @@ static const Option saving[] = {
     {0},
 };
 
+// The two commands differ only in their first group of options.
+#define GROUPS_AFTER(heading, first)                                                               \
+    (const OptionGroup[]) {                                                                        \
+        {heading, first}, {"Where", where}, {"Guests", guests}, {"Other machines", machines},      \
+            {"Your own command", own_command}, {"How long", how_long}, {"The result", saving}, {   \
+            0                                                                                      \
+        }                                                                                          \
+    }
+
 const Command run_command = {
     .name = "run",
     .summary = "Measure what mitigations cost",
@@ -259,14 +268,7 @@ const Command run_command = {
         "Runs workloads or your own command under each config, in rounds of random order, and "
         "gives each cost with its 95% interval. With no workload it runs the suite 'quick', and "
         "with no config it compares what can be switched here. Defaults are in brackets.",
-    .groups = (const OptionGroup[]){{"What to compare", what},
-                                    {"Where", where},
-                                    {"Guests", guests},
-                                    {"Other machines", machines},
-                                    {"Your own command", own_command},
-                                    {"How long", how_long},
-                                    {"The result", saving},
-                                    {0}},
+    .groups = GROUPS_AFTER("What to compare", what),
     .examples = "  mitibench run\n"
                 "  mitibench run user syscall/null -c plain: -c hardened-build\n"
                 "  mitibench run redis nginx -c off -c default\n"
@@ -283,19 +285,11 @@ const Command attribute_command = {
     .name = "attribute",
     .summary = "Split the cost by mechanism",
     .usage = "[WORKLOAD|SUITE...] [OPTION...] [-- COMMAND...]",
-    .description = "Finds the mechanisms that can be switched off apart. Each round switches them "
-                   "off one after "
-                   "another, in a fresh order, with a boot for each step. The report gives each "
-                   "one's share of the "
-                   "cost, its kernel parameters, and what they reopen.",
-    .groups = (const OptionGroup[]){{"What to split", what_to_split},
-                                    {"Where", where},
-                                    {"Guests", guests},
-                                    {"Other machines", machines},
-                                    {"Your own command", own_command},
-                                    {"How long", how_long},
-                                    {"The result", saving},
-                                    {0}},
+    .description =
+        "Finds the mechanisms that can be switched off apart. Each round switches them "
+        "off one after another, in a fresh order, with a boot for each step. The report gives each "
+        "one's share of the cost, its kernel parameters, and what they reopen.",
+    .groups = GROUPS_AFTER("What to split", what_to_split),
     .examples = "  mitibench attribute -- ./my-job\n"
                 "  mitibench attribute redis --keep guest-host,guest-guest\n"
                 "  mitibench attribute nginx --on reboot --dry-run\n",
