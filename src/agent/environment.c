@@ -1,5 +1,7 @@
 #include "agent/environment.h"
 
+#include "base/system.h"
+
 #include <unistd.h>
 
 // They would lead a program to the user's own files, session or servers, or change its build.
@@ -22,8 +24,7 @@ static void put_recipe(GStrv *environment, const json_t *recipe) {
             environment_put(environment, folders[i][0], "%s", json_text_at(recipe, folders[i][1]));
     g_autofree char *search = recipe_search_path(recipe, g_getenv("PATH"));
     environment_put(environment, "PATH", "%s", search);
-    environment_put(environment, "MEMORY_MB", "%ld",
-                    sysconf(_SC_PHYS_PAGES) / ((1 << 20) / sysconf(_SC_PAGESIZE)));
+    environment_put(environment, "MEMORY_MB", "%ld", system_mebibytes());
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach (json_object_get(recipe, "with"), name, value)

@@ -138,8 +138,7 @@ static _Noreturn void become_agent(const json_t *orders, int line, int keeper) {
                 dup2(keeper, SHARE_KEEPER_FD) >= 0,
             "start the agent");
     become_user(orders);
-    g_autoptr(json_t) ready = json_object();
-    line_write(STDOUT_FILENO, ready, NULL);
+    line_write(STDOUT_FILENO, json_object(), NULL);
     execve(GUEST_AGENT, (char *const[]){GUEST_AGENT, "--in-guest", NULL},
            json_to_arguments(json_object_get(orders, "environment")));
     require(false, "start the agent");

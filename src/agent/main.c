@@ -19,8 +19,7 @@ int main(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     if (serve(in_guest, &error))
         return EXIT_SUCCESS;
-    g_autoptr(json_t) reply =
-        json_pack("{so}", "error", json_from_text(error ? error->message : "failed"));
+    json_t *reply = json_pack("{so}", "error", json_from_text(error ? error->message : "failed"));
     line_write(STDOUT_FILENO, reply, NULL);
     return EXIT_FAILURE;
 }

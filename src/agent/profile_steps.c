@@ -2,6 +2,7 @@
 
 #include "agent/script.h"
 #include "base/files.h"
+#include "base/system.h"
 #include "machine/cpu.h"
 #include "trial/compilers.h"
 #include "trial/reaper.h"
@@ -9,7 +10,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -55,8 +55,6 @@ static void put_counts(Setup *setup) {
 }
 
 void profile_put_environment(Setup *setup) {
-    struct utsname system;
-    uname(&system);
     g_autofree char *home = g_strconcat(variable(setup, "INPUTS"), "/", NULL);
     g_autofree char *log = g_strconcat(home, "mitibench-trial.log", NULL);
     g_autofree char *footnote = g_strconcat(home, "install-footnote", NULL);
@@ -67,7 +65,7 @@ void profile_put_environment(Setup *setup) {
                                     {"LOG_FILE", log},
                                     {"INSTALL_FOOTNOTE", footnote},
                                     {"OS_TYPE", "Linux"},
-                                    {"OS_ARCH", system.machine},
+                                    {"OS_ARCH", system_architecture()},
                                     {"OS_VERSION", release},
                                     {"OPERATING_SYSTEM", distribution},
                                     {"LANG", "en_US.utf8"},

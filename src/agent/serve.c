@@ -36,8 +36,7 @@ typedef struct {
 } Agent;
 
 static bool answer(json_t *reply, GError **error) {
-    g_autoptr(json_t) owned = reply;
-    return owned && line_write(STDOUT_FILENO, owned, error);
+    return reply && line_write(STDOUT_FILENO, reply, error);
 }
 
 static json_t *next_request(const Agent *agent) {

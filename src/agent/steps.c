@@ -166,10 +166,8 @@ static bool build(Steps *steps, Setup *setup, Ending *ending, GError **error) {
 }
 
 static char *version_in(const char *output) {
-    g_autoptr(GRegex) dotted = g_regex_new("\\d+(\\.\\w+)+", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *found =
-        g_regex_match(dotted, output, 0, &match) ? g_match_info_fetch(match, 0) : g_strdup(output);
+    g_autofree char *dotted = text_find(output, "(\\d+(\\.\\w+)+)");
+    g_autofree char *found = g_strdup(text_or(dotted, output));
     g_autofree char *cut = g_strndup(g_strstrip(found), MAX_VERSION_BYTES);
     return *cut ? text_printable(cut) : NULL;
 }

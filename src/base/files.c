@@ -57,6 +57,20 @@ GBytes *file_read_input(const char *path, size_t limit, GError **error) {
     return cause || too_large ? NULL : g_string_free_to_bytes(g_steal_pointer(&contents));
 }
 
+void file_read_opening(const char *path, char *opening, size_t size) {
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
+    opening[file ? fread(opening, 1, size - 1, file) : 0] = '\0';
+    if (file)
+        fclose(file);
+}
+
+bool file_is_same(const char *path, const char *other) {
+    struct stat first;
+    struct stat second;
+    return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 bool file_write_output(const char *path, const void *data, size_t size, GError **error) {
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))

@@ -12,6 +12,9 @@ bool file_write_setting(const char *path, const char *value);
 // A whole file that the user named, refused past `limit` bytes. A NUL follows the data.
 GBytes *file_read_input(const char *path, size_t limit, GError **error);
 
+// The first bytes of a regular file, as a string. Empty for a pipe, which can be read only once.
+void file_read_opening(const char *path, char *opening, size_t size);
+bool file_is_same(const char *path, const char *other);
 // Writes a file that the user named, whole or not at all. A device or pipe is written in place.
 bool file_write_output(const char *path, const void *data, size_t size, GError **error);
 

@@ -1,5 +1,7 @@
 #include "base/json.h"
 
+#include "base/text.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -18,6 +20,15 @@ json_int_t json_integer_at(const json_t *object, const char *key) {
 
 bool json_flag_at(const json_t *object, const char *key) {
     return json_is_true(json_object_get(object, key));
+}
+
+const char *json_text_in(const json_t *array, size_t index) {
+    return json_string_value(json_array_get(array, index));
+}
+
+double json_number_in(const json_t *array, size_t index) {
+    const json_t *number = json_array_get(array, index);
+    return json_is_number(number) ? json_number_value(number) : NAN;
 }
 
 json_t *json_from_text(const char *text) {
@@ -43,7 +54,7 @@ void json_take_text(json_t *object, const char *key, char *text) {
 
 bool json_has_text(const json_t *array, const char *text) {
     for (size_t i = 0; i < json_array_size(array); i++)
-        if (g_strcmp0(json_string_value(json_array_get(array, i)), text) == 0)
+        if (g_strcmp0(json_text_in(array, i), text) == 0)
             return true;
     return false;
 }
@@ -56,6 +67,11 @@ void json_add_text_once(json_t *array, const char *text) {
 char *json_join(const json_t *array, const char *separator) {
     g_auto(GStrv) parts = json_to_arguments(array);
     return g_strjoinv(separator, parts);
+}
+
+GStrv json_words(const json_t *array) {
+    g_autofree char *joined = json_join(array, " ");
+    return text_words(g_strdelimit(joined, ",", ' '));
 }
 
 json_t *json_from_bytes(const char *bytes) {
@@ -113,14 +129,14 @@ Label json_digest(const json_t *value) {
 json_t *json_texts_without(const json_t *array, const json_t *other) {
     json_t *rest = json_array();
     for (size_t i = 0; i < json_array_size(array); i++)
-        if (!json_has_text(other, json_string_value(json_array_get(array, i))))
+        if (!json_has_text(other, json_text_in(array, i)))
             json_array_append(rest, json_array_get(array, i));
     return rest;
 }
 
 void json_take_texts(json_t *array, json_t *more) {
     for (size_t i = 0; i < json_array_size(more); i++)
-        json_add_text_once(array, json_string_value(json_array_get(more, i)));
+        json_add_text_once(array, json_text_in(more, i));
     json_decref(more);
 }
 

@@ -15,6 +15,9 @@ const char *json_text_at(const json_t *object, const char *key);
 double json_number_at(const json_t *object, const char *key);
 json_int_t json_integer_at(const json_t *object, const char *key);
 bool json_flag_at(const json_t *object, const char *key);
+// The same, of an array.
+const char *json_text_in(const json_t *array, size_t index);
+double json_number_in(const json_t *array, size_t index);
 
 // Borrowed; made by `create` if it is absent.
 json_t *json_member(json_t *object, const char *key, json_t *(*create)(void));
@@ -37,6 +40,8 @@ json_t *json_texts_without(const json_t *array, const json_t *other);
 void json_take_texts(json_t *array, json_t *more);
 bool json_share_text(const json_t *array, const json_t *other);
 char *json_join(const json_t *array, const char *separator);
+// The words of all its texts, whether commas or spaces part them.
+GStrv json_words(const json_t *array);
 
 // Arguments and environment values are bytes, not text. These two carry any bytes through JSON.
 json_t *json_from_bytes(const char *bytes);

@@ -51,15 +51,14 @@ json_t *line_read(LineReader *reader, int cancel_fd, double deadline, GError **e
     size_t length = (size_t)(newline - line);
     reader->start += length + 1;
     g_autoptr(json_t) message = json_loadb(line, length, 0, NULL);
-    if (!json_is_object(message)) {
-        (void)fail(error, "expected a JSON object, not '%.*s'", (int)MIN(length, 80), line);
-        return NULL;
-    }
+    if (!json_is_object(message))
+        return fail_null(error, "expected a JSON object, not '%.*s'", (int)MIN(length, 80), line);
     return g_steal_pointer(&message);
 }
 
-bool line_write(int fd, const json_t *message, GError **error) {
+bool line_write(int fd, json_t *message, GError **error) {
     g_autofree char *text = json_to_line(message);
+    json_decref(message);
     size_t length = strlen(text);
     text[length] = '\n';
     return file_write_all(fd, text, length + 1) ||

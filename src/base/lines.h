@@ -23,4 +23,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LineReader, line_reader_free)
 // object, when `cancel_fd` (or -1) becomes readable, and at `deadline` on the seconds_now clock.
 json_t *line_read(LineReader *reader, int cancel_fd, double deadline, GError **error);
 
-bool line_write(int fd, const json_t *message, GError **error);
+// Takes the message.
+bool line_write(int fd, json_t *message, GError **error);

@@ -1,10 +1,12 @@
 shared_sources += files(
+  'digits.c',
   'files.c',
   'json.c',
   'lines.c',
   'outcome.c',
   'process.c',
   'scratch.c',
+  'system.c',
   'text.c',
   'units.c',
   'warning.c',

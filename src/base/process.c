@@ -132,3 +132,7 @@ int interrupt_signal(void) {
 bool interrupt_check(GError **error) {
     return !interrupted || fail_with(error, ERROR_INTERRUPTED, "interrupted");
 }
+
+void pause_until(double deadline) {
+    poll_until(&(struct pollfd){interrupt_event, POLLIN, 0}, 1, deadline);
+}

@@ -47,3 +47,5 @@ int interrupt_fd(void);
 int interrupt_signal(void);
 // False, with ERROR_INTERRUPTED, once a signal has come.
 bool interrupt_check(GError **error);
+// Sleeps up to a time on the seconds_now clock, or to a signal.
+void pause_until(double deadline);

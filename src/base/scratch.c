@@ -65,9 +65,8 @@ Scratch *scratch_new_in(const char *parent, GError **error) {
     g_autofree char *path = g_canonicalize_filename(relative, NULL);
     if (g_mkdtemp(path))
         return g_steal_pointer(&path);
-    (void)fail(error, "cannot make a folder in %s: %s. Set TMPDIR to a writable one.", parent,
-               g_strerror(errno));
-    return NULL;
+    return fail_null(error, "cannot make a folder in %s: %s. Set TMPDIR to a writable one.", parent,
+                     g_strerror(errno));
 }
 
 Scratch *scratch_new(GError **error) {

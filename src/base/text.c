@@ -29,6 +29,30 @@ GStrv text_words(const char *text) {
     return words;
 }
 
+GStrv text_items(const char *text) {
+    g_auto(GStrv) items = g_strsplit(text_or(text, ""), ",", -1);
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    for (GStrv item = items; *item; item++)
+        if (*g_strstrip(*item))
+            g_strv_builder_add(kept, *item);
+    return g_strv_builder_end(kept);
+}
+
+const char *text_last_line(const char *text) {
+    const char *newline = strrchr(text, '\n');
+    return newline ? newline + 1 : text;
+}
+
+char *text_find(const char *text, const char *pattern) {
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return text && g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+char *text_as_key(const char *text) {
+    return g_strdelimit(g_ascii_strdown(text, -1), "_", '-');
+}
+
 void text_append_item(GString *list, const char *separator, const char *format, ...) {
     if (list->len > 0)
         g_string_append(list, separator);

@@ -11,6 +11,14 @@ const char *text_or(const char *text, const char *fallback);
 
 // The runs of non-blank characters. NULL has none.
 GStrv text_words(const char *text);
+// What stands between the commas, trimmed, less the empty ones. NULL has none.
+GStrv text_items(const char *text);
+// Within the text, after its last line break.
+const char *text_last_line(const char *text);
+// What the pattern's first group finds first. NULL when it finds nothing, as in a NULL text.
+char *text_find(const char *text, const char *pattern);
+// In lower case and with '-' for '_', since people type keys either way.
+char *text_as_key(const char *text);
 
 // Appends an item to a list in prose, with the separator unless it is the first.
 void text_append_item(GString *list, const char *separator, const char *format, ...)

@@ -1,5 +1,6 @@
 #include "base/units.h"
 
+#include "base/digits.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -71,7 +72,7 @@ Label duration_label(double seconds) {
     if (seconds < 0.9995)
         snprintf(label.text, sizeof label.text, "%.3g ms", seconds * 1e3);
     else if (seconds < 100)
-        snprintf(label.text, sizeof label.text, "%.*g s", 2, seconds < 99.5 ? seconds : 99);
+        snprintf(label.text, sizeof label.text, "%.2g s", fmin(seconds, 99));
     else if (seconds < 6000)
         snprintf(label.text, sizeof label.text, "%.0f min", seconds / 60);
     else
@@ -104,13 +105,13 @@ bool percent_parse(const char *text, double *fraction) {
 }
 
 Label percent_label(double fraction) {
-    Label label;
     double percent = fraction * 100;
+    Label label = {{percent <= -0.05 ? '-' : '+'}};
     if (fabs(percent) >= 1e6)
         snprintf(label.text, sizeof label.text, "%+.0e%%", percent);
     else
-        snprintf(label.text, sizeof label.text, "%+.*f%%", fabs(percent) < 999.95 ? 1 : 0,
-                 fabs(percent) < 0.05 ? 0 : percent);
+        memcpy(stpcpy(label.text + 1, fixed_label(fabs(percent), fabs(percent) < 999.95).text), "%",
+               2);
     return label;
 }
 
@@ -172,4 +173,8 @@ Better better_from_proportion(const char *proportion) {
     if (g_ascii_strcasecmp(text_or(proportion, ""), "LIB") == 0)
         return BETTER_LOWER;
     return g_ascii_strcasecmp(text_or(proportion, ""), "HIB") == 0 ? BETTER_HIGHER : BETTER_UNKNOWN;
+}
+
+double seconds_of_timeval(struct timeval time) {
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }

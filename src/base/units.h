@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <sys/time.h>
 
 typedef enum { BETTER_UNKNOWN, BETTER_LOWER, BETTER_HIGHER } Better;
 
@@ -46,3 +47,4 @@ bool unit_lookup(const char *word, Unit *unit);
 Better unit_direction(const char *word);
 
 double seconds_now(void);
+double seconds_of_timeval(struct timeval time);

@@ -34,8 +34,8 @@ json_t *marionette_call(FILE *firefox, const char *command, json_t *parameters, 
     const json_t *problem = json_array_get(reply, PROBLEM);
     if (!json_is_object(problem))
         return json_incref(json_array_get(reply, RESULT));
-    (void)fail(error, "%s: %s", json_text_at(problem, "error"), json_text_at(problem, "message"));
-    return NULL;
+    return fail_null(error, "%s: %s", json_text_at(problem, "error"),
+                     json_text_at(problem, "message"));
 }
 
 FILE *marionette_connect(int port, GError **error) {

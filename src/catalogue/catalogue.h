@@ -1,16 +1,7 @@
 // The workloads and suites that can be asked for: ours, the user's, and files named by path.
 #pragma once
 
-#include "workload/workload.h"
-
-typedef struct {
-    char *name;
-    char *title;
-    GStrv members; // names of workloads, families and other suites, and paths
-    GStrv configs; // defaults that -c replaces; may be NULL
-    double budget; // seconds that it aims to take; 0 for no aim of its own
-    char *folder;  // that its paths start from
-} Suite;
+#include "catalogue/definitions.h"
 
 typedef struct {
     GPtrArray *workloads;
@@ -25,10 +16,15 @@ typedef struct {
 // after a reboot finds the same files.
 void catalogue_settle_folders(json_t *options);
 
+// For commands that write in those folders: refuses one that root cannot trust.
+bool catalogue_check_folders(const json_t *options, GError **error);
 // The options are `size` and `set`, and those folders.
 Catalogue *catalogue_load(json_t *options, GError **error);
 void catalogue_free(Catalogue *catalogue);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalogue, catalogue_free)
+
+// NULL when there is none.
+Suite *catalogue_find_suite(const Catalogue *catalogue, const char *name);
 
 // Adds what a name or path stands for to `selected`, once each. The workloads stay the
 // catalogue's. `suite`, if not NULL, receives the suite that it is, or NULL.

@@ -1,3 +1,5 @@
 core_sources += files(
   'catalogue.c',
+  'definitions.c',
+  'selection.c',
 )

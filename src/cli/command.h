@@ -23,29 +23,22 @@ extern const Command *const commands[];
 extern const Command status_command, list_command, run_command, attribute_command, estimate_command,
     resume_command, abort_command, report_command, merge_command, edit_command, install_command;
 
-#define HELP_OPTION                                                                                \
-    { "help", 'h', OPTION_FLAG, NULL, "Show this help", 0, 0 }
-#define SIZE_OPTION                                                                                \
-    { "size", 0, OPTION_CHOICE, "smoke|normal|full", "How much work a trial does (normal)", 0, 0 }
-#define SET_OPTION                                                                                 \
-    {                                                                                              \
-        "set", 0, OPTION_TEXTS, "NAME=VALUE",                                                      \
-            "Change a workload's variable or a profile's option, for every config. Repeat it", 0,  \
-            0                                                                                      \
-    }
-#define PROFILES_OPTION                                                                            \
-    {                                                                                              \
-        "profiles", 0, OPTION_TEXTS, "DIR",                                                        \
-            "Look here for Phoronix Test Suite profiles and suites, before its own home", 0, 0     \
-    }
-#define SENSORS_OPTION                                                                             \
-    {                                                                                              \
-        "sensors", 0, OPTION_TEXTS, "NAME,...",                                                    \
-            "Also record energy, frequency, temperature, perf, or all", 0, 0                       \
-    }
-#define SSH_OPTIONS                                                                                \
-    {"ssh", 0, OPTION_TEXTS, "HOST", "Work on this host, by your own ssh and its keys. Repeat it", \
-     0,     0},                                                                                    \
-    {                                                                                              \
-        "ssh-config", 0, OPTION_TEXT, "FILE", "Give ssh this configuration file", 0, 0             \
-    }
+// The options that several commands take.
+// clang-format off
+#define HELP_OPTION {"help", 'h', OPTION_FLAG, NULL, "Show this help", 0, 0}
+#define JSON_OPTION {"json", 0, OPTION_FLAG, NULL, "Print JSON", 0, 0}
+#define DRY_RUN_OPTION \
+    {"dry-run", 0, OPTION_FLAG, NULL, "Say what would be done, and do nothing", 0, 0}
+#define SIZE_OPTION \
+    {"size", 0, OPTION_CHOICE, "smoke|normal|full", "How much work a trial does (normal)", 0, 0}
+#define SET_OPTION \
+    {"set", 0, OPTION_TEXTS, "NAME=VALUE", \
+     "Change a workload's variable or a profile's option, for every config. Repeat it", 0, 0}
+#define PROFILES_OPTION \
+    {"profiles", 0, OPTION_TEXTS, "DIR", \
+     "Look here for Phoronix Test Suite profiles and suites, before its own home", 0, 0}
+#define SSH_OPTIONS \
+    {"ssh", 0, OPTION_TEXTS, "HOST", \
+     "Work on this host, by your own ssh and its keys. Repeat it", 0, 0}, \
+    {"ssh-config", 0, OPTION_TEXT, "FILE", "Give ssh this configuration file", 0, 0}
+// clang-format on

@@ -2,8 +2,9 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/report.h"
+#include "cli/reporting.h"
 #include "experiment/agent_executor.h"
+#include "experiment/departure.h"
 #include "experiment/notice.h"
 #include "switch/reboot/reboot.h"
 
@@ -13,7 +14,7 @@ bool conduct_ask_leave(const Plan *plan, const Site *site, const char *path, boo
                        GError **error) {
     if (!text_is(site->method, "reboot"))
         return true;
-    if (!notice_check_reboots(plan, path, error))
+    if (!departure_check(plan, path, error))
         return false;
     g_autoptr(GString) text = g_string_new("");
     notice_of_reboots(plan, text);
@@ -26,12 +27,12 @@ int conduct(const Plan *plan, Site *site, Store *store, Invocation *invocation, 
     static const Observer observer = {console_progress, console_warn};
     g_autoptr(Executor) executor = agent_executor_new(site, plan->configs);
     g_autoptr(GError) cause = NULL;
-    bool finished = notice_set_out(plan, site, path, &cause) &&
+    bool finished = departure_begin(plan, site, path, &cause) &&
                     experiment_run(plan, executor, store_result(store), store_ledger(store),
                                    invocation, &observer, &cause);
     console_progress_end();
     if (finished)
-        return report_after_run(store_result(store), path, NULL, error) &&
+        return report_after_run(store_result(store), path, error) &&
                        !invocation_fell_short(invocation)
                    ? 0
                    : EXIT_FELL_SHORT;

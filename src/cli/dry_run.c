@@ -8,12 +8,6 @@
 
 #include <math.h>
 
-static void add_row(Table *table, const char *key, char *value) {
-    table_cell(table, key);
-    table_cell(table, value);
-    g_free(value);
-}
-
 static char *describe_settings(const Config *config) {
     GString *text = g_string_new("");
     const char *key = NULL;
@@ -34,57 +28,60 @@ static void add_time_and_disk(Table *table, const Plan *plan, const Site *site) 
                                 : plan_seconds_a_round(plan) *
                                       (1 + (plan->rounds > 0 ? plan->rounds : MIN_ROUNDS));
     if (plan->budget_is_limit)
-        add_row(table, "Time", g_strdup_printf("at most %s", duration_label(plan->budget).text));
+        table_pair(table, "Time", g_strdup_printf("at most %s", duration_label(plan->budget).text));
     else if (plan->rounds == 0 && !site->boots)
-        add_row(table, "Time",
-                g_strdup_printf("up to about %s", duration_label(fmax(plan->budget, trials)).text));
+        table_pair(
+            table, "Time",
+            g_strdup_printf("up to about %s", duration_label(fmax(plan->budget, trials)).text));
     else if (trials > 0)
-        add_row(table, "Time",
-                g_strdup_printf("roughly %s%s", duration_label(trials).text,
-                                site->boots ? ", and the boots" : ""));
+        table_pair(table, "Time",
+                   g_strdup_printf("roughly %s%s", duration_label(trials).text,
+                                   site->boots ? ", and the boots" : ""));
     double disk = 0;
     FOR_EACH (const Workload, workload, plan->workloads)
         disk = fmax(disk, json_number_at(workload->recipe, "disk"));
     g_autofree char *scratch = room_folder(plan->options);
     if (disk > 0)
-        add_row(table, "Disk", g_strdup_printf("up to %s in %s", bytes_label(disk).text, scratch));
+        table_pair(table, "Disk",
+                   g_strdup_printf("up to %s in %s", bytes_label(disk).text, scratch));
 }
 
 bool dry_run_print(const Plan *plan, Site *site, const char *output, GError **error) {
     Terminal terminal = console_terminal();
-    Table *table = table_new(&terminal);
-    table_column(table, NULL, COLUMN_LEFT);
-    table_column(table, NULL, COLUMN_WRAP);
-    add_row(table, "On", g_strdup_printf("%s%s", site->method, site->emulated ? ", emulated" : ""));
+    Table *table = table_of_pairs(&terminal);
+    table_pair(table, "On",
+               g_strdup_printf("%s%s", site->method, site->emulated ? ", emulated" : ""));
     for (guint i = 0; i < plan->configs->len; i++) {
         g_autofree char *settings = describe_settings(plan_config(plan, i));
-        add_row(table, i == plan->baseline ? "Baseline" : "Config",
-                g_strdup_printf("%s: %s", plan_config(plan, i)->name, settings));
+        table_pair(table, i == plan->baseline ? "Baseline" : "Config",
+                   g_strdup_printf("%s: %s", plan_config(plan, i)->name, settings));
     }
     FOR_EACH (const Workload, workload, plan->workloads)
-        add_row(table, "Workload",
-                g_strdup_printf("%s: %s%s%s", workload->id, workload->title,
-                                workload->lacks ? "; to be skipped, as " : "",
-                                text_or(workload->lacks, "")));
+        table_pair(table, "Workload",
+                   g_strdup_printf("%s: %s%s%s", workload->id, workload->title,
+                                   workload->lacks ? "; to be skipped, as " : "",
+                                   text_or(workload->lacks, "")));
     if (plan->attributes)
-        add_row(table, "Rounds",
-                g_strdup_printf("%d, each with a boot for every group of mechanisms and two more. "
-                                "The groups are found by booting; %d of them would make %d boots",
-                                boots_rounds(plan), USUAL_GROUPS, boots_planned(plan)));
+        table_pair(
+            table, "Rounds",
+            g_strdup_printf("%d, each with a boot for every group of mechanisms and two more. "
+                            "The groups are found by booting; %d of them would make %d boots",
+                            boots_rounds(plan), USUAL_GROUPS, boots_planned(plan)));
     else if (site->boots)
-        add_row(table, "Rounds",
-                g_strdup_printf("%d, after a boot to prove each config: %d boots",
-                                boots_rounds(plan), boots_planned(plan)));
+        table_pair(table, "Rounds",
+                   g_strdup_printf("%d, after a boot to prove each config: %d boots",
+                                   boots_rounds(plan), boots_planned(plan)));
     else if (plan->rounds > 0)
-        add_row(table, "Rounds", g_strdup_printf("%d", plan->rounds));
+        table_pair(table, "Rounds", g_strdup_printf("%d", plan->rounds));
     else
-        add_row(table, "Rounds",
-                g_strdup_printf("set by a pilot, for a precision of %g%%", plan->precision * 100));
+        table_pair(
+            table, "Rounds",
+            g_strdup_printf("set by a pilot, for a precision of %g%%", plan->precision * 100));
     add_time_and_disk(table, plan, site);
-    add_row(table, "Seed", g_strdup_printf("%" G_GUINT64_FORMAT, plan->seed));
-    add_row(table, "Result",
-            g_strdup_printf("%s%s", output,
-                            g_file_test(output, G_FILE_TEST_EXISTS) ? ", added to" : ""));
+    table_pair(table, "Seed", g_strdup_printf("%" G_GUINT64_FORMAT, plan->seed));
+    table_pair(table, "Result",
+               g_strdup_printf("%s%s", output,
+                               g_file_test(output, G_FILE_TEST_EXISTS) ? ", added to" : ""));
     g_autoptr(GString) out = g_string_new("");
     table_finish(table, out);
     return (!site->boots || notice_of_changes(plan, site, out, error)) && console_print(out, error);

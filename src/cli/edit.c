@@ -1,6 +1,7 @@
 // mitibench edit
 #include "result/edit.h"
 
+#include "base/files.h"
 #include "base/list.h"
 #include "cli/command.h"
 #include "cli/console.h"
@@ -54,7 +55,7 @@ static bool apply(json_t *options, Result *result, GError **error) {
     if (notes)
         result->notes = result_text(result, text_or(g_strstrip(notes), NULL));
     FOR_EACH (const Invocation, invocation, reshaped ? result->invocations : NULL)
-        if (!json_flag_at(invocation->progress, "finished"))
+        if (!invocation_is_finished(invocation))
             console_say("The run of %s has not finished. 'mitibench resume' would go on under the "
                         "old names.",
                         text_or(invocation->started, "unknown date"));
@@ -68,7 +69,7 @@ static int run(json_t *options, GError **error) {
     g_autoptr(Result) source = input_read(path, error);
     if (!source)
         return EXIT_BAD_INPUT;
-    bool in_place = !output || is_same_file(path, output);
+    bool in_place = !output || file_is_same(path, output);
     if (in_place && !input_is_native(path))
         return refuse(
             error, "%s: only a mitibench result is edited in place. Add -o NEW.mitibench.", path);

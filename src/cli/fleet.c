@@ -6,7 +6,7 @@
 #include "cli/command.h"
 #include "cli/conduct.h"
 #include "cli/console.h"
-#include "cli/report.h"
+#include "cli/reporting.h"
 #include "experiment/plan_sent.h"
 #include "transport/ssh.h"
 
@@ -115,7 +115,7 @@ static int conduct_fleet(Store *store, GPtrArray *machines, json_t *sent, bool d
     if (waiting > 0)
         console_say("%u job%s in the queue. Collect with: mitibench resume %s", waiting,
                     waiting == 1 ? " is" : "s are", path);
-    else if (!report_after_run(store_result(store), path, NULL, error))
+    else if (!report_after_run(store_result(store), path, error))
         return EXIT_FELL_SHORT;
     return fell_short ? EXIT_FELL_SHORT : 0;
 }
@@ -153,9 +153,9 @@ int fleet_begin(const Plan *plan, const Invocation *first, const char *path, GEr
         return dry ? 0 : EXIT_BAD_INPUT;
     Result *result = store_result(store);
     conduct_name_result(plan, result);
-    g_autofree char *features = json_join(json_object_get(options, "by-feature"), ",");
+    g_auto(GStrv) features = json_words(json_object_get(options, "by-feature"));
     if (*features)
-        result->baseline = result_text(result, g_strdelimit(features, ", ", '\0'));
+        result->baseline = result_text(result, *features);
     g_autoptr(GPtrArray) machines = g_ptr_array_new();
     add_machines(store, first, members, machines);
     return store_commit(store, error)

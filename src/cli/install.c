@@ -16,14 +16,6 @@ static bool can_be_installed(const Workload *workload) {
     return workload->recipe && !never;
 }
 
-static void add_row(Table *table, const char *key, char *value) {
-    if (value && *value) {
-        table_cell(table, key);
-        table_cell(table, value);
-    }
-    g_free(value);
-}
-
 static bool show_plan(const GPtrArray *workloads, const json_t *options, json_t *packages,
                       GError **error) {
     g_autoptr(json_t) unknown = json_array();
@@ -41,23 +33,22 @@ static bool show_plan(const GPtrArray *workloads, const json_t *options, json_t 
         install_estimate(workload, options, counted, &cost);
     }
     Terminal terminal = console_terminal();
-    Table *table = table_new(&terminal);
-    table_column(table, NULL, COLUMN_LEFT);
-    table_column(table, NULL, COLUMN_WRAP);
-    add_row(table, "Ready", text_name_some(ready, ready->len));
-    add_row(table, "Not ready", text_name_some(missing, missing->len));
-    add_row(table, "Packages", json_array_size(packages) > 0 ? packages_command(packages) : NULL);
-    add_row(table, "By hand", json_join(unknown, ", "));
+    Table *table = table_of_pairs(&terminal);
+    table_pair(table, "Ready", text_name_some(ready, ready->len));
+    table_pair(table, "Not ready", text_name_some(missing, missing->len));
+    table_pair(table, "Packages",
+               json_array_size(packages) > 0 ? packages_command(packages) : NULL);
+    table_pair(table, "By hand", json_join(unknown, ", "));
     g_autofree char *cache = json_to_bytes(json_object_get(options, "cache"));
     if (cost.download_bytes > 0)
-        add_row(table, "Downloads", g_strdup(bytes_label(cost.download_bytes).text));
+        table_pair(table, "Downloads", g_strdup(bytes_label(cost.download_bytes).text));
     if (cost.disk_bytes > 0)
-        add_row(table, "Disk",
-                g_strdup_printf("%s in %s", bytes_label(cost.disk_bytes).text, cache));
+        table_pair(table, "Disk",
+                   g_strdup_printf("%s in %s", bytes_label(cost.disk_bytes).text, cache));
     if (cost.seconds > 0)
-        add_row(table, "Time",
-                g_strdup_printf("about %s, besides packages and downloads",
-                                duration_label(cost.seconds).text));
+        table_pair(table, "Time",
+                   g_strdup_printf("about %s, besides packages and downloads",
+                                   duration_label(cost.seconds).text));
     g_autoptr(GString) out = g_string_new("");
     table_finish(table, out);
     return console_print(out, error);
@@ -147,7 +138,8 @@ static int run(json_t *options, GError **error) {
         catalogue ? catalogue_select_all(catalogue, json_object_get(options, "arguments"), error)
                   : NULL;
     g_autoptr(json_t) packages = json_array();
-    if (!workloads || !show_plan(workloads, options, packages, error))
+    if (!workloads || !catalogue_check_folders(options, error) ||
+        !show_plan(workloads, options, packages, error))
         return EXIT_BAD_INPUT;
     if (json_flag_at(options, "dry-run"))
         return 0;
@@ -167,7 +159,7 @@ static const Option options[] = {
     SET_OPTION,
     PROFILES_OPTION,
     {"yes", 'y', OPTION_FLAG, NULL, "Install packages without asking", 0, 0},
-    {"dry-run", 0, OPTION_FLAG, NULL, "Say what would be done, and do nothing", 0, 0},
+    DRY_RUN_OPTION,
     HELP_OPTION,
     {0},
 };

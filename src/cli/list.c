@@ -115,9 +115,7 @@ static const char *preset_lacks(const Preset *preset, const json_t *state, bool 
 
 static json_t *list_presets(void) {
     json_t *entries = json_array();
-    g_autoptr(Sysroot) sysroot = sysroot_live();
-    g_autoptr(json_t) machine = state_of_machine(sysroot);
-    g_autoptr(json_t) state = state_of_process(machine, speculation_of_thread());
+    g_autoptr(json_t) state = state_here();
     bool boots = can_boot();
     g_autoptr(GPtrArray) presets = presets_list();
     FOR_EACH (const Preset, preset, presets) {
@@ -227,7 +225,7 @@ static int run(json_t *options, GError **error) {
 static const Option options[] = {SIZE_OPTION,
                                  SET_OPTION,
                                  PROFILES_OPTION,
-                                 {"json", 0, OPTION_FLAG, NULL, "Print JSON", 0, 0},
+                                 JSON_OPTION,
                                  {"names", 0, OPTION_CHOICE, "workloads|presets",
                                   "Print only all the names, one a line. Suites count as workloads",
                                   0, 0},

@@ -16,8 +16,7 @@ static const Command *find_command(const char *name, GError **error) {
         g_ptr_array_add(names, (char *)(*command)->name);
     }
     g_autofree char *suggestion = text_suggestion(name, names);
-    (void)refuse(error, "unknown command '%s'.%s See 'mitibench --help'.", name, suggestion);
-    return NULL;
+    return refuse_null(error, "unknown command '%s'.%s See 'mitibench --help'.", name, suggestion);
 }
 
 static bool check_arguments(const Command *command, json_t *options, GError **error) {

@@ -8,7 +8,7 @@
 
 enum { FIRST_LONG_CODE = 256, LONGEST_DURATION = 366 * 24 * 3600 };
 
-static GPtrArray *flatten(const OptionGroup *groups) {
+GPtrArray *options_list(const OptionGroup *groups) {
     GPtrArray *all = g_ptr_array_new();
     for (; groups->options; groups++)
         for (const Option *option = groups->options; option->name; option++)
@@ -17,7 +17,7 @@ static GPtrArray *flatten(const OptionGroup *groups) {
 }
 
 const Option *options_find(const OptionGroup *groups, const char *name, GPtrArray *names) {
-    g_autoptr(GPtrArray) all = flatten(groups);
+    g_autoptr(GPtrArray) all = options_list(groups);
     const Option *found = NULL;
     for (guint i = 0; i < all->len; i++) {
         const Option *option = all->pdata[i];
@@ -36,8 +36,7 @@ static json_t *parse_choice(const Option *option, const char *value, GError **er
             return json_string(*choice);
     GPtrArray list = {(gpointer *)choices, g_strv_length(choices)};
     g_autofree char *suggestion = text_suggestion(value, &list);
-    (void)refuse(error, " takes %s, not '%s'.%s", option->value, value, suggestion);
-    return NULL;
+    return refuse_null(error, " takes %s, not '%s'.%s", option->value, value, suggestion);
 }
 
 static json_t *parse_flag(const char *value, GError **error) {
@@ -46,8 +45,7 @@ static json_t *parse_flag(const char *value, GError **error) {
         return json_true();
     if (text_is(word, "false") || text_is(word, "no"))
         return json_false();
-    (void)refuse(error, " takes true or false, not '%s'", value);
-    return NULL;
+    return refuse_null(error, " takes true or false, not '%s'", value);
 }
 
 static json_t *parse_value(const Option *option, const char *value, GError **error) {
@@ -61,28 +59,24 @@ static json_t *parse_value(const Option *option, const char *value, GError **err
     case OPTION_COUNT:
         if (g_ascii_string_to_signed(value, 10, option->least, option->most, &count, NULL))
             return json_integer(count);
-        (void)refuse(error,
-                     " takes a whole number from %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT
-                     ", not '%s'",
-                     option->least, option->most, value);
-        return NULL;
+        return refuse_null(error,
+                           " takes a whole number from %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT
+                           ", not '%s'",
+                           option->least, option->most, value);
     case OPTION_DURATION:
         if (duration_parse(value, &amount) && amount > 0 && amount <= LONGEST_DURATION)
             return json_real(amount);
-        (void)refuse(error, " takes a time above zero, such as 500ms, 30s, 10m or 1h30m, not '%s'",
-                     value);
-        return NULL;
+        return refuse_null(
+            error, " takes a time above zero, such as 500ms, 30s, 10m or 1h30m, not '%s'", value);
     case OPTION_PERCENT:
         if (percent_parse(value, &amount) && (amount > 0 || option->least == 0))
             return json_real(amount);
-        (void)refuse(error, " takes a percentage%s such as 1%% or 0.5%%, not '%s'",
-                     option->least > 0 ? " above zero," : "", value);
-        return NULL;
+        return refuse_null(error, " takes a percentage%s such as 1%% or 0.5%%, not '%s'",
+                           option->least > 0 ? " above zero," : "", value);
     default:
         if (*value)
             return json_from_bytes(value);
-        (void)refuse(error, " needs a value that is not empty");
-        return NULL;
+        return refuse_null(error, " needs a value that is not empty");
     }
 }
 
@@ -127,7 +121,7 @@ static bool is_spelled_out(const char *word, const Option *option) {
 
 static bool read_words(const OptionGroup *groups, int argc, char **argv, json_t *options,
                        GError **error) {
-    g_autoptr(GPtrArray) all = flatten(groups);
+    g_autoptr(GPtrArray) all = options_list(groups);
     g_autofree struct option *table = g_new0(struct option, all->len + 1);
     g_autoptr(GString) letters = g_string_new("-:");
     for (guint i = 0; i < all->len; i++) {

@@ -32,6 +32,8 @@ typedef struct {
 // Other words go under `arguments`, and those after "--" under `command`.
 json_t *options_parse(const OptionGroup *groups, int argc, char **argv, GError **error);
 
+// Those of all the groups.
+GPtrArray *options_list(const OptionGroup *groups);
 // NULL when there is none. `names`, if not NULL, receives all the names there are.
 const Option *options_find(const OptionGroup *groups, const char *name, GPtrArray *names);
 // Checks a value and enters it. An error's message starts after the option's name.

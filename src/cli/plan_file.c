@@ -119,7 +119,7 @@ bool plan_file_apply(const char *path, const OptionGroup *groups, json_t *option
     g_autoptr(json_t) planned = json_object();
     g_autoptr(json_t) seen = json_array();
     FOR_EACH (const YamlNode, node, root->children) {
-        g_autofree char *folded = g_strdelimit(g_ascii_strdown(node->key, -1), "_", '-');
+        g_autofree char *folded = text_as_key(node->key);
         const char *key = text_is(folded, "config") ? "configs" : folded;
         if (json_has_text(seen, key))
             return yaml_refuse(error, node, "'%s' is already set above. Remove one of the two.",

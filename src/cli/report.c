@@ -1,19 +1,14 @@
 // mitibench report
-#include "cli/report.h"
-
 #include "base/files.h"
 #include "base/list.h"
 #include "catalogue/catalogue.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/saving.h"
+#include "cli/reporting.h"
 #include "formats/input.h"
 #include "report/render.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
 
 static const Format *choose_format(const char *name, const char *output, GError **error) {
     const Format *chosen = output && !name ? format_by_ending(output) : NULL;
@@ -34,61 +29,10 @@ static const Format *choose_format(const char *name, const char *output, GError 
     return NULL;
 }
 
-static bool write_report(const Analysis *analysis, const Format *format, const char *output,
-                         GError **error) {
-    Terminal terminal = output ? (Terminal){.width = 80} : console_terminal();
-    g_autoptr(GString) out = g_string_new("");
-    if (!format->render(analysis, &terminal, out, error) ||
-        !(output ? file_write_output(output, out->str, out->len, error)
-                 : console_print(out, error)))
-        return false;
-    if (!format->holds_warnings)
-        console_warn(analysis->warnings);
-    return true;
-}
-
-static bool may_replace_page(const char *path) {
-    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
-        return false;
-    char opening[sizeof PAGE_OPENING] = "";
-    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
-    if (!file)
-        return !g_file_test(path, G_FILE_TEST_EXISTS);
-    opening[fread(opening, 1, sizeof opening - 1, file)] = '\0';
-    fclose(file);
-    return text_is(opening, PAGE_OPENING);
-}
-
-// The result is safe by now, so a page that cannot be written fails nothing.
-static void write_page_beside(const Analysis *analysis, const char *path) {
-    size_t ending = g_str_has_suffix(path, ".mitibench") ? strlen(".mitibench") : 0;
-    g_autofree char *page = g_strdup_printf("%.*s.html", (int)(strlen(path) - ending), path);
-    g_autoptr(GError) cause = NULL;
-    if (!may_replace_page(page))
-        console_say("%s is not a page of mitibench's, so it was left as it is. For the page, use "
-                    "'mitibench report' with -o.",
-                    page);
-    else if (write_report(analysis, format_by_ending(page), page, &cause))
-        console_say("The page is %s", page);
-    else
-        console_say("%s", cause->message);
-}
-
-bool report_after_run(const Result *result, const char *path, const char *baseline,
-                      GError **error) {
-    g_autoptr(Analysis) analysis =
-        analysis_new(result, &(AnalysisOptions){.baseline = baseline}, error);
-    if (!analysis || !write_report(analysis, formats, NULL, error))
-        return false;
-    console_say("Saved in %s", path);
-    write_page_beside(analysis, path);
-    return true;
-}
-
 static bool check_output(const char *output, GStrv inputs, GError **error) {
     for (; output && *inputs; inputs++) {
         g_autofree char *inner = g_build_filename(*inputs, "composite.xml", NULL);
-        if (is_same_file(output, *inputs) || is_same_file(output, inner))
+        if (file_is_same(output, *inputs) || file_is_same(output, inner))
             return refuse(error, "%s: the report would replace its own input. Name another file.",
                           output);
     }
@@ -99,12 +43,7 @@ static bool check_output(const char *output, GStrv inputs, GError **error) {
 // Every word of a repeated option whose values may be lists.
 static GStrv words_of(const json_t *options, const char *name) {
     g_autofree char *joined = json_join(json_object_get(options, name), ",");
-    g_auto(GStrv) words = g_strsplit(joined, ",", -1);
-    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
-    for (GStrv word = words; *word; word++)
-        if (*g_strstrip(*word))
-            g_strv_builder_add(kept, *word);
-    return g_strv_builder_end(kept);
+    return text_items(joined);
 }
 
 static json_t *describe_suites(GError **error) {
@@ -174,7 +113,7 @@ static int run(json_t *options, GError **error) {
                              .group_means = json_text_at(options, "means") != NULL,
                              .suites = suites};
     g_autoptr(Analysis) analysis = analysis_new(result, &asked, error);
-    if (!analysis || !write_report(analysis, format, output, error))
+    if (!analysis || !report_write(analysis, format, output, error))
         return EXIT_BAD_INPUT;
     double limit = json_number_at(options, "fail-over");
     return !isnan(limit) && trips(analysis, limit) ? EXIT_FELL_SHORT : 0;

@@ -4,7 +4,7 @@
 #include "cli/conduct.h"
 #include "cli/console.h"
 #include "cli/fleet.h"
-#include "cli/report.h"
+#include "cli/reporting.h"
 #include "experiment/defaults.h"
 #include "result/database.h"
 #include "switch/reboot/journey.h"
@@ -71,7 +71,7 @@ static int resume_all(Resumption *resumption, GError **error) {
     if (status >= 0)
         return status;
     console_say("Every run in %s has finished; there is nothing to resume.", resumption->path);
-    return !report_after_run(store_result(store), resumption->path, NULL, error);
+    return !report_after_run(store_result(store), resumption->path, error);
 }
 
 static int run(json_t *options, GError **error) {

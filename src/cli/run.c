@@ -9,6 +9,7 @@
 #include "cli/estimate.h"
 #include "cli/fleet.h"
 #include "cli/plan_file.h"
+#include "cli/run_options.h"
 #include "experiment/defaults.h"
 
 // Settles all that would differ if it were worked out again on a resume.
@@ -124,142 +125,6 @@ static int attribute(json_t *options, GError **error) {
     return measure(&attribute_command, options, error);
 }
 
-#define PLAN_OPTIONS                                                                               \
-    SIZE_OPTION, SET_OPTION, PROFILES_OPTION, SENSORS_OPTION,                                      \
-        {"plan",                                                                                   \
-         0,                                                                                        \
-         OPTION_TEXT,                                                                              \
-         "FILE",                                                                                   \
-         "Read options, workloads, command and configs from YAML. The command line overrides it",  \
-         0,                                                                                        \
-         0},                                                                                       \
-        {"dry-run", 0, OPTION_FLAG, NULL, "Say what would be done, and do nothing", 0, 0},         \
-        HELP_OPTION
-
-static const Option what_to_split[] = {
-    {"config", 'c', OPTION_TEXTS, "CONFIG", "Split the cost of this config against off (default)",
-     0, 0},
-    {"keep", 0, OPTION_TEXTS, "PATH,...",
-     "Then measure the cheapest config that keeps these attack paths protected: user-kernel, "
-     "user-user, guest-host, guest-guest, cross-thread",
-     0, 0},
-    PLAN_OPTIONS,
-    {0},
-};
-
-static const Option what[] = {
-    {"config", 'c', OPTION_TEXTS, "CONFIG",
-     "A preset (NAME), a setting on top of one (NAME:KEY=VALUE), or the machine as it is (NAME:). "
-     "The keys are env, ssbd, stibp, smt, cmdline, kernel, cflags and pref. Repeat it",
-     0, 0},
-    {"baseline", 0, OPTION_TEXT, "CONFIG", "Give costs against this config (the first)", 0, 0},
-    PLAN_OPTIONS,
-    {0},
-};
-
-static const Option where[] = {
-    {"on", 0, OPTION_CHOICE, "host|guest|reboot",
-     "Switch in running processes, in a fresh QEMU guest for each config and round, or by "
-     "rebooting this machine (guest if a config needs a boot, or if no config is given and KVM "
-     "works)",
-     0, 0},
-    {"kernel", 0, OPTION_TEXT, "FILE",
-     "Boot this image, unpacked package or installed release (the running kernel)", 0, 0},
-    {"trials", 0, OPTION_COUNT, "N",
-     "Timed trials of a workload in each boot (as many as fit a second, up to 10)", 1, 10000},
-    {"boot-method", 0, OPTION_CHOICE, "kexec|grub|systemd-boot",
-     "How --on reboot boots (the boot loader in use, or else kexec)", 0, 0},
-    {"scratch", 0, OPTION_TEXT, "FOLDER",
-     "Make workloads' scratch folders and guests' disks here; storage workloads measure its disk "
-     "(TMPDIR, or else /var/tmp)",
-     0, 0},
-    {"yes", 'y', OPTION_FLAG, NULL, "Reboot without asking", 0, 0},
-    {0},
-};
-
-static const Option guests[] = {
-    {"accel", 0, OPTION_CHOICE, "kvm|tcg",
-     "tcg emulates: it tries a plan out, and its timings say nothing about hardware (kvm)", 0, 0},
-    {"guest-cpu", 0, OPTION_TEXT, "MODEL", "QEMU's CPU model (host; max when emulating)", 0, 0},
-    {"vcpus", 0, OPTION_COUNT, "N", "Virtual CPUs (2)", 1, 255},
-    {"pin", 0, OPTION_TEXT, "CPUS", "Pin one vCPU to each of these host CPUs, such as 2,3 or 4-7",
-     0, 0},
-    {"memory", 0, OPTION_TEXT, "SIZE", "Memory (2G)", 0, 0},
-    {"disk", 0, OPTION_TEXT, "SIZE",
-     "Size of the scratch disk, which takes only the room it uses (16G)", 0, 0},
-    {"boot-timeout", 0, OPTION_DURATION, "TIME",
-     "Give up on a guest that takes longer to boot or to answer (3m), or on a host of --ssh that "
-     "takes longer to reboot (15m)",
-     0, 0},
-    {0},
-};
-
-static const Option machines[] = {
-    SSH_OPTIONS,
-    {"at-once", 0, OPTION_COUNT, "N",
-     "How many of those hosts work at a time (64; with --on reboot, 1)", 1, 256},
-    {"slurm", 0, OPTION_FLAG, NULL, "Run one exclusive job on each chosen node", 0, 0},
-    {"partition", 0, OPTION_TEXT, "NAME", "Choose from this partition (the default one)", 0, 0},
-    {"nodelist", 0, OPTION_TEXT, "NODES", "Choose these nodes, such as n[1-8] (all)", 0, 0},
-    {"constraint", 0, OPTION_TEXT, "FEATURES", "Choose the nodes with these features", 0, 0},
-    {"by-feature", 0, OPTION_TEXTS, "FEATURE,...",
-     "Compare the groups of nodes that have these features, the baseline first", 0, 0},
-    {"sbatch", 0, OPTION_TEXTS, "ARGUMENT",
-     "One more argument for sbatch, as in --sbatch=--time=30. Repeat it", 0, 0},
-    {"journals", 0, OPTION_TEXT, "FOLDER", "A folder that the nodes share (in your cache folder)",
-     0, 0},
-    {"detach", 0, OPTION_FLAG, NULL, "Submit and leave; 'mitibench resume' collects", 0, 0},
-    {0},
-};
-
-static const Option own_command[] = {
-    {"name", 0, OPTION_TEXT, "NAME", "Call the test command/NAME (the program's name)", 0, 0},
-    {"prepare", 0, OPTION_TEXT, "SCRIPT", "Run this shell command, untimed, before each trial", 0,
-     0},
-    {"read", 0, OPTION_TEXT, "PATTERN",
-     "Score the number that this regular expression's first group finds last in the output, "
-     "instead of the wall time",
-     0, 0},
-    {"unit", 0, OPTION_TEXT, "UNIT", "That number's unit (the one printed after it)", 0, 0},
-    {"better", 0, OPTION_CHOICE, "lower|higher",
-     "Which way that number is better; needed unless --unit is a time or a rate", 0, 0},
-    {0},
-};
-
-static const Option how_long[] = {
-    {"rounds", 0, OPTION_COUNT, "N",
-     "Run exactly this many rounds, with no pilot (8 where configs need a boot)", 1, MAX_ROUNDS},
-    {"precision", 0, OPTION_PERCENT, "PERCENT",
-     "Have a pilot choose the rounds for intervals of this half-width (1%)", 1, 0},
-    {"budget", 0, OPTION_DURATION, "TIME", "End within this time, such as 90s or 10m", 0, 0},
-    {"timeout", 0, OPTION_DURATION, "TIME",
-     "End a trial that takes longer (60s for a built-in workload, 1h for a command, 10m or more "
-     "for the rest)",
-     0, 0},
-    {"warmup", 0, OPTION_COUNT, "N",
-     "Throw away this many trials of each config first (1 in each boot, and for packaged programs)",
-     0, 1000},
-    {"seed", 0, OPTION_COUNT, "N", "Seed the order within rounds (at random)", 0, G_MAXINT64},
-    {0},
-};
-
-static const Option saving[] = {
-    {"output", 'o', OPTION_TEXT, "FILE",
-     "Save the result here, adding to it if it exists (mitibench-DATE-TIME.mitibench)", 0, 0},
-    {"title", 0, OPTION_TEXT, "TEXT", "The result's title", 0, 0},
-    {"system-name", 0, OPTION_TEXT, "NAME", "This machine's name in the result (its CPU's)", 0, 0},
-    {0},
-};
-
-// The two commands differ only in their first group of options.
-#define GROUPS_AFTER(heading, first)                                                               \
-    (const OptionGroup[]) {                                                                        \
-        {heading, first}, {"Where", where}, {"Guests", guests}, {"Other machines", machines},      \
-            {"Your own command", own_command}, {"How long", how_long}, {"The result", saving}, {   \
-            0                                                                                      \
-        }                                                                                          \
-    }
-
 const Command run_command = {
     .name = "run",
     .summary = "Measure what mitigations cost",
@@ -268,7 +133,7 @@ const Command run_command = {
         "Runs workloads or your own command under each config, in rounds of random order, and "
         "gives each cost with its 95% interval. With no workload it runs the suite 'quick', and "
         "with no config it compares what can be switched here. Defaults are in brackets.",
-    .groups = GROUPS_AFTER("What to compare", what),
+    .groups = run_options,
     .examples = "  mitibench run\n"
                 "  mitibench run user syscall/null -c plain: -c hardened-build\n"
                 "  mitibench run redis nginx -c off -c default\n"
@@ -289,7 +154,7 @@ const Command attribute_command = {
         "Finds the mechanisms that can be switched off apart. Each round switches them "
         "off one after another, in a fresh order, with a boot for each step. The report gives each "
         "one's share of the cost, its kernel parameters, and what they reopen.",
-    .groups = GROUPS_AFTER("What to split", what_to_split),
+    .groups = attribute_options,
     .examples = "  mitibench attribute -- ./my-job\n"
                 "  mitibench attribute redis --keep guest-host,guest-guest\n"
                 "  mitibench attribute nginx --on reboot --dry-run\n",

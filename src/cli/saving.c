@@ -4,30 +4,19 @@
 #include "report/render.h"
 #include "result/store.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 struct Saving {
     const char *path;
     Store *store;
     bool discard;
 };
 
-bool is_same_file(const char *path, const char *other) {
-    struct stat first;
-    struct stat second;
-    return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 Saving *saving_begin(const char *path, GError **error) {
-    if (format_by_ending(path)) {
-        (void)refuse(error,
-                     "%s: this writes a mitibench result. Name a .mitibench file, then convert it "
-                     "with 'mitibench report'.",
-                     path);
-        return NULL;
-    }
+    if (format_by_ending(path))
+        return refuse_null(
+            error,
+            "%s: this writes a mitibench result. Name a .mitibench file, then convert it "
+            "with 'mitibench report'.",
+            path);
     bool is_new = !g_file_test(path, G_FILE_TEST_EXISTS);
     Store *store = store_open(path, error);
     return store ? g_memdup2(&(Saving){path, store, is_new}, sizeof(Saving)) : NULL;

@@ -12,5 +12,3 @@ bool saving_finish(Saving *saving, GError **error);
 // Unless it has finished, this leaves the file as it was, or removes the one that it created.
 void saving_free(Saving *saving);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Saving, saving_free)
-
-bool is_same_file(const char *path, const char *other);

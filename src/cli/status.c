@@ -2,7 +2,6 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/estimate.h"
 #include "cli/fleet.h"
 #include "estimate/sequences.h"
 #include "machine/cpu.h"
@@ -10,6 +9,7 @@
 #include "machine/mechanism.h"
 #include "machine/protection.h"
 #include "machine/state.h"
+#include "report/estimate.h"
 
 static const char *const sections[] = {"hardware", "software", "details"};
 
@@ -55,27 +55,19 @@ static json_t *describe(Sysroot *sysroot) {
     return status;
 }
 
-static void add_pair(Table *table, const char *key, const char *value) {
-    if (!value)
-        return;
-    table_cell(table, key);
-    table_colour(table, "bold");
-    table_cell(table, value);
-}
-
 static void append_machine(const json_t *status, const Terminal *terminal, GString *out) {
-    Table *table = table_new(terminal);
-    table_column(table, NULL, COLUMN_LEFT);
-    table_column(table, NULL, COLUMN_WRAP);
+    Table *table = table_of_pairs(terminal);
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
         for (const char *const *key = facts_keys(sections[i]); *key; key++) {
             g_autofree char *heading = facts_heading(*key);
-            add_pair(table, heading, json_text_at(json_object_get(status, sections[i]), *key));
+            table_pair(table, heading,
+                       g_strdup(json_text_at(json_object_get(status, sections[i]), *key)));
             if (text_is(*key, "Processor"))
-                add_pair(table, "SMT", json_text_at(json_object_get(status, "cpu"), "smt"));
+                table_pair(table, "SMT",
+                           g_strdup(json_text_at(json_object_get(status, "cpu"), "smt")));
             if (text_is(*key, "Kernel"))
-                add_pair(table, "Command line",
-                         json_text_at(json_object_get(status, "kernel"), "cmdline"));
+                table_pair(table, "Command line",
+                           g_strdup(json_text_at(json_object_get(status, "kernel"), "cmdline")));
         }
     table_finish(table, out);
 }
@@ -117,7 +109,7 @@ static void append_payments(const json_t *status, const Terminal *terminal, GStr
                              ? "\nAn ordinary process pays for:\n"
                              : "\nAn ordinary process pays for no known mechanism.\n");
     for (size_t i = 0; i < json_array_size(names); i++) {
-        const Mechanism *mechanism = mechanism_find(json_string_value(json_array_get(names, i)));
+        const Mechanism *mechanism = mechanism_find(json_text_in(names, i));
         g_autofree char *line =
             g_strdup_printf("%s: %s, on %s", mechanism->name, mechanism->title, mechanism->paid_on);
         text_wrap(g_string_append(out, "  "), line, 4, terminal->width);
@@ -178,7 +170,7 @@ static int run(json_t *options, GError **error) {
 }
 
 static const Option options[] = {
-    {"json", 0, OPTION_FLAG, NULL, "Print JSON", 0, 0},
+    JSON_OPTION,
     {"cost", 0, OPTION_FLAG, NULL, "Also time each mechanism in use, where user code can", 0, 0},
     {"sysroot", 0, OPTION_TEXT, "DIR",
      "Describe a capture, as a folder or an archive, instead of this machine", 0, 0},

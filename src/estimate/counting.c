@@ -22,10 +22,7 @@ static const double seconds_between_looks = 0.25;
 // The numbers after the line's first word, from 0.
 static double number_on_line(const char *text, const char *key, guint index) {
     g_autofree char *pattern = g_strdup_printf("^%s:?[ \\t]+(.*)", key);
-    g_autoptr(GRegex) line = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *rest =
-        text && g_regex_match(line, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    g_autofree char *rest = text_find(text, pattern);
     g_auto(GStrv) words = text_words(rest);
     return index < g_strv_length(words) ? g_ascii_strtod(words[index], NULL) : NAN;
 }
@@ -36,18 +33,14 @@ static double reads_and_writes(Sysroot *sysroot, pid_t process) {
     return number_on_line(io, "syscr", 0) + number_on_line(io, "syscw", 0);
 }
 
-static double seconds_of(struct timeval time) {
-    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
-}
-
 static Counts totals_of_children(void) {
     g_autoptr(Sysroot) sysroot = sysroot_live();
     struct rusage used;
     getrusage(RUSAGE_CHILDREN, &used);
     return (Counts){{reads_and_writes(sysroot, getpid()), (double)(used.ru_nvcsw + used.ru_nivcsw),
                      (double)(used.ru_minflt + used.ru_majflt), NAN},
-                    .user = seconds_of(used.ru_utime),
-                    .system = seconds_of(used.ru_stime),
+                    .user = seconds_of_timeval(used.ru_utime),
+                    .system = seconds_of_timeval(used.ru_stime),
                     .watched = seconds_now()};
 }
 
@@ -172,10 +165,6 @@ bool count_command(char *const *arguments, Counts *counts, GError **error) {
     return status == 0 || fail(error, "the command %s %d, so there is no estimate",
                                WIFEXITED(status) ? "exited with status" : "was ended by signal",
                                WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status));
-}
-
-static void pause_until(double deadline) {
-    poll_until(&(struct pollfd){interrupt_fd(), POLLIN, 0}, 1, deadline);
 }
 
 // Each thread or CPU takes some descriptors.

@@ -121,7 +121,7 @@ bool sequences_prices(const json_t *in_use, Prices *prices, json_t *each, GError
                  .of_kernel_time = unknown,
                  .most = 1};
     for (size_t i = 0; i < json_array_size(in_use); i++) {
-        const char *name = json_string_value(json_array_get(in_use, i));
+        const char *name = json_text_in(in_use, i);
         const Sequence *sequence = sequence_of(name);
         double price = sequence ? add_sequence(sequence, timings, prices) : NAN;
         double bound = NAN;

@@ -26,9 +26,8 @@ static AgentExecutor *of(Executor *executor) {
 }
 
 static json_t *ask(AgentExecutor *self, json_t *request, double timeout, GError **error) {
-    g_autoptr(json_t) owned = request;
     json_t *reply =
-        link_ask(self->link, owned, seconds_now() + timeout + self->site->patience, error);
+        link_ask(self->link, request, seconds_now() + timeout + self->site->patience, error);
     if (!reply && error && error_is(*error, ERROR_FAILED))
         g_prefix_error(error, text_is(self->site->method, "guest") ? "the guest crashed or hung: "
                                                                    : "the agent was lost: ");
@@ -119,11 +118,6 @@ static double longest_trial(const Workload *workload, double timeout) {
     return workload->prepare ? 2 * timeout : timeout;
 }
 
-static double number_in(const json_t *array, size_t index) {
-    const json_t *number = json_array_get(array, index);
-    return json_is_number(number) ? json_number_value(number) : NAN;
-}
-
 static bool trial(Executor *executor, guint config, double timeout, bool warm_up, Outcome *outcome,
                   GError **error) {
     AgentExecutor *self = of(executor);
@@ -138,8 +132,9 @@ static bool trial(Executor *executor, guint config, double timeout, bool warm_up
     for (guint i = 0; outcome->status == STATUS_OK && i < self->workload->metrics->len; i++) {
         const json_t *sent = json_array_get(json_object_get(reply, "readings"), i);
         Reading *reading = &outcome->readings[i];
-        *reading = (Reading){number_in(sent, 0), {""}, number_in(sent, 2), number_in(sent, 3)};
-        g_strlcpy(reading->unit.text, text_or(json_string_value(json_array_get(sent, 1)), ""),
+        *reading = (Reading){
+            json_number_in(sent, 0), {""}, json_number_in(sent, 2), json_number_in(sent, 3)};
+        g_strlcpy(reading->unit.text, text_or(json_text_in(sent, 1), ""),
                   sizeof reading->unit.text);
         if (isnan(reading->value) && !((const Metric *)self->workload->metrics->pdata[i])->optional)
             outcome_fail(outcome, STATUS_FAILED, g_strdup("it gave no finite number"));

@@ -7,10 +7,6 @@
 
 #include <math.h>
 
-bool invocation_is_finished(const Invocation *invocation) {
-    return json_flag_at(invocation->progress, "finished");
-}
-
 bool invocation_fell_short(const Invocation *invocation) {
     return json_flag_at(invocation->progress, "fell_short") ||
            !json_flag_at(invocation->progress, "measured");

@@ -25,7 +25,6 @@ typedef struct {
 bool experiment_run(const Plan *plan, Executor *executor, Result *result, Ledger *ledger,
                     Invocation *invocation, const Observer *observer, GError **error);
 
-bool invocation_is_finished(const Invocation *invocation);
 // Whether a trial failed, a config did not take effect, or something went unmeasured.
 bool invocation_fell_short(const Invocation *invocation);
 

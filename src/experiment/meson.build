@@ -4,6 +4,7 @@ core_sources += files(
   'block.c',
   'boots.c',
   'defaults.c',
+  'departure.c',
   'executor.c',
   'experiment.c',
   'live.c',

@@ -24,6 +24,8 @@ static bool add_named(Plan *plan, const json_t *sent, GStrv *configs, GError **e
         return false;
     g_ptr_array_set_free_func(plan->owned, (GDestroyNotify)catalogue_free);
     g_ptr_array_add(plan->owned, catalogue);
+    if (!catalogue_check_folders(plan->options, error))
+        return false;
     for (GStrv name = names; *name; name++) {
         guint before = plan->workloads->len;
         const Suite *suite = NULL;

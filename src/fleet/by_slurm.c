@@ -94,7 +94,7 @@ static char *why_it_ended(const Sitting *sitting, const Invocation *machine) {
             "its job was cancelled before it began, or the node does not share %s (--journals)",
             sitting->folder);
     g_autofree char *text = g_strstrip(g_strdup(text_or(g_bytes_get_data(log, NULL), "")));
-    const char *last = strrchr(text, '\n') ? strrchr(text, '\n') + 1 : text;
+    const char *last = text_last_line(text);
     return g_strdup_printf("its job ended early: %.200s",
                            text_is(last, "interrupted") ? "it was cancelled or ran out of time"
                                                         : text_or(last, "it was killed"));
@@ -143,7 +143,7 @@ static bool sit(Sitting *sitting, bool detach, GError **error) {
             break;
         fleet_tell_progress(sitting->fleet, awaited);
         double pause = fmin(0.5 + (seconds_now() - started) / 10, MOST_SECONDS_BETWEEN_LOOKS);
-        poll_until(&(struct pollfd){interrupt_fd(), POLLIN, 0}, 1, seconds_now() + pause);
+        pause_until(seconds_now() + pause);
     }
     // A terminal that goes away is no wish to stop.
     if (interrupt_signal() && interrupt_signal() != SIGHUP &&

@@ -35,7 +35,7 @@ static char *system_name(const char *destination, const json_t *all) {
     const char *host = strrchr(destination, '@') ? strrchr(destination, '@') + 1 : destination;
     g_autofree char *ending = g_strconcat("@", host, NULL);
     for (size_t i = 0; i < json_array_size(all); i++) {
-        const char *other = text_or(json_string_value(json_array_get(all, i)), "");
+        const char *other = text_or(json_text_in(all, i), "");
         if (!text_is(other, destination) &&
             (text_is(other, host) || g_str_has_suffix(other, ending)))
             return g_strdup(destination);
@@ -56,8 +56,7 @@ static json_t *add_member(json_t *members, const json_t *options, const char *id
 
 static bool add_by_feature(json_t *members, const json_t *options, const char *id, json_t *nodes,
                            GError **error) {
-    g_autofree char *joined = json_join(json_object_get(options, "by-feature"), " ");
-    g_auto(GStrv) features = text_words(g_strdelimit(joined, ",", ' '));
+    g_auto(GStrv) features = json_words(json_object_get(options, "by-feature"));
     if (g_strv_length(features) < 2)
         return refuse(error, "--by-feature takes two features or more, the baseline first");
     for (GStrv feature = features; *feature; feature++) {

@@ -40,17 +40,9 @@ static char first_sign(const char *text) {
     return text[strspn(text, " \t\r\n")];
 }
 
-// Empty for a pipe, which can be read only once.
-static void read_opening(const char *path, char opening[OPENING_BYTES]) {
-    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
-    opening[file ? fread(opening, 1, OPENING_BYTES - 1, file) : 0] = '\0';
-    if (file)
-        fclose(file);
-}
-
 bool input_is_native(const char *path) {
     char opening[OPENING_BYTES];
-    read_opening(path, opening);
+    file_read_opening(path, opening, sizeof opening);
     return text_is(opening, sqlite_mark);
 }
 
@@ -60,7 +52,7 @@ static bool read_foreign(const char *path, Result *result, GError **error) {
         return read_xml(inner, fopen(inner, "re"), result, error);
     }
     char opening[OPENING_BYTES];
-    read_opening(path, opening);
+    file_read_opening(path, opening, sizeof opening);
     if (g_str_has_prefix(opening, "PK\3\4") || g_str_has_prefix(opening, "PK\5\6"))
         return read_archive(path, result, error);
     if (first_sign(opening) == '<')

@@ -47,13 +47,9 @@ static bool put_unnamed(json_t *files, const char *item) {
 
 static json_t *mechanisms_shown(json_t *files) {
     json_t *names = json_array();
-    for (const Mechanism *each = mechanisms; each < mechanisms + mechanism_count; each++) {
-        const char *file = NULL;
-        json_t *text = NULL;
-        json_object_foreach (files, file, text)
-            if (!each->for_guests && mechanism_shown_by(each, file, json_string_value(text)))
-                json_add_text_once(names, each->name);
-    }
+    for (const Mechanism *each = mechanisms; each < mechanisms + mechanism_count; each++)
+        if (!each->for_guests && mechanism_shown_by_any(each, files))
+            json_add_text_once(names, each->name);
     return names;
 }
 

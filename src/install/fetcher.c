@@ -15,8 +15,7 @@ static const long seconds_of_silence = 60;
 static const double seconds_between_news = 0.1;
 
 static bool tell(json_t *news) {
-    g_autoptr(json_t) owned = news;
-    return line_write(STDOUT_FILENO, owned, NULL);
+    return line_write(STDOUT_FILENO, news, NULL);
 }
 
 static int tell_progress(void *last, curl_off_t total, curl_off_t done, curl_off_t to_send,

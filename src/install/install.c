@@ -62,8 +62,7 @@ static bool gather_sources(const json_t *recipe, const json_t *options, Progress
 }
 
 static json_t *ask(Link *agent, json_t *request, GError **error) {
-    g_autoptr(json_t) owned = request;
-    return link_ask(agent, owned, INFINITY, error);
+    return link_ask(agent, request, INFINITY, error);
 }
 
 static json_t *converse(Link *agent, const Workload *workload, GError **error) {

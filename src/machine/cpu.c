@@ -1,10 +1,10 @@
 #include "machine/cpu.h"
 
+#include "base/system.h"
 #include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/utsname.h>
 #ifdef __x86_64__
 #include <cpuid.h>
 #endif
@@ -120,11 +120,10 @@ static void add_topology(json_t *cpu, Sysroot *sysroot, const json_t *models) {
 
 static char *live_architecture(const char *name) {
     (void)name;
-    struct utsname system;
-    return uname(&system) == 0 ? g_strdup(system.machine) : NULL;
+    return g_strdup(system_architecture());
 }
 
-const char *cpu_architecture(Sysroot *sysroot, const char *cpuinfo) {
+static const char *cpu_architecture(Sysroot *sysroot, const char *cpuinfo) {
     // For captures made by other tools, which hold no record of it.
     static const char *const clues[][2] = {
         {" lm ", "x86_64"},    {"CPU architecture: 8", "aarch64"},

@@ -14,7 +14,6 @@ GArray *cpu_list_parse(const char *text);
 // The `cpu` object of `status --json`.
 json_t *cpu_describe(Sysroot *sysroot);
 
-const char *cpu_architecture(Sysroot *sysroot, const char *cpuinfo);
 char *cpu_microcode(Sysroot *sysroot, const char *cpuinfo);
 bool cpu_has_flag(const char *cpuinfo, const char *flag);
 

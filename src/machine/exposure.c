@@ -87,15 +87,14 @@ json_t *exposure_paths(const json_t *stronger, const json_t *weaker) {
 
 json_t *exposure_parse_paths(const json_t *lists, GError **error) {
     g_autofree char *joined = json_join(lists, ",");
-    g_autofree char *folded = g_strdelimit(g_ascii_strdown(joined, -1), "_", '-');
+    g_autofree char *folded = text_as_key(joined);
     g_auto(GStrv) words = text_words(g_strdelimit(folded, ",", ' '));
     g_autofree char *all = g_strjoinv(", ", (GStrv)attack_paths);
     g_autoptr(json_t) paths = json_array();
     for (GStrv word = words; *word || word == words; word++) {
         if (!*word || !g_strv_contains(attack_paths, *word))
-            return (void)refuse(error, "'%s' is no attack path. The paths are %s.",
-                                text_or(*word, ""), all),
-                   NULL;
+            return refuse_null(error, "'%s' is no attack path. The paths are %s.",
+                               text_or(*word, ""), all);
         json_add_text_once(paths, *word);
     }
     return g_steal_pointer(&paths);

@@ -148,12 +148,11 @@ static void describe_tuning(Sysroot *sysroot, const json_t *cpu, json_t *details
         json_take_text(details, "cpu-scaling-governor",
                        g_strjoin(" ", text_or(json_text_at(cpu, "scaling_driver"), "unknown"),
                                  json_text_at(cpu, "governor"), NULL));
-    const char *choices = sysroot_read(sysroot, "/sys/kernel/mm/transparent_hugepage/enabled");
-    const char *chosen = choices ? strchr(choices, '[') : NULL;
-    if (chosen)
+    g_autofree char *huge_pages =
+        choice_in(sysroot_read(sysroot, "/sys/kernel/mm/transparent_hugepage/enabled"));
+    if (huge_pages)
         json_take_text(details, "kernel-extra-details",
-                       g_strdup_printf("Transparent Huge Pages: %.*s",
-                                       (int)strcspn(chosen + 1, "]"), chosen + 1));
+                       g_strconcat("Transparent Huge Pages: ", huge_pages, NULL));
 }
 
 static json_t *in_order(const char *section, json_t *found) {

@@ -1,6 +1,7 @@
 #include "machine/load.h"
 
 #include "base/text.h"
+#include "base/units.h"
 #include "machine/sysroot.h"
 
 #include <sys/resource.h>
@@ -9,8 +10,7 @@
 static double own_seconds(int who) {
     struct rusage usage;
     getrusage(who, &usage);
-    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+    return seconds_of_timeval(usage.ru_utime) + seconds_of_timeval(usage.ru_stime);
 }
 
 double load_foreign_seconds(void) {

@@ -144,3 +144,12 @@ bool mechanism_shown_by(const Mechanism *mechanism, const char *file, const char
             return true;
     return false;
 }
+
+bool mechanism_shown_by_any(const Mechanism *mechanism, json_t *vulnerabilities) {
+    const char *file = NULL;
+    json_t *text = NULL;
+    json_object_foreach (vulnerabilities, file, text)
+        if (mechanism_shown_by(mechanism, file, json_string_value(text)))
+            return true;
+    return false;
+}

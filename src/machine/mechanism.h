@@ -1,6 +1,8 @@
 // The table of mechanisms: what a mitigation executes, and so what costs.
 #pragma once
 
+#include "base/json.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -24,3 +26,5 @@ const Mechanism *mechanism_find(const char *name);
 // On the architecture that we are built for; NULL where it has no switch.
 const char *mechanism_off_parameters(const Mechanism *mechanism);
 bool mechanism_shown_by(const Mechanism *mechanism, const char *file, const char *text);
+// By any file of {file: text}.
+bool mechanism_shown_by_any(const Mechanism *mechanism, json_t *vulnerabilities);

@@ -9,7 +9,7 @@
 char *devices_summary(const json_t *names) {
     g_autoptr(json_t) counts = json_object();
     for (size_t i = 0; i < json_array_size(names); i++) {
-        const char *name = json_string_value(json_array_get(names, i));
+        const char *name = json_text_in(names, i);
         json_object_set_new(counts, name, json_integer(json_integer_at(counts, name) + 1));
     }
     GString *summary = g_string_new("");

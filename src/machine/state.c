@@ -18,20 +18,11 @@ static json_t *read_vulnerabilities(Sysroot *sysroot) {
     return texts;
 }
 
-static bool shown_by_any_file(const Mechanism *mechanism, json_t *vulnerabilities) {
-    const char *file = NULL;
-    json_t *text = NULL;
-    json_object_foreach (vulnerabilities, file, text)
-        if (mechanism_shown_by(mechanism, file, json_string_value(text)))
-            return true;
-    return false;
-}
-
 static json_t *mechanisms_in_use(Sysroot *sysroot, json_t *vulnerabilities, const char *cpuinfo) {
     bool no_siblings = text_is(sysroot_read(sysroot, CPU_FOLDER "/smt/active"), "0");
     json_t *names = json_array();
     for (const Mechanism *each = mechanisms; each < mechanisms + mechanism_count; each++) {
-        bool used = !each->for_guests && shown_by_any_file(each, vulnerabilities);
+        bool used = !each->for_guests && mechanism_shown_by_any(each, vulnerabilities);
         // pti=on leaves meltdown reading "Not affected".
         if (text_is(each->name, "pti"))
             used |= cpu_has_flag(cpuinfo, "pti");
@@ -80,6 +71,12 @@ json_t *state_of_process(json_t *machine, Speculation switches) {
     if (speculation_is_on(switches.stibp) && text_has(branches, "STIBP: conditional"))
         json_add_text_once(names, "stibp");
     return state;
+}
+
+json_t *state_here(void) {
+    g_autoptr(Sysroot) sysroot = sysroot_live();
+    g_autoptr(json_t) machine = state_of_machine(sysroot);
+    return state_of_process(machine, speculation_of_thread());
 }
 
 // What a file has to do with a mechanism that its own text does not prove to be in use.

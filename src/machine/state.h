@@ -12,6 +12,9 @@ json_t *state_of_machine(Sysroot *sysroot);
 // A copy of that, completed for a process with these switches.
 json_t *state_of_process(json_t *machine, Speculation switches);
 
+// That of the calling thread, now.
+json_t *state_here(void);
+
 // The mechanisms that one vulnerability file accounts for: an ordinary process's, or guests'.
 json_t *state_mechanisms_for(const json_t *state, const char *file, bool for_guests);
 

@@ -8,8 +8,8 @@
 
 static char *chosen_scheduler(Sysroot *sysroot, const char *disk) {
     const char *choices = sysroot_read(sysroot, "/sys/block/%s/queue/scheduler", disk);
-    const char *chosen = choices ? strchr(choices, '[') : NULL;
-    return chosen ? g_strndup(chosen + 1, strcspn(chosen + 1, "]")) : g_strdup(choices);
+    char *chosen = choice_in(choices);
+    return chosen ? chosen : g_strdup(choices);
 }
 
 static void describe_disks(Sysroot *sysroot, json_t *hardware, json_t *details) {

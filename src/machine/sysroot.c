@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "base/scratch.h"
+#include "base/text.h"
 #include "machine/privacy.h"
 
 #include <stdlib.h>
@@ -185,4 +186,8 @@ char *field_of(const char *text, const char *key) {
             return g_strstrip(g_strndup(separator + 1, strcspn(separator + 1, "\n")));
     }
     return NULL;
+}
+
+char *choice_in(const char *choices) {
+    return text_find(choices, "\\[([^]]*)");
 }

@@ -38,3 +38,5 @@ bool sysroot_capture(Sysroot *sysroot, const char *path, GError **error);
 // The value on the first line that starts with `key` and a separator, as in cpuinfo and
 // os-release. NULL when there is none.
 char *field_of(const char *text, const char *key);
+// The one in brackets, as sysfs marks it in "always [madvise] never". NULL when there is none.
+char *choice_in(const char *choices);

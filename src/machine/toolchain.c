@@ -7,12 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *first_group(const char *pattern, const char *text) {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return text && g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-}
-
 // The version and the configuration, less the builder's paths and addresses.
 static char *live_compiler(const char *name) {
     (void)name;
@@ -26,8 +20,8 @@ static char *live_compiler(const char *name) {
     g_spawn_sync(NULL, arguments, environment, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL,
                  NULL, NULL, NULL, &printed, NULL, NULL);
 
-    g_autofree char *gcc = first_group("^gcc version (\\S+)", printed);
-    g_autofree char *clang = first_group("clang version (\\S+)", printed);
+    g_autofree char *gcc = text_find(printed, "^gcc version (\\S+)");
+    g_autofree char *clang = text_find(printed, "clang version (\\S+)");
     if (!gcc && !clang)
         return NULL;
     GString *answer = g_string_new("");
@@ -50,8 +44,8 @@ static char *live_java(const char *name) {
         g_autofree char *path = g_canonicalize_filename(places[i], real);
         g_autofree char *release = NULL;
         g_file_get_contents(path, &release, NULL, NULL);
-        g_autofree char *version = first_group("^JAVA_VERSION=\"(.*)\"", release);
-        g_autofree char *maker = first_group("^IMPLEMENTOR=\"(.*)\"", release);
+        g_autofree char *version = text_find(release, "^JAVA_VERSION=\"(.*)\"");
+        g_autofree char *maker = text_find(release, "^IMPLEMENTOR=\"(.*)\"");
         if (version)
             return g_strdup_printf("Java %s (%s)", version, text_or(maker, "unknown maker"));
     }
@@ -61,7 +55,7 @@ static char *live_java(const char *name) {
 static char *live_python(const char *name) {
     g_autofree char *printed = NULL;
     program_run(ARGUMENTS(name, "-V"), &printed, NULL);
-    return first_group("^(Python \\S+)", printed);
+    return text_find(printed, "^(Python \\S+)");
 }
 
 // An allow-list, because results get published and variables hold secrets.

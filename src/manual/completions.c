@@ -7,14 +7,6 @@
 #define LIST_WORKLOADS "mitibench list --names workloads 2>/dev/null"
 #define LIST_PRESETS "mitibench list --names presets 2>/dev/null"
 
-static GPtrArray *options_of(const Command *command) {
-    GPtrArray *options = g_ptr_array_new();
-    for (const OptionGroup *group = command->groups; group->options; group++)
-        for (const Option *option = group->options; option->name; option++)
-            g_ptr_array_add(options, (Option *)option);
-    return options;
-}
-
 static bool takes_workloads(const Command *command) {
     return text_has(command->usage, "WORKLOAD");
 }
@@ -29,7 +21,7 @@ static char *values_of(const Option *option) {
 }
 
 static void write_bash_command(const Command *command, GString *out) {
-    g_autoptr(GPtrArray) options = options_of(command);
+    g_autoptr(GPtrArray) options = options_list(command->groups);
     g_autoptr(GString) names = g_string_new("");
     g_string_append_printf(out, "    %s)\n        case $previous in\n", command->name);
     FOR_EACH (const Option, option, options) {
@@ -99,7 +91,7 @@ void completions_for_zsh(GString *out) {
                          "shift words\n((CURRENT--))\ncase $words[1] in\n");
     for (const Command *const *command = commands; *command; command++) {
         g_string_append_printf(out, "%s)\n  _arguments -S", (*command)->name);
-        g_autoptr(GPtrArray) options = options_of(*command);
+        g_autoptr(GPtrArray) options = options_list((*command)->groups);
         FOR_EACH (const Option, option, options)
             write_zsh_option(option, out);
         append_word(out, "*:argument:{%s_files}",
@@ -132,7 +124,7 @@ void completions_for_fish(GString *out) {
             g_strdup_printf("\ncomplete -c mitibench -n '__fish_seen_subcommand_from %s'", name);
         if (takes_workloads(*command))
             g_string_append_printf(out, "%s -a '(" LIST_WORKLOADS ")'", start);
-        g_autoptr(GPtrArray) options = options_of(*command);
+        g_autoptr(GPtrArray) options = options_list((*command)->groups);
         FOR_EACH (const Option, option, options)
             write_fish_option(option, g_string_append(out, start));
         g_string_append_c(out, '\n');

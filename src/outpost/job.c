@@ -2,7 +2,7 @@
 
 #include "experiment/agent_executor.h"
 #include "experiment/defaults.h"
-#include "experiment/notice.h"
+#include "experiment/departure.h"
 #include "experiment/plan_sent.h"
 #include "result/journal.h"
 
@@ -37,7 +37,7 @@ bool job_run(Job *job, int fd, bool is_file, GError **error) {
     g_autofree char *owner = g_strconcat("/", job->invocation->id, NULL);
     Ledger *journal = journal_new(fd, is_file);
     bool finished =
-        notice_set_out(job->plan, job->site, owner, error) &&
+        departure_begin(job->plan, job->site, owner, error) &&
         experiment_run(job->plan, executor, job->result, journal, job->invocation, NULL, error) &&
         journal->commit(journal, job->invocation, true, error);
     journal_free(journal);

@@ -4,6 +4,7 @@
 //   mitibench-outpost resume --after-boot  is run by the unit of a run by reboots
 #include "base/lines.h"
 #include "base/process.h"
+#include "experiment/departure.h"
 #include "experiment/notice.h"
 #include "machine/cpu.h"
 #include "machine/state.h"
@@ -23,8 +24,7 @@
 #include <unistd.h>
 
 static bool tell(json_t *news) {
-    g_autoptr(json_t) owned = news;
-    return line_write(STDOUT_FILENO, owned, NULL);
+    return line_write(STDOUT_FILENO, news, NULL);
 }
 
 // The end of our input is the controller's way to say stop, and also what a dropped connection is.
@@ -45,16 +45,14 @@ static void stop_on_hang_up(void) {
 
 static json_t *status(void) {
     g_autoptr(Sysroot) sysroot = sysroot_live();
-    g_autoptr(json_t) machine = state_of_machine(sysroot);
-    return json_pack("{so so}", "cpu", cpu_describe(sysroot), "state",
-                     state_of_process(machine, speculation_of_thread()));
+    return json_pack("{so so}", "cpu", cpu_describe(sysroot), "state", state_here());
 }
 
 static json_t *survey(const json_t *order, GError **error) {
     g_autoptr(Job) job = job_open(order, error);
     g_autoptr(GString) text = g_string_new("");
     bool reboots = job && text_is(job->site->method, "reboot");
-    if (!job || (reboots && !notice_check_reboots(job->plan, NULL, error)))
+    if (!job || (reboots && !departure_check(job->plan, NULL, error)))
         return NULL;
     if (!json_flag_at(job->plan->options, "dry-run"))
         notice_of_reboots(job->plan, text);

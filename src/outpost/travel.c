@@ -52,7 +52,7 @@ bool travel_keep_watch(GError **error) {
         return true;
     for (double heard = seconds_now();
          watching && seconds_now() - heard < SECONDS_WITHOUT_CONTROLLER;) {
-        poll_until(&(struct pollfd){interrupt_fd(), POLLIN, 0}, 1, seconds_now() + 30);
+        pause_until(seconds_now() + 30);
         g_autoptr(json_t) journey = journey_load();
         pid_t driver = (pid_t)json_integer_at(journey, "driver");
         heard = driver > 0 && kill(driver, 0) == 0 ? seconds_now() : heard;

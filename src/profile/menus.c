@@ -1,5 +1,6 @@
 #include "profile/menus.h"
 
+#include "base/system.h"
 #include "base/text.h"
 #include "machine/cpu.h"
 
@@ -24,7 +25,7 @@ static void add_thread_counts(json_t *entries, const char *key) {
 }
 
 static void add_memory_sizes(json_t *entries) {
-    long all = sysconf(_SC_PHYS_PAGES) / ((1 << 20) / sysconf(_SC_PAGESIZE));
+    long all = system_mebibytes();
     for (long megabytes = 32; megabytes < all; megabytes *= 2) {
         g_autofree char *name = megabytes < 1024 ? g_strdup_printf("%ldMB", megabytes)
                                                  : g_strdup_printf("%ldGB", megabytes / 1024);
@@ -63,14 +64,10 @@ static json_t *entries_of(const json_t *option) {
     return entries;
 }
 
-static const char *part_of(const json_t *entry, size_t index) {
-    return json_string_value(json_array_get(entry, index));
-}
-
 static char *names_of(const json_t *entries) {
     GString *names = g_string_new("");
     for (size_t i = 0; i < json_array_size(entries); i++)
-        text_append_item(names, "|", "%s", part_of(json_array_get(entries, i), 0));
+        text_append_item(names, "|", "%s", json_text_in(json_array_get(entries, i), 0));
     return g_string_free(names, false);
 }
 
@@ -90,8 +87,7 @@ static char *answer_for(const Profile *profile, const json_t *option, const json
     g_autofree char *repository = g_path_get_dirname(profile->identifier);
     g_autofree char *unversioned = g_strjoin("/", repository, profile->name, NULL);
     for (size_t i = json_array_size(answers); i-- > 0;) {
-        g_auto(GStrv) sides =
-            g_strsplit(text_or(json_string_value(json_array_get(answers, i)), ""), "=", 2);
+        g_auto(GStrv) sides = g_strsplit(text_or(json_text_in(answers, i), ""), "=", 2);
         if (!sides[0] || !sides[1])
             continue;
         char *dot = strrchr(g_strstrip(sides[0]), '.');
@@ -109,7 +105,7 @@ static char *answer_for(const Profile *profile, const json_t *option, const json
 static json_t *find_entry(const json_t *entries, const char *answer) {
     for (size_t part = 0; part < 2; part++)
         for (size_t i = 0; i < json_array_size(entries); i++)
-            if (g_ascii_strcasecmp(part_of(json_array_get(entries, i), part), answer) == 0)
+            if (g_ascii_strcasecmp(json_text_in(json_array_get(entries, i), part), answer) == 0)
                 return json_array_get(entries, i);
     return NULL;
 }
@@ -146,13 +142,12 @@ static json_t *choose(const json_t *option, const char *answer, bool batch, GErr
     if (g_ascii_strcasecmp(answer, "all") == 0 || text_is(answer, "Test All Options"))
         return json_incref(entries);
     g_autoptr(json_t) chosen = json_array();
-    g_auto(GStrv) several = xml_list(answer);
+    g_auto(GStrv) several = text_items(answer);
     for (GStrv each = several; *each || each == several; each++)
         if (!*each || json_array_append(chosen, find_entry(entries, *each)) != 0) {
             g_autofree char *names = names_of(entries);
-            (void)refuse(error, "the option '%s' has no entry '%s'. It has %s.",
-                         identifier_of(option), text_or(*each, ""), names);
-            return NULL;
+            return refuse_null(error, "the option '%s' has no entry '%s'. It has %s.",
+                               identifier_of(option), text_or(*each, ""), names);
         }
     return g_steal_pointer(&chosen);
 }
@@ -160,10 +155,10 @@ static json_t *choose(const json_t *option, const char *answer, bool batch, GErr
 static json_t *extended(const json_t *combination, const json_t *option, const json_t *entry) {
     g_autoptr(GString) arguments = g_string_new(json_text_at(combination, "arguments"));
     g_autoptr(GString) description = g_string_new(json_text_at(combination, "description"));
-    const char *name = part_of(entry, 0);
+    const char *name = json_text_in(entry, 0);
     g_autofree char *shown = g_strndup(name, *name ? 1 + strcspn(name + 1, "(") : 0);
     text_append_item(arguments, " ", "%s%s%s", text_or(xml_text(option, "ArgumentPrefix"), ""),
-                     part_of(entry, 1), text_or(xml_text(option, "ArgumentPostfix"), ""));
+                     json_text_in(entry, 1), text_or(xml_text(option, "ArgumentPostfix"), ""));
     const char *heading = xml_text(option, "DisplayName");
     text_append_item(description, " - ", "%s%s%s", text_or(heading, ""), heading ? ": " : "",
                      g_strstrip(shown));
@@ -180,13 +175,15 @@ json_t *menus_combine(const Profile *profile, const json_t *answers, bool batch,
         if (entries && json_array_size(entries) == 0)
             return json_pack("[{s{ss}}]", "asks", identifier_of(option),
                              text_or(xml_text(option, "DisplayName"), "a value"));
-        if (!entries ||
-            (json_array_size(combinations) * json_array_size(entries) > MAX_COMBINATIONS &&
-             !refuse(
-                 error,
-                 "its options make more than the limit of %d combinations. Choose some with --set.",
-                 MAX_COMBINATIONS)))
-            return g_prefix_error(error, "%s: ", profile->identifier), NULL;
+        if (!entries) {
+            g_prefix_error(error, "%s: ", profile->identifier);
+            return NULL;
+        }
+        if (json_array_size(combinations) * json_array_size(entries) > MAX_COMBINATIONS)
+            return refuse_null(error,
+                               "%s: its options make more than the limit of %d combinations. "
+                               "Choose some with --set.",
+                               profile->identifier, MAX_COMBINATIONS);
         g_autoptr(json_t) shorter = combinations;
         combinations = json_array();
         for (size_t outer = 0; outer < json_array_size(shorter); outer++)

@@ -1,9 +1,11 @@
 core_sources += files(
   'lookup.c',
   'menus.c',
+  'metrics.c',
   'needs.c',
   'profile.c',
   'recipe.c',
+  'scripts.c',
   'selection.c',
   'xml.c',
 )

@@ -1,12 +1,12 @@
 #include "profile/needs.h"
 
 #include "base/files.h"
+#include "base/system.h"
 #include "base/text.h"
 #include "workload/definition.h"
 
 #include <math.h>
 #include <string.h>
-#include <sys/utsname.h>
 
 static const json_t *known_dependencies(GError **error) {
     static json_t *known;
@@ -50,12 +50,11 @@ static void add_dependencies(const Profile *profile, const json_t *known, json_t
 }
 
 static bool is_for_here(const json_t *package) {
-    struct utsname system;
-    uname(&system);
     const char *platforms = xml_text(package, "PlatformSpecific");
-    g_auto(GStrv) architectures = xml_list(xml_text(package, "ArchitectureSpecific"));
+    g_auto(GStrv) architectures = text_items(xml_text(package, "ArchitectureSpecific"));
     return (!platforms || text_has(platforms, "Linux")) &&
-           (!*architectures || g_strv_contains((const char *const *)architectures, system.machine));
+           (!*architectures ||
+            g_strv_contains((const char *const *)architectures, system_architecture()));
 }
 
 static bool put_checksum(json_t *source, const char *key, const json_t *package,
@@ -67,7 +66,7 @@ static bool put_checksum(json_t *source, const char *key, const json_t *package,
 
 static bool add_source(const Profile *profile, const json_t *package, const json_t *options,
                        json_t *recipe, GError **error) {
-    g_auto(GStrv) urls = xml_list(xml_text(package, "URL"));
+    g_auto(GStrv) urls = text_items(xml_text(package, "URL"));
     g_autofree char *name = xml_text(package, "FileName") ? g_strdup(xml_text(package, "FileName"))
                                                           : g_path_get_basename(text_or(*urls, ""));
     g_autoptr(json_t) source = json_pack(

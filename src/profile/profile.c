@@ -44,11 +44,10 @@ static Profile *load_within(const char *folder, const json_t *options, int depth
     const char *extends = xml_text(profile->definition, "TestProfile/Extends");
     g_autofree char *base = extends ? find_base(profile, extends, options) : NULL;
     if (base && depth == MAX_EXTENDS)
-        return (void)refuse(error,
-                            "%s/" PROFILE_FILE
-                            ": its Extends leads back to it, or deeper than the limit of %d",
-                            folder, MAX_EXTENDS),
-               NULL;
+        return refuse_null(error,
+                           "%s/" PROFILE_FILE
+                           ": its Extends leads back to it, or deeper than the limit of %d",
+                           folder, MAX_EXTENDS);
     if (base && !(profile->base = load_within(base, options, depth + 1, error)))
         return NULL;
     return g_steal_pointer(&profile);

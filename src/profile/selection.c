@@ -65,7 +65,7 @@ static json_t *choices_of_entry(const Selection *selection, const Profile *profi
                          xml_text(entry, "Description"));
     // An option that is named twice gives both entries.
     g_autoptr(json_t) narrowed = json_object();
-    g_auto(GStrv) pairs = xml_list(xml_text(entry, "OptionSelect"));
+    g_auto(GStrv) pairs = text_items(xml_text(entry, "OptionSelect"));
     g_autoptr(json_t) answers = json_array();
     for (GStrv pair = pairs; *pair; pair++) {
         g_autofree char *option = g_strndup(*pair, strcspn(*pair, "="));

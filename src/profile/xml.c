@@ -41,16 +41,15 @@ static xmlDoc *parse(const char *path, GError **error) {
     xmlResetLastError();
     g_autoptr(xmlDoc) document = xmlReadMemory(text, (int)size, path, NULL, QUIETLY);
     if (document && document->intSubset)
-        return (void)refuse(error, "%s:1: it has a DOCTYPE. Remove that.", path), NULL;
+        return refuse_null(error, "%s:1: it has a DOCTYPE. Remove that.", path);
     bool is_suite = g_str_has_suffix(path, "suite-definition.xml");
     if (document &&
         (!is_suite || xmlXIncludeProcessFlags(document, QUIETLY | XML_PARSE_NOXINCNODE) >= 0))
         return g_steal_pointer(&document);
     const xmlError *cause = xmlGetLastError();
     const char *message = cause ? text_or(cause->message, "") : "it is empty";
-    (void)refuse(error, "%s:%d: not well-formed XML (%.*s). Mend it there.", path,
-                 cause ? cause->line : 1, (int)strcspn(message, "\n"), message);
-    return NULL;
+    return refuse_null(error, "%s:%d: not well-formed XML (%.*s). Mend it there.", path,
+                       cause ? cause->line : 1, (int)strcspn(message, "\n"), message);
 }
 
 json_t *xml_read(const char *folder, const char *name, GError **error) {
@@ -83,13 +82,4 @@ const char *xml_text(const json_t *element, const char *path) {
 bool xml_flag(const json_t *element, const char *path) {
     return g_regex_match_simple("^\\s*true\\s*$", text_or(xml_text(element, path), ""),
                                 G_REGEX_CASELESS, 0);
-}
-
-GStrv xml_list(const char *text) {
-    g_auto(GStrv) items = g_strsplit(text_or(text, ""), ",", -1);
-    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
-    for (GStrv item = items; *item; item++)
-        if (*g_strstrip(*item))
-            g_strv_builder_add(kept, *item);
-    return g_strv_builder_end(kept);
 }

@@ -15,5 +15,3 @@ json_t *xml_all(const json_t *element, const char *path);
 // Of the first such element, with its spaces. NULL when it is empty.
 const char *xml_text(const json_t *element, const char *path);
 bool xml_flag(const json_t *element, const char *path);
-// The trimmed items of a text with commas between them. NULL has none.
-GStrv xml_list(const char *text);

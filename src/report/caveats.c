@@ -194,14 +194,14 @@ static void check_invocation(Analysis *analysis, const Invocation *invocation) {
     }
     warn_all(analysis->warnings, machine ? NULL : invocation->warnings);
     const char *problem = json_text_at(invocation->progress, "problem");
-    if (json_flag_at(invocation->progress, "finished") && problem)
+    if (invocation_is_finished(invocation) && problem)
         warn(analysis->warnings, "machine", "%s was measured in full, but then: %s", machine,
              problem);
-    else if (machine && !json_flag_at(invocation->progress, "finished"))
+    else if (machine && !invocation_is_finished(invocation))
         warn(analysis->warnings, "unfinished",
              "%s has not finished%s%s%s. 'mitibench resume' goes on with it.", machine,
              problem ? " (" : "", text_or(problem, ""), problem ? ")" : "");
-    else if (!json_flag_at(invocation->progress, "finished"))
+    else if (!invocation_is_finished(invocation))
         warn(analysis->warnings, "unfinished",
              "The run of %s has not finished. 'mitibench resume' goes on with it.",
              text_or(invocation->started, "unknown date"));

@@ -2,19 +2,7 @@
 
 #include "base/list.h"
 #include "machine/state.h"
-#include "report/digits.h"
 #include "report/labels.h"
-
-#include <math.h>
-#include <string.h>
-
-char *interval_label(const Cost *cost) {
-    if (isnan(cost->estimate.low))
-        return g_strdup("");
-    Label low = cost_percent_label(cost->estimate.low);
-    low.text[strlen(low.text) - 1] = '\0';
-    return g_strconcat(low.text, " to ", cost_percent_label(cost->estimate.high).text, NULL);
-}
 
 static char *name_tests(const GPtrArray *tests) {
     bool by_family = tests->len > 3;
@@ -159,7 +147,7 @@ char *headline_differences(const Comparison *comparison) {
     g_autoptr(json_t) after = state_flatten(run->state);
     g_autoptr(GString) list = g_string_new("");
     for (size_t i = 0; i < json_array_size(keys); i++) {
-        const char *key = json_string_value(json_array_get(keys, i));
+        const char *key = json_text_in(keys, i);
         text_append_item(list, "; ", "%s from \"%s\" to \"%s\"", key,
                          text_or(json_text_at(before, key), "not recorded"),
                          text_or(json_text_at(after, key), "not recorded"));

@@ -15,6 +15,3 @@ char *headline_reopened(const Comparison *comparison);
 char *headline_differences(const Comparison *comparison);
 // Names each system's baseline.
 char *headline_baselines(const Analysis *analysis);
-
-// "+1.2 to +3.4%", or "" when there is no interval.
-char *interval_label(const Cost *cost);

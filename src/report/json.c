@@ -162,7 +162,7 @@ bool render_json(const Analysis *analysis, const Terminal *terminal, GString *ou
                                         json_text_at(invocation->options, "system-name"), "started",
                                         invocation->started, "seed",
                                         json_object_get(invocation->options, "seed"), "finished",
-                                        json_flag_at(invocation->progress, "finished")));
+                                        invocation_is_finished(invocation)));
     json_object_set_new(report, "attributions", attributions_to_json(analysis));
     json_object_set_new(report, "notes", json_from_text(analysis->result->notes));
     json_object_set(report, "source", analysis->result->source);

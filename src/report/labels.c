@@ -1,8 +1,8 @@
 #include "report/labels.h"
 
+#include "base/digits.h"
 #include "base/list.h"
 #include "formats/numbers.h"
-#include "report/digits.h"
 #include "report/headline.h"
 
 #include <math.h>
@@ -142,10 +142,18 @@ Label score_word(const Score *score, const Series *series) {
     return label;
 }
 
+char *interval_label(const Cost *cost) {
+    if (isnan(cost->estimate.low))
+        return g_strdup("");
+    Label low = percent_label(cost->estimate.low);
+    low.text[strlen(low.text) - 1] = '\0';
+    return g_strconcat(low.text, " to ", percent_label(cost->estimate.high).text, NULL);
+}
+
 char *cost_label(const Cost *cost) {
     g_autofree char *interval = interval_label(cost);
-    return g_strconcat(cost_percent_label(cost->estimate.cost).text, *interval ? " (" : "",
-                       interval, *interval ? "), " : ", ", verdict_name(cost->verdict), NULL);
+    return g_strconcat(percent_label(cost->estimate.cost).text, *interval ? " (" : "", interval,
+                       *interval ? "), " : ", ", verdict_name(cost->verdict), NULL);
 }
 
 char *run_label(const Analysis *analysis, const Run *run) {

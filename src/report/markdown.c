@@ -1,6 +1,7 @@
 // The report for a bug tracker or a wiki, in GitHub's Markdown.
 #include "base/list.h"
-#include "report/chart.h"
+#include "report/chart/chart.h"
+#include "report/grids.h"
 #include "report/headline.h"
 #include "report/overview.h"
 #include "report/render.h"
@@ -112,10 +113,10 @@ bool render_markdown(const Analysis *analysis, const Terminal *terminal, GString
     g_autoptr(Chart) costs = chart_of_costs(analysis);
     append_chart(out, overall);
     append_chart(out, costs);
-    g_autoptr(GPtrArray) runs = overview_runs(analysis);
+    g_autoptr(GPtrArray) runs = grids_of_runs(analysis);
     FOR_EACH (const Grid, grid, runs)
         append_grid(out, grid, true);
-    g_autoptr(GPtrArray) summaries = overview_summaries(analysis, true);
+    g_autoptr(GPtrArray) summaries = grids_of_summaries(analysis, true);
     FOR_EACH (const Grid, grid, summaries)
         append_grid(out, grid, false);
     append_block(out, "## ", analysis->is_brief ? NULL : "Results");

@@ -53,8 +53,7 @@ static void complete_part(Part *part, const Result *whole, const Run *top) {
     FOR_EACH (const Run, run, part->parameters ? whole->runs : NULL) {
         const json_t *without = json_object_get(run->settings, "without");
         if (run->system != top->system || !run->state || json_array_size(without) != 1 ||
-            !text_has(part->parameters,
-                      text_or(json_string_value(json_array_get(without, 0)), "?")))
+            !text_has(part->parameters, text_or(json_text_in(without, 0), "?")))
             continue;
         g_autoptr(json_t) removed = state_extra_mechanisms(top->state, run->state);
         json_take_texts(part->takes_along, json_texts_without(removed, part->mechanisms));
@@ -122,7 +121,7 @@ static Attribution *attribution_new(const Analysis *analysis, const Ladder *ladd
     *attribution = (Attribution){total, list_owning(part_free), list_owning(split_free),
                                  list_owning(comparison_free)};
     for (size_t i = 0; i <= json_array_size(ladder->groups); i++) {
-        Part part = {NULL,         g_strdup(json_string_value(json_array_get(ladder->groups, i))),
+        Part part = {NULL,         g_strdup(json_text_in(ladder->groups, i)),
                      json_array(), json_array(),
                      json_array(), json_array(),
                      json_array()};

@@ -46,6 +46,22 @@ void table_cell(Table *table, const char *text) {
     add_cell(table, table->cells->len % table->columns, text);
 }
 
+Table *table_of_pairs(const Terminal *terminal) {
+    Table *table = table_new(terminal);
+    table_column(table, NULL, COLUMN_LEFT);
+    table_column(table, NULL, COLUMN_WRAP);
+    return table;
+}
+
+void table_pair(Table *table, const char *key, char *value) {
+    if (text_or(value, NULL)) {
+        table_cell(table, key);
+        table_colour(table, "bold");
+        table_cell(table, value);
+    }
+    g_free(value);
+}
+
 void table_colour(Table *table, const char *colour) {
     g_array_index(table->cells, Cell, table->cells->len - 1).colour = colour;
 }

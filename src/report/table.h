@@ -14,10 +14,14 @@ typedef enum { COLUMN_LEFT, COLUMN_RIGHT, COLUMN_WRAP } ColumnKind;
 typedef struct Table Table;
 
 Table *table_new(const Terminal *terminal);
+// One of keys and their values, without headings.
+Table *table_of_pairs(const Terminal *terminal);
 // A table whose headings are all NULL has no heading line.
 void table_column(Table *table, const char *heading, ColumnKind kind);
 // Cells fill the table row by row. Their text is made printable.
 void table_cell(Table *table, const char *text);
+// A row of such a pair, unless the value is NULL or empty. It takes the value.
+void table_pair(Table *table, const char *key, char *value);
 // Of the last cell: "red", "green", "bold" and so on. NULL leaves it.
 void table_colour(Table *table, const char *colour);
 // Appends the table and frees it.

@@ -2,7 +2,8 @@
 #include "base/list.h"
 #include "machine/state.h"
 #include "report/blame.h"
-#include "report/chart.h"
+#include "report/chart/chart.h"
+#include "report/grids.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/overview.h"
@@ -95,7 +96,7 @@ static void append_differences(const Comparison *comparison, const Terminal *ter
     table_column(table, comparison->baseline->config, COLUMN_WRAP);
     table_column(table, comparison->run->config, COLUMN_WRAP);
     for (size_t i = 0; i < json_array_size(keys); i++) {
-        const char *key = json_string_value(json_array_get(keys, i));
+        const char *key = json_text_in(keys, i);
         table_cell(table, key);
         table_cell(table, text_or(json_text_at(before, key), "-"));
         table_cell(table, text_or(json_text_at(after, key), "-"));
@@ -266,7 +267,7 @@ bool render_terminal(const Analysis *analysis, const Terminal *terminal, GString
         text_wrap(g_string_append(out, out->len > 0 ? "\n" : ""), paragraph, 0, terminal->width);
     if (!analysis->is_brief)
         append_every_run(analysis, terminal, out);
-    g_autoptr(GPtrArray) summaries = overview_summaries(analysis, analysis->options.group_means);
+    g_autoptr(GPtrArray) summaries = grids_of_summaries(analysis, analysis->options.group_means);
     FOR_EACH (const Grid, grid, summaries)
         append_grid(grid, terminal, out);
     FOR_EACH (const Run, run, analysis->result->runs)

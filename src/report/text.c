@@ -1,7 +1,7 @@
 // The Phoronix Test Suite's plain-text layout, followed by the costs and the warnings.
+#include "base/digits.h"
 #include "base/list.h"
 #include "formats/numbers.h"
-#include "report/digits.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/overview.h"

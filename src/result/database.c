@@ -105,17 +105,13 @@ sqlite3 *database_open(const char *path, bool writable, GError **error) {
     bool empty = false;
     if (!check_header(path, &empty, error))
         return NULL;
-    if (empty && !writable) {
-        (void)refuse(error, "%s: the file is empty, not a mitibench result", path);
-        return NULL;
-    }
+    if (empty && !writable)
+        return refuse_null(error, "%s: the file is empty, not a mitibench result", path);
     // Absolute, so that no name is taken for a URI or for ":memory:". A reader asks for write
     // access too where it may have it, to fold in what a killed run left in its log.
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autoptr(sqlite3) database = NULL;
-    if (sqlite3_open_v2(absolute, &database, SQLITE_OPEN_READWRITE, NULL) != SQLITE_OK) {
-        (void)refuse(error, "%s: cannot open it: %s", path, sqlite3_errmsg(database));
-        return NULL;
-    }
+    if (sqlite3_open_v2(absolute, &database, SQLITE_OPEN_READWRITE, NULL) != SQLITE_OK)
+        return refuse_null(error, "%s: cannot open it: %s", path, sqlite3_errmsg(database));
     return configure(database, empty, error) ? g_steal_pointer(&database) : NULL;
 }

@@ -9,9 +9,8 @@ static GPtrArray *or_refuse(GPtrArray *found, const char *kind, const char *name
     g_ptr_array_unref(found);
     g_autofree char *suggestion = text_suggestion(name, names);
     g_autofree char *some = text_name_some(names, 8);
-    (void)refuse(error, "there is no %s '%s'.%s The result has %s.", kind, name, suggestion,
-                 text_or(some, "none"));
-    return NULL;
+    return refuse_null(error, "there is no %s '%s'.%s The result has %s.", kind, name, suggestion,
+                       text_or(some, "none"));
 }
 
 static GPtrArray *find_runs(const Result *result, const char *name, bool by_system,
@@ -46,7 +45,7 @@ static GPtrArray *find_tests(const Result *result, const char *name, GError **er
 }
 
 static void forget_id(Result *result, Test *test) {
-    g_ptr_array_remove(g_hash_table_lookup(result->tests_by_asked_id, test->asked_id), test);
+    g_ptr_array_remove(result_namesakes(result, test->asked_id), test);
 }
 
 static void drop_tests(Result *result, const GPtrArray *tests) {
@@ -138,8 +137,6 @@ bool result_rename_test(Result *result, const char *name, const char *id, GError
     test->id = test->asked_id = result_text(result, id);
     if (test->imported)
         test->title = test->id;
-    GPtrArray *namesakes = g_ptr_array_new();
-    g_ptr_array_add(namesakes, test);
-    g_hash_table_insert(result->tests_by_asked_id, (char *)test->id, namesakes);
+    g_ptr_array_add(result_namesakes(result, test->id), test);
     return true;
 }

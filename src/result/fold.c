@@ -38,15 +38,6 @@ static void *look_up(const Fold *fold, int kind, const json_t *number, const jso
     return g_hash_table_lookup(fold->known, key_of(kind, number, run));
 }
 
-static const char *text_in(const json_t *row, size_t index) {
-    return json_string_value(json_array_get(row, index));
-}
-
-static double number_in(const json_t *row, size_t index) {
-    const json_t *number = json_array_get(row, index);
-    return json_is_number(number) ? json_number_value(number) : NAN;
-}
-
 static json_t *object_or_null(json_t *value) {
     return json_is_object(value) ? value : NULL;
 }
@@ -102,12 +93,12 @@ static bool add_trial(Fold *fold, const json_t *row) {
     enum { ROUND = 4, STATUS, VALUE, USAGE, REASON, LOG };
     const Test *test = look_up(fold, TEST, json_array_get(row, 1), json_array_get(row, 2));
     const Run *run = look_up(fold, RUN, json_array_get(row, 2), NULL);
-    TrialDetail detail = {.reason = text_in(row, REASON), .log = text_in(row, LOG)};
+    TrialDetail detail = {.reason = json_text_in(row, REASON), .log = json_text_in(row, LOG)};
     for (int field = 0; field < USAGE_COUNT; field++)
-        detail.usage.of[field] = number_in(json_array_get(row, USAGE), (size_t)field);
-    Trial trial = {number_in(row, VALUE), look_up(fold, ORIGIN, json_array_get(row, 3), NULL),
-                   &detail, (int)fmin(fmax(number_in(row, ROUND), NO_ROUND), G_MAXINT),
-                   status_from_name(text_in(row, STATUS))};
+        detail.usage.of[field] = json_number_in(json_array_get(row, USAGE), (size_t)field);
+    Trial trial = {json_number_in(row, VALUE), look_up(fold, ORIGIN, json_array_get(row, 3), NULL),
+                   &detail, (int)fmin(fmax(json_number_in(row, ROUND), NO_ROUND), G_MAXINT),
+                   status_from_name(json_text_in(row, STATUS))};
     Series *series = test && run ? test_series(test, run) : NULL;
     if (!series || !trial.origin || (trial.status == STATUS_OK && !(fabs(trial.value) < 1e100)))
         return false;
@@ -118,13 +109,13 @@ static bool add_trial(Fold *fold, const json_t *row) {
 }
 
 static bool add_row(Fold *fold, const json_t *row) {
-    const char *kind = text_in(row, 0);
+    const char *kind = json_text_in(row, 0);
     if (text_is(kind, "trial"))
         return fold->replaying || add_trial(fold, row);
     if (!text_is(kind, "origin"))
         return text_is(kind, "run") ? add_run(fold, row)
                                     : text_is(kind, "series") && add_series(fold, row);
-    const Origin *origin = result_origin(fold->result, text_in(row, 2), text_in(row, 3),
+    const Origin *origin = result_origin(fold->result, json_text_in(row, 2), json_text_in(row, 3),
                                          object_or_null(json_array_get(row, 4)));
     g_hash_table_insert(fold->known, key_of(ORIGIN, json_array_get(row, 1), NULL),
                         (Origin *)origin);

@@ -16,8 +16,7 @@ typedef struct {
 
 static void tell_if_new(Journal *self, guint first, guint second, json_t *row) {
     g_autoptr(json_t) owned = row;
-    g_autofree char *key =
-        g_strdup_printf("%s %u %u", json_string_value(json_array_get(row, 0)), first, second);
+    g_autofree char *key = g_strdup_printf("%s %u %u", json_text_in(row, 0), first, second);
     if (json_equal(json_object_get(self->told, key), owned))
         return;
     json_object_set(self->told, key, owned);
@@ -69,8 +68,8 @@ json_t *journal_settled_options(const json_t *options) {
 
 static bool commit(Ledger *ledger, const Invocation *invocation, bool durably, GError **error) {
     Journal *self = (Journal *)ledger;
-    g_autoptr(json_t) line = json_pack("{sO sO sO}", "rows", self->rows, "progress",
-                                       invocation->progress, "warnings", invocation->warnings);
+    json_t *line = json_pack("{sO sO sO}", "rows", self->rows, "progress", invocation->progress,
+                             "warnings", invocation->warnings);
     if (!self->has_begun)
         json_object_update_new(line, json_pack("{sb so}", "fresh", true, "settled",
                                                journal_settled_options(invocation->options)));

@@ -111,7 +111,7 @@ static void merge_invocation(Result *into, const Invocation *from, bool grown) {
         if (!text_is(held->id, from->id))
             continue;
         warn_all(held->warnings, from->warnings);
-        if (grown || json_flag_at(from->progress, "finished")) {
+        if (grown || invocation_is_finished(from)) {
             json_decref(held->progress);
             held->progress = json_incref(from->progress);
         }

@@ -6,6 +6,7 @@ core_sources += files(
   'ladder.c',
   'load.c',
   'merge.c',
+  'pooling.c',
   'result.c',
   'samples.c',
   'slug.c',

@@ -132,6 +132,9 @@ Run *result_add_run(Result *result, const Run *pattern);
 Test *result_add_test(Result *result, const Test *pattern);
 Invocation *result_add_invocation(Result *result, const Invocation *pattern);
 
+// The tests that asked for this id, which is the result's own text.
+GPtrArray *result_namesakes(Result *result, const char *asked_id);
+
 // These find what the pattern may pool with, or else add it under a name that is free. A run pools
 // only with the same machine, settings and state; a test only with the same arguments and unit,
 // and within a run only with the same version.
@@ -139,6 +142,8 @@ Run *result_run(Result *result, const Run *pattern);
 Test *result_test(Result *result, const Test *pattern, const Run *run, const char *version);
 const Origin *result_origin(Result *result, const char *invocation, const char *boot,
                             json_t *state);
+
+bool invocation_is_finished(const Invocation *invocation);
 
 // NULL when that run has nothing for the test.
 Series *test_series(const Test *test, const Run *run);

@@ -20,7 +20,7 @@ static const char *removed_mechanism(const char *name) {
 static char *left_on_by_off(const json_t *names) {
     GString *left = g_string_new("");
     for (size_t i = 0; i < json_array_size(names); i++) {
-        const Mechanism *mechanism = mechanism_find(json_string_value(json_array_get(names, i)));
+        const Mechanism *mechanism = mechanism_find(json_text_in(names, i));
         // Firmware can lock the GDS microcode on.
         if (mechanism && !text_is(mechanism->name, "gds-microcode"))
             text_append_item(left, ", ", "%s", mechanism->name);

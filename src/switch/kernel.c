@@ -1,12 +1,12 @@
 #include "switch/kernel.h"
 
 #include "base/files.h"
+#include "base/system.h"
 #include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 void kernel_free(Kernel *kernel) {
@@ -14,12 +14,6 @@ void kernel_free(Kernel *kernel) {
     g_free(kernel->release);
     g_free(kernel->modules);
     g_free(kernel);
-}
-
-char *kernel_running_release(void) {
-    struct utsname system;
-    uname(&system);
-    return g_strdup(system.release);
 }
 
 static char *image_of_release(const char *root, const char *release) {
@@ -55,7 +49,7 @@ static bool find_image(Kernel *kernel, const char *name, const char *folder, GEr
         kernel->image = g_steal_pointer(&path);
         return true;
     }
-    kernel->release = name ? g_strdup(name) : kernel_running_release();
+    kernel->release = g_strdup(name ? name : system_release());
     kernel->image = image_of_release("", kernel->release);
     if (!kernel->image && name)
         return refuse(error, "%s: no such file, and no installed kernel has that release", name);

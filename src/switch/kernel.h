@@ -14,5 +14,3 @@ typedef struct {
 Kernel *kernel_find(const char *name, const char *folder, GError **error);
 void kernel_free(Kernel *kernel);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_free)
-
-char *kernel_running_release(void);

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/text.h"
+#include "machine/exposure.h"
 #include "machine/mechanism.h"
 
 #ifdef __aarch64__
@@ -26,12 +27,11 @@ static Preset *add(GPtrArray *presets, const char *name, const char *title,
 }
 
 static void add_attack_vectors(GPtrArray *presets) {
-    static const char *const vectors[] = {"user_kernel", "user_user", "guest_host", "guest_guest",
-                                          "cross_thread"};
-    for (size_t i = 0; i < G_N_ELEMENTS(vectors); i++) {
-        g_autofree char *name = g_strdelimit(g_strconcat("no-", vectors[i], NULL), "_", '-');
-        g_autofree char *title = g_strdup_printf("Leave the %s path open (Linux 6.17)", name + 3);
-        g_autofree char *parameters = g_strconcat("mitigations=auto,no_", vectors[i], NULL);
+    for (const char *const *path = attack_paths; *path; path++) {
+        g_autofree char *name = g_strconcat("no-", *path, NULL);
+        g_autofree char *title = g_strdup_printf("Leave the %s path open (Linux 6.17)", *path);
+        g_autofree char *parameters =
+            g_strdelimit(g_strconcat("mitigations=auto,", name, NULL), "-", '_');
         add(presets, name, title, parameters);
     }
 }

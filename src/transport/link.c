@@ -11,10 +11,8 @@ enum { TIDYING_SECONDS = 120 };
 
 Link *link_spawn(ChildRequest request, GError **error) {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
-        (void)fail(error, "socketpair: %s", g_strerror(errno));
-        return NULL;
-    }
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return fail_null(error, "socketpair: %s", g_strerror(errno));
     GPid process = 0;
     request.line = ends[1];
     bool started = child_start(&request, &process, error);
@@ -33,14 +31,13 @@ Link *link_to_local_agent(GError **error) {
     return link_spawn((ChildRequest){.arguments = ARGUMENTS(agent)}, error);
 }
 
-json_t *link_ask(Link *link, const json_t *request, double deadline, GError **error) {
-    if (!interrupt_check(error) || !line_write(link->socket, request, error))
+json_t *link_ask(Link *link, json_t *request, double deadline, GError **error) {
+    g_autoptr(json_t) owned = request;
+    if (!interrupt_check(error) || !line_write(link->socket, g_steal_pointer(&owned), error))
         return NULL;
     g_autoptr(json_t) reply = line_read(link->reader, interrupt_fd(), deadline, error);
-    if (json_text_at(reply, "error")) {
-        (void)fail(error, "%s", json_text_at(reply, "error"));
-        return NULL;
-    }
+    if (json_text_at(reply, "error"))
+        return fail_null(error, "%s", json_text_at(reply, "error"));
     return g_steal_pointer(&reply);
 }
 

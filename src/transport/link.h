@@ -14,8 +14,8 @@ typedef struct {
 Link *link_spawn(ChildRequest request, GError **error);
 Link *link_to_local_agent(GError **error);
 
-// Sends a request and waits for its reply, at most until `deadline` or an interrupt.
-json_t *link_ask(Link *link, const json_t *request, double deadline, GError **error);
+// Takes a request and waits for its reply, at most until `deadline` or an interrupt.
+json_t *link_ask(Link *link, json_t *request, double deadline, GError **error);
 
 // Hangs up, which tells an agent to stop and put everything back, and waits until it has.
 void link_close(Link *link);

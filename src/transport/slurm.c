@@ -34,9 +34,8 @@ json_t *slurm_nodes(const json_t *options, GError **error) {
     const char *constraint = json_text_at(options, "constraint");
     if (constraint &&
         (strpbrk(constraint, "[]()*") || (strchr(constraint, '|') && strpbrk(constraint, "&,"))))
-        return (void)refuse(error, "--constraint takes features joined by either '&' or '|'. For "
-                                   "more, choose the nodes with --nodelist."),
-               NULL;
+        return refuse_null(error, "--constraint takes features joined by either '&' or '|'. For "
+                                  "more, choose the nodes with --nodelist.");
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, "sinfo", "--noheader", "--Node", "--format", "%N %P %b", NULL);
     add_option(words, options, "partition", "--partition");
@@ -58,11 +57,10 @@ json_t *slurm_nodes(const json_t *options, GError **error) {
             json_object_set(nodes, fields[0], features);
     }
     if (json_object_size(nodes) == 0)
-        return (void)refuse(error,
-                            "no node of %s partition fits. 'sinfo --Node --long' shows them; see "
-                            "--partition, --nodelist and --constraint.",
-                            json_text_at(options, "partition") ? "that" : "the default"),
-               NULL;
+        return refuse_null(error,
+                           "no node of %s partition fits. 'sinfo --Node --long' shows them; see "
+                           "--partition, --nodelist and --constraint.",
+                           json_text_at(options, "partition") ? "that" : "the default");
     return g_steal_pointer(&nodes);
 }
 

@@ -131,8 +131,7 @@ static char *last_complaint(const Call *call) {
     off_t size = lseek(call->complaints, 0, SEEK_END);
     if (pread(call->complaints, text, COMPLAINT_BYTES, MAX(size - COMPLAINT_BYTES, 0)) <= 0)
         return g_strdup("the connection was lost");
-    const char *line = strrchr(g_strstrip(text), '\n');
-    return text_printable(line ? line + 1 : text);
+    return text_printable(text_last_line(g_strstrip(text)));
 }
 
 static void process_ended(Call *call, int status) {
@@ -158,7 +157,7 @@ static bool heed(Call *call, const json_t *line) {
             g_strdup("programs cannot be run from its cache folder; set XDG_CACHE_HOME there");
     call->wants_copy |= architecture != NULL;
     if (json_flag_at(line, "ready") && !call->hung_up)
-        line_write(call->socket, call->order, NULL);
+        line_write(call->socket, json_incref(call->order), NULL);
     return !json_is_object(line) || architecture || json_flag_at(line, "ready");
 }
 

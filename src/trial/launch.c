@@ -118,15 +118,11 @@ static bool collect_output(int fd, GString *output) {
     return true;
 }
 
-static double seconds_of(struct timeval time) {
-    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
-}
-
 static Usage usage_of(double wall, const struct rusage *used) {
     return (Usage){{
         [USAGE_WALL] = wall,
-        [USAGE_USER] = seconds_of(used->ru_utime),
-        [USAGE_SYSTEM] = seconds_of(used->ru_stime),
+        [USAGE_USER] = seconds_of_timeval(used->ru_utime),
+        [USAGE_SYSTEM] = seconds_of_timeval(used->ru_stime),
         [USAGE_PEAK_MEMORY] = (double)used->ru_maxrss * 1024,
         [USAGE_VOLUNTARY_SWITCHES] = (double)used->ru_nvcsw,
         [USAGE_INVOLUNTARY_SWITCHES] = (double)used->ru_nivcsw,

@@ -38,10 +38,8 @@ Server *server_start(const Launch *request, GError **error) {
     int leash[2];
     int news[2];
     pid_t keeper = pipe2(leash, O_CLOEXEC) == 0 && pipe2(news, O_CLOEXEC) == 0 ? fork() : -1;
-    if (keeper < 0) {
-        (void)fail(error, "cannot start a server: %s", g_strerror(errno));
-        return NULL;
-    }
+    if (keeper < 0)
+        return fail_null(error, "cannot start a server: %s", g_strerror(errno));
     close(leash[keeper == 0 ? 1 : 0]);
     close(news[keeper == 0 ? 0 : 1]);
     if (keeper == 0)

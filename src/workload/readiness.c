@@ -1,11 +1,11 @@
 #include "workload/readiness.h"
 
 #include "base/files.h"
+#include "base/system.h"
 #include "workload/inputs.h"
 #include "workload/room.h"
 
 #include <glob.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 static bool is_present(const char *name, const char *search) {
@@ -42,11 +42,9 @@ char *readiness_never(const json_t *recipe) {
         return g_strdup("it needs root");
     if (json_flag_at(recipe, "display") && !g_getenv("DISPLAY"))
         return g_strdup("it is for graphics (RequiresDisplay), and there is no DISPLAY");
-    struct utsname system;
-    uname(&system);
     const json_t *supported = json_object_get(recipe, "architectures");
     g_autofree char *names = json_join(supported, " and ");
-    return supported && !json_has_text(supported, system.machine)
+    return supported && !json_has_text(supported, system_architecture())
                ? g_strdup_printf("it runs only on %s", names)
                : NULL;
 }

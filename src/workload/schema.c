@@ -7,14 +7,10 @@
 
 const Rule pattern_rule = {".+", "a regular expression"};
 
-static char *folded(const char *key) {
-    return g_strdelimit(g_ascii_strdown(key, -1), "_", '-');
-}
-
 const YamlNode *schema_child(const YamlNode *map, const char *key) {
-    g_autofree char *wanted = folded(key);
+    g_autofree char *wanted = text_as_key(key);
     FOR_EACH (const YamlNode, child, map && map->kind == YAML_MAP ? map->children : NULL) {
-        g_autofree char *name = folded(child->key);
+        g_autofree char *name = text_as_key(child->key);
         if (text_is(name, wanted))
             return child;
     }
@@ -32,7 +28,7 @@ static bool obeys(const YamlNode *node, const char *text, const Rule *rule, GErr
 }
 
 static json_t *read_flag(const char *text) {
-    g_autofree char *word = folded(text);
+    g_autofree char *word = text_as_key(text);
     if (g_regex_match_simple("^(true|yes|on)$", word, 0, 0))
         return json_true();
     return g_regex_match_simple("^(false|no|off)$", word, 0, 0) ? json_false() : NULL;
@@ -110,7 +106,7 @@ static json_t *read_value(const YamlNode *node, const Key *key, GError **error) 
 }
 
 static const Key *find_key(const YamlNode *node, const Key *keys, GError **error) {
-    g_autofree char *name = folded(node->key);
+    g_autofree char *name = text_as_key(node->key);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const Key *key = keys; key->name; key++) {
         if (text_is(key->name, name))

@@ -130,3 +130,9 @@ char *recipe_search_path(const json_t *recipe, const char *path) {
                      text_or(path, "/usr/local/bin:/usr/bin:/bin"));
     return g_string_free(search, false);
 }
+
+bool workload_is_named(const Workload *workload, const char *name) {
+    size_t length = strlen(name);
+    return strncmp(workload->id, name, length) == 0 &&
+           (workload->id[length] == '\0' || workload->id[length] == '/');
+}

@@ -46,6 +46,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
 
 Metric *workload_add_metric(Workload *workload, const char *unit, Better better,
                             const char *pattern);
+// By its id or its family's name.
+bool workload_is_named(const Workload *workload, const char *name);
 char *workload_test_id(const Workload *workload, const Metric *metric);
 
 // For an agent or an outpost.

@@ -1,6 +1,7 @@
 // The fast paths for numbers, against the libraries that they stand in for.
+#include "base/digits.h"
+#include "base/text.h"
 #include "formats/numbers.h"
-#include "report/digits.h"
 #include "stats/ratio.h"
 
 #include <gsl/gsl_cdf.h>
@@ -17,9 +18,9 @@ static void test_digits_match_libc(void) {
         g_autofree char *text = g_strdup_printf("%.*f", decimals, value);
         Label fixed = fixed_label(value, decimals);
         g_assert_cmpstr(fixed.text, ==, text);
-        Label fast = cost_percent_label(value);
-        Label plain = percent_label(value);
-        g_assert_cmpstr(fast.text, ==, plain.text);
+        g_autofree char *percent = g_strdup_printf("%+.1f%%", value * 100);
+        if (fabs(value) > 0.001 && fabs(value) < 9.99)
+            g_assert_true(text_is(percent_label(value).text, percent));
         const char *rest = text;
         double read = 0;
         g_assert_true(number_scan(&rest, &read) && !*rest);

@@ -1,6 +1,6 @@
 // A fleet's costs, with a row for each machine and config.
+#include "base/digits.h"
 #include "base/list.h"
-#include "report/digits.h"
 #include "report/fleet.h"
 #include "report/headline.h"
 #include "report/labels.h"
@@ -22,8 +22,7 @@ static void append_cell(GString *out, const Cost *cost) {
     double tint = is_real ? STRONGEST_TINT * sqrt(fmin(fabs(log2(1 + cost->estimate.cost)), 1)) : 0;
     g_string_append_printf(out, "<td%s style=--t:%.0f title=\"%s, %s\">%s%s",
                            cost->estimate.cost < 0 ? " class=gain" : "", tint, interval,
-                           verdict_name(cost->verdict),
-                           cost_percent_label(cost->estimate.cost).text,
+                           verdict_name(cost->verdict), percent_label(cost->estimate.cost).text,
                            cost->verdict == VERDICT_INCONCLUSIVE ? "?" : "");
 }
 

@@ -1,7 +1,7 @@
 // The report as one page that needs nothing else, not even its script.
+#include "base/digits.h"
 #include "base/list.h"
 #include "build_config.h"
-#include "report/digits.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/page/markup.h"
@@ -60,7 +60,7 @@ static void append_overview_row(GString *out, const Analysis *analysis, guint po
                           ? value_label(shown.mean)
                           : score_word(analysis_score(analysis, test, run), test_series(test, run));
         markup_element(out, "<td>", value.text, "<small>");
-        g_string_append(out, cost ? cost_percent_label(cost->estimate.cost).text : "");
+        g_string_append(out, cost ? percent_label(cost->estimate.cost).text : "");
         g_string_append(out, "</small>");
     }
     g_string_append_c(out, '\n');
@@ -115,7 +115,7 @@ static void append_every_run(GString *out, const Analysis *analysis) {
     }
     append_chart_section(out, "overall", chart_of_overall(analysis), COSTS_UNFOLDED);
     append_chart_section(out, "costs", chart_of_costs(analysis), COSTS_UNFOLDED);
-    g_autoptr(GPtrArray) grids = overview_runs(analysis);
+    g_autoptr(GPtrArray) grids = grids_of_runs(analysis);
     FOR_EACH (const Grid, grid, grids)
         markup_grid(out, grid, true);
     append_overview(out, analysis);

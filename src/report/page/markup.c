@@ -1,7 +1,7 @@
 #include "report/page/markup.h"
 
+#include "base/digits.h"
 #include "base/list.h"
-#include "report/digits.h"
 #include "report/labels.h"
 
 #include <math.h>
@@ -153,7 +153,7 @@ void markup_warnings(GString *out, const Analysis *analysis) {
 }
 
 void markup_summaries(GString *out, const Analysis *analysis) {
-    g_autoptr(GPtrArray) grids = overview_summaries(analysis, true);
+    g_autoptr(GPtrArray) grids = grids_of_summaries(analysis, true);
     FOR_EACH (const Grid, grid, grids)
         markup_grid(out, grid, false);
 }

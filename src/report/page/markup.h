@@ -1,7 +1,8 @@
 // The page's building blocks.
 #pragma once
 
-#include "report/chart.h"
+#include "report/chart/chart.h"
+#include "report/grids.h"
 #include "report/overview.h"
 
 // Nothing for an empty text. `open` is our own markup, such as "<p class=note>".

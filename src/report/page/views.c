@@ -100,8 +100,7 @@ json_t *views_describe(const Analysis *analysis) {
     bool complete = weight <= MOST_COSTS_IN_VIEWS;
     json_t *views = json_array();
     for (size_t i = 0; complete && i < json_array_size(configs); i++)
-        json_array_append_new(views,
-                              view_of(analysis, json_string_value(json_array_get(configs, i))));
+        json_array_append_new(views, view_of(analysis, json_text_in(configs, i)));
     json_t *tests = json_array();
     for (guint i = 0; i < analysis->tests->len; i++)
         json_array_append_new(tests, test_to_json(analysis, i, !complete));

@@ -1,7 +1,8 @@
 #include "report/picture/layout.h"
 
 #include "base/list.h"
-#include "report/chart.h"
+#include "report/chart/chart.h"
+#include "report/grids.h"
 #include "report/headline.h"
 #include "report/overview.h"
 
@@ -243,7 +244,7 @@ json_t *layout_report(const Analysis *analysis, double page_height, bool one_pag
                             json_real(ceil(pen.y + MARGIN * (pen.full ? 2 : 1))));
         return pen.pages;
     }
-    g_autoptr(GPtrArray) grids = overview_runs(analysis);
+    g_autoptr(GPtrArray) grids = grids_of_runs(analysis);
     FOR_EACH (const Grid, grid, grids)
         draw_grid(&pen, grid);
     pen.y += 16;

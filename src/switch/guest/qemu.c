@@ -162,7 +162,7 @@ static bool explain_failure(const Guest *guest, bool ended, double waited, doubl
                             GError **error) {
     g_autofree char *console = guest_console_end(guest);
     g_autofree char *complaints = end_of(guest->complaints);
-    const char *last = strrchr(complaints, '\n') ? strrchr(complaints, '\n') + 1 : complaints;
+    const char *last = text_last_line(complaints);
     if (!console && ended && *last && !text_has(last, "warning:"))
         return refuse(error, "QEMU did not start: %s", last);
     if (!console && !ended && waited >= silence)

@@ -1,6 +1,7 @@
 #include "switch/guest/shape.h"
 
 #include "base/process.h"
+#include "base/system.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "machine/cpu.h"
@@ -11,7 +12,6 @@
 #include <math.h>
 #include <sched.h>
 #include <string.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 enum { USUAL_VCPUS = 2 };
@@ -132,16 +132,14 @@ static bool check_kvm(GError **error) {
 }
 
 bool shape_find_qemu(Shape *shape, GError **error) {
-    struct utsname system;
-    uname(&system);
-    g_autofree char *name = g_strconcat("qemu-system-", system.machine, NULL);
+    g_autofree char *name = g_strconcat("qemu-system-", system_architecture(), NULL);
     shape->qemu = g_find_program_in_path(name);
     if (!shape->qemu)
         shape->qemu = g_find_program_in_path("/usr/libexec/qemu-kvm");
     if (!shape->qemu)
-        return refuse(error, "%s is not installed. Install the package %s (on Fedora, qemu-kvm).",
-                      name,
-                      text_is(system.machine, "aarch64") ? "qemu-system-arm" : "qemu-system-x86");
+        return refuse(
+            error, "%s is not installed. Install the package %s (on Fedora, qemu-kvm).", name,
+            text_is(system_architecture(), "aarch64") ? "qemu-system-arm" : "qemu-system-x86");
     g_autofree char *formatter = program_find("mkfs.ext4");
     if (!formatter)
         return refuse(error, "mkfs.ext4, which makes the guest's disk, is not installed. Install "

@@ -16,9 +16,9 @@ char *virtiofs_find(GError **error) {
         if (path)
             return path;
     }
-    (void)refuse(error, "this kernel or QEMU has no 9p, and virtiofsd is not installed to share "
-                        "the host's files instead. Install the package virtiofsd.");
-    return NULL;
+    return refuse_null(error,
+                       "this kernel or QEMU has no 9p, and virtiofsd is not installed to share "
+                       "the host's files instead. Install the package virtiofsd.");
 }
 
 // The daemon serves only the first connection, and ours is made before it starts: nobody else can

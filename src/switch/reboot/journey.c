@@ -2,7 +2,9 @@
 
 #include "base/files.h"
 #include "base/process.h"
+#include "base/system.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "machine/sysroot.h"
 #include "switch/cmdline.h"
 
@@ -70,12 +72,11 @@ json_t *journey_unit_changes(void) {
 bool journey_begin(const char *result, const Loader *loader, int boots, GError **error) {
     g_autofree char *path = g_canonicalize_filename(result, NULL);
     g_autofree char *cmdline = cmdline_current();
-    g_autofree char *release = kernel_running_release();
     g_auto(GStrv) environment = g_get_environ();
     g_autoptr(json_t) journey =
         json_pack("{so ss so ss ss si}", "result", json_from_bytes(path), "loader", loader->name,
                   "environment", json_from_arguments(environment), "cmdline", cmdline, "release",
-                  release, "boots_left", boots);
+                  system_release(), "boots_left", boots);
     g_autoptr(json_t) unit = journey_unit_changes();
     return journey_save(journey, error) && changes_apply(unit, error);
 }
@@ -120,9 +121,8 @@ bool journey_depart(GError **error) {
 
 static bool is_home(const json_t *journey) {
     g_autofree char *cmdline = cmdline_current();
-    g_autofree char *release = kernel_running_release();
     return text_is(cmdline, json_text_at(journey, "cmdline")) &&
-           text_is(release, json_text_at(journey, "release"));
+           text_is(system_release(), json_text_at(journey, "release"));
 }
 
 static bool remove_all(GError **error) {
@@ -202,8 +202,7 @@ bool journey_arrive(char **result, double *downtime, GError **error) {
     // A unit that never finishes starting must not hold the run up for ever.
     program_run(ARGUMENTS("timeout", "300", "systemctl", "is-system-running", "--wait"), NULL,
                 NULL);
-    struct pollfd interrupt = {interrupt_fd(), POLLIN, 0};
-    poll(&interrupt, 1, SETTLING_SECONDS * 1000);
+    pause_until(seconds_now() + SETTLING_SECONDS);
     restore_environment(journey);
     *downtime = (double)g_get_real_time() / G_USEC_PER_SEC - json_number_at(journey, "departed");
     *result = json_to_bytes(json_object_get(journey, "result"));

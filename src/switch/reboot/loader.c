@@ -37,11 +37,10 @@ GStrv loader_initrds(const Kernel *kernel, GError **error) {
         (package && add_if_there(paths, "/boot", "initramfs-", g_strstrip(package), ".img")) ||
         !kernel->modules)
         return g_strv_builder_end(paths);
-    (void)refuse(error,
-                 "kernel %s has no initial RAM disk in /boot. A real boot needs an installed "
-                 "kernel; --on guest takes any.",
-                 kernel->release);
-    return NULL;
+    return refuse_null(error,
+                       "kernel %s has no initial RAM disk in /boot. A real boot needs an installed "
+                       "kernel; --on guest takes any.",
+                       kernel->release);
 }
 
 static char *rewrite_entry(const char *path, const char *release, const char *options) {

@@ -131,7 +131,7 @@ static Link *connect_after_boot(Site *site, const Config *config, double time_le
     (void)time_left;
     g_autoptr(json_t) journey = journey_load();
     if (!journey)
-        return (void)refuse(error, "the run by reboots was ended"), NULL;
+        return refuse_null(error, "the run by reboots was ended");
     return enter_boot((RebootSite *)site, journey, config, error) ? link_to_local_agent(error)
                                                                   : NULL;
 }

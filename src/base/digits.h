@@ -5,6 +5,4 @@
 
 // "%.*f", or "%.*e" for a value too large for that.
 Label fixed_label(double value, int decimals);
-// percent_label's text.
-Label cost_percent_label(double fraction);
 void append_integer(GString *out, long value);

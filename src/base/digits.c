@@ -1,8 +1,7 @@
-#include "report/digits.h"
+#include "base/digits.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 static const double powers_of_ten[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6};
 
@@ -32,16 +31,6 @@ Label fixed_label(double value, int decimals) {
     char digits[2 * sizeof label.text] = {0};
     memcpy(label.text, write_digits(digits + sizeof label.text, units, decimals, signbit(value)),
            sizeof label.text);
-    return label;
-}
-
-Label cost_percent_label(double fraction) {
-    double percent = fraction * 100;
-    if (!(fabs(percent) < 999))
-        return percent_label(fraction);
-    Label digits = fixed_label(fabs(percent), 1);
-    Label label = {{percent <= -0.05 ? '-' : '+'}};
-    memcpy(stpcpy(label.text + 1, digits.text), "%", 2);
     return label;
 }
 

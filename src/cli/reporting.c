@@ -1,0 +1,50 @@
+#include "cli/reporting.h"
+
+#include "base/files.h"
+#include "cli/console.h"
+#include "report/render.h"
+
+bool report_write(const Analysis *analysis, const Format *format, const char *output,
+                  GError **error) {
+    Terminal terminal = output ? (Terminal){.width = 80} : console_terminal();
+    g_autoptr(GString) out = g_string_new("");
+    if (!format->render(analysis, &terminal, out, error) ||
+        !(output ? file_write_output(output, out->str, out->len, error)
+                 : console_print(out, error)))
+        return false;
+    if (!format->holds_warnings)
+        console_warn(analysis->warnings);
+    return true;
+}
+
+static bool may_replace_page(const char *path) {
+    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        return false;
+    char opening[sizeof PAGE_OPENING];
+    file_read_opening(path, opening, sizeof opening);
+    return !g_file_test(path, G_FILE_TEST_EXISTS) || text_is(opening, PAGE_OPENING);
+}
+
+// The result is safe by now, so a page that cannot be written fails nothing.
+static void write_page_beside(const Analysis *analysis, const char *path) {
+    size_t ending = g_str_has_suffix(path, ".mitibench") ? strlen(".mitibench") : 0;
+    g_autofree char *page = g_strdup_printf("%.*s.html", (int)(strlen(path) - ending), path);
+    g_autoptr(GError) cause = NULL;
+    if (!may_replace_page(page))
+        console_say("%s is not a page of mitibench's, so it was left as it is. For the page, use "
+                    "'mitibench report' with -o.",
+                    page);
+    else if (report_write(analysis, format_by_ending(page), page, &cause))
+        console_say("The page is %s", page);
+    else
+        console_say("%s", cause->message);
+}
+
+bool report_after_run(const Result *result, const char *path, GError **error) {
+    g_autoptr(Analysis) analysis = analysis_new(result, &(AnalysisOptions){0}, error);
+    if (!analysis || !report_write(analysis, formats, NULL, error))
+        return false;
+    console_say("Saved in %s", path);
+    write_page_beside(analysis, path);
+    return true;
+}

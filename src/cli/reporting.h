@@ -1,0 +1,10 @@
+// Getting a report to the user.
+#pragma once
+
+#include "report/render.h"
+
+// Without `output`, to standard output.
+bool report_write(const Analysis *analysis, const Format *format, const char *output,
+                  GError **error);
+// What `run` and `resume` show when they end, and the page beside the result.
+bool report_after_run(const Result *result, const char *path, GError **error);

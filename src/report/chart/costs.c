@@ -1,0 +1,86 @@
+// Charts with a bar for each cost.
+#include "base/list.h"
+#include "report/chart/making.h"
+#include "report/headline.h"
+#include "report/labels.h"
+
+#include <math.h>
+
+// An interval from two samples can be thousands of percent wide, and would flatten every bar.
+static double cost_place(double cost) {
+    return isnan(cost) ? NAN : log1p(CLAMP(cost, -0.999, 1000));
+}
+
+typedef struct {
+    const Cost *cost;
+    const Run *run;
+    int position;
+    double size; // the cost itself, at hand for sorting
+} Entry;
+
+static int largest_first(const Entry *left, const Entry *right) {
+    double first = left->size;
+    double second = right->size;
+    return (first < second) - (first > second);
+}
+
+static Chart *chart_of_entries(const Analysis *analysis, const char *title, GArray *entries) {
+    Chart *chart = chart_new(title);
+    chart->subtitle = chart_take(chart, headline_baselines(analysis));
+    chart->scale = "Extra time for the same work, with 95% intervals, on a logarithmic scale";
+    g_array_sort(entries, (GCompareFunc)largest_first);
+    for (guint i = 0; i < MIN(entries->len, MOST_COST_BARS); i++) {
+        const Entry *entry = &g_array_index(entries, Entry, i);
+        Estimate estimate = entry->cost->estimate;
+        const char *run = chart_take(chart, run_label(analysis, entry->run));
+        g_autofree char *interval = interval_label(entry->cost);
+        bool of_test = entry->position >= 0;
+        Bar bar = {
+            .label = of_test ? chart_take(chart, test_name(analysis->tests->pdata[entry->position]))
+                             : run,
+            .sublabel =
+                of_test && (analysis->comparisons->len > 1 || entry->run->emulated) ? run : NULL,
+            .value = chart_keep(chart, percent_label(estimate.cost).text),
+            .note = chart_take(chart, g_strconcat(interval, *interval ? ", " : "",
+                                                  verdict_name(entry->cost->verdict), NULL)),
+            .to = estimate.cost,
+            .low = estimate.low,
+            .high = estimate.high,
+            .colour = chart_colour(analysis, entry->run),
+            .uncertain = entry->cost->verdict == VERDICT_INCONCLUSIVE,
+            .run = entry->run,
+            .position = entry->position};
+        g_array_append_val(chart->bars, bar);
+    }
+    if (entries->len > MOST_COST_BARS)
+        g_ptr_array_add(
+            chart->footnotes,
+            (char *)chart_take(chart, g_strdup_printf("The largest %d of %u costs. Each "
+                                                      "test's own chart has them all.",
+                                                      MOST_COST_BARS, entries->len)));
+    chart_fit(chart, cost_place, log1p(0.05));
+    return chart;
+}
+
+Chart *chart_of_overall(const Analysis *analysis) {
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Entry));
+    FOR_EACH (const Comparison, comparison, analysis->comparisons)
+        if (comparison->overall_tests->len > 1)
+            g_array_append_vals(entries,
+                                &(Entry){&comparison->overall, comparison->run, -1,
+                                         comparison->overall.estimate.cost},
+                                1);
+    return chart_of_entries(analysis, "Overall cost", entries);
+}
+
+Chart *chart_of_costs(const Analysis *analysis) {
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Entry));
+    for (guint i = 0; i < analysis->tests->len; i++)
+        FOR_EACH (const Comparison, comparison, analysis->comparisons)
+            if (comparison->costs[i].verdict != VERDICT_NONE)
+                g_array_append_vals(entries,
+                                    &(Entry){&comparison->costs[i], comparison->run, (int)i,
+                                             comparison->costs[i].estimate.cost},
+                                    1);
+    return chart_of_entries(analysis, "Cost of each test", entries);
+}

@@ -1,0 +1,59 @@
+// The chart of a cost by mechanism.
+#include "base/list.h"
+#include "report/blame.h"
+#include "report/chart/making.h"
+#include "report/labels.h"
+
+#include <math.h>
+
+static void add_split(Chart *chart, const Attribution *attribution, const Split *split) {
+    guint parts = split->shares ? attribution->parts->len : 0;
+    Bar whole = {.group = split->test ? chart_take(chart, test_name(split->test)) : "overall",
+                 .label = "total",
+                 .value = chart_keep(chart, percent_label(split->cost.estimate.cost).text),
+                 .note = chart_take(chart, parts > 0
+                                               ? interval_label(&split->cost)
+                                               : g_strconcat("no shares: ", split->why_not, NULL)),
+                 .stacked = parts,
+                 .run = attribution->total->run,
+                 .position = -1};
+    // Until the axis is fitted, these two hold how far the stack reaches on each side.
+    for (guint i = 0; i < parts; i++)
+        *(split->shares[i].fraction.share < 0 ? &whole.low : &whole.high) +=
+            split->shares[i].fraction.share;
+    g_array_append_val(chart->bars, whole);
+    for (guint i = 0; i < parts; i++) {
+        const Part *part = attribution->parts->pdata[i];
+        Fraction fraction = split->shares[i].fraction;
+        // A total that is barely real gives intervals that would flatten every bar.
+        Bar bar = {.label = part->name,
+                   .value = chart_keep(chart, share_label(fraction.share).text),
+                   .note = chart_take(chart, blame_share_note(&split->shares[i])),
+                   .to = fraction.share,
+                   .low = fmax(fraction.low, whole.low - 1),
+                   .high = fmin(fraction.high, whole.high + 1),
+                   .colour = part->parameters ? i % (CHART_COLOURS - 1) : CHART_COLOURS - 1,
+                   .run = whole.run,
+                   .position = -1};
+        g_array_append_val(chart->bars, bar);
+    }
+}
+
+Chart *chart_of_shares(const Analysis *analysis, const Attribution *attribution) {
+    Chart *chart = chart_new("Cost by mechanism");
+    g_autofree char *run = run_label(analysis, attribution->total->run);
+    chart->of_shares = true;
+    chart->subtitle = chart_take(
+        chart, g_strdup_printf("%s against %s", run, attribution->total->baseline->config));
+    chart->scale = "Shares of the cost in log time, with 95% intervals. The time regained is a "
+                   "mean over the orders of switching off.";
+    FOR_EACH (const Split, split, attribution->splits)
+        add_split(chart, attribution, split);
+    FOR_EACH (const Part, part, attribution->parts)
+        g_ptr_array_add(chart->footnotes, (char *)chart_take(chart, blame_decision(part)));
+    chart_fit_linear(chart, 1);
+    for (Bar *bar = (Bar *)chart->bars->data, *end = bar + chart->bars->len; bar < end; bar++)
+        if (bar->group)
+            bar->low = bar->high = NAN;
+    return chart;
+}
