@@ -35,6 +35,7 @@ struct Session {
     json_t *machine;
     double machine_read_at;
     Sensors *sensors; // NULL unless a metric needs them
+    CpuSet cpus;      // that a built-in workload chooses from
 };
 
 static void free_pattern(GRegex *pattern) {
@@ -59,14 +60,12 @@ Session *session_new(const Workload *workload, json_t *configs, const char *scra
                      const char *smt, bool isolated) {
     furnish(scratch, setup_user(workload));
     Session *session = g_new(Session, 1);
-    *session = (Session){workload,
-                         workload->recipe ? steps_new(workload, scratch, isolated) : NULL,
-                         list_owning(free_pattern),
-                         list_owning(setup_free),
-                         smt,
-                         NULL,
-                         -INFINITY,
-                         NULL};
+    *session = (Session){.workload = workload,
+                         .steps = workload->recipe ? steps_new(workload, scratch, isolated) : NULL,
+                         .patterns = list_owning(free_pattern),
+                         .setups = list_owning(setup_free),
+                         .smt = smt,
+                         .machine_read_at = -INFINITY};
     const Metric *last =
         workload->metrics->len > 0 ? workload->metrics->pdata[workload->metrics->len - 1] : NULL;
     if (last && metric_sensor(last))
@@ -77,6 +76,11 @@ Session *session_new(const Workload *workload, json_t *configs, const char *scra
     for (size_t i = 0; i < json_array_size(configs); i++)
         g_ptr_array_add(session->setups,
                         setup_new(session->workload, json_array_get(configs, i), scratch));
+    if (workload->built_in) {
+        session->cpus = cpus_make_way();
+        FOR_EACH (Setup, setup, session->setups)
+            setup->launch.cpus = &session->cpus;
+    }
     return session;
 }
 

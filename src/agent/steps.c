@@ -13,7 +13,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
-#include <sched.h>
 #include <signal.h>
 #include <sys/file.h>
 #include <sys/resource.h>
@@ -232,10 +231,9 @@ static bool start_server(Steps *steps, const Setup *setup, int port, Ending *end
 
 // Switching SMT changes the count between trials.
 static int put_resources(Setup *setup) {
-    cpu_set_t allowed;
+    CpuSet allowed = cpus_allowed();
     int port = port_find_free();
-    int cpus = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
-                                                                   : (int)g_get_num_processors();
+    int cpus = cpus_count(&allowed);
     setup_put(setup, "CPUS", exact_label(cpus).text);
     setup_put(setup, "PORT", exact_label(port).text);
     if (json_object_get(setup->workload->recipe, "profile"))

@@ -1,4 +1,5 @@
 shared_sources += files(
+  'cpus.c',
   'digits.c',
   'files.c',
   'json.c',

@@ -1,5 +1,6 @@
 #include "experiment/agent_executor.h"
 
+#include "base/cpus.h"
 #include "base/list.h"
 #include "base/warning.h"
 #include "experiment/load_watch.h"
@@ -17,6 +18,8 @@ typedef struct {
     json_t *states[MAX_CONFIGS];   // the agent sends one only when it changes
     char *shortfalls[MAX_CONFIGS]; // the site's judgement of that state
     double own_seconds_at_open;
+    bool made_way;
+    CpuSet own_cpus; // before that
     LoadWatch agent_load;
     double entered_at, host_foreign_at_entry;
 } AgentExecutor;
@@ -25,9 +28,18 @@ static AgentExecutor *of(Executor *executor) {
     return (AgentExecutor *)executor;
 }
 
+// Its failure is no fault of the boot or the agent, so it is left to the next commit.
+static void sync_ledger(const AgentExecutor *self) {
+    if (self->executor.ledger)
+        ledger_sync(self->executor.ledger, NULL);
+}
+
 static json_t *ask(AgentExecutor *self, json_t *request, double timeout, GError **error) {
-    json_t *reply =
-        link_ask(self->link, request, seconds_now() + timeout + self->site->patience, error);
+    double deadline = seconds_now() + timeout + self->site->patience;
+    bool sent = link_send(self->link, request, error);
+    if (sent && !link_has_news(self->link, LEDGER_PATIENCE))
+        sync_ledger(self);
+    json_t *reply = sent ? link_receive(self->link, deadline, error) : NULL;
     if (!reply && error && error_is(*error, ERROR_FAILED))
         g_prefix_error(error, text_is(self->site->method, "guest") ? "the guest crashed or hung: "
                                                                    : "the agent was lost: ");
@@ -40,6 +52,8 @@ static bool enter(Executor *executor, const Config *boot, GError **error) {
     Site *site = self->site;
     self->entered_at = seconds_now();
     self->host_foreign_at_entry = load_foreign_seconds();
+    if (site->boots)
+        sync_ledger(self);
     self->link = site->connect(site, boot, executor->time_left, error);
     g_autoptr(json_t) greeting = NULL;
     if (self->link) {
@@ -65,9 +79,18 @@ static double own_cpu_seconds(void) {
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
+static void take_cpus_back(AgentExecutor *self) {
+    if (self->made_way)
+        cpus_confine(0, &self->own_cpus);
+    self->made_way = false;
+}
+
 static bool open_workload(Executor *executor, const Workload *workload, GError **error) {
     AgentExecutor *self = of(executor);
     self->workload = workload;
+    self->made_way = workload->built_in && !text_is(executor->method, "guest");
+    if (self->made_way)
+        self->own_cpus = cpus_make_way();
     self->own_seconds_at_open = own_cpu_seconds();
     g_autoptr(json_t) reply = ask(
         self, json_pack("{ss so}", "op", "open", "workload", workload_to_job(workload)), 0, error);
@@ -144,6 +167,7 @@ static bool trial(Executor *executor, guint config, double timeout, bool warm_up
 
 static bool close_workload(Executor *executor, GError **error) {
     AgentExecutor *self = of(executor);
+    take_cpus_back(self);
     g_autoptr(json_t) finished =
         json_object_get(self->workload->recipe, "profile")
             ? ask(self, json_pack("{ss}", "op", "finish"), self->workload->timeout, error)
@@ -160,6 +184,7 @@ static bool close_workload(Executor *executor, GError **error) {
 
 static void leave(Executor *executor) {
     AgentExecutor *self = of(executor);
+    take_cpus_back(self);
     if (!self->link)
         return;
     self->site->disconnect(self->site, g_steal_pointer(&self->link));
@@ -191,10 +216,20 @@ static double now(Executor *executor) {
 Executor *agent_executor_new(Site *site, const GPtrArray *configs) {
     AgentExecutor *self = g_new(AgentExecutor, 1);
     *self = (AgentExecutor){
-        .executor = {site->method, site->boots, site->emulated,
-                     site->identity ? json_copy(site->identity) : json_object(), json_array(),
-                     enter, open_workload, probe, trial, close_workload, leave, last_words, now,
-                     INFINITY},
+        .executor = {.method = site->method,
+                     .boots = site->boots,
+                     .emulated = site->emulated,
+                     .place = site->identity ? json_copy(site->identity) : json_object(),
+                     .warnings = json_array(),
+                     .enter = enter,
+                     .open = open_workload,
+                     .probe = probe,
+                     .trial = trial,
+                     .close = close_workload,
+                     .leave = leave,
+                     .last_words = last_words,
+                     .now = now,
+                     .time_left = INFINITY},
         .site = site,
         .configs = configs,
     };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/outcome.h"
+#include "result/ledger.h"
 #include "switch/config.h"
 #include "workload/output.h"
 
@@ -50,4 +51,6 @@ struct Executor {
 
     // Of the budget, which a boot or a trial must not outlast. Set before each.
     double time_left;
+    // Synced when a boot or a trial goes on for long. May be NULL.
+    Ledger *ledger;
 };

@@ -92,6 +92,7 @@ void experiment_tell(const Experiment *experiment, const char *activity, double 
 bool experiment_run(const Plan *plan, Executor *executor, Result *result, Ledger *ledger,
                     Invocation *invocation, const Observer *observer, GError **error) {
     g_autoptr(Recorder) recorder = recorder_new(plan, executor, result, ledger, invocation);
+    executor->ledger = ledger;
     double spent = json_number_value(json_object_get(invocation->progress, "spent"));
     Experiment experiment = {
         plan, executor, recorder, result, invocation, observer, executor->now(executor) - spent,

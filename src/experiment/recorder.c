@@ -195,8 +195,9 @@ void recorder_add(Recorder *recorder, const Workload *workload, guint config, in
 }
 
 bool recorder_commit(Recorder *recorder, GError **error) {
+    Ledger *ledger = recorder->ledger;
     // A machine that is being booted with odd parameters may not last another second.
-    return !recorder->ledger ||
-           recorder->ledger->commit(recorder->ledger, recorder->invocation,
-                                    text_is(recorder->executor->method, "reboot"), error);
+    bool at_once = text_is(recorder->executor->method, "reboot");
+    return !ledger || (ledger_commit(ledger, recorder->invocation, error) &&
+                       (!at_once || ledger_sync(ledger, error)));
 }

@@ -170,8 +170,7 @@ bool fleet_run_by_slurm(const Fleet *fleet, bool detach, GError **error) {
     Sitting sitting = {fleet, folder, name, folds, lost};
     if (!sit(&sitting, detach, error))
         return false;
-    Ledger *ledger = store_ledger(fleet->store);
-    if (has_unfinished(&sitting) || !ledger->commit(ledger, fleet->machines->pdata[0], true, error))
+    if (has_unfinished(&sitting) || !ledger_sync(store_ledger(fleet->store), error))
         return !*error;
     scratch_remove(g_strdup(folder));
     return true;

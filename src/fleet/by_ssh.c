@@ -89,7 +89,8 @@ static bool attend_all(const Fleet *fleet, const Ssh *ssh, GPtrArray *hosts, GEr
         if (host->is_done && !host->call)
             g_ptr_array_remove_index(hosts, i);
     }
-    return true;
+    Ledger *ledger = store_ledger(fleet->store);
+    return !ledger_is_due(ledger) || ledger_sync(ledger, error);
 }
 
 bool fleet_run_by_ssh(const Fleet *fleet, GError **error) {

@@ -116,7 +116,7 @@ json_t *fleet_order(const char *op, const Invocation *machine, json_t *sent) {
 
 bool fleet_commit(const Fleet *fleet, const Invocation *machine, GError **error) {
     store_invocation(fleet->store, machine);
-    return store_commit(fleet->store, error);
+    return ledger_commit(store_ledger(fleet->store), machine, error);
 }
 
 bool fleet_note_problem(const Fleet *fleet, Invocation *machine, const char *problem,

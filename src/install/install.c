@@ -62,7 +62,7 @@ static bool gather_sources(const json_t *recipe, const json_t *options, Progress
 }
 
 static json_t *ask(Link *agent, json_t *request, GError **error) {
-    return link_ask(agent, request, INFINITY, error);
+    return link_send(agent, request, error) ? link_receive(agent, INFINITY, error) : NULL;
 }
 
 static json_t *converse(Link *agent, const Workload *workload, GError **error) {

@@ -1,5 +1,6 @@
 #include "machine/cpu.h"
 
+#include "base/cpus.h"
 #include "base/system.h"
 #include "base/text.h"
 

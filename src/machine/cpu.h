@@ -6,8 +6,6 @@
 
 #define CPU_FOLDER "/sys/devices/system/cpu"
 
-enum { MAX_CPUS = 8192 };
-
 // The CPUs of a list such as "0-3,8", as ints. NULL if it is no such list.
 GArray *cpu_list_parse(const char *text);
 

@@ -39,7 +39,7 @@ bool job_run(Job *job, int fd, bool is_file, GError **error) {
     bool finished =
         departure_begin(job->plan, job->site, owner, error) &&
         experiment_run(job->plan, executor, job->result, journal, job->invocation, NULL, error) &&
-        journal->commit(journal, job->invocation, true, error);
+        ledger_sync(journal, error);
     journal_free(journal);
     return finished;
 }

@@ -9,7 +9,8 @@ typedef struct {
     Ledger ledger;
     int fd;
     bool syncs, has_begun;
-    double synced_at;
+    int sync_failure; // kept, because the kernel tells of one only once
+
     json_t *rows;
     json_t *told; // the last row of each run, series and origin
 } Journal;
@@ -66,7 +67,7 @@ json_t *journal_settled_options(const json_t *options) {
     return settled;
 }
 
-static bool commit(Ledger *ledger, const Invocation *invocation, bool durably, GError **error) {
+static bool commit(Ledger *ledger, const Invocation *invocation, GError **error) {
     Journal *self = (Journal *)ledger;
     json_t *line = json_pack("{sO sO sO}", "rows", self->rows, "progress", invocation->progress,
                              "warnings", invocation->warnings);
@@ -77,16 +78,20 @@ static bool commit(Ledger *ledger, const Invocation *invocation, bool durably, G
     if (!line_write(self->fd, line, self->syncs ? NULL : error))
         return self->syncs && fail(error, "cannot write the journal: %s", g_strerror(errno));
     json_array_clear(self->rows);
-    if (!self->syncs || (!durably && seconds_now() - self->synced_at < 1))
-        return true;
-    self->synced_at = seconds_now();
-    return fdatasync(self->fd) == 0 ||
-           fail(error, "cannot sync the journal: %s", g_strerror(errno));
+    return true;
+}
+
+static bool sync_file(Ledger *ledger, GError **error) {
+    Journal *self = (Journal *)ledger;
+    if (self->syncs && fdatasync(self->fd) != 0)
+        self->sync_failure = errno;
+    return !self->sync_failure ||
+           fail(error, "cannot sync the journal: %s", g_strerror(self->sync_failure));
 }
 
 Ledger *journal_new(int fd, bool syncs) {
     Journal *self = g_new(Journal, 1);
-    *self = (Journal){{note_run, note_series, note_trial, commit},
+    *self = (Journal){{note_run, note_series, note_trial, commit, .sync = sync_file},
                       fd,
                       syncs,
                       false,

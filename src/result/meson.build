@@ -4,6 +4,7 @@ core_sources += files(
   'fold.c',
   'journal.c',
   'ladder.c',
+  'ledger.c',
   'load.c',
   'merge.c',
   'pooling.c',

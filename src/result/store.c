@@ -44,7 +44,7 @@ struct Store {
     sqlite3_stmt *statements[STATEMENTS];
     Result *result;
     guint origins_stored;
-    double synced_at;
+
     GError *error; // the first since the last commit
 };
 
@@ -76,7 +76,6 @@ static bool attach(Store *store, const char *path, GError **error) {
             error))
         return false;
     store->origins_stored = store->result->origins->len;
-    store->synced_at = seconds_now();
     for (int i = 0; i < STATEMENTS; i++) {
         store->statements[i] = database_prepare(store->database, sql[i], error);
         if (!store->statements[i])
@@ -202,11 +201,14 @@ static void store_trial(Store *store, const Test *test, const Run *run, const Tr
 }
 
 static bool store_sync(Store *store, GError **error) {
-    store->synced_at = seconds_now();
     // A reader may keep the checkpoint from copying, but not from syncing the log.
     int status =
         sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
-    return status == SQLITE_OK || status == SQLITE_BUSY || database_fail(store->database, error);
+    if (status == SQLITE_OK || status == SQLITE_BUSY)
+        return true;
+    if (!store->error)
+        database_fail(store->database, &store->error);
+    return store_commit(store, error);
 }
 
 bool store_commit(Store *store, GError **error) {
@@ -217,7 +219,7 @@ bool store_commit(Store *store, GError **error) {
         g_propagate_error(error, g_error_copy(store->error));
         return false;
     }
-    return seconds_now() - store->synced_at < 1 || store_sync(store, error);
+    return true;
 }
 
 static void store_whole_series(Store *store, const Test *test, const Run *run) {
@@ -267,12 +269,17 @@ static void note_trial(Ledger *self, const Test *test, const Run *run, const Tri
     store_trial((Store *)self, test, run, trial);
 }
 
-static bool commit(Ledger *self, const Invocation *invocation, bool durably, GError **error) {
+static bool commit(Ledger *self, const Invocation *invocation, GError **error) {
     store_progress((Store *)self, invocation);
-    return store_commit((Store *)self, error) && (!durably || store_sync((Store *)self, error));
+    return store_commit((Store *)self, error);
+}
+
+static bool sync_ledger(Ledger *self, GError **error) {
+    return store_sync((Store *)self, error);
 }
 
 Ledger *store_ledger(Store *store) {
-    store->ledger = (Ledger){note_run, note_series, note_trial, commit};
+    if (!store->ledger.commit)
+        store->ledger = (Ledger){note_run, note_series, note_trial, commit, .sync = sync_ledger};
     return &store->ledger;
 }

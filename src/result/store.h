@@ -15,7 +15,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 // Lives as long as the store.
 Result *store_result(const Store *store);
 
-// What it commits survives kill -9 at once, and is synced within a second.
 Ledger *store_ledger(Store *store);
 
 // As part of the next commit, which reports any error.

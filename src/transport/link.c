@@ -1,6 +1,7 @@
 #include "transport/link.h"
 
 #include "base/files.h"
+#include "base/units.h"
 
 #include <errno.h>
 #include <sys/socket.h>
@@ -31,10 +32,17 @@ Link *link_to_local_agent(GError **error) {
     return link_spawn((ChildRequest){.arguments = ARGUMENTS(agent)}, error);
 }
 
-json_t *link_ask(Link *link, json_t *request, double deadline, GError **error) {
+bool link_send(Link *link, json_t *request, GError **error) {
     g_autoptr(json_t) owned = request;
-    if (!interrupt_check(error) || !line_write(link->socket, g_steal_pointer(&owned), error))
-        return NULL;
+    return interrupt_check(error) && line_write(link->socket, g_steal_pointer(&owned), error);
+}
+
+bool link_has_news(const Link *link, double seconds) {
+    struct pollfd watched[] = {{link->socket, POLLIN, 0}, {interrupt_fd(), POLLIN, 0}};
+    return poll_until(watched, G_N_ELEMENTS(watched), seconds_now() + seconds) != 0;
+}
+
+json_t *link_receive(Link *link, double deadline, GError **error) {
     g_autoptr(json_t) reply = line_read(link->reader, interrupt_fd(), deadline, error);
     if (json_text_at(reply, "error"))
         return fail_null(error, "%s", json_text_at(reply, "error"));

@@ -14,8 +14,12 @@ typedef struct {
 Link *link_spawn(ChildRequest request, GError **error);
 Link *link_to_local_agent(GError **error);
 
-// Takes a request and waits for its reply, at most until `deadline` or an interrupt.
-json_t *link_ask(Link *link, json_t *request, double deadline, GError **error);
+// Takes the request.
+bool link_send(Link *link, json_t *request, GError **error);
+// Waits that long at most for the reply to begin, or for an interrupt.
+bool link_has_news(const Link *link, double seconds);
+// Waits for the reply, at most until `deadline` or an interrupt.
+json_t *link_receive(Link *link, double deadline, GError **error);
 
 // Hangs up, which tells an agent to stop and put everything back, and waits until it has.
 void link_close(Link *link);

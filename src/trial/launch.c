@@ -85,6 +85,8 @@ static int become_program(void *argument) {
     if (dup2(child->input, STDIN_FILENO) < 0 || dup2(child->output, STDOUT_FILENO) < 0 ||
         dup2(child->output, STDERR_FILENO) < 0)
         return give_up(child, "redirect");
+    if (request->cpus && !cpus_confine(0, request->cpus))
+        return give_up(child, "choose the CPUs of");
     // The C library's wrappers would act on the threads of the process whose memory we share.
     if (request->user &&
         (syscall(SYS_setgroups, 0, NULL) != 0 || syscall(SYS_setgid, request->group) != 0 ||

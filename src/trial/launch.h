@@ -1,6 +1,7 @@
 // Running a program once: timed, bounded, and with nothing left behind.
 #pragma once
 
+#include "base/cpus.h"
 #include "base/error.h"
 #include "base/outcome.h"
 #include "machine/speculation.h"
@@ -17,6 +18,7 @@ typedef struct {
     char *const *environment;
     const char *folder;
     SwitchRequest ssbd, stibp;
+    const CpuSet *cpus; // that it may run on; NULL for ours
     double timeout;
     int hangup_fd;           // the trial is abandoned when nobody reads this any more
     int stop_signal;         // sent some seconds before SIGKILL; 0 for none

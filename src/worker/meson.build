@@ -1,4 +1,5 @@
 worker_sources = files(
+  '../base/cpus.c',
   'benchmark.c',
   'exchange.c',
   'main.c',

@@ -2,11 +2,9 @@
 // the scheduler.
 #pragma once
 
-// Pins the caller to the measured CPU: the first thread of the last allowed core, which stays
-// online when SMT is switched off.
+// Called once, before the others.
 void pin_to_measured_cpu(void);
 
-// Pins the caller to the first thread of another core.
 void pin_to_other_core(void);
 
 // A Benchmark.unsupported for cases that call pin_to_other_core.

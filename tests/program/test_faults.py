@@ -49,11 +49,25 @@ def test_kills_at_random_moments_lose_no_finished_sample(request, tmp_path):
     assert sum(counts) == len(saved_samples()) and abs(counts[0] - counts[1]) <= 1
 
 
+@pytest.mark.skipif(SANITIZED, reason="LeakSanitizer does not work under strace")
+def test_quick_samples_are_synced_while_a_long_trial_goes_on():
+    script = "echo >> calls; while [ $(wc -l < calls) = 30 -a ! -e go ]; do sleep 0.1; done"
+    process = start("run", "-o", RESULT, "-c", "a:", "--rounds", 30, "--", "sh", "-c", script,
+                    through=["strace", "-o", "log", "-y", "-e", "pwrite64,fsync,fdatasync"])
+    try:
+        wait_until(lambda: len(lines_of("calls")) == 30)
+        wait_until(lambda: [line for line in lines_of("log") if "-wal>" in line][-1][0] == "f")
+    finally:
+        pathlib.Path("go").touch()
+        process.communicate()
+    assert results(report())["a"]["n"] == 30
+
+
 def test_a_full_disk_is_named_and_the_run_resumes_once_there_is_room():
     os.mkdir("small")
-    script = ('mount -t tmpfs -o size=600k none small && head -c 200k /dev/zero > small/other; '
+    script = ('mount -t tmpfs -o size=20400k none small; head -c 20000k /dev/zero > small/other; '
               '"$@"; echo $? > status; wc -l < calls > begun; rm small/other; '
-              'mount -o remount,size=50m small; "$1" resume small/r && cp small/r ' + RESULT)
+              '"$1" resume small/r && cp small/r ' + RESULT)
     done = mitibench("run", "-o", "small/r", *TWO, "--rounds", 60, *COUNTS,
                      through=[*with_files_replaced({}), "sh", "-c", script, "sh"])
     assert lines_of("status") == ["1"] and "small/r" in done.stderr and "full" in done.stderr

@@ -1,12 +1,15 @@
 """The user's own command, and what becomes of trials that go wrong."""
 
+import contextlib
+import functools
+import operator
 import os
 import pathlib
 
 import pytest
 
-from harness import (RESULT, codes, is_alive, lines_of, measure, mitibench, printing, prose,
-                     results)
+from harness import (RESULT, WORKER, children_of, codes, is_alive, lines_of, measure, mitibench,
+                     printing, prose, results, start, wait_until)
 
 ONE = ["-c", "a:", "--rounds", 2]
 ESCAPE = "setsid sh -c 'echo $$ >> pids; exec sleep 1000' & until [ -s pids ]; do :; done; "
@@ -104,3 +107,35 @@ def test_units_that_cannot_be_converted_are_refused():
                        *printing("echo value $V"), status=1)
     assert sorted(result["status"] for result in results(document).values()) == ["failed", "ok"]
     assert document["overall"] == []
+
+
+def cpus_of_family(pid):
+    """{program: the CPUs that it may use} for a process and the line of its descendants."""
+    with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+        own = {pathlib.Path(os.readlink(f"/proc/{pid}/exe")).name: os.sched_getaffinity(pid)}
+        return functools.reduce(operator.or_, map(cpus_of_family, children_of(pid)), own)
+    return {}
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="it needs a spare CPU")
+def test_the_harness_keeps_off_the_cpu_of_a_built_in_workload():
+    process = start("run", "syscall/null", "-c", "a:", "--size", "full", "--rounds", 10000)
+    seen = {}
+
+    def worker_is_pinned():
+        seen.clear()
+        seen.update(cpus_of_family(process.pid))
+        return "mitibench-agent" in seen and len(seen.get(WORKER.name, [])) == 1 and (
+            seen[WORKER.name] != seen["mitibench-agent"])
+
+    try:
+        wait_until(worker_is_pinned)
+    finally:
+        process.terminate()
+        process.communicate()
+    assert not seen[WORKER.name] & (seen["mitibench"] | seen["mitibench-agent"])
+
+
+def test_a_command_after_a_built_in_workload_has_every_cpu():
+    document = measure("syscall/null", "-c", "a:", "--rounds", 1, *printing("echo value $(nproc)"))
+    assert results(document, 1)["a"]["mean"] == len(os.sched_getaffinity(0))

@@ -1,5 +1,6 @@
 """--on guest, with Debian's QEMU and kernels under emulation."""
 
+import contextlib
 import json
 import os
 import pathlib
@@ -152,6 +153,12 @@ def test_a_guest_that_dies_in_a_trial_spoils_no_other_workload(kernel, reaction)
     assert "sysrq triggered crash" in crashed["log"]
 
 
+def qemus_of(process):
+    # Not "-kernel": before its exec, any child has mitibench's own "--kernel".
+    return [child for child in children_of(process.pid)
+            if "-initrd" in "".join(lines_of(f"/proc/{child}/cmdline"))]
+
+
 @pytest.mark.parametrize("number, status", [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_a_stopped_run_leaves_no_qemu_and_resumes(kernel, tmp_path, number, status):
     scratch = tmp_path / "scratch"
@@ -159,12 +166,8 @@ def test_a_stopped_run_leaves_no_qemu_and_resumes(kernel, tmp_path, number, stat
     process = start("run", "syscall/null", "-c", "default", *emulated(kernel), *ONCE, "-o", RESULT,
                     env={**os.environ, "TMPDIR": str(scratch)})
 
-    def qemus():
-        return [child for child in children_of(process.pid)
-                if "-kernel" in "".join(lines_of(f"/proc/{child}/cmdline"))]
-
-    wait_until(qemus)
-    running = qemus()
+    wait_until(lambda: qemus_of(process))
+    running = qemus_of(process)
     process.send_signal(number)
     process.communicate()
     assert process.returncode == status
@@ -172,6 +175,28 @@ def test_a_stopped_run_leaves_no_qemu_and_resumes(kernel, tmp_path, number, stat
     assert not any(scratch.iterdir())
     mitibench("resume", RESULT)
     assert results(report())["default"]["n"] == 1
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="it needs a spare CPU")
+def test_only_a_vcpu_runs_on_the_cpu_that_it_is_pinned_to(kernel):
+    pin = max(os.sched_getaffinity(0))
+    process = start("run", "-c", "default", *emulated(kernel), *ONCE, "--pin", pin, "--",
+                    "sleep", 1000)
+
+    def threads_on_it():
+        names = []
+        for pid in process.pid, *qemus_of(process):
+            for task in pathlib.Path(f"/proc/{pid}/task").glob("*"):
+                with contextlib.suppress(ProcessLookupError):
+                    if pin in os.sched_getaffinity(int(task.name)):
+                        names += lines_of(task / "comm")
+        return names
+
+    try:
+        wait_until(lambda: threads_on_it() == ["CPU 0/TCG"], 180)
+    finally:
+        process.terminate()
+        process.communicate()
 
 
 def with_planted_siblings():

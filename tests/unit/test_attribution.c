@@ -1,6 +1,7 @@
 // The product's own `attribute`, on a simulated kernel whose mechanisms have planted costs.
 #include "base/list.h"
 #include "experiment/experiment.h"
+#include "fake_executor.h"
 #include "report/shares.h"
 #include "switch/cmdline.h"
 
@@ -68,18 +69,6 @@ static bool trial(Executor *executor, guint config, double timeout, bool warm_up
     probe(executor, config, outcome, error);
     outcome->readings[0] = (Reading){((Kernel *)executor)->seconds, {"s"}, NAN, NAN};
     return true;
-}
-
-static bool open_workload(Executor *executor, const Workload *workload, GError **error) {
-    return executor && workload && error;
-}
-
-static bool close_workload(Executor *executor, GError **error) {
-    return executor && error;
-}
-
-static void leave(Executor *executor) {
-    (void)executor;
 }
 
 static double now(Executor *executor) {

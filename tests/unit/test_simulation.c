@@ -1,5 +1,6 @@
 // The product's own scheduler, recorder and analysis, run on a simulated machine with a known cost.
 #include "experiment/experiment.h"
+#include "fake_executor.h"
 #include "report/analysis.h"
 
 #include <gsl/gsl_randist.h>
@@ -71,20 +72,6 @@ static bool trial(Executor *executor, guint config, double timeout, bool warm_up
 static bool enter(Executor *executor, const Config *boot, GError **error) {
     (void)executor, (void)boot, (void)error;
     return true;
-}
-
-static bool open_workload(Executor *executor, const Workload *workload, GError **error) {
-    (void)executor, (void)workload, (void)error;
-    return true;
-}
-
-static bool close_workload(Executor *executor, GError **error) {
-    (void)executor, (void)error;
-    return true;
-}
-
-static void leave(Executor *executor) {
-    (void)executor;
 }
 
 static double now(Executor *executor) {

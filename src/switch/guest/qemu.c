@@ -1,5 +1,6 @@
 #include "switch/guest/qemu.h"
 
+#include "base/cpus.h"
 #include "base/files.h"
 #include "base/guest_layout.h"
 #include "base/process.h"
@@ -12,7 +13,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,6 +36,7 @@ struct Guest {
     int passed[PASSED_COUNT];
     int complaints; // QEMU's own standard error
     pid_t sharer;
+    CpuSet own_cpus; // as they were before the boot
 };
 
 bool qemu_has_9p(const Shape *shape) {
@@ -137,7 +138,13 @@ char *guest_console_end(const Guest *guest) {
     return text_finish(console);
 }
 
-static bool pin_vcpus(const Shape *shape, pid_t qemu, GError **error) {
+// We and QEMU's other threads keep off those CPUs.
+static bool pin_vcpus(const Guest *guest, const Shape *shape, pid_t qemu, GError **error) {
+    CpuSet pins = {0};
+    for (guint i = 0; i < shape->pins->len; i++)
+        cpus_add(&pins, g_array_index(shape->pins, int, i));
+    CpuSet spare = cpus_spare(&guest->own_cpus, &pins);
+    cpus_confine(0, &spare);
     g_autoptr(Sysroot) sysroot = sysroot_live();
     g_autofree char *folder = g_strdup_printf("/proc/%d/task", qemu);
     g_auto(GStrv) threads = folder_names(folder);
@@ -145,12 +152,9 @@ static bool pin_vcpus(const Shape *shape, pid_t qemu, GError **error) {
     for (GStrv thread = threads; *thread; thread++) {
         const char *name = text_or(sysroot_read(sysroot, "%s/%s/comm", folder, *thread), "");
         long vcpu = g_str_has_prefix(name, "CPU ") ? strtol(name + strlen("CPU "), NULL, 10) : -1;
-        if (vcpu < 0 || vcpu >= shape->vcpus)
-            continue;
-        cpu_set_t only[MAX_CPUS / CPU_SETSIZE];
-        CPU_ZERO_S(sizeof only, only);
-        CPU_SET_S(g_array_index(shape->pins, int, vcpu), sizeof only, only);
-        pinned += sched_setaffinity((pid_t)strtol(*thread, NULL, 10), sizeof only, only) == 0;
+        bool is_vcpu = vcpu >= 0 && vcpu < shape->vcpus;
+        CpuSet cpus = is_vcpu ? cpus_only(g_array_index(shape->pins, int, vcpu)) : spare;
+        pinned += cpus_confine((pid_t)strtol(*thread, NULL, 10), &cpus) && is_vcpu;
     }
     return pinned >= shape->vcpus ||
            refuse(error, "only %d of %d vCPUs could be pinned. Leave out --pin.", pinned,
@@ -207,7 +211,7 @@ static bool prepare(Guest *guest, const Shape *shape, const Initramfs *initramfs
 Link *guest_boot(const Shape *shape, const Initramfs *initramfs, const char *parameters,
                  double silence, double patience, Guest **guest, GError **error) {
     Guest *self = *guest = g_new(Guest, 1);
-    *self = (Guest){.passed = {-1, -1, -1, -1}, .complaints = -1};
+    *self = (Guest){.passed = {-1, -1, -1, -1}, .complaints = -1, .own_cpus = cpus_allowed()};
     g_auto(GStrv) arguments = qemu_arguments(shape, initramfs, parameters);
     Link *link = NULL;
     if (prepare(self, shape, initramfs, error))
@@ -218,7 +222,7 @@ Link *guest_boot(const Shape *shape, const Initramfs *initramfs, const char *par
                                          .dies_with_us = true},
                           error);
     if (link && await_agent(self, link, silence, patience, error) &&
-        (!shape->pins || pin_vcpus(shape, link->process, error)))
+        (!shape->pins || pin_vcpus(self, shape, link->process, error)))
         return link;
     guest_stop(self, link);
     return NULL;
@@ -233,6 +237,7 @@ void guest_stop(Guest *guest, Link *link) {
     if (guest->sharer)
         child_finish(guest->sharer, 0);
     guest->sharer = 0;
+    cpus_confine(0, &guest->own_cpus);
 }
 
 void guest_free(Guest *guest) {

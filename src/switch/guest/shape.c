@@ -1,5 +1,6 @@
 #include "switch/guest/shape.h"
 
+#include "base/cpus.h"
 #include "base/process.h"
 #include "base/system.h"
 #include "base/text.h"
@@ -10,7 +11,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
-#include <sched.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -71,10 +71,9 @@ static bool read_pins(Shape *shape, const json_t *options, GError **error) {
     g_autoptr(GArray) asked = cpu_list_parse(list);
     if (!asked)
         return refuse(error, "--pin takes a list of CPUs such as 2,3 or 4-7, not '%s'", list);
-    cpu_set_t allowed[MAX_CPUS / CPU_SETSIZE];
-    sched_getaffinity(0, sizeof allowed, allowed);
+    CpuSet allowed = cpus_allowed();
     for (guint i = 0; i < asked->len; i++)
-        if (!CPU_ISSET_S(g_array_index(asked, int, i), sizeof allowed, allowed))
+        if (!cpus_have(&allowed, g_array_index(asked, int, i)))
             return refuse(
                 error, "--pin: CPU %d is not available to this process. 'lscpu -e' lists the CPUs.",
                 g_array_index(asked, int, i));
