@@ -54,6 +54,17 @@ if get_option('worker_only')
   subdir_done()
 endif
 
+# Some distributions ship only shared libraries. The agent then cannot be a guest's first process.
+has_static_libraries = true
+foreach name : ['glib-2.0', 'jansson', 'gsl']
+  if not cc.find_library(name, static: true, required: false).found()
+    warning('There is no static ' + name + ', so this build cannot run guests.')
+    has_static_libraries = false
+  endif
+endforeach
+link_statically = link_statically and has_static_libraries
+static_arguments = link_statically ? ['-static'] : []
+
 # Found relative to the program, so that an installation can be moved.
 from_bindir = {}
 foreach name, folder : {'HELPERS': helper_folder, 'DATA': data_folder}
@@ -68,6 +79,7 @@ configure_file(
   output: 'build_config.h',
   configuration: from_bindir + {
     'MITIBENCH_VERSION': '"@0@"'.format(meson.project_version()),
+    'HAS_STATIC_LIBRARIES': has_static_libraries.to_int(),
     'DOCS_FOLDER': '"@0@"'.format(get_option('prefix') / docs_folder),
   },
 )

@@ -254,7 +254,7 @@ json_t *session_trial(Session *session, size_t config, double timeout, double ti
         return NULL;
 
     json_t *reply = reply_with_state(session, setup, &ending, smt_problem);
-    json_object_set_new(reply, "usage", usage_to_json(&ending.usage));
+    json_object_set_new(reply, "usage", usage_to_reply(&ending.usage));
     if (ending.not_applied)
         json_object_set_new(reply, "not_applied", json_true());
     if (used_share)

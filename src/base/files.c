@@ -36,25 +36,42 @@ bool file_write_setting(const char *path, const char *value) {
     return write_in_place(path, value, strlen(value));
 }
 
-GBytes *file_read_input(const char *path, size_t limit, GError **error) {
-    FILE *file = fopen(path, "re");
-    int cause = file ? 0 : errno;
-    g_autoptr(GString) contents = g_string_new("");
-    struct stat status;
-    bool too_large = file && fstat(fileno(file), &status) == 0 && (size_t)status.st_size > limit;
-    while (file && !too_large && !cause && !feof(file)) {
-        char block[65536];
-        g_string_append_len(contents, block, (gssize)fread(block, 1, sizeof block, file));
-        cause = ferror(file) ? errno : 0;
-        too_large = contents->len > limit;
+// Stops a byte past the limit. NULL with errno set, as when memory runs out.
+static char *read_up_to(int fd, size_t limit, size_t expected, size_t *size) {
+    g_autofree char *data = NULL;
+    size_t room = 0;
+    for (ssize_t count = 1; count != 0 && *size <= limit; *size += (size_t)MAX(count, 0)) {
+        if (*size == room) {
+            room = MIN(MAX(MAX(2 * room, expected + 1), 4096), limit + 1);
+            char *larger = g_try_realloc(data, room + 1);
+            if (!larger)
+                return NULL;
+            data = larger;
+        }
+        count = read(fd, data + *size, room - *size);
+        if (count < 0 && errno != EINTR)
+            return NULL;
     }
-    if (file)
-        fclose(file);
-    if (cause)
-        (void)refuse(error, "%s: cannot read it: %s", path, g_strerror(cause));
-    else if (too_large)
-        (void)refuse(error, "%s: larger than the limit of %zu MiB", path, limit >> 20);
-    return cause || too_large ? NULL : g_string_free_to_bytes(g_steal_pointer(&contents));
+    data[*size] = '\0';
+    return g_steal_pointer(&data);
+}
+
+GBytes *file_read_input(const char *path, size_t limit, GError **error) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+    bool is_open = fd >= 0 && fstat(fd, &status) == 0;
+    bool fits = is_open && (size_t)status.st_size <= limit;
+    size_t size = 0;
+    g_autofree char *data = fits ? read_up_to(fd, limit, (size_t)status.st_size, &size) : NULL;
+    int cause = errno;
+    close(fd);
+    if ((is_open && !fits) || size > limit)
+        return refuse_null(error, "%s: larger than the limit of %zu MiB", path, limit >> 20);
+    if (!data && cause == ENOMEM)
+        return refuse_null(error, "%s: too large for this process's memory limit", path);
+    if (!data)
+        return refuse_null(error, "%s: cannot read it: %s", path, g_strerror(cause));
+    return g_bytes_new_take(g_steal_pointer(&data), size);
 }
 
 void file_read_opening(const char *path, char *opening, size_t size) {

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <math.h>
+
 static const char *const status_names[] = {"ok", "failed", "timeout", "skipped"};
 
 const char *const usage_names[USAGE_COUNT] = {
@@ -22,7 +24,7 @@ Status status_from_name(const char *name) {
 }
 
 Usage usage_unknown(void) {
-    return usage_from_json(NULL);
+    return usage_from_reply(NULL);
 }
 
 json_t *usage_to_json(const Usage *usage) {
@@ -32,9 +34,23 @@ json_t *usage_to_json(const Usage *usage) {
     return object;
 }
 
-Usage usage_from_json(const json_t *object) {
+static double whole_units(int field) {
+    bool is_time = field <= USAGE_SYSTEM || field == USAGE_SERVER_CPU;
+    return is_time ? 1e9 : 1;
+}
+
+json_t *usage_to_reply(const Usage *usage) {
+    json_t *array = json_array();
+    for (int i = 0; i < USAGE_COUNT; i++)
+        json_array_append_new(array, isfinite(usage->of[i])
+                                         ? json_integer(llround(usage->of[i] * whole_units(i)))
+                                         : json_null());
+    return array;
+}
+
+Usage usage_from_reply(const json_t *array) {
     Usage usage;
     for (int i = 0; i < USAGE_COUNT; i++)
-        usage.of[i] = json_number_at(object, usage_names[i]);
+        usage.of[i] = json_number_in(array, (size_t)i) / whole_units(i);
     return usage;
 }

@@ -32,4 +32,7 @@ extern const char *const usage_names[USAGE_COUNT];
 
 Usage usage_unknown(void);
 json_t *usage_to_json(const Usage *usage);
-Usage usage_from_json(const json_t *object);
+// For the agent's replies: an array of whole numbers, which is several times quicker to write and
+// read than that object.
+json_t *usage_to_reply(const Usage *usage);
+Usage usage_from_reply(const json_t *array);

@@ -46,7 +46,7 @@ static const Option where[] = {
      "Timed trials of a workload in each boot (as many as fit a second, up to 10)", 1, 10000},
     {"boot-method", 0, OPTION_CHOICE, "kexec|grub|systemd-boot",
      "How --on reboot boots (the boot loader in use, or else kexec)", 0, 0},
-    {"scratch", 0, OPTION_TEXT, "FOLDER",
+    {"scratch", 0, OPTION_TEXT, "DIR",
      "Make workloads' scratch folders and guests' disks here; storage workloads measure its disk "
      "(TMPDIR, or else /var/tmp)",
      0, 0},
@@ -83,8 +83,8 @@ static const Option machines[] = {
      "Compare the groups of nodes that have these features, the baseline first", 0, 0},
     {"sbatch", 0, OPTION_TEXTS, "ARGUMENT",
      "One more argument for sbatch, as in --sbatch=--time=30. Repeat it", 0, 0},
-    {"journals", 0, OPTION_TEXT, "FOLDER", "A folder that the nodes share (in your cache folder)",
-     0, 0},
+    {"journals", 0, OPTION_TEXT, "DIR", "A folder that the nodes share (in your cache folder)", 0,
+     0},
     {"detach", 0, OPTION_FLAG, NULL, "Submit and leave; 'mitibench resume' collects", 0, 0},
     {0},
 };

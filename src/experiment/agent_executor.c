@@ -112,7 +112,7 @@ static void read_outcome(AgentExecutor *self, guint config, const json_t *reply,
         .state = json_incref(self->states[config]),
         .reason = g_strdup(json_text_at(reply, "reason")),
         .log = g_strdup(json_text_at(reply, "log")),
-        .usage = usage_from_json(json_object_get(reply, "usage")),
+        .usage = usage_from_reply(json_object_get(reply, "usage")),
         .version = g_strdup(json_text_at(reply, "version")),
         .details = json_incref(json_object_get(reply, "details")),
     };

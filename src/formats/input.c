@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { OPENING_BYTES = 512 };
 static const char sqlite_mark[] = "SQLite format 3";
@@ -29,7 +30,11 @@ static gssize read_from_file(Stream *stream, char *buffer, size_t size, GError *
 static bool read_xml(const char *path, FILE *file, Result *result, GError **error) {
     if (!file)
         return refuse(error, "%s: cannot read it: %s", path, g_strerror(errno));
-    bool read = read_composite(&(Stream){path, read_from_file, file}, result, error);
+    struct stat status;
+    bool too_large = fstat(fileno(file), &status) == 0 && status.st_size > MAX_XML_BYTES;
+    bool read =
+        too_large ? refuse(error, "%s: larger than the limit of %d MiB", path, MAX_XML_BYTES >> 20)
+                  : read_composite(&(Stream){path, read_from_file, file}, result, error);
     fclose(file);
     return read;
 }

@@ -257,7 +257,8 @@ bool read_samples_csv(const char *path, GBytes *contents, Result *result, GError
     const char *names[USAGE + USAGE_COUNT + 1] = {0};
     memcpy(names, named_columns, sizeof named_columns);
     memcpy(names + USAGE, usage_names, sizeof usage_names);
-    g_autoptr(Sheet) sheet = sheet_read(path, contents, &(SheetLayout){names, BETTER + 1}, error);
+    g_autoptr(Sheet) sheet =
+        sheet_read(path, contents, &(SheetLayout){names, BETTER + 1, MAX_TESTS}, error);
     if (!sheet)
         return false;
     if (sheet->lines->len == 0)

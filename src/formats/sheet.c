@@ -22,6 +22,7 @@ typedef struct {
     guint column, filled, headings;
     int line, row_line;
     int wide_line;
+    GHashTable *different; // texts of the first column
 } Body;
 
 void sheet_free(Sheet *sheet) {
@@ -143,15 +144,20 @@ static void on_row(int ending, void *context) {
         for (guint i = 0; i < body->sheet->width; i++)
             g_ptr_array_add(body->sheet->cells, (char *)body->row[i]);
         g_array_append_val(body->sheet->lines, body->row_line);
+        g_hash_table_add(body->different, (char *)text_or(body->row[0], ""));
     }
     memset(body->row, 0, sizeof body->row);
     body->column = body->filled = body->headings = 0;
 }
 
+static bool is_past_limit(const Body *body) {
+    return g_hash_table_size(body->different) > body->header->layout->most_different;
+}
+
 static bool read_body(const char *path, const char *text, Body *body, GError **error) {
     struct csv_parser parser = parser_for(body->sheet->separator);
     // Line by line, since libcsv does not count them.
-    for (size_t length = 0; *text && !body->wide_line; text += length) {
+    for (size_t length = 0; *text && !body->wide_line && !is_past_limit(body); text += length) {
         length = line_length(text);
         body->line++;
         if (body->column == 0 && !parser.quoted)
@@ -161,6 +167,11 @@ static bool read_body(const char *path, const char *text, Body *body, GError **e
     csv_set_opts(&parser, CSV_APPEND_NULL | CSV_STRICT | CSV_STRICT_FINI);
     bool unclosed = csv_fini(&parser, on_cell, on_row, body) != 0;
     csv_free(&parser);
+    const SheetLayout *layout = body->header->layout;
+    if (is_past_limit(body))
+        return refuse(error,
+                      "%s:%d: past the limit of %u different names under '%s'. Split the results.",
+                      path, body->row_line, layout->most_different, layout->names[0]);
     if (body->wide_line)
         return refuse(error,
                       "%s:%d: this row has more cells than the header. Put quotes around any cell "
@@ -194,7 +205,8 @@ Sheet *sheet_read(const char *path, GBytes *contents, const SheetLayout *layout,
                      .lines = g_array_new(false, false, sizeof(int)),
                      .texts = g_string_chunk_new(65536)};
     Header header = {.layout = layout};
-    Body body = {.sheet = sheet, .header = &header};
+    g_autoptr(GHashTable) different = g_hash_table_new(g_str_hash, g_str_equal);
+    Body body = {.sheet = sheet, .header = &header, .different = different};
     g_assert(sheet->width <= G_N_ELEMENTS(body.row));
     text = find_header(g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text, &header,
                        &sheet->separator, &body.line);

@@ -6,6 +6,8 @@
 typedef struct {
     const char *const *names; // the columns wanted, up to a NULL
     guint required;           // how many of the first of them must be there
+    // Of the first column. It is checked while reading, before the rows fill the memory.
+    guint most_different;
 } SheetLayout;
 
 typedef struct {

@@ -21,7 +21,12 @@
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 #include <unistd.h>
+
+// One that was just told to stop has five seconds to end its trial.
+enum { SECONDS_FOR_EARLIER_JOB = 10 };
 
 static bool tell(json_t *news) {
     return line_write(STDOUT_FILENO, news, NULL);
@@ -90,6 +95,24 @@ static json_t *run_by_reboots(const json_t *order, GError **error) {
     return rebooting ? rebooting_from(boot) : json_object();
 }
 
+// After a silent loss of the network, the job that this one replaces may still be measuring. The
+// name is held for as long as we live, and leaves nothing behind.
+static bool await_turn(const json_t *order, GError **error) {
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path + 1, sizeof address.sun_path - 1, "mitibench-%s",
+             json_text_at(order, "id"));
+    int holder = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    double give_up = seconds_now() + SECONDS_FOR_EARLIER_JOB;
+    while (bind(holder, (struct sockaddr *)&address, sizeof address) != 0 && errno == EADDRINUSE &&
+           interrupt_check(NULL)) {
+        if (seconds_now() > give_up)
+            return fail(error, "an earlier job of this run is still at work on it, and ends once "
+                               "it finds its connection lost");
+        pause_until(seconds_now() + 0.1);
+    }
+    return interrupt_check(error);
+}
+
 static json_t *obey(const json_t *order, GError **error) {
     const char *op = json_text_at(order, "op");
     if (text_is(op, "status"))
@@ -98,7 +121,7 @@ static json_t *obey(const json_t *order, GError **error) {
         return survey(order, error);
     if (text_is(json_text_at(json_object_get(order, "options"), "on"), "reboot"))
         return run_by_reboots(order, error);
-    g_autoptr(Job) job = job_open(order, error);
+    g_autoptr(Job) job = await_turn(order, error) ? job_open(order, error) : NULL;
     return job && job_run(job, STDOUT_FILENO, false, error) ? json_object() : NULL;
 }
 

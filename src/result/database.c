@@ -8,7 +8,9 @@
 
 #define APPLICATION_ID "0x4d495449" // "MITI"
 
+// Each sample's commit writes two whole pages, so they are small.
 static const char schema[] =
+    "PRAGMA page_size = 1024;"
     "BEGIN;"
     "PRAGMA application_id = " APPLICATION_ID ";"
     "PRAGMA user_version = 1;"

@@ -10,6 +10,7 @@ import subprocess
 
 import pytest
 
+import oversized
 from harness import (RESULT, SANITIZED, children_of, is_alive, lines_of, measure, mitibench,
                      printing, report, results, start, wait_until, with_files_replaced)
 
@@ -122,23 +123,8 @@ def test_tidying_up_follows_no_link(tmp_path):
     assert (precious / "file").exists()
 
 
-HEADER = "test,config,value,unit,better"
-
-
 @pytest.mark.skipif(SANITIZED, reason="ASan reserves more address space than the cap")
-@pytest.mark.parametrize("name, make, size", [
-    ("tests.csv", lambda: HEADER + "".join(f"\nt{i},a,1,s,lower" for i in range(300_000)), None),
-    ("huge.csv", lambda: HEADER, 1 << 30),
-    ("deep.xml", lambda: "<PhoronixTestSuite>" + "<a>" * 1_000_000, None),
-    ("text.xml", lambda: "<PhoronixTestSuite><Generated><Title>" + "a" * (20 << 20), None),
-    ("huge.json", lambda: "{", 1 << 30),
-    ("deep.yaml", lambda: "command: " + "[" * 500_000, None),
-    ("huge.yaml", lambda: "command: ", 1 << 30),
-])
-def test_input_past_a_limit_is_refused_in_little_memory(name, make, size):
-    with open(name, "w") as file:
-        file.write(make())
-        file.truncate(size)
-    said = mitibench("list" if name.endswith("yaml") else "report", f"./{name}", status=2,
-                     through=["prlimit", f"--as={256 << 20}"]).stderr
+@pytest.mark.parametrize("name", oversized.INPUTS)
+def test_input_past_a_limit_is_refused_in_little_memory(name):
+    said = mitibench(*oversized.make(name), status=2, through=oversized.CAPPED).stderr
     assert name in said and "limit" in said

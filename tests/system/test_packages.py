@@ -3,12 +3,13 @@
 import os
 import pathlib
 import shutil
+import stat
 import subprocess
 import tempfile
 
 import pytest
 
-from harness import BUILD, ROOT, mitibench
+from harness import BUILD, ROOT, mitibench, with_files_replaced
 
 
 def call(*command, **options):
@@ -37,6 +38,19 @@ def check_an_ordinary_user_can_run(program, folder):
 def test_an_installation_works_wherever_it_is_moved(open_folder):
     call("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", open_folder / "staged")
     check_an_ordinary_user_can_run(next(open_folder.glob("staged/**/bin/mitibench")), open_folder)
+
+
+def test_without_a_static_library_all_but_guests_works():
+    archive = os.path.realpath(call("cc", "-print-file-name=libjansson.a").strip())
+    folder = os.path.dirname(archive)
+    os.mkdir("over")
+    os.mknod("over/libjansson.a", stat.S_IFCHR)  # which an overlay takes as a removal
+    call(*with_files_replaced({}), "sh", "-ec",
+         f"mount -t overlay -o lowerdir=over:{folder} none {folder}; "
+         f"meson setup -Doptimization=0 shared {ROOT}; ninja -C shared")
+    program = pathlib.Path("shared/mitibench").resolve()
+    mitibench("run", "syscall/null", "-c", "a:", "--rounds", 2, program=program)
+    assert "static GLib" in mitibench("run", "--on", "guest", program=program, status=2).stderr
 
 
 def test_the_package_built_from_the_source_archive_passes_lintian_and_runs(open_folder):

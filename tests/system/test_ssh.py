@@ -1,9 +1,11 @@
 """--ssh, against Debian's sshd."""
 
+import contextlib
 import json
 import os
 import pathlib
 import signal
+import sqlite3
 import subprocess
 import threading
 
@@ -82,6 +84,22 @@ def test_a_stop_midway_ends_the_remote_work_and_resumes(ssh, how):
     wait_until(lambda: subprocess.run(outposts, capture_output=True).returncode == 1)
     mitibench("resume", RESULT, through=inside)
     assert counts(report()) == {("one", "a"): 4, ("one", "b"): 4} and len(lines_of("calls")) == 9
+
+
+def test_a_host_that_still_works_on_a_run_takes_no_second_job_of_it(ssh):
+    inside, options = ssh
+    script = "echo >> calls; until [ -e go ]; do sleep 0.1; done"
+    first = start("run", "-o", RESULT, "--ssh", "one", *options, "-c", "a:", "--rounds", 1, "--",
+                  "sh", "-c", script, through=inside)
+    try:
+        wait_until(lambda: lines_of("calls"))
+        with contextlib.closing(sqlite3.connect(RESULT)) as database:
+            database.execute("VACUUM INTO 'copy'")
+        said = mitibench("resume", "copy", through=inside, status=1).stderr
+    finally:
+        write("go", "")
+        first.communicate()
+    assert "still at work" in said and len(lines_of("calls")) == 1 and first.returncode == 0
 
 
 def test_another_architecture_is_named(ssh):

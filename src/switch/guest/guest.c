@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "base/warning.h"
+#include "build_config.h"
 #include "machine/cpu.h"
 #include "machine/facts.h"
 #include "machine/state.h"
@@ -164,6 +165,9 @@ static bool add_kernel(GuestSite *self, const json_t *options, const Config *con
 
 static bool prepare(GuestSite *self, const json_t *options, const GPtrArray *configs,
                     bool needs_files, GError **error) {
+    if (!HAS_STATIC_LIBRARIES)
+        return refuse(error, "guests need a mitibench that was built with static GLib, Jansson and "
+                             "GSL. Build it again with those, or use --on reboot.");
     self->shape = shape_new(options, error);
     if (!self->shape)
         return false;

@@ -1,0 +1,52 @@
+"""Inputs that are each past one limit, and the command that reads them in 256 MiB."""
+
+import pathlib
+import zipfile
+from collections.abc import Callable
+
+CAPPED = ["prlimit", f"--as={256 << 20}"]
+HEADER = "test,config,value,unit,better"
+XML = "<PhoronixTestSuite>"
+RESULT = ("<Result><Title>{}</Title><Data><Entry><Identifier>a</Identifier><Value>1</Value>"
+          "</Entry></Data></Result>\n")
+Maker = Callable[[pathlib.Path], object]
+
+
+def repeating(opening: str, part: str, count: int) -> Maker:
+    return lambda path: path.write_text(opening + "".join(map(part.format, range(count))))
+
+
+def sparse(opening: str) -> Maker:
+    def make(path: pathlib.Path) -> None:
+        with path.open("w") as file:
+            file.write(opening)
+            file.truncate(1 << 30)
+    return make
+
+
+def zipped_spaces(path: pathlib.Path) -> None:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with archive.open("composite.xml", "w") as member:
+            member.writelines([XML.encode()] + [b" " * (1 << 20)] * 513)
+
+
+INPUTS: dict[str, Maker] = {
+    "tests.csv": repeating(HEADER, "\nt{},a,1,s,lower", 2_000_000),
+    "runs.csv": repeating(HEADER, "\nt,c{},1,s,lower", 100_000),
+    "huge.csv": sparse(HEADER),
+    "endless.csv": lambda path: path.symlink_to("/dev/zero"),
+    "tests.xml": repeating(XML, RESULT, 200_000),
+    "deep.xml": repeating(XML, "<a>", 1_000_000),
+    "text.xml": repeating(XML + "<Generated><Title>", "a" * 1024, 20_000),
+    "huge.xml": sparse(XML),
+    "huge.zip": zipped_spaces,
+    "huge.json": sparse("{"),
+    "deep.yaml": repeating("command: ", "[", 500_000),
+    "huge.yaml": sparse("command: "),
+}
+
+
+def make(name: str) -> list[str]:
+    """Writes one, and returns mitibench's arguments for reading it."""
+    INPUTS[name](pathlib.Path(name))
+    return ["list" if name.endswith("yaml") else "report", f"./{name}"]
