@@ -66,15 +66,15 @@ def test_quick_samples_are_synced_while_a_long_trial_goes_on():
 
 def test_a_full_disk_is_named_and_the_run_resumes_once_there_is_room():
     os.mkdir("small")
-    script = ('mount -t tmpfs -o size=20400k none small; head -c 20000k /dev/zero > small/other; '
-              '"$@"; echo $? > status; wc -l < calls > begun; rm small/other; '
-              '"$1" resume small/r && cp small/r ' + RESULT)
-    done = mitibench("run", "-o", "small/r", *TWO, "--rounds", 60, *COUNTS,
+    script = ('mount -t tmpfs -o size=20m none small; "$@"; echo $? > status; '
+              'wc -l < calls > begun; rm small/other; "$1" resume small/r && cp small/r ' + RESULT)
+    fills = printing(COUNTS[-1] + "; [ $(wc -l < calls) != 5 ] || cat /dev/zero > small/other || :")
+    done = mitibench("run", "-o", "small/r", *TWO, "--rounds", 100, *fills,
                      through=[*with_files_replaced({}), "sh", "-c", script, "sh"])
     assert lines_of("status") == ["1"] and "small/r" in done.stderr and "full" in done.stderr
     begun = int(lines_of("begun")[0])
-    assert 1 < begun < 120
-    assert saved_samples() >= set(range(1, begun)) and len(saved_samples()) == 120
+    assert 5 <= begun < 200
+    assert saved_samples() >= set(range(1, begun)) and len(saved_samples()) == 200
 
 
 def test_a_read_only_result_is_refused_unharmed_and_still_reports():
