@@ -28,17 +28,16 @@ static AgentExecutor *of(Executor *executor) {
     return (AgentExecutor *)executor;
 }
 
-// Its failure is no fault of the boot or the agent, so it is left to the next commit.
-static void sync_ledger(const AgentExecutor *self) {
-    if (self->executor.ledger)
-        ledger_sync(self->executor.ledger, NULL);
+static bool owes_sync(const Executor *executor) {
+    return executor->ledger && !ledger_is_synced(executor->ledger);
 }
 
 static json_t *ask(AgentExecutor *self, json_t *request, double timeout, GError **error) {
     double deadline = seconds_now() + timeout + self->site->patience;
     bool sent = link_send(self->link, request, error);
-    if (sent && !link_has_news(self->link, LEDGER_PATIENCE))
-        sync_ledger(self);
+    // A failure to sync is no fault of the agent's, and the next commit reports it.
+    if (sent && owes_sync(&self->executor) && !link_has_news(self->link, LEDGER_PATIENCE))
+        ledger_sync(self->executor.ledger, NULL);
     json_t *reply = sent ? link_receive(self->link, deadline, error) : NULL;
     if (!reply && error && error_is(*error, ERROR_FAILED))
         g_prefix_error(error, text_is(self->site->method, "guest") ? "the guest crashed or hung: "
@@ -52,8 +51,8 @@ static bool enter(Executor *executor, const Config *boot, GError **error) {
     Site *site = self->site;
     self->entered_at = seconds_now();
     self->host_foreign_at_entry = load_foreign_seconds();
-    if (site->boots)
-        sync_ledger(self);
+    if (site->boots && owes_sync(executor))
+        ledger_sync(executor->ledger, NULL);
     self->link = site->connect(site, boot, executor->time_left, error);
     g_autoptr(json_t) greeting = NULL;
     if (self->link) {

@@ -36,10 +36,12 @@ static const char schema[] =
     " major_faults INTEGER, server_cpu_seconds REAL);"
     "COMMIT;";
 
-bool database_fail(sqlite3 *database, GError **error) {
+bool database_fail_with(sqlite3 *database, int status, GError **error) {
     const char *path = sqlite3_db_filename(database, "main");
-    const char *cause = sqlite3_errmsg(database);
-    switch (sqlite3_errcode(database)) {
+    const char *cause =
+        status == sqlite3_errcode(database) ? sqlite3_errmsg(database) : sqlite3_errstr(status);
+    // The rest of an extended code tells only which call failed.
+    switch (status & 0xff) {
     case SQLITE_FULL:
     case SQLITE_IOERR:
         return fail(error, "%s: %s. Make room on that disk, then use 'mitibench resume'.", path,
@@ -54,6 +56,10 @@ bool database_fail(sqlite3 *database, GError **error) {
     default:
         return refuse(error, "%s: the result is damaged (%s). Use an undamaged copy.", path, cause);
     }
+}
+
+bool database_fail(sqlite3 *database, GError **error) {
+    return database_fail_with(database, sqlite3_errcode(database), error);
 }
 
 bool database_execute(sqlite3 *database, const char *sql, GError **error) {

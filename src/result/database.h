@@ -17,3 +17,5 @@ bool database_execute(sqlite3 *database, const char *sql, GError **error);
 sqlite3_stmt *database_prepare(sqlite3 *database, const char *sql, GError **error);
 // Sets the error from the database's last one, with the file's name and a remedy. Always false.
 bool database_fail(sqlite3 *database, GError **error);
+// The same for a status that the database did not record.
+bool database_fail_with(sqlite3 *database, int status, GError **error);

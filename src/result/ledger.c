@@ -3,6 +3,10 @@
 // A sync costs little beside a trial this long, and the next is then not disturbed by one.
 static const double long_trial_seconds = 0.1;
 
+bool ledger_is_synced(const Ledger *ledger) {
+    return ledger->synced_at >= ledger->committed_at;
+}
+
 bool ledger_is_due(const Ledger *ledger) {
     return seconds_now() - ledger->synced_at >= LEDGER_PATIENCE;
 }
@@ -15,7 +19,7 @@ bool ledger_commit(Ledger *ledger, const Invocation *invocation, GError **error)
 }
 
 bool ledger_sync(Ledger *ledger, GError **error) {
-    if (ledger->synced_at >= ledger->committed_at)
+    if (ledger_is_synced(ledger))
         return true;
     if (!ledger->sync(ledger, error))
         return false;

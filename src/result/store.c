@@ -200,14 +200,22 @@ static void store_trial(Store *store, const Test *test, const Run *run, const Tr
               used[6], used[7], used[8]);
 }
 
+static int sync_log(sqlite3 *database) {
+    sqlite3_file *log = NULL;
+    int status = sqlite3_file_control(database, NULL, SQLITE_FCNTL_JOURNAL_POINTER, &log);
+    return status == SQLITE_OK ? log->pMethods->xSync(log, SQLITE_SYNC_NORMAL) : status;
+}
+
+// A checkpoint syncs, unless a reader holds it back.
 static bool store_sync(Store *store, GError **error) {
-    // A reader may keep the checkpoint from copying, but not from syncing the log.
-    int status =
-        sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
-    if (status == SQLITE_OK || status == SQLITE_BUSY)
-        return true;
-    if (!store->error)
-        database_fail(store->database, &store->error);
+    int logged = 0;
+    int copied = 0;
+    int status = sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_PASSIVE,
+                                           &logged, &copied);
+    if (status == SQLITE_BUSY || (status == SQLITE_OK && copied < logged))
+        status = sync_log(store->database);
+    if (status != SQLITE_OK && !store->error)
+        database_fail_with(store->database, status, &store->error);
     return store_commit(store, error);
 }
 

@@ -12,7 +12,7 @@ import pytest
 
 import oversized
 from harness import (RESULT, SANITIZED, children_of, is_alive, lines_of, measure, mitibench,
-                     printing, report, results, start, wait_until, with_files_replaced)
+                     printing, report, results, start, wait_until, with_files_replaced, write)
 
 TWO = ["-c", "a:", "-c", "b:"]
 # Each trial notes that it began, and scores its own number.
@@ -51,15 +51,22 @@ def test_kills_at_random_moments_lose_no_finished_sample(request, tmp_path):
 
 
 @pytest.mark.skipif(SANITIZED, reason="LeakSanitizer does not work under strace")
-def test_quick_samples_are_synced_while_a_long_trial_goes_on():
-    script = "echo >> calls; while [ $(wc -l < calls) = 30 -a ! -e go ]; do sleep 0.1; done"
+@pytest.mark.parametrize("reader", ["BEGIN; SELECT * FROM trials", "SELECT 1"])
+def test_quick_samples_are_synced_while_a_long_trial_goes_on(reader):
+    script = 'echo >> calls; while [ -e "hold-$(wc -l < calls)" ]; do sleep 0.1; done'
+    first, last = write("hold-1", ""), write("hold-30", "")
     process = start("run", "-o", RESULT, "-c", "a:", "--rounds", 30, "--", "sh", "-c", script,
                     through=["strace", "-o", "log", "-y", "-e", "pwrite64,fsync,fdatasync"])
     try:
-        wait_until(lambda: len(lines_of("calls")) == 30)
-        wait_until(lambda: [line for line in lines_of("log") if "-wal>" in line][-1][0] == "f")
+        wait_until(lambda: lines_of("calls"))
+        with contextlib.closing(sqlite3.connect(RESULT)) as database:
+            database.executescript(reader)
+            first.unlink()
+            wait_until(lambda: len(lines_of("calls")) == 30)
+            wait_until(lambda: [line for line in lines_of("log") if "-wal>" in line][-1][0] == "f")
     finally:
-        pathlib.Path("go").touch()
+        first.unlink(missing_ok=True)
+        last.unlink()
         process.communicate()
     assert results(report())["a"]["n"] == 30
 
