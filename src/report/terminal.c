@@ -19,7 +19,7 @@ typedef struct {
 } Scale;
 
 static int cell_at(Scale scale, double cost) {
-    double position = (log1p(cost) - scale.least) / (scale.most - scale.least);
+    double position = (chart_cost_place(cost) - scale.least) / (scale.most - scale.least);
     return (int)CLAMP(round(position * (BAR_CELLS - 1)), 0, BAR_CELLS - 1);
 }
 
@@ -61,8 +61,8 @@ static bool append_costs(const Analysis *analysis, const Comparison *comparison,
     Scale scale = {0, log1p(0.05)};
     guint rows = 0;
     for (guint i = 0; i < analysis->tests->len; i++) {
-        scale.least = fmin(scale.least, log1p(comparison->costs[i].estimate.cost));
-        scale.most = fmax(scale.most, log1p(comparison->costs[i].estimate.cost));
+        scale.least = fmin(scale.least, chart_cost_place(comparison->costs[i].estimate.cost));
+        scale.most = fmax(scale.most, chart_cost_place(comparison->costs[i].estimate.cost));
         rows += comparison->costs[i].verdict != VERDICT_NONE;
     }
     if (rows == 0)

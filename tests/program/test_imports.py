@@ -189,6 +189,13 @@ def test_csv_as_a_spreadsheet_saves_it():
     assert report("saved.csv")["overall"][0]["verdict"] == "slower"
 
 
+@pytest.mark.parametrize("name", ["terminal", "text", "markdown", "html", "svg", "json"])
+@pytest.mark.parametrize("first, second", [(1e90, 1e-300), (1e-300, 1e90)])
+def test_a_cost_of_any_size_can_be_drawn(name, first, second):
+    write("c.csv", f"test,config,value,unit,better\nx,a,{first},s,lower\nx,b,{second},s,lower\n")
+    assert mitibench("report", "c.csv", "--format", name).stdout
+
+
 def test_hyperfine_commands_or_files_are_the_configs():
     def export(path, **commands):
         pathlib.Path(path).write_text(json.dumps({"results": [

@@ -53,3 +53,6 @@ Bar chart_piece(const Chart *chart, const Bar *bar, guint index);
 char *chart_bar_text(const Chart *chart, const Bar *bar, int cells);
 
 guint chart_colour(const Analysis *analysis, const Run *run);
+// Where a cost lies on a logarithmic axis. It is bounded: an interval from two samples can be
+// thousands of percent wide, and would flatten every bar.
+double chart_cost_place(double cost);

@@ -6,8 +6,7 @@
 
 #include <math.h>
 
-// An interval from two samples can be thousands of percent wide, and would flatten every bar.
-static double cost_place(double cost) {
+double chart_cost_place(double cost) {
     return isnan(cost) ? NAN : log1p(CLAMP(cost, -0.999, 1000));
 }
 
@@ -58,7 +57,7 @@ static Chart *chart_of_entries(const Analysis *analysis, const char *title, GArr
             (char *)chart_take(chart, g_strdup_printf("The largest %d of %u costs. Each "
                                                       "test's own chart has them all.",
                                                       MOST_COST_BARS, entries->len)));
-    chart_fit(chart, cost_place, log1p(0.05));
+    chart_fit(chart, chart_cost_place, log1p(0.05));
     return chart;
 }
 
