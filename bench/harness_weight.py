@@ -22,8 +22,10 @@ def seconds_of(*command: str | pathlib.Path) -> float:
 def compare(what: str, ours: list[str], theirs: list[str], pairs: int, most: float) -> Finding:
     times = [(seconds_of(PROGRAM, *ours), seconds_of(*theirs)) for _ in range(pairs)]
     own, peer = (statistics.median(pair[side] for pair in times) for side in (0, 1))
-    return Finding(what, f"{own / peer:.2f} times {theirs[0]} ({own * 1000:.1f} ms against "
-                   f"{peer * 1000:.1f} ms)", f"{most} times", own / peer <= most)
+    low, ratio, high = statistics.quantiles([first / second for first, second in times])
+    return Finding(what, f"{ratio:.2f} times {theirs[0]}, quartiles {low:.2f} to {high:.2f} "
+                   f"({own * 1000:.1f} ms against {peer * 1000:.1f} ms)", f"{most} times",
+                   ratio <= most)
 
 
 def null_call_ratio() -> float:
@@ -42,7 +44,7 @@ def run() -> Iterator[Finding]:
                   ["run", "-o", "trials.mitibench", "-c", "a:", "--rounds", "2000", "--",
                    "/bin/true"],
                   ["hyperfine", "-N", "--runs", "2000", "--export-json", "trials.json",
-                   "/bin/true"], 5, 1.1)
+                   "/bin/true"], 21, 1.1)
     ratio = statistics.median(null_call_ratio() for _ in range(3))
     yield Finding("syscall/null", f"{ratio:.3f} times perf bench syscall basic", "0.9 to 1.1",
                   0.9 <= ratio <= 1.1)

@@ -22,11 +22,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+static const double seconds_to_give_way = 0.0005;
 
 typedef struct {
     LineReader *input;
@@ -80,12 +83,28 @@ static json_t *run_trial(const Agent *agent, Session *session, const Workload *w
     bool warm_up = json_flag_at(request, "warm_up");
     if (uses_share && warm_up)
         share_watch();
-    json_t *reply = session_trial(
-        session, (size_t)json_integer_at(request, "config"), json_number_at(request, "timeout"),
-        json_number_at(request, "time_left"), uses_share && !warm_up, NULL);
+    json_t *reply =
+        session_trial(session, (size_t)json_integer_at(request, "config"),
+                      json_number_at(request, "timeout_us") / 1e6,
+                      json_number_at(request, "time_left_us") / 1e6, uses_share && !warm_up, NULL);
     if (uses_share && warm_up)
         share_copy_watched();
     return reply;
+}
+
+// mitibench moves to the CPU that a reply names. While it saves the sample we stay runnable, since
+// the kernel would wake a sleeper on another CPU.
+static bool answer_and_give_way(const Agent *agent, json_t *reply) {
+    if (!reply || agent->in_guest)
+        return answer(reply, NULL);
+    json_object_set_new(reply, "on_cpu", json_integer(sched_getcpu()));
+    bool answered = answer(reply, NULL);
+    struct pollfd request = {STDIN_FILENO, POLLIN, 0};
+    double end = seconds_now() + seconds_to_give_way;
+    do
+        sched_yield();
+    while (poll(&request, 1, 0) == 0 && seconds_now() < end);
+    return answered;
 }
 
 // Returns whether the workload was closed in good order.
@@ -93,7 +112,7 @@ static bool serve_trials(const Agent *agent, const Workload *workload, const cha
                          bool isolated, json_t *opened) {
     g_autoptr(Session) session =
         session_new(workload, agent->configs, scratch, agent->original_smt, isolated);
-    for (json_t *reply = opened; answer(reply, NULL);) {
+    for (json_t *reply = opened; answer_and_give_way(agent, reply);) {
         g_autoptr(json_t) request = next_request(agent);
         const char *op = json_text_at(request, "op");
         size_t config = (size_t)json_integer_at(request, "config");

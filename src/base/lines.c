@@ -22,7 +22,7 @@ void line_reader_free(LineReader *reader) {
     munmap(reader, sizeof *reader);
 }
 
-static bool fill(LineReader *reader, int cancel_fd, double deadline, GError **error) {
+bool line_await(LineReader *reader, int cancel_fd, double deadline, GError **error) {
     memmove(reader->buffer, reader->buffer + reader->start, reader->end - reader->start);
     reader->end -= reader->start;
     reader->start = 0;
@@ -45,7 +45,7 @@ static bool fill(LineReader *reader, int cancel_fd, double deadline, GError **er
 json_t *line_read(LineReader *reader, int cancel_fd, double deadline, GError **error) {
     const char *newline = NULL;
     while (!(newline = memchr(reader->buffer + reader->start, '\n', reader->end - reader->start)))
-        if (!fill(reader, cancel_fd, deadline, error))
+        if (!line_await(reader, cancel_fd, deadline, error))
             return NULL;
     const char *line = reader->buffer + reader->start;
     size_t length = (size_t)(newline - line);

@@ -23,5 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LineReader, line_reader_free)
 // object, when `cancel_fd` (or -1) becomes readable, and at `deadline` on the seconds_now clock.
 json_t *line_read(LineReader *reader, int cancel_fd, double deadline, GError **error);
 
+// Waits for more input, as above, and takes it in. False when none came.
+bool line_await(LineReader *reader, int cancel_fd, double deadline, GError **error);
 // Takes the message.
 bool line_write(int fd, json_t *message, GError **error);

@@ -9,6 +9,8 @@
 #include <math.h>
 #include <time.h>
 
+enum { ANY_CPU = -1 };
+
 typedef struct {
     Executor executor;
     Site *site;
@@ -18,8 +20,8 @@ typedef struct {
     json_t *states[MAX_CONFIGS];   // the agent sends one only when it changes
     char *shortfalls[MAX_CONFIGS]; // the site's judgement of that state
     double own_seconds_at_open;
-    bool made_way;
-    CpuSet own_cpus; // before that
+    int cpu;
+    CpuSet own_cpus; // while we are not confined to that one
     LoadWatch agent_load;
     double entered_at, host_foreign_at_entry;
 } AgentExecutor;
@@ -32,6 +34,18 @@ static bool owes_sync(const Executor *executor) {
     return executor->ledger && !ledger_is_synced(executor->ledger);
 }
 
+// We and a local agent take turns, so one CPU serves both: waking another would cost more than
+// saving a sample. It also keeps us off the CPUs that the agent keeps off.
+static void follow_agent(AgentExecutor *self, const json_t *reply) {
+    const json_t *told = json_object_get(reply, "on_cpu");
+    int cpu = told ? (int)json_integer_value(told) : ANY_CPU;
+    if (cpu == self->cpu)
+        return;
+    CpuSet cpus = told ? cpus_only(cpu) : self->own_cpus;
+    cpus_confine(0, &cpus);
+    self->cpu = cpu;
+}
+
 static json_t *ask(AgentExecutor *self, json_t *request, double timeout, GError **error) {
     double deadline = seconds_now() + timeout + self->site->patience;
     bool sent = link_send(self->link, request, error);
@@ -42,6 +56,7 @@ static json_t *ask(AgentExecutor *self, json_t *request, double timeout, GError 
     if (!reply && error && error_is(*error, ERROR_FAILED))
         g_prefix_error(error, text_is(self->site->method, "guest") ? "the guest crashed or hung: "
                                                                    : "the agent was lost: ");
+    follow_agent(self, reply);
     warn_all(self->executor.warnings, json_object_get(reply, "warnings"));
     return reply;
 }
@@ -78,18 +93,9 @@ static double own_cpu_seconds(void) {
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
-static void take_cpus_back(AgentExecutor *self) {
-    if (self->made_way)
-        cpus_confine(0, &self->own_cpus);
-    self->made_way = false;
-}
-
 static bool open_workload(Executor *executor, const Workload *workload, GError **error) {
     AgentExecutor *self = of(executor);
     self->workload = workload;
-    self->made_way = workload->built_in && !text_is(executor->method, "guest");
-    if (self->made_way)
-        self->own_cpus = cpus_make_way();
     self->own_seconds_at_open = own_cpu_seconds();
     g_autoptr(json_t) reply = ask(
         self, json_pack("{ss so}", "op", "open", "workload", workload_to_job(workload)), 0, error);
@@ -140,14 +146,22 @@ static double longest_trial(const Workload *workload, double timeout) {
     return workload->prepare ? 2 * timeout : timeout;
 }
 
+// Whole numbers are several times quicker to write and read.
+static json_int_t microseconds(double seconds) {
+    return llround(ceil(seconds * 1e6));
+}
+
 static bool trial(Executor *executor, guint config, double timeout, bool warm_up, Outcome *outcome,
                   GError **error) {
     AgentExecutor *self = of(executor);
-    g_autoptr(json_t) reply =
-        ask(self,
-            json_pack("{ss si sf so sb}", "op", "trial", "config", config, "timeout", timeout,
-                      "time_left", json_from_number(executor->time_left), "warm_up", warm_up),
-            longest_trial(self->workload, timeout), error);
+    g_autoptr(json_t) reply = ask(self,
+                                  json_pack("{ss si sI so* so*}", "op", "trial", "config", config,
+                                            "timeout_us", microseconds(timeout), "time_left_us",
+                                            isfinite(executor->time_left)
+                                                ? json_integer(microseconds(executor->time_left))
+                                                : NULL,
+                                            "warm_up", warm_up ? json_true() : NULL),
+                                  longest_trial(self->workload, timeout), error);
     if (!reply)
         return false;
     read_outcome(self, config, reply, outcome);
@@ -166,7 +180,6 @@ static bool trial(Executor *executor, guint config, double timeout, bool warm_up
 
 static bool close_workload(Executor *executor, GError **error) {
     AgentExecutor *self = of(executor);
-    take_cpus_back(self);
     g_autoptr(json_t) finished =
         json_object_get(self->workload->recipe, "profile")
             ? ask(self, json_pack("{ss}", "op", "finish"), self->workload->timeout, error)
@@ -183,7 +196,7 @@ static bool close_workload(Executor *executor, GError **error) {
 
 static void leave(Executor *executor) {
     AgentExecutor *self = of(executor);
-    take_cpus_back(self);
+    follow_agent(self, NULL);
     if (!self->link)
         return;
     self->site->disconnect(self->site, g_steal_pointer(&self->link));
@@ -231,6 +244,8 @@ Executor *agent_executor_new(Site *site, const GPtrArray *configs) {
                      .time_left = INFINITY},
         .site = site,
         .configs = configs,
+        .cpu = ANY_CPU,
+        .own_cpus = cpus_allowed(),
     };
     return &self->executor;
 }

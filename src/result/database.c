@@ -119,7 +119,8 @@ sqlite3 *database_open(const char *path, bool writable, GError **error) {
     // access too where it may have it, to fold in what a killed run left in its log.
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autoptr(sqlite3) database = NULL;
-    if (sqlite3_open_v2(absolute, &database, SQLITE_OPEN_READWRITE, NULL) != SQLITE_OK)
+    if (sqlite3_open_v2(absolute, &database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
+        SQLITE_OK)
         return refuse_null(error, "%s: cannot open it: %s", path, sqlite3_errmsg(database));
     return configure(database, empty, error) ? g_steal_pointer(&database) : NULL;
 }

@@ -37,9 +37,8 @@ bool link_send(Link *link, json_t *request, GError **error) {
     return interrupt_check(error) && line_write(link->socket, g_steal_pointer(&owned), error);
 }
 
-bool link_has_news(const Link *link, double seconds) {
-    struct pollfd watched[] = {{link->socket, POLLIN, 0}, {interrupt_fd(), POLLIN, 0}};
-    return poll_until(watched, G_N_ELEMENTS(watched), seconds_now() + seconds) != 0;
+bool link_has_news(Link *link, double seconds) {
+    return line_await(link->reader, interrupt_fd(), seconds_now() + seconds, NULL);
 }
 
 json_t *link_receive(Link *link, double deadline, GError **error) {

@@ -16,8 +16,8 @@ Link *link_to_local_agent(GError **error);
 
 // Takes the request.
 bool link_send(Link *link, json_t *request, GError **error);
-// Waits that long at most for the reply to begin, or for an interrupt.
-bool link_has_news(const Link *link, double seconds);
+// Waits that long at most for the reply to begin.
+bool link_has_news(Link *link, double seconds);
 // Waits for the reply, at most until `deadline` or an interrupt.
 json_t *link_receive(Link *link, double deadline, GError **error);
 

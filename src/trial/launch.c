@@ -218,6 +218,7 @@ static bool start_and_wait(Child *child, int output, Ending *ending, GError **er
         clone(become_program, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, child);
     if (process < 0) {
         ending->reason = g_strdup_printf("cannot start a process: %s", g_strerror(errno));
+        ending->switches = speculation_of_thread();
         return true;
     }
     bool finished = supervise(child->request, process, started, output, ending, error);
@@ -232,10 +233,16 @@ static bool start_and_wait(Child *child, int output, Ending *ending, GError **er
     return finished;
 }
 
+static int empty_input(void) {
+    static int input = -1;
+    if (input < 0)
+        input = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    return input;
+}
+
 bool launch(const Launch *request, Ending *ending, GError **error) {
     *ending = (Ending){0};
     ending_set(ending, STATUS_FAILED, NULL);
-    ending->switches = speculation_of_thread();
     g_autofree char *program = request->arguments ? find_program(request) : NULL;
     if (request->arguments && !program) {
         // The switches are still read back, so that the failure is filed under the right state.
@@ -255,14 +262,12 @@ bool launch(const Launch *request, Ending *ending, GError **error) {
     if (pipe2(output, O_CLOEXEC) != 0)
         return fail(error, "pipe: %s", g_strerror(errno));
     fcntl(output[0], F_SETFL, O_NONBLOCK);
-    Child child = {.request = request,
-                   .program = program,
-                   .input = open("/dev/null", O_RDONLY | O_CLOEXEC),
-                   .output = output[1]};
+    Child child = {
+        .request = request, .program = program, .input = empty_input(), .output = output[1]};
     bool finished = start_and_wait(&child, output[0], ending, error);
     while (collect_output(output[0], ending->output))
         continue;
-    close(child.input);
+
     close(output[0]);
     close(output[1]);
     return finished;
