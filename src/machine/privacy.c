@@ -4,7 +4,15 @@
 
 #include <string.h>
 
-static bool identifies(const char *name, const char *value) {
+static GRegex *telling_values(void) {
+    static const char shapes[] = "://|@|UUID=|[0-9a-f]{8}-[0-9a-f]{4}-|([0-9a-f]{2}[:-]){5}|"
+                                 "\\d+\\.\\d+\\.\\d+\\.\\d+";
+    g_autofree char *host = g_regex_escape_string(g_get_host_name(), -1);
+    g_autofree char *pattern = g_strdup_printf("%s|(^|[^a-z0-9])%s($|[^a-z0-9])", shapes, host);
+    return g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+}
+
+static bool identifies(const GRegex *telling, const char *name, const char *value) {
     static const char *const names[] = {
         "ip",         "ip6",    "root",         "resume",  "ds",      "*bootif",  "*nfs*",
         "*hostname*", "*uuid*", "*serial*",     "*_id",    "*luks*",  "*crypt*",  "*lvm*",
@@ -15,19 +23,16 @@ static bool identifies(const char *name, const char *value) {
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (g_pattern_match_simple(names[i], lower))
             return true;
-    static const char shapes[] = "://|@|UUID=|[0-9a-f]{8}-[0-9a-f]{4}-|([0-9a-f]{2}[:-]){5}|"
-                                 "\\d+\\.\\d+\\.\\d+\\.\\d+";
-    g_autofree char *host = g_regex_escape_string(g_get_host_name(), -1);
-    g_autofree char *pattern = g_strdup_printf("%s|(^|[^a-z0-9])%s($|[^a-z0-9])", shapes, host);
-    return g_regex_match_simple(pattern, value, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    return g_regex_match(telling, value, 0, NULL);
 }
 
 char *privacy_scrub_cmdline(const char *cmdline) {
     g_auto(GStrv) words = text_words(cmdline);
+    g_autoptr(GRegex) telling = telling_values();
     GString *scrubbed = g_string_new("");
     for (GStrv word = words; *word && !text_is(*word, "--"); word++) {
         g_auto(GStrv) parts = g_strsplit(*word, "=", 2);
-        if (parts[1] && identifies(parts[0], parts[1]))
+        if (parts[1] && identifies(telling, parts[0], parts[1]))
             text_append_item(scrubbed, " ", "%s=...", parts[0]);
         else
             text_append_item(scrubbed, " ", "%s", *word);

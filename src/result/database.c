@@ -8,9 +8,10 @@
 
 #define APPLICATION_ID "0x4d495449" // "MITI"
 
-// Each sample's commit writes two whole pages, so they are small.
+// Each sample's commit writes two whole pages, so they are small. A new file has nothing to lose,
+// and is synced with its first commit.
 static const char schema[] =
-    "PRAGMA page_size = 1024;"
+    "PRAGMA page_size = 1024; PRAGMA synchronous = OFF;"
     "BEGIN;"
     "PRAGMA application_id = " APPLICATION_ID ";"
     "PRAGMA user_version = 1;"
