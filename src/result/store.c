@@ -28,8 +28,8 @@ static const char *const sql[STATEMENTS] = {
     [COMMIT] = "COMMIT",
     [ABOUT] = "REPLACE INTO about VALUES (?, ?)",
     [INVOCATION] = "REPLACE INTO invocations VALUES (?, ?, ?, ?)",
-    [PROGRESS] = "INSERT INTO progress VALUES (?1, ?2, ?3) ON CONFLICT (invocation) DO UPDATE SET "
-                 "place = ?2, warnings = ?3",
+    [PROGRESS] = ("INSERT INTO progress VALUES (?1, ?2, ?3) ON CONFLICT (invocation) DO UPDATE SET "
+                  "place = ?2, warnings = ?3"),
     [RUN] = "REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     [TEST] = "REPLACE INTO tests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     [SERIES] = "REPLACE INTO series VALUES (?, ?, ?, ?)",
