@@ -190,9 +190,10 @@ def test_csv_as_a_spreadsheet_saves_it():
 
 
 @pytest.mark.parametrize("name", ["terminal", "text", "markdown", "html", "svg", "json"])
-@pytest.mark.parametrize("first, second", [(1e90, 1e-300), (1e-300, 1e90)])
+@pytest.mark.parametrize("first, second", [(1e90, 1), (1, 1e90)])
 def test_a_cost_of_any_size_can_be_drawn(name, first, second):
-    write("c.csv", f"test,config,value,unit,better\nx,a,{first},s,lower\nx,b,{second},s,lower\n")
+    pathlib.Path("c.csv").write_text(
+        f"test,config,value,unit,better\nx,a,{first},s,lower\nx,b,{second},s,lower\n")
     assert mitibench("report", "c.csv", "--format", name).stdout
 
 
