@@ -1,3 +1,4 @@
+#include "cli/run_options.h"
 
 #include "cli/command.h"
 #include "experiment/plan.h"
