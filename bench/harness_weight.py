@@ -29,7 +29,9 @@ def compare(what: str, ours: list[str], theirs: list[str], pairs: int, most: flo
 
 
 def null_call_ratio() -> float:
-    printed = subprocess.check_output(["perf", "bench", "syscall", "basic"], text=True)
+    # Short, so that both sides of a pair meet the same spell of noise.
+    printed = subprocess.check_output(["perf", "bench", "syscall", "basic", "--loop", "1000000"],
+                                      text=True)
     microseconds = float(re.findall(r"([\d.]+) usecs/op", printed)[0])
     samples = measure("syscall/null", "-c", "a:", "--rounds", "20")["tests"][0]["results"][0]
     return float(statistics.mean(samples["samples"])) / 1000 / microseconds
@@ -45,6 +47,6 @@ def run() -> Iterator[Finding]:
                    "/bin/true"],
                   ["hyperfine", "-N", "--runs", "2000", "--export-json", "trials.json",
                    "/bin/true"], 21, 1.1)
-    ratio = statistics.median(null_call_ratio() for _ in range(3))
-    yield Finding("syscall/null", f"{ratio:.3f} times perf bench syscall basic", "0.9 to 1.1",
-                  0.9 <= ratio <= 1.1)
+    low, ratio, high = statistics.quantiles([null_call_ratio() for _ in range(21)])
+    yield Finding("syscall/null", f"{ratio:.2f} times perf bench syscall basic, quartiles "
+                  f"{low:.2f} to {high:.2f}", "0.9 to 1.1", 0.9 <= ratio <= 1.1)
