@@ -84,7 +84,6 @@ bool catalogue_check_folders(const json_t *options, GError **error) {
 
 Catalogue *catalogue_load(json_t *options, GError **error) {
     catalogue_settle_folders(options);
-
     g_autoptr(Catalogue) catalogue = g_new(Catalogue, 1);
     *catalogue = (Catalogue){
         list_owning(workload_free), list_owning(suite_free), json_incref(options),

@@ -10,7 +10,6 @@ typedef struct {
     int fd;
     bool syncs, has_begun;
     int sync_failure; // kept, because the kernel tells of one only once
-
     json_t *rows;
     json_t *told; // the last row of each run, series and origin
 } Journal;

@@ -45,7 +45,6 @@ struct Store {
     sqlite3_stmt *statements[STATEMENTS];
     Result *result;
     guint origins_stored;
-
     GError *error; // the first since the last commit
 };
 
@@ -83,12 +82,6 @@ static bool attach(Store *store, const char *path, GError **error) {
             return false;
     }
     return true;
-}
-
-Store *store_open(const char *path, GError **error) {
-    g_autoptr(Store) store = g_new0(Store, 1);
-    store->lock = -1;
-    return attach(store, path, error) ? g_steal_pointer(&store) : NULL;
 }
 
 void store_close(Store *store) {
@@ -287,8 +280,13 @@ static bool sync_ledger(Ledger *self, GError **error) {
     return store_sync((Store *)self, error);
 }
 
+Store *store_open(const char *path, GError **error) {
+    g_autoptr(Store) store = g_new0(Store, 1);
+    store->ledger = (Ledger){note_run, note_series, note_trial, commit, .sync = sync_ledger};
+    store->lock = -1;
+    return attach(store, path, error) ? g_steal_pointer(&store) : NULL;
+}
+
 Ledger *store_ledger(Store *store) {
-    if (!store->ledger.commit)
-        store->ledger = (Ledger){note_run, note_series, note_trial, commit, .sync = sync_ledger};
     return &store->ledger;
 }

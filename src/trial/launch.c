@@ -267,7 +267,6 @@ bool launch(const Launch *request, Ending *ending, GError **error) {
     bool finished = start_and_wait(&child, output[0], ending, error);
     while (collect_output(output[0], ending->output))
         continue;
-
     close(output[0]);
     close(output[1]);
     return finished;
