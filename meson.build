@@ -154,6 +154,17 @@ executable(
   install: true,
   install_dir: helper_folder,
 )
+# QEMU loads it, and is not built with our sanitizers.
+shared_module(
+  'mitibench-qemu-plugin',
+  qemu_plugin_sources,
+  name_prefix: '',
+  dependencies: dependency('dl'),
+  include_directories: includes,
+  override_options: ['optimization=2', 'b_sanitize=none'],
+  install: true,
+  install_dir: helper_folder,
+)
 commands = static_library('commands', cli_sources, dependencies: core)
 executable('mitibench', 'src/cli/main.c', link_with: commands, dependencies: core, install: true)
 

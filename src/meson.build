@@ -24,6 +24,7 @@ subdir('agent')
 subdir('outpost')
 subdir('browser')
 subdir('stand_in')
+subdir('programs/qemu_plugin')
 subdir('cli')
 subdir('manual')
 

@@ -3,6 +3,7 @@
 #include "agent/share.h"
 #include "base/files.h"
 #include "base/guest_layout.h"
+#include "base/kernel_counts.h"
 #include "base/lines.h"
 #include "base/text.h"
 #include "trial/cell.h"
@@ -11,6 +12,7 @@
 #include <fcntl.h>
 #include <grp.h>
 #include <poll.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mount.h>
 #include <sys/reboot.h>
@@ -133,12 +135,30 @@ static void become_user(const json_t *orders) {
             "become the user");
 }
 
+// {symbol: its address}, for QEMU's plugin. The list is slow to read, so it is left early.
+static json_t *find_landmarks(void) {
+    json_t *addresses = json_object();
+    FILE *symbols = fopen("/proc/kallsyms", "re");
+    char address[32];
+    char name[512];
+    while (symbols && json_object_size(addresses) < LANDMARK_KINDS &&
+           fscanf(symbols, "%31s %*s %511s%*[^\n]", address, name) == 2)
+        for (Landmark landmark = 0; landmark < LANDMARK_KINDS; landmark++)
+            if (text_is(name, landmark_symbol(landmark)))
+                json_put_text(addresses, name, address);
+    if (symbols)
+        fclose(symbols);
+    return addresses;
+}
+
 static _Noreturn void become_agent(const json_t *orders, int line, int keeper) {
     require(dup2(line, STDIN_FILENO) >= 0 && dup2(line, STDOUT_FILENO) >= 0 &&
                 dup2(keeper, SHARE_KEEPER_FD) >= 0,
             "start the agent");
+    // Only root may see the kernel's addresses.
+    json_t *ready = json_flag_at(orders, "counts") ? find_landmarks() : json_object();
     become_user(orders);
-    line_write(STDOUT_FILENO, json_object(), NULL);
+    line_write(STDOUT_FILENO, ready, NULL);
     execve(GUEST_AGENT, (char *const[]){GUEST_AGENT, "--in-guest", NULL},
            json_to_arguments(json_object_get(orders, "environment")));
     require(false, "start the agent");

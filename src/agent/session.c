@@ -20,7 +20,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { EXIT_SKIPPED = 77, MAX_LOG_BYTES = 64 * 1024 };
+enum { EXIT_SKIPPED = 77, MAX_LOG_BYTES = 64 * 1024, MICROSECONDS_TO_SETTLE = 200000 };
 
 // The machine's part of the state takes longer to read than a short trial takes to run, so it is
 // read again only when we change it, or when it is this many seconds old.
@@ -35,6 +35,7 @@ struct Session {
     json_t *machine;
     double machine_read_at;
     Sensors *sensors; // NULL unless a metric needs them
+    bool is_counted;  // by QEMU's plugin
     CpuSet cpus;      // that a built-in workload chooses from
 };
 
@@ -68,7 +69,8 @@ Session *session_new(const Workload *workload, json_t *configs, const char *scra
                          .machine_read_at = -INFINITY};
     const Metric *last =
         workload->metrics->len > 0 ? workload->metrics->pdata[workload->metrics->len - 1] : NULL;
-    if (last && metric_sensor(last))
+    session->is_counted = workload_is_counted(workload);
+    if (last && metric_sensor(last) && metric_count_kind(last) == COUNT_KINDS)
         session->sensors = sensors_new("/", text_is(metric_sensor(last), "cpu-migrations"));
     FOR_EACH (const Metric, metric, session->workload->metrics)
         g_ptr_array_add(session->patterns,
@@ -179,17 +181,24 @@ static void put_readings(json_t *reply, const Session *session, Setup *setup, En
     json_t *list = json_member(reply, "readings", json_array);
     for (guint i = 0; i < metrics->len; i++) {
         const Metric *metric = metrics->pdata[i];
-        if (i >= own)
+        // Only the host can see the plugin's counts, and it fills them in.
+        bool is_sensed = i >= own && metric_count_kind(metric) == COUNT_KINDS;
+        if (is_sensed)
             readings[i] = sensor_metric_reading(
                 metric, sensors_value(session->sensors, metric_sensor(metric)), readings[0].value);
         json_array_append_new(list, json_pack("[oooo]", json_from_number(readings[i].value),
                                               json_from_text(readings[i].unit.text),
                                               json_from_number(readings[i].least),
                                               json_from_number(readings[i].most)));
-        if (i >= own && isnan(readings[i].value) && !isnan(readings[0].value))
+        if (is_sensed && isnan(readings[i].value) && !isnan(readings[0].value))
             warn(json_member(reply, "warnings", json_array), "sensor", "No %s was recorded: %s.",
                  metric_sensor(metric), sensors_remedy(metric_sensor(metric)));
     }
+    g_autofree char *iterations = session->is_counted && session->workload->built_in
+                                      ? text_find(ending->output->str, "^iterations: (\\d+)")
+                                      : NULL;
+    if (iterations)
+        json_object_set_new(reply, "operations", json_real(g_ascii_strtod(iterations, NULL)));
     if (session->sensors && sensors_saw_throttling(session->sensors))
         warn(json_member(reply, "warnings", json_array), "throttled",
              "The CPU was throttled or at its thermal limit during trials of %s, so their times "
@@ -217,6 +226,22 @@ static bool make_ready(Session *session, Setup *setup, double timeout, double de
     return !session->workload->prepare || run_prepare(session, request, ending, error);
 }
 
+// A built-in workload marks its own timed loop.
+static bool launch_measured(const Session *session, Launch request, Ending *ending,
+                            GError **error) {
+    bool marks = session->is_counted && !session->workload->built_in;
+    if (marks) {
+        // What the kernel put off in the last trial must not be counted in this one.
+        g_usleep(MICROSECONDS_TO_SETTLE);
+        MARK(MARK_START);
+    }
+    bool finished = session->sensors ? sensors_launch(session->sensors, request, ending, error)
+                                     : launch(&request, ending, error);
+    if (marks)
+        MARK(MARK_STOP);
+    return finished;
+}
+
 // `used_share` is set only if it is not NULL.
 static bool run_trial(Session *session, Setup *setup, double timeout, double deadline,
                       bool *used_share, Ending *ending, GError **error) {
@@ -226,8 +251,7 @@ static bool run_trial(Session *session, Setup *setup, double timeout, double dea
     if (finished && ending->status == STATUS_OK) {
         ending_clear(ending);
         long answers = used_share ? share_answers() : 0;
-        finished = session->sensors ? sensors_launch(session->sensors, request, ending, error)
-                                    : launch(&request, ending, error);
+        finished = launch_measured(session, request, ending, error);
         if (used_share)
             *used_share = ending->status == STATUS_OK && share_answers() > answers;
     } else if (finished) {

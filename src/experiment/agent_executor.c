@@ -5,6 +5,7 @@
 #include "base/warning.h"
 #include "experiment/load_watch.h"
 #include "machine/load.h"
+#include "workload/sensor_metrics.h"
 
 #include <math.h>
 #include <time.h>
@@ -151,6 +152,11 @@ static json_int_t microseconds(double seconds) {
     return llround(ceil(seconds * 1e6));
 }
 
+// Below a hundredth there is only the kernel's background work, which does not repeat.
+static double count_for_each(double count, const json_t *reply) {
+    return round(count / fmax(json_number_at(reply, "operations"), 1) * 100) / 100;
+}
+
 static bool trial(Executor *executor, guint config, double timeout, bool warm_up, Outcome *outcome,
                   GError **error) {
     AgentExecutor *self = of(executor);
@@ -172,6 +178,9 @@ static bool trial(Executor *executor, guint config, double timeout, bool warm_up
             json_number_in(sent, 0), {""}, json_number_in(sent, 2), json_number_in(sent, 3)};
         g_strlcpy(reading->unit.text, text_or(json_text_in(sent, 1), ""),
                   sizeof reading->unit.text);
+        CountKind kind = metric_count_kind(self->workload->metrics->pdata[i]);
+        if (kind < COUNT_KINDS)
+            reading->value = count_for_each(self->site->count(self->site, kind), reply);
         if (isnan(reading->value) && !((const Metric *)self->workload->metrics->pdata[i])->optional)
             outcome_fail(outcome, STATUS_FAILED, g_strdup("it gave no finite number"));
     }

@@ -1,14 +1,17 @@
 #include "experiment/defaults.h"
 
 #include "base/list.h"
+#include "base/system.h"
 #include "base/warning.h"
 #include "machine/speculation.h"
 #include "switch/guest/guest.h"
 #include "switch/reboot/reboot.h"
 #include "switch/smt.h"
+#include "workload/sensor_metrics.h"
 
 // Leaves a first run time to start, and to find out whether KVM works, within a minute.
 enum { FIRST_RUN_SECONDS = 50 };
+enum { COUNTING_ROUNDS = 2 };
 
 static bool all_built_in(const Plan *plan) {
     FOR_EACH (const Workload, workload, plan->workloads)
@@ -126,7 +129,24 @@ static void keep_first_run_short(Plan *plan) {
     json_object_set_new(plan->options, "budget", json_real(plan->budget));
 }
 
+// Counts repeat, so few trials do. They are taken with the mitigations off, since a retpoline
+// turns an indirect branch into a return.
+static bool settle_counting(Plan *plan, GError **error) {
+    if (!sensors_include_counts(json_object_get(plan->options, "sensors")))
+        return true;
+    if (!text_is(system_architecture(), "x86_64"))
+        return refuse(error, "--sensors counts works on x86-64 only. 'mitibench estimate' needs no "
+                             "counts.");
+    if (!text_is(json_text_at(plan->options, "accel"), "tcg"))
+        return refuse(error, "--sensors counts needs an emulated guest. Add --accel tcg.");
+    plan->rounds = plan->rounds > 0 ? plan->rounds : COUNTING_ROUNDS;
+    plan->trials = MAX(plan->trials, 1);
+    return plan->configs || plan_set_configs(plan, (char *const[]){"off", NULL}, error);
+}
+
 Site *defaults_settle(Plan *plan, json_t *warnings, GError **error) {
+    if (!settle_counting(plan, error))
+        return NULL;
     const char *asked = text_or(json_text_at(plan->options, "on"), implied_method(plan));
     g_autoptr(Site) site = asked ? NULL : try_guests(plan, warnings);
     if (site)

@@ -1,6 +1,7 @@
 // A site is a way to reach an agent that runs under a given config: one per switching method.
 #pragma once
 
+#include "base/kernel_counts.h"
 #include "switch/config.h"
 #include "transport/link.h"
 
@@ -25,6 +26,8 @@ struct Site {
     void (*disconnect)(Site *site, Link *link);
     // Why the state shows that a config's boot settings are not in force; NULL if it does not.
     char *(*verify)(Site *site, const Config *config, const json_t *state, json_t *warnings);
+    // Of the last trial. Only a guest that was asked for counts has them.
+    double (*count)(Site *site, CountKind kind);
     // The end of the last visit's console. Optional.
     char *(*last_words)(Site *site);
     // All that a visit to this config would do, a line each. Optional.

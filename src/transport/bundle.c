@@ -12,7 +12,7 @@ GBytes *bundle_archive(GError **error) {
         ARGUMENTS("tar", "-c", "--sort=name", "--mtime=@0", "--owner=0", "--group=0",
                   "--numeric-owner", "--mode=go-w", "-C", helpers, "mitibench-outpost",
                   "mitibench-agent", "mitibench-worker-ordinary", "mitibench-worker-hardened",
-                  "mitibench-stand-in", "mitibench-browser", "-C", data, "workloads"),
+                  "mitibench-stand-in", "mitibench-browser", "mitibench-qemu-plugin.so", "-C", data, "workloads"),
         error);
 }
 

@@ -1,4 +1,5 @@
 // The worker: runs one built-in workload once, in the one timing loop.
+#include "base/kernel_counts.h"
 #include "worker/benchmark.h"
 #include "worker/placement.h"
 
@@ -8,7 +9,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { EXIT_USAGE = 2, EXIT_SKIPPED = 77 };
+enum { EXIT_USAGE = 2, EXIT_SKIPPED = 77, BATCHES = 20 };
 
 extern const Benchmark *const first_entry[] __asm__("__start_benchmarks");
 extern const Benchmark *const past_last_entry[] __asm__("__stop_benchmarks");
@@ -17,7 +18,9 @@ static double nanoseconds_for(const Benchmark *benchmark, uint64_t iterations) {
     struct timespec start;
     struct timespec end;
     clock_gettime(CLOCK_MONOTONIC, &start);
+    MARK(MARK_START);
     benchmark->loop(iterations);
+    MARK(MARK_STOP);
     clock_gettime(CLOCK_MONOTONIC, &end);
     return (double)(end.tv_sec - start.tv_sec) * 1e9 + (double)(end.tv_nsec - start.tv_nsec);
 }
@@ -33,11 +36,12 @@ static uint64_t calibrate(const Benchmark *benchmark, double target) {
         if (each > 0 && each < fastest)
             fastest = each;
         if (fastest * (double)iterations >= target / 20 && iterations > 1)
-            return (uint64_t)(target / fastest);
+            return fastest < target ? (uint64_t)(target / fastest) : 1;
     }
 }
 
-static int measure(const Benchmark *benchmark, double seconds, uint64_t iterations) {
+// Gives the quickest of the batches.
+static int measure(const Benchmark *benchmark, double seconds, uint64_t iterations, int batches) {
     pin_to_measured_cpu();
     const char *obstacle = benchmark->unsupported ? benchmark->unsupported() : NULL;
     if (obstacle) {
@@ -47,8 +51,12 @@ static int measure(const Benchmark *benchmark, double seconds, uint64_t iteratio
     if (benchmark->set_up)
         benchmark->set_up(benchmark->parameter);
     if (iterations == 0)
-        iterations = calibrate(benchmark, seconds * 1e9);
+        iterations = calibrate(benchmark, seconds * 1e9 / batches);
     double elapsed = nanoseconds_for(benchmark, iterations);
+    for (int batch = 1; batch < batches; batch++) {
+        double next = nanoseconds_for(benchmark, iterations);
+        elapsed = next < elapsed ? next : elapsed;
+    }
     if (benchmark->clean_up)
         benchmark->clean_up();
     printf("iterations: %" PRIu64 "\neach: %.4f ns\n", iterations, elapsed / (double)iterations);
@@ -87,9 +95,11 @@ int main(int argc, char **argv) {
     const Benchmark *benchmark = argc == 4 ? find(first) : NULL;
     double amount = benchmark ? strtod(argv[3], NULL) : 0;
     if (benchmark && amount > 0 && strcmp(argv[2], "--seconds") == 0)
-        return measure(benchmark, amount, 0);
+        return measure(benchmark, amount, 0, 1);
+    if (benchmark && amount > 0 && strcmp(argv[2], "--quickest") == 0)
+        return measure(benchmark, amount, 0, BATCHES);
     if (benchmark && amount >= 1 && strcmp(argv[2], "--iterations") == 0)
-        return measure(benchmark, 0, (uint64_t)amount);
-    fputs("usage: WORKLOAD --seconds S | WORKLOAD --iterations N | --list | --build\n", stderr);
+        return measure(benchmark, 0, (uint64_t)amount, 1);
+    fputs("usage: WORKLOAD --seconds S | --quickest S | --iterations N; or --list | --build\n", stderr);
     return EXIT_USAGE;
 }

@@ -18,6 +18,7 @@ worker_sources = files(
   'kernel/thread.c',
   'kernel/working_set.c',
   'user/arithmetic.c',
+  'user/cycles.c',
   'user/dispatch.c',
   'user/interpreter.c',
   'user/recursion.c',
@@ -32,6 +33,7 @@ hardening_choices = []
 if host_machine.cpu_family() == 'x86_64'
   worker_sources += files(
     'x86_64/bhb_clear.c',
+    'x86_64/callers.c',
     'x86_64/gather.c',
     'x86_64/ibpb.c',
     'x86_64/indirect_branch.c',

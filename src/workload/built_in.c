@@ -14,6 +14,14 @@ static const char *trial_seconds(const char *size) {
     return text_is(size, "full") ? "0.1" : "0.002";
 }
 
+void built_in_lengthen_for_counts(Workload *workload) {
+    enum { SECONDS_ARGUMENT = 2 };
+    g_free(workload->command[SECONDS_ARGUMENT]);
+    workload->command[SECONDS_ARGUMENT] = g_strdup(trial_seconds("full"));
+    g_free(workload->arguments);
+    workload->arguments = g_strdup("size full");
+}
+
 static int by_id(gconstpointer left, gconstpointer right) {
     return strverscmp((*(Workload *const *)left)->id, (*(Workload *const *)right)->id);
 }

@@ -4,3 +4,5 @@
 #include "workload/workload.h"
 
 bool built_ins_add(GPtrArray *workloads, const char *size, GError **error);
+// Work that the kernel puts off for a few ticks is counted rightly only in a much longer trial.
+void built_in_lengthen_for_counts(Workload *workload);

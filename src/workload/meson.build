@@ -1,11 +1,11 @@
 core_sources += files(
-  'built_in.c',
   'definition.c',
   'inputs.c',
   'readiness.c',
   'schema.c',
 )
 shared_sources += files(
+  'built_in.c',
   'output.c',
   'profile_log.c',
   'room.c',

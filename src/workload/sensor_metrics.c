@@ -1,5 +1,8 @@
 #include "workload/sensor_metrics.h"
 
+#include "base/list.h"
+#include "workload/built_in.h"
+
 #include <math.h>
 
 static const struct {
@@ -14,7 +17,7 @@ static const struct {
     {"perf", "cache-misses", "cache-misses", "misses"},
     {"perf", "cpu-migrations", "cpu-migrations", "migrations"},
 };
-G_STATIC_ASSERT(G_N_ELEMENTS(offered) <= MAX_SENSOR_METRICS);
+G_STATIC_ASSERT(G_N_ELEMENTS(offered) + COUNT_KINDS <= MAX_SENSOR_METRICS);
 
 const char *metric_sensor(const Metric *metric) {
     return json_text_at(metric->rules, "sensor");
@@ -35,29 +38,72 @@ static void make_energy(Metric *energy, const Metric *first) {
     json_object_set_new(energy->rules, "scale", json_real(is_time && !is_rate ? unit.factor : 1));
 }
 
-bool sensor_metrics_add(Workload *workload, const json_t *asked, GError **error) {
-    static const char *const known[] = {"energy", "frequency", "temperature", "perf", "all", NULL};
+CountKind metric_count_kind(const Metric *metric) {
+    CountKind kind = 0;
+    while (kind < COUNT_KINDS && !text_is(metric_sensor(metric), count_name(kind)))
+        kind++;
+    return kind;
+}
+
+bool workload_is_counted(const Workload *workload) {
+    FOR_EACH (const Metric, metric, workload->metrics)
+        if (metric_count_kind(metric) < COUNT_KINDS)
+            return true;
+    return false;
+}
+
+static GStrv words_of(const json_t *asked) {
     g_autofree char *joined = json_join(asked, " ");
     g_autofree char *folded = g_ascii_strdown(joined, -1);
-    g_auto(GStrv) words = text_words(g_strdelimit(folded, ",", ' '));
+    return text_words(g_strdelimit(folded, ",", ' '));
+}
+
+bool sensors_include_counts(const json_t *asked) {
+    g_auto(GStrv) words = words_of(asked);
+    return g_strv_contains((const char *const *)words, "counts");
+}
+
+static Metric *add_metric(Workload *workload, const char *name, const char *sensor,
+                          const char *unit) {
+    const Metric *first = workload->metrics->pdata[0];
+    Metric *metric = workload_add_metric(workload, unit, BETTER_UNKNOWN, NULL);
+    metric->name = g_strdup(name);
+    metric->optional = true;
+    metric->rules =
+        json_pack("{ss sO*}", "sensor", sensor, "id", json_object_get(first->rules, "id"));
+    return metric;
+}
+
+static void add_counts(Workload *workload) {
+    // A trial that prints a rate may last a fixed time, and then does an unknown amount of work.
+    bool work_is_fixed = ((const Metric *)workload->metrics->pdata[0])->better == BETTER_LOWER;
+    for (CountKind kind = 0; kind < COUNT_KINDS; kind++)
+        add_metric(workload, count_name(kind), count_name(kind),
+                   workload->built_in ? "per operation" : "per trial")
+            ->better = work_is_fixed ? BETTER_LOWER : BETTER_UNKNOWN;
+    if (workload->built_in)
+        built_in_lengthen_for_counts(workload);
+}
+
+bool sensor_metrics_add(Workload *workload, const json_t *asked, GError **error) {
+    static const char *const known[] = {"energy", "frequency", "temperature", "perf",
+                                        "counts", "all",       NULL};
+    g_auto(GStrv) words = words_of(asked);
     for (GStrv word = words; *word; word++)
         if (!g_strv_contains(known, *word))
             return refuse(error,
                           "--sensors: there is no '%s'. Choose from energy, frequency, "
-                          "temperature, perf and all.",
+                          "temperature, perf, all and counts.",
                           *word);
-    const Metric *first = workload->metrics->pdata[0];
+    if (sensors_include_counts(asked))
+        add_counts(workload);
     for (size_t i = 0; i < G_N_ELEMENTS(offered); i++) {
         if (!g_strv_contains((const char *const *)words, offered[i].asked) &&
             !g_strv_contains((const char *const *)words, "all"))
             continue;
-        Metric *metric = workload_add_metric(workload, offered[i].unit, BETTER_UNKNOWN, NULL);
-        metric->name = g_strdup(offered[i].name);
-        metric->optional = true;
-        metric->rules = json_pack("{ss sO*}", "sensor", offered[i].sensor, "id",
-                                  json_object_get(first->rules, "id"));
+        Metric *metric = add_metric(workload, offered[i].name, offered[i].sensor, offered[i].unit);
         if (!offered[i].unit)
-            make_energy(metric, first);
+            make_energy(metric, workload->metrics->pdata[0]);
     }
     return true;
 }

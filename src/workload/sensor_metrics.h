@@ -1,6 +1,7 @@
 // The metrics that --sensors adds to a workload, after its own.
 #pragma once
 
+#include "base/kernel_counts.h"
 #include "workload/output.h"
 
 // `asked` holds texts such as "energy,perf".
@@ -11,3 +12,9 @@ const char *metric_sensor(const Metric *metric);
 
 // `first` is the value of the workload's first metric.
 Reading sensor_metric_reading(const Metric *metric, double sensed, double first);
+
+// Whether --sensors asks for exact counts. `all` does not, since they need an emulated guest.
+bool sensors_include_counts(const json_t *asked);
+// COUNT_KINDS for a metric that is no exact count.
+CountKind metric_count_kind(const Metric *metric);
+bool workload_is_counted(const Workload *workload);

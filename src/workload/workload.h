@@ -6,7 +6,7 @@
 #include "base/role.h"
 #include "base/units.h"
 
-enum { MAX_METRICS = 112, MAX_SENSOR_METRICS = 8 };
+enum { MAX_METRICS = 118, MAX_SENSOR_METRICS = 14 };
 
 typedef struct {
     char *name; // NULL for a workload's only metric

@@ -62,7 +62,7 @@ static json_t *identify(const Shape *shape, Sysroot *host) {
     // Guests of another shape are other machines: their samples must not pool.
     g_autofree char *machine =
         g_strdup_printf("%s %s %s %dx%d%s %" G_GUINT64_FORMAT, host_key,
-                        shape->emulated ? "tcg" : "kvm", shape->cpu, shape->vcpus,
+                        shape->counts ? "counting" : shape->emulated ? "tcg" : "kvm", shape->cpu, shape->vcpus,
                         shape->threads_per_core, shape->pins ? " pinned" : "", shape->memory >> 20);
     return json_pack("{so so so}", "system", json_from_text(system), "machine",
                      json_from_text(machine), "facts", facts);
@@ -120,6 +120,10 @@ static char *verify(Site *site, const Config *config, const json_t *state, json_
     return expectation_unmet(config, state);
 }
 
+static double count(Site *site, CountKind kind) {
+    return guest_count(((GuestSite *)site)->guest, kind);
+}
+
 static char *last_words(Site *site) {
     const Guest *guest = ((GuestSite *)site)->guest;
     return guest ? guest_console_end(guest) : NULL;
@@ -153,7 +157,7 @@ static bool add_kernel(GuestSite *self, const json_t *options, const Config *con
     g_autofree char *folder = json_to_bytes(json_object_get(options, "folder"));
     Kernel *kernel = kernel_find(text_or(kernel_key(config), usual), folder, error);
     Initramfs *initramfs =
-        kernel ? initramfs_new(kernel, needs_files, needs_files && qemu_has_9p(self->shape), error)
+        kernel ? initramfs_new(kernel, needs_files, needs_files && qemu_has_9p(self->shape), self->shape->counts, error)
                : NULL;
     if (!initramfs)
         return false;
@@ -200,6 +204,7 @@ Site *guest_site_new(const json_t *options, const GPtrArray *configs, bool needs
                  .connect = boot,
                  .disconnect = disconnect,
                  .verify = verify,
+                 .count = count,
                  .last_words = last_words,
                  .describe = describe,
                  .free = free_site},

@@ -103,7 +103,7 @@ static bool choose_modules(Initramfs *initramfs, Modules *modules, bool needs_fi
     return true;
 }
 
-static bool fill(Initramfs *initramfs, bool needs_files, bool qemu_has_9p, GError **error) {
+static bool fill(Initramfs *initramfs, bool needs_files, bool qemu_has_9p, bool counts, GError **error) {
     g_autoptr(Modules) modules = modules_new(initramfs->kernel);
     g_autoptr(GString) archive = g_string_new("");
     add_entry(archive, GUEST_HOME, S_IFDIR | 0755, "", 0);
@@ -120,6 +120,7 @@ static bool fill(Initramfs *initramfs, bool needs_files, bool qemu_has_9p, GErro
         add_bytes(archive, GUEST_LINKS, 0600, links);
     g_autoptr(json_t) orders = describe_user();
     json_put_text(orders, "share", initramfs->share);
+    json_object_set_new(orders, "counts", json_boolean(counts));
     g_autofree char *text = json_to_line(orders);
     add_entry(archive, GUEST_ORDERS, S_IFREG | 0600, text, strlen(text));
     add_entry(archive, "TRAILER!!!", 0, "", 0);
@@ -127,10 +128,10 @@ static bool fill(Initramfs *initramfs, bool needs_files, bool qemu_has_9p, GErro
            fail(error, "cannot make the guest's initramfs: %s", g_strerror(errno));
 }
 
-Initramfs *initramfs_new(Kernel *kernel, bool needs_files, bool qemu_has_9p, GError **error) {
+Initramfs *initramfs_new(Kernel *kernel, bool needs_files, bool qemu_has_9p, bool counts, GError **error) {
     g_autoptr(Initramfs) initramfs = g_new(Initramfs, 1);
     *initramfs = (Initramfs){kernel, NULL, memfd_create("initramfs", MFD_CLOEXEC)};
-    return fill(initramfs, needs_files, qemu_has_9p, error) ? g_steal_pointer(&initramfs) : NULL;
+    return fill(initramfs, needs_files, qemu_has_9p, counts, error) ? g_steal_pointer(&initramfs) : NULL;
 }
 
 void initramfs_free(Initramfs *initramfs) {

@@ -28,8 +28,9 @@
 #define CONSOLE "ttyS0"
 #endif
 
-// In the order that QEMU receives them, as its descriptors 3, 4, 5 and 6.
-enum { INITRAMFS, CONSOLE_LOG, DISK, SHARE, PASSED_COUNT };
+// In the order that QEMU receives them, as its descriptors 3 to 7.
+enum { INITRAMFS, CONSOLE_LOG, DISK, COUNTS, SHARE, PASSED_COUNT };
+G_STATIC_ASSERT(COUNTS + 3 == COUNTS_PAGE_FD);
 enum { CONSOLE_END_BYTES = 8192 };
 
 struct Guest {
@@ -65,7 +66,7 @@ static void add_share(GStrvBuilder *arguments, const Shape *shape, const char *s
         add(arguments, "-object", "memory-backend-memfd,id=memory,share=on,size=%" G_GUINT64_FORMAT,
             shape->memory);
         add(arguments, "-numa", "node,memdev=memory");
-        add(arguments, "-chardev", "socket,id=share,fd=6");
+        add(arguments, "-chardev", "socket,id=share,fd=7");
         add(arguments, "-device", "vhost-user-fs-pci,chardev=share,tag=" GUEST_SHARE_TAG);
     }
 }
@@ -76,6 +77,15 @@ static const char *sibling_feature(const Shape *shape) {
     bool needed = shape->threads_per_core > 1 && !shape->emulated &&
                   cpu_has_flag(sysroot_read(sysroot, "/proc/cpuinfo"), "topoext");
     return needed ? ",topoext=on" : "";
+}
+
+// With -icount the guest's clock follows its instructions, so the host's speed moves no count.
+static void add_plugin(GStrvBuilder *arguments) {
+    g_autofree char *path = path_of_helper("mitibench-qemu-plugin.so");
+    g_autoptr(GString) escaped = g_string_new(path);
+    g_string_replace(escaped, ",", ",,", 0);
+    add(arguments, "-plugin", "file=%s", escaped->str);
+    add(arguments, "-icount", "shift=0");
 }
 
 GStrv qemu_arguments(const Shape *shape, const Initramfs *initramfs, const char *parameters) {
@@ -100,6 +110,8 @@ GStrv qemu_arguments(const Shape *shape, const Initramfs *initramfs, const char 
     add(arguments, "-device", "virtio-serial-pci,max_ports=2");
     add(arguments, "-device", "virtserialport,chardev=agent");
     add_share(arguments, shape, initramfs->share);
+    if (shape->counts)
+        add_plugin(arguments);
     return g_strv_builder_end(arguments);
 }
 
@@ -181,14 +193,36 @@ static bool explain_failure(const Guest *guest, bool ended, double waited, doubl
                 text_has(console, "Kernel panic") ? "panicked" : "stopped");
 }
 
-static bool await_agent(const Guest *guest, Link *link, double silence, double patience,
-                        GError **error) {
+static bool give_landmarks(const Guest *guest, const json_t *addresses, GError **error) {
+    CountsPage page = {0};
+    for (Landmark landmark = 0; landmark < LANDMARK_KINDS; landmark++) {
+        const char *address = json_text_at(addresses, landmark_symbol(landmark));
+        page.landmarks[landmark] = g_ascii_strtoull(text_or(address, "0"), NULL, 16);
+        if (page.landmarks[landmark] == 0)
+            return refuse(error,
+                          "this kernel's work cannot be counted: its /proc/kallsyms lacks %s. Name "
+                          "Linux 5.8 or later, built with CONFIG_KALLSYMS, with --kernel.",
+                          landmark_symbol(landmark));
+    }
+    return pwrite(guest->passed[COUNTS], &page, sizeof page, 0) == sizeof page ||
+           fail(error, "cannot reach QEMU's plugin: %s", g_strerror(errno));
+}
+
+double guest_count(const Guest *guest, CountKind kind) {
+    CountsPage page;
+    return pread(guest->passed[COUNTS], &page, sizeof page, 0) == sizeof page
+               ? (double)page.counts[kind]
+               : NAN;
+}
+
+static bool await_agent(const Guest *guest, Link *link, bool counts, double silence,
+                        double patience, GError **error) {
     double started = seconds_now();
     double wait = fmin(silence, patience);
     for (;;) {
         g_autoptr(json_t) ready = line_read(link->reader, interrupt_fd(), started + wait, NULL);
         if (ready)
-            return true;
+            return !counts || give_landmarks(guest, ready, error);
         if (!interrupt_check(error))
             return false;
         bool ended = seconds_now() < started + wait;
@@ -203,6 +237,8 @@ static bool prepare(Guest *guest, const Shape *shape, const Initramfs *initramfs
     guest->passed[INITRAMFS] = fcntl(initramfs->fd, F_DUPFD_CLOEXEC, 0);
     guest->passed[CONSOLE_LOG] = memfd_create("console", MFD_CLOEXEC);
     guest->complaints = memfd_create("complaints", MFD_CLOEXEC);
+    guest->passed[COUNTS] = memfd_create("counts", MFD_CLOEXEC);
+    file_write_all(guest->passed[COUNTS], &(CountsPage){0}, sizeof(CountsPage));
     return make_disk(guest, shape, error) &&
            (!text_is(initramfs->share, "virtiofs") ||
             virtiofs_start(guest->complaints, &guest->sharer, &guest->passed[SHARE], error));
@@ -211,7 +247,7 @@ static bool prepare(Guest *guest, const Shape *shape, const Initramfs *initramfs
 Link *guest_boot(const Shape *shape, const Initramfs *initramfs, const char *parameters,
                  double silence, double patience, Guest **guest, GError **error) {
     Guest *self = *guest = g_new(Guest, 1);
-    *self = (Guest){.passed = {-1, -1, -1, -1}, .complaints = -1, .own_cpus = cpus_allowed()};
+    *self = (Guest){.passed = {-1, -1, -1, -1, -1}, .complaints = -1, .own_cpus = cpus_allowed()};
     g_auto(GStrv) arguments = qemu_arguments(shape, initramfs, parameters);
     Link *link = NULL;
     if (prepare(self, shape, initramfs, error))
@@ -221,7 +257,7 @@ Link *guest_boot(const Shape *shape, const Initramfs *initramfs, const char *par
                                          .passed_count = self->sharer ? PASSED_COUNT : SHARE,
                                          .dies_with_us = true},
                           error);
-    if (link && await_agent(self, link, silence, patience, error) &&
+    if (link && await_agent(self, link, shape->counts, silence, patience, error) &&
         (!shape->pins || pin_vcpus(self, shape, link->process, error)))
         return link;
     guest_stop(self, link);

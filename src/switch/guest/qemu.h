@@ -2,6 +2,7 @@
 // with us, so that even kill -9 leaves nothing behind.
 #pragma once
 
+#include "base/kernel_counts.h"
 #include "switch/guest/initramfs.h"
 #include "switch/guest/shape.h"
 #include "transport/link.h"
@@ -19,5 +20,7 @@ Link *guest_boot(const Shape *shape, const Initramfs *initramfs, const char *par
                  double silence, double patience, Guest **guest, GError **error);
 void guest_stop(Guest *guest, Link *link);
 
+// Between the two marks that the guest ran last.
+double guest_count(const Guest *guest, CountKind kind);
 char *guest_console_end(const Guest *guest);
 void guest_free(Guest *guest);

@@ -7,6 +7,7 @@
 #include "base/units.h"
 #include "machine/cpu.h"
 #include "workload/room.h"
+#include "workload/sensor_metrics.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -90,14 +91,18 @@ Shape *shape_new(const json_t *options, GError **error) {
     g_autoptr(Shape) shape = g_new0(Shape, 1);
     shape->emulated = text_is(json_text_at(options, "accel"), "tcg");
     shape->cpu = text_or(json_text_at(options, "guest-cpu"), shape->emulated ? "max" : "host");
+    shape->counts = sensors_include_counts(json_object_get(options, "sensors"));
     shape->vcpus = json_object_get(options, "vcpus")
                        ? (int)json_integer_at(options, "vcpus")
-                       : MIN(USUAL_VCPUS, (int)g_get_num_processors());
+                       : MIN(shape->counts ? 1 : USUAL_VCPUS, (int)g_get_num_processors());
     shape->threads_per_core = 1;
     shape->folder = room_folder(options);
     bool read = read_size(options, "memory", "2G", &shape->memory, error) &&
                 read_size(options, "disk", USUAL_GUEST_DISK, &shape->disk, error) &&
                 read_pins(shape, options, error);
+    // With -icount, Linux hangs while it starts a second CPU.
+    if (read && shape->counts && shape->vcpus > 1)
+        return refuse_null(error, "--sensors counts works with one vCPU. Leave out --vcpus and --pin.");
     return read ? g_steal_pointer(&shape) : NULL;
 }
 

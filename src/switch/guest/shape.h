@@ -6,6 +6,7 @@
 typedef struct {
     char *qemu;
     bool emulated;
+    bool counts;     // QEMU loads the plugin that counts the kernel's work
     const char *cpu; // QEMU's name for the model
     int vcpus;
     int threads_per_core;

@@ -1,0 +1,49 @@
+// Exact counts of a guest kernel's work: what mitibench, its QEMU plugin and the programs in the
+// guest agree on. The worker and the plugin include this, so it uses the C library only.
+#pragma once
+
+#include <stdint.h>
+
+typedef enum {
+    COUNT_INSTRUCTIONS,
+    COUNT_RETURNS,
+    COUNT_INDIRECT_BRANCHES,
+    COUNT_ENTRIES,
+    COUNT_SYSTEM_CALLS,
+    COUNT_CONTEXT_SWITCHES,
+    COUNT_KINDS
+} CountKind;
+
+// As it ends the id of a test, such as syscall/null:returns.
+static inline const char *count_name(CountKind kind) {
+    static const char *const names[COUNT_KINDS] = {"kernel-instructions", "returns",
+                                                   "indirect-branches",   "entries",
+                                                   "system-calls",        "context-switches"};
+    return names[kind];
+}
+
+// The kernel functions that the plugin must recognise.
+typedef enum { LANDMARK_SWITCH, LANDMARK_TIMER, LANDMARK_RCU, LANDMARK_KINDS } Landmark;
+
+static inline const char *landmark_symbol(Landmark landmark) {
+    static const char *const symbols[LANDMARK_KINDS] = {
+        "__switch_to", "asm_sysvec_apic_timer_interrupt", "rcu_core"};
+    return symbols[landmark];
+}
+
+// Shared memory, which QEMU receives as this descriptor.
+enum { COUNTS_PAGE_FD = 6 };
+
+typedef struct {
+    uint64_t landmarks[LANDMARK_KINDS]; // their addresses, written by mitibench
+    uint64_t counts[COUNT_KINDS];       // between the latest two marks, written by the plugin
+} CountsPage;
+
+// A mark is a long NOP with one of these as its displacement, so it is free on a real CPU.
+enum { MARK_START = 0x4d495401, MARK_STOP = 0x4d495402 };
+
+#ifdef __x86_64__
+#define MARK(which) __asm__ volatile("nopl %c0(%%rax)" : : "i"(which) : "memory")
+#else
+#define MARK(which) ((void)(which))
+#endif

@@ -1,0 +1,1 @@
+qemu_plugin_sources = files('plugin.c', 'x86.c')
