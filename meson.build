@@ -188,5 +188,6 @@ install_data('README.md', install_dir: docs_folder)
 install_subdir('docs', install_dir: docs_folder)
 install_subdir('examples', install_dir: docs_folder)
 
+executable('forecast-thunks', 'bench/thunks/forecast.c', dependencies: core, build_by_default: false)
 subdir('tests/unit')
 subdir('tests/fuzz')

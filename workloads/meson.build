@@ -35,6 +35,7 @@ foreach name : [
   'webxprt.js',
   'gimp.scm',
   'go-http.go',
+  'counts.json',
 ]
   fs.copyfile(name, install: true, install_dir: data_folder / 'workloads')
 endforeach

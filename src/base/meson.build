@@ -1,4 +1,5 @@
 shared_sources += files(
+  'codec.c',
   'cpus.c',
   'digits.c',
   'files.c',

@@ -24,7 +24,7 @@ bool conduct_ask_leave(const Plan *plan, const Site *site, const char *path, boo
 
 int conduct(const Plan *plan, Site *site, Store *store, Invocation *invocation, const char *path,
             GError **error) {
-    static const Observer observer = {console_progress, console_warn};
+    const Observer observer = {console_progress, plan->holds_warnings_back ? NULL : console_warn};
     g_autoptr(Executor) executor = agent_executor_new(site, plan->configs);
     g_autoptr(GError) cause = NULL;
     bool finished = departure_begin(plan, site, path, &cause) &&

@@ -2,140 +2,189 @@
 #include "cli/estimate.h"
 
 #include "base/process.h"
-#include "base/text.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/estimate_options.h"
+#include "cli/reporting.h"
+#include "cli/saving.h"
 #include "estimate/calibration.h"
-#include "estimate/sequences.h"
+#include "estimate/estimator.h"
+#include "estimate/exact_counts.h"
 #include "formats/input.h"
 #include "machine/cpu.h"
 #include "machine/state.h"
 #include "report/estimate.h"
+#include "transport/ssh.h"
 
-#include <math.h>
-
-enum { USUAL_SECONDS = 10 };
-
-static json_t *range_to_json(const char *middle, Range range) {
-    return json_pack("{so so so}", middle, json_from_number(range.likely), "low",
-                     json_from_number(range.low), "high", json_from_number(range.high));
+static void say_watching(double seconds) {
+    console_say("Watching for %s", duration_label(seconds).text);
 }
 
-static bool find_prices(const json_t *options, json_t *estimate, Prices *prices, GError **error) {
+static bool load_calibration(const char *path, Calibration *calibration, GError **error) {
     g_autoptr(Sysroot) sysroot = sysroot_live();
     g_autoptr(json_t) cpu = cpu_describe(sysroot);
     g_autoptr(json_t) state = state_here();
-    json_t *in_use = json_object_get(state, "mechanisms");
-    g_autofree char *path = json_to_bytes(json_object_get(options, "calibration"));
-    json_object_update_new(estimate, json_pack("{sO sb so s[]}", "mechanisms", in_use, "emulated",
-                                               cpu_is_emulated(sysroot), "calibration",
-                                               json_from_text(path), "sequences"));
-    if (!path)
-        return sequences_prices(in_use, prices, json_object_get(estimate, "sequences"), error);
-    g_autoptr(Result) result = input_read_all((char *[]){path, NULL}, error);
+    g_autoptr(Result) result = input_read(path, error);
     return result &&
-           (calibration_prices(result, json_text_at(cpu, "model"), state, prices, error) ||
+           (calibration_prices(result, json_text_at(cpu, "model"), state, calibration, error) ||
             fail_within(error, "%s: ", path));
 }
 
-static bool count(const json_t *options, json_t *estimate, Counts *counts, GError **error) {
-    g_auto(GStrv) command = json_to_arguments(json_object_get(options, "command"));
-    double seconds =
-        json_object_get(options, "for") ? json_number_at(options, "for") : USUAL_SECONDS;
-    pid_t process = (pid_t)json_integer_at(options, "pid");
-    if (*command) {
-        json_take_text(estimate, "subject", text_command_line(command));
-        return count_command(command, counts, error);
-    }
-    json_take_text(estimate, "subject",
-                   process ? g_strdup_printf("process %d", process)
-                           : g_strdup("this machine's work"));
-    console_say("Counting for %s", duration_label(seconds).text);
-    return process ? count_process(process, seconds, counts, error)
-                   : count_system(seconds, counts, error);
+static GPtrArray *load_counts(const char *path, GError **error) {
+    g_autoptr(Result) result = input_read(path, error);
+    GPtrArray *counted = result ? counted_work_in(result, error) : NULL;
+    if (result && !counted)
+        g_prefix_error(error, "%s: ", path);
+    return counted;
 }
 
-static void put_forecast(json_t *estimate, const Counts *counts, const Prices *prices) {
-    Forecast forecast = forecast_of(counts, prices);
-    json_object_update_new(
-        estimate,
-        range_to_json("cost", isnan(counts->wall) ? forecast.cpu_cost : forecast.wall_cost));
-    for (int event = 0; event < EVENT_KINDS; event++) {
-        json_object_set_new(json_member(estimate, "counts", json_object), event_names[event].key,
-                            isnan(counts->of[event]) ? json_null()
-                                                     : json_integer((json_int_t)counts->of[event]));
-        json_object_set_new(json_member(estimate, "prices", json_object), event_names[event].key,
-                            range_to_json("seconds", prices->of[event]));
-    }
-    json_object_update_new(
-        estimate,
-        json_pack("{ss so so so sb s{so so so so} so}", "of",
-                  isnan(counts->wall) ? "CPU time" : "wall time", "cpu",
-                  range_to_json("cost", forecast.cpu_cost), "extra",
-                  range_to_json("seconds", forecast.seconds), "other_kernel_time",
-                  range_to_json("part", prices->of_kernel_time), "only_reads_and_writes",
-                  counts->only_reads_and_writes, "seconds", "watched",
-                  json_from_number(counts->watched), "user", json_from_number(counts->user),
-                  "system", json_from_number(counts->system), "counting",
-                  json_from_number(counts->overhead), "cannot_see",
-                  forecast_blind_spots(counts, json_object_get(estimate, "mechanisms"),
-                                       json_text_at(estimate, "calibration"))));
+static GPtrArray *estimate_locally(const EstimateOptions *options, GError **error) {
+    Calibration calibration;
+    if (options->calibration && !load_calibration(options->calibration, &calibration, error))
+        return NULL;
+    g_autoptr(GPtrArray) counted = options->counts ? load_counts(options->counts, error) : NULL;
+    if (options->counts && !counted)
+        return NULL;
+    LocalSettings local = {options->calibration ? &calibration : NULL, counted,
+                           .watching = options->printing == PRINT_PROMETHEUS ? NULL : say_watching};
+    GPtrArray *estimates = estimate_here(options->request, &local, error);
+    FOR_EACH (CostEstimate, estimate, options->calibration ? estimates : NULL)
+        estimate->calibration = g_utf8_make_valid(options->calibration, -1);
+    return estimates;
 }
 
-int estimate_and_print(json_t *options, GError **error) {
-    g_autoptr(json_t) estimate = json_pack("{si sb}", "format", 1, "estimate", true);
-    Prices prices;
-    Counts counts;
-    if (!find_prices(options, estimate, &prices, error) ||
-        !count(options, estimate, &counts, error))
-        return EXIT_FELL_SHORT;
-    put_forecast(estimate, &counts, &prices);
-    if (json_flag_at(options, "json"))
-        return !console_print_json(estimate, error);
+// A host that fails is named and counted in `failures`, and the others still answer.
+static GPtrArray *estimate_by_ssh(const json_t *given, const EstimateOptions *options,
+                                  guint *failures, GError **error) {
+    g_autoptr(Ssh) ssh = ssh_new(given, error);
+    g_autoptr(json_t) orders = json_object();
+    for (GStrv host = options->hosts; ssh && *host; host++) {
+        EstimateRequest request = *options->request;
+        request.system = *host;
+        json_object_set_new(orders, *host,
+                            json_pack("{ss so}", "op", "estimate", "request",
+                                      codec_encode(&estimate_request_codec, &request)));
+    }
+    g_autoptr(json_t) answers = ssh ? ssh_ask_all(ssh, orders, error) : NULL;
+    if (!answers)
+        return NULL;
+    g_autoptr(GPtrArray) all = list_owning(cost_estimate_free);
+    for (GStrv host = options->hosts; *host; host++) {
+        const json_t *answer = json_object_get(answers, *host);
+        g_autoptr(GPtrArray) own = list_owning(cost_estimate_free);
+        if (cost_estimates_decode(json_object_get(answer, "estimates"), own, NULL)) {
+            cost_estimates_merge(all, own);
+            continue;
+        }
+        console_say("mitibench: %s: %s", *host,
+                    text_or(json_text_at(answer, "problem"), "its answer cannot be read"));
+        ++*failures;
+    }
+    return all->len > 0 ? g_steal_pointer(&all) : fail_null(error, "no host gave an estimate");
+}
+
+// The shape follows what was asked for, and not how many hosts or workloads answered.
+static bool print_json(const EstimateOptions *options, const GPtrArray *estimates, GError **error) {
+    const EstimateRequest *request = options->request;
+    g_autoptr(json_t) document = json_pack("{si sb}", "format", 1, "estimate", true);
+    if (g_strv_length(options->hosts) > 1 ||
+        (request->kind == SUBJECT_BUILT_INS && request->words->len > 1))
+        json_object_set_new(document, "estimates",
+                            codec_encode_list(&cost_estimate_codec, estimates));
+    else
+        json_object_update_new(document, codec_encode(&cost_estimate_codec, estimates->pdata[0]));
+    return console_print_json(document, error);
+}
+
+static bool print_text(const GPtrArray *estimates, GError **error) {
     Terminal terminal = console_terminal();
     g_autoptr(GString) out = g_string_new("");
-    estimate_append(estimate, &terminal, out);
-    return !console_print(out, error);
+    terminal_append_estimates(estimates, &terminal, out);
+    return console_print(out, error);
 }
 
-static int run(json_t *options, GError **error) {
-    bool has_command = json_object_get(options, "command") != NULL;
-    if (has_command + (json_object_get(options, "pid") != NULL) + json_flag_at(options, "system") !=
-        1)
-        return refuse(error, "give one of '-- COMMAND', --pid and --system");
-    if (has_command && json_object_get(options, "for"))
-        return refuse(error, "--for is for --pid and --system. A command is counted to its end.");
+static bool print(const EstimateOptions *options, const GPtrArray *estimates, GError **error) {
+    if (options->printing == PRINT_TEXT)
+        return print_text(estimates, error);
+    FOR_EACH (const CostEstimate, estimate, estimates)
+        FOR_EACH (const char, warning, estimate->warnings)
+            console_say("warning (%s): %s", estimate->test, warning);
+    if (options->printing == PRINT_JSON)
+        return print_json(options, estimates, error);
+    g_autoptr(GString) out = g_string_new("");
+    prometheus_append_estimates(estimates, out);
+    return console_print(out, error);
+}
+
+static bool save(Saving *saving, const char *path, const GPtrArray *estimates, GError **error) {
+    cost_estimates_merge(saving_result(saving)->estimates, estimates);
+    return saving_commit(saving, error) && report_saved(saving_result(saving), path, error);
+}
+
+static int run(json_t *given, GError **error) {
+    g_auto(EstimateOptions) options = {0};
+    if (!estimate_options_read(given, &options, error))
+        return EXIT_BAD_INPUT;
     interrupts_catch();
-    return estimate_and_print(options, error);
+    // A file that cannot be written is refused before the watching, not after it.
+    g_autoptr(Saving) saving = options.output ? saving_begin(options.output, error) : NULL;
+    if (options.output && !saving)
+        return EXIT_BAD_INPUT;
+    guint failures = 0;
+    g_autoptr(GPtrArray) estimates = *options.hosts
+                                         ? estimate_by_ssh(given, &options, &failures, error)
+                                         : estimate_locally(&options, error);
+    return estimates && print(&options, estimates, error) &&
+                   (!saving || save(saving, options.output, estimates, error)) && failures == 0
+               ? 0
+               : EXIT_FELL_SHORT;
 }
 
-static const Option options[] = {
-    {"pid", 0, OPTION_COUNT, "PID",
-     "Count a running process, its threads and the children that it starts", 1, G_MAXINT},
-    {"system", 0, OPTION_FLAG, NULL, "Count the whole machine", 0, 0},
-    {"for", 0, OPTION_DURATION, "TIME", "How long to count those (10s)", 0, 0},
-    {"calibration", 0, OPTION_TEXT, "RESULT",
-     "Take prices from this comparison on the same CPU and kernel, made by 'mitibench run "
-     "calibration'",
-     0, 0},
-    JSON_OPTION,
-    HELP_OPTION,
-    {0},
-};
+static bool add_estimates(GPtrArray *all, const Plan *plan, EstimateRequest *request,
+                          GError **error) {
+    request->system = g_strdup(plan->system);
+    g_autoptr(GPtrArray) made = request->words->len > 0
+                                    ? estimate_here(request, &(LocalSettings){0}, error)
+                                    : g_ptr_array_new();
+    if (made)
+        cost_estimates_merge(all, made);
+    return made != NULL;
+}
+
+GPtrArray *estimate_plan_and_print(const Plan *plan, bool with_command, GError **error) {
+    g_autoptr(EstimateRequest) built_ins = estimate_request_new(SUBJECT_BUILT_INS);
+    FOR_EACH (const Workload, workload, plan->workloads)
+        if (workload->built_in && !workload->lacks && workload->role != ROLE_INSTRUCTION)
+            g_ptr_array_add(built_ins->words, g_strdup(workload->id));
+    g_autoptr(EstimateRequest) command = estimate_request_new(SUBJECT_COMMAND);
+    for (GStrv word = with_command ? plan->command->command : NULL; word && *word; word++)
+        g_ptr_array_add(command->words, g_strdup(*word));
+    command->test = g_strdup(with_command ? plan->command->id : NULL);
+    const char *prepare = with_command ? plan->command->prepare : NULL;
+    g_autoptr(GPtrArray) all = list_owning(cost_estimate_free);
+    return add_estimates(all, plan, built_ins, error) &&
+                   (!prepare ||
+                    program_run(ARGUMENTS("sh", "-c", "eval \"$0\" >&2", prepare), NULL, error)) &&
+                   add_estimates(all, plan, command, error) && print_text(all, error)
+               ? g_steal_pointer(&all)
+               : NULL;
+}
 
 const Command estimate_command = {
     .name = "estimate",
-    .summary = "Forecast the cost, with no guest and no reboot",
-    .usage = "[OPTION...] [-- COMMAND...]",
-    .description = "Counts system calls, context switches, page faults and interrupts, and "
-                   "multiplies by the price of the "
-                   "mechanisms now in use. Without root it counts less, and says so. The command "
-                   "runs once, and its output "
-                   "goes to standard error.",
-    .groups = (const OptionGroup[]){{"Options", options}, {0}},
+    .summary = "Estimate the cost, with no guest and no reboot",
+    .usage = "[WORKLOAD|SUITE...] [OPTION...] [-- COMMAND...]",
+    .description =
+        "Watches a command, a running service or the whole machine, and says what the kernel's "
+        "mitigations cost it: a likeliest figure, a range, and each mechanism's part. It switches "
+        "nothing and needs no root, though root sees more. A command runs once, and its output "
+        "goes to standard error. Workloads must be built-in ones.",
+    .groups = estimate_option_groups,
     .examples = "  mitibench estimate -- ./my-job\n"
-                "  sudo mitibench estimate --pid 1234 --for 30s\n"
-                "  sudo mitibench estimate --system --calibration prices.mitibench\n",
+                "  mitibench estimate --service nginx --for 30s\n"
+                "  sudo mitibench estimate --system -o web.mitibench\n"
+                "  mitibench estimate --service redis-server --ssh db1 --ssh db2\n",
+    .most_arguments = G_MAXUINT,
     .takes_command = true,
     .run = run,
 };

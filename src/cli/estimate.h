@@ -1,7 +1,8 @@
-// `estimate`, which `run` falls back on.
+// The part of `estimate` that `run` uses where it cannot switch the kernel's mitigations.
 #pragma once
 
-#include "base/json.h"
+#include "experiment/plan.h"
 
-// `options` are those of `estimate`. Returns the exit status.
-int estimate_and_print(json_t *options, GError **error);
+// Estimates the plan's built-in workloads, and its command if `with_command`, and prints that.
+// Returns the list of CostEstimate, which may be empty.
+GPtrArray *estimate_plan_and_print(const Plan *plan, bool with_command, GError **error);

@@ -6,6 +6,7 @@ cli_sources += files(
   'dry_run.c',
   'edit.c',
   'estimate.c',
+  'estimate_options.c',
   'fleet.c',
   'fleet_status.c',
   'help.c',

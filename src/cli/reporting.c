@@ -12,6 +12,9 @@ bool report_write(const Analysis *analysis, const Format *format, const char *ou
         !(output ? file_write_output(output, out->str, out->len, error)
                  : console_print(out, error)))
         return false;
+    if (format->samples_only && analysis->estimates->len > 0)
+        console_say("The estimates were left out, since this format would show them as "
+                    "measurements. JSON holds them.");
     if (!format->holds_warnings)
         console_warn(analysis->warnings);
     return true;
@@ -40,11 +43,24 @@ static void write_page_beside(const Analysis *analysis, const char *path) {
         console_say("%s", cause->message);
 }
 
-bool report_after_run(const Result *result, const char *path, GError **error) {
-    g_autoptr(Analysis) analysis = analysis_new(result, &(AnalysisOptions){0}, error);
-    if (!analysis || !report_write(analysis, formats, NULL, error))
-        return false;
+static void say_saved(const Analysis *analysis, const char *path) {
     console_say("Saved in %s", path);
     write_page_beside(analysis, path);
+}
+
+bool report_saved(const Result *result, const char *path, GError **error) {
+    g_autoptr(Analysis) analysis = analysis_new(result, &(AnalysisOptions){0}, error);
+    if (analysis)
+        say_saved(analysis, path);
+    return analysis != NULL;
+}
+
+bool report_after_run(const Result *result, const char *path, GError **error) {
+    // A run prints its own estimates before it measures.
+    static const Format measurements = {.name = "terminal", .render = render_measurements};
+    g_autoptr(Analysis) analysis = analysis_new(result, &(AnalysisOptions){0}, error);
+    if (!analysis || !report_write(analysis, &measurements, NULL, error))
+        return false;
+    say_saved(analysis, path);
     return true;
 }

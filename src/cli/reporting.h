@@ -8,3 +8,5 @@ bool report_write(const Analysis *analysis, const Format *format, const char *ou
                   GError **error);
 // What `run` and `resume` show when they end, and the page beside the result.
 bool report_after_run(const Result *result, const char *path, GError **error);
+// Only says where it is, and writes the page.
+bool report_saved(const Result *result, const char *path, GError **error);

@@ -12,6 +12,10 @@
 #include "cli/run_options.h"
 #include "experiment/defaults.h"
 
+#include <math.h>
+
+enum { FIRST_RUN_SECONDS = 20, LEAST_FIRST_RUN_SECONDS = 6 };
+
 // Settles all that would differ if it were worked out again on a resume.
 static bool complete_options(const Command *command, json_t *options, GError **error) {
     if (json_array_size(json_object_get(options, "arguments")) > 0)
@@ -52,11 +56,13 @@ static char *invocation_id(GDateTime *now) {
 }
 
 static int run_into(const char *path, const Plan *plan, Site *site, const Invocation *pattern,
-                    GError **error) {
+ const GPtrArray *estimates, GError **error) {
     g_autoptr(Store) store = store_open(path, error);
     if (!store)
         return EXIT_BAD_INPUT;
     conduct_name_result(plan, store_result(store));
+    if (estimates)
+        cost_estimates_merge(store_result(store)->estimates, estimates);
     Invocation *invocation = result_add_invocation(store_result(store), pattern);
     store_invocation(store, invocation);
     return store_commit(store, error) ? conduct(plan, site, store, invocation, path, error)
@@ -70,23 +76,46 @@ static void tell_skips(const Plan *plan) {
             console_say("Skipping %s: %s", workload->id, workload->lacks);
 }
 
-// One who names a file or a count wants the samples, as for comparing by hand across reboots.
-static bool has_nothing_to_switch(const Plan *plan) {
-    return plan->configs->len == 1 && plan->command && plan->workloads->len == 1 &&
-           plan->rounds == 0 && !json_object_get(plan->options, "output");
+// -o and --rounds ask for real samples, so the command then runs for nothing else.
+static bool estimates_command(const Plan *plan) {
+    return plan->command && plan->rounds == 0 && !json_object_get(plan->options, "output");
 }
 
-static int estimate_instead(const Plan *plan, GError **error) {
-    console_say("Nothing can be switched here, so this is an estimate. With -o, the command is "
-                "measured as the machine is.");
-    const char *prepare = plan->command->prepare;
-    if (prepare && !program_run(ARGUMENTS("sh", "-c", "eval \"$0\" >&2", prepare), NULL, error))
+static bool has_nothing_to_measure(const Plan *plan) {
+    return plan->configs->len == 1 && plan->workloads->len == 1 && estimates_command(plan);
+}
+
+// The estimate is the answer, so what follows it should not keep a new user waiting.
+static void keep_first_run_short(Plan *plan, double began) {
+    if (plan_is_first_run(plan))
+        plan->budget = fmax(FIRST_RUN_SECONDS - (seconds_now() - began), LEAST_FIRST_RUN_SECONDS);
+}
+
+static int estimate_then_run(const char *path, Plan *plan, Site *site, const Invocation *pattern,
+                             double began, GError **error) {
+    g_autoptr(GPtrArray) estimates = estimate_plan_and_print(plan, estimates_command(plan), error);
+    if (!estimates)
         return EXIT_FELL_SHORT;
-    return estimate_and_print(plan->options, error);
+    if (has_nothing_to_measure(plan)) {
+        console_warn(pattern->warnings);
+        console_say("Nothing can be switched here, so this is an estimate. With -o, the command is "
+                    "measured as the machine is.");
+        return 0;
+    }
+    plan->holds_warnings_back = estimates->len > 0;
+    g_autoptr(GString) next = g_string_new("\nWhat can be switched here is measured next.\n\n");
+    if (estimates->len == 0)
+        console_warn(pattern->warnings);
+    else if (!console_print(next, error))
+        return EXIT_FELL_SHORT;
+    tell_skips(plan);
+    keep_first_run_short(plan, began);
+    return run_into(path, plan, site, pattern, estimates, error);
 }
 
 static int measure(const Command *command, json_t *options, GError **error) {
     interrupts_catch();
+    double began = seconds_now();
     g_autoptr(json_t) warnings = json_array();
     g_autoptr(Plan) plan =
         complete_options(command, options, error) ? plan_new(options, error) : NULL;
@@ -101,18 +130,19 @@ static int measure(const Command *command, json_t *options, GError **error) {
     g_autoptr(Site) site = plan ? defaults_settle(plan, warnings, error) : NULL;
     if (!site)
         return EXIT_BAD_INPUT;
+    bool is_dry = json_flag_at(options, "dry-run");
+    if (is_bare && !site->boots && !is_dry)
+        return estimate_then_run(path, plan, site, &pattern, began, error);
     console_warn(warnings);
-    if (json_flag_at(options, "dry-run"))
+    if (is_dry)
         return !dry_run_print(plan, site, path, error);
-    if (is_bare && has_nothing_to_switch(plan))
-        return estimate_instead(plan, error);
     tell_skips(plan);
     if (!conduct_ask_leave(plan, site, path, json_flag_at(options, "yes"), error))
         return EXIT_BAD_INPUT;
     if (!text_is(site->method, "reboot"))
-        return run_into(path, plan, site, &pattern, error);
+        return run_into(path, plan, site, &pattern, NULL, error);
     GError *ending = NULL;
-    int status = run_into(path, plan, site, &pattern, &ending);
+    int status = run_into(path, plan, site, &pattern, NULL, &ending);
     return conduct_move_on(status, ending, false, error);
 }
 
@@ -132,7 +162,8 @@ const Command run_command = {
     .description =
         "Runs workloads or your own command under each config, in rounds of random order, and "
         "gives each cost with its 95% interval. With no workload it runs the suite 'quick', and "
-        "with no config it compares what can be switched here. Defaults are in brackets.",
+        "with no config it compares what can be switched here. Where that leaves out the kernel's "
+        "mitigations, it estimates those first. Defaults are in brackets.",
     .groups = run_options,
     .examples = "  mitibench run\n"
                 "  mitibench run user syscall/null -c plain: -c hardened-build\n"

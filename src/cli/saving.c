@@ -26,6 +26,14 @@ Result *saving_result(const Saving *saving) {
     return store_result(saving->store);
 }
 
+bool saving_commit(Saving *saving, GError **error) {
+    store_about(saving->store);
+    if (!store_commit(saving->store, error))
+        return false;
+    saving->discard = false;
+    return true;
+}
+
 bool saving_finish(Saving *saving, GError **error) {
     const Result *result = saving_result(saving);
     if (!result_check_size(result, error))
@@ -33,9 +41,11 @@ bool saving_finish(Saving *saving, GError **error) {
     if (!store_rewrite(saving->store, error))
         return false;
     saving->discard = false;
-    console_say("Saved %u run%s and %u test%s in %s", result->runs->len,
+    g_autofree char *estimates = g_strdup_printf(", with %u estimate%s,", result->estimates->len,
+                                                 text_plural(result->estimates->len));
+    console_say("Saved %u run%s and %u test%s%s in %s", result->runs->len,
                 text_plural(result->runs->len), result->tests->len, text_plural(result->tests->len),
-                saving->path);
+                result->estimates->len > 0 ? estimates : "", saving->path);
     return true;
 }
 

@@ -1,15 +1,16 @@
 // mitibench status
+#include "base/list.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/fleet.h"
-#include "estimate/sequences.h"
+#include "estimate/prices.h"
 #include "machine/cpu.h"
 #include "machine/facts.h"
 #include "machine/mechanism.h"
 #include "machine/protection.h"
 #include "machine/state.h"
-#include "report/estimate.h"
+#include "report/estimate_view.h"
 
 static const char *const sections[] = {"hardware", "software", "details"};
 
@@ -69,7 +70,7 @@ static void append_machine(const json_t *status, const Terminal *terminal, GStri
                 table_pair(table, "Command line",
                            g_strdup(json_text_at(json_object_get(status, "kernel"), "cmdline")));
         }
-    table_finish(table, out);
+    table_finish(table, g_string_append_c(out, '\n'));
 }
 
 static void append_vulnerabilities(const json_t *status, const Terminal *terminal, GString *out) {
@@ -106,14 +107,17 @@ static void append_vulnerabilities(const json_t *status, const Terminal *termina
 static void append_payments(const json_t *status, const Terminal *terminal, GString *out) {
     const json_t *names = json_object_get(status, "mechanisms");
     g_string_append(out, json_array_size(names) > 0
-                             ? "\nAn ordinary process pays for:\n"
-                             : "\nAn ordinary process pays for no known mechanism.\n");
+                             ? "An ordinary process pays for these mitigations:\n"
+                             : "An ordinary process pays for no known mechanism.\n");
     for (size_t i = 0; i < json_array_size(names); i++) {
         const Mechanism *mechanism = mechanism_find(json_text_in(names, i));
         g_autofree char *line =
             g_strdup_printf("%s: %s, on %s", mechanism->name, mechanism->title, mechanism->paid_on);
         text_wrap(g_string_append(out, "  "), line, 4, terminal->width);
     }
+}
+
+static void append_switches(const json_t *status, const Terminal *terminal, GString *out) {
     g_string_append(out, "\nPer-process switches:\n");
     const char *which = NULL;
     json_t *entry = NULL;
@@ -127,6 +131,35 @@ static void append_payments(const json_t *status, const Terminal *terminal, GStr
         g_string_append(
             out,
             "\nThis is a virtual machine: its host's own mitigations cannot be seen from here.\n");
+}
+
+// Those that only guests pay for are priced too.
+static Prices *measure_prices(const json_t *status, GError **error) {
+    g_autoptr(GPtrArray) names = list_owning(g_free);
+    g_autoptr(json_t) all = json_copy(json_object_get(status, "mechanisms"));
+    const char *file = NULL;
+    json_t *entry = NULL;
+    json_object_foreach (json_object_get(status, "vulnerabilities"), file, entry)
+        json_take_texts(all, json_incref(json_object_get(entry, "guest_mechanisms")));
+    return codec_decode_list(NULL, all, names, error) ? prices_measure(names, error) : NULL;
+}
+
+static void put_prices(json_t *status, const Prices *prices) {
+    json_t *ordinary = json_member(status, "prices", json_array);
+    json_t *for_guests = json_member(status, "guest_prices", json_array);
+    FOR_EACH (const Price, price, prices->each)
+        json_array_append_new(mechanism_find(price->mechanism)->for_guests ? for_guests : ordinary,
+                              codec_encode(&price_codec, price));
+}
+
+static void append_prices(const Prices *prices, bool emulated, const Terminal *terminal,
+                          GString *out) {
+    Table *table = table_new(terminal);
+    table_column(table, "MECHANISM", COLUMN_LEFT);
+    table_column(table, emulated ? "PRICE ON THIS EMULATOR" : "PRICE", COLUMN_WRAP);
+    FOR_EACH (const Price, price, prices->each)
+        table_pair(table, price->mechanism, price_in_words(price));
+    table_finish(table, g_string_append_c(out, '\n'));
 }
 
 static int run(json_t *options, GError **error) {
@@ -151,27 +184,30 @@ static int run(json_t *options, GError **error) {
         return EXIT_BAD_INPUT;
     if (capture)
         console_say("Captured in %s; 'mitibench status --sysroot' replays it.", capture);
-    if (json_flag_at(options, "cost") &&
-        !sequences_prices(json_object_get(status, "mechanisms"), &(Prices){0},
-                          json_member(status, "prices", json_array), error))
+    g_autoptr(Prices) prices = json_flag_at(options, "cost") ? measure_prices(status, error) : NULL;
+    if (json_flag_at(options, "cost") && !prices)
         return EXIT_FELL_SHORT;
+    if (prices)
+        put_prices(status, prices);
     if (json_flag_at(options, "json"))
         return !console_print_json(status, error);
 
     Terminal terminal = console_terminal();
     g_autoptr(GString) out = g_string_new("");
-    append_machine(status, &terminal, out);
-    append_vulnerabilities(status, &terminal, out);
     append_payments(status, &terminal, out);
-    estimate_append_prices(json_object_get(status, "prices"), &terminal, out);
-    if (json_flag_at(options, "cost") && cpu_is_emulated(sysroot))
-        g_string_append(out, "These timings are an emulator's.\n");
+    if (prices && prices->each->len > 0)
+        append_prices(prices, cpu_is_emulated(sysroot), &terminal, out);
+    if (!root && json_array_size(json_object_get(status, "mechanisms")) > 0)
+        g_string_append(out, "\n'mitibench estimate quick' says what they cost.\n");
+    append_vulnerabilities(status, &terminal, out);
+    append_switches(status, &terminal, out);
+    append_machine(status, &terminal, out);
     return !console_print(out, error);
 }
 
 static const Option options[] = {
     JSON_OPTION,
-    {"cost", 0, OPTION_FLAG, NULL, "Also time each mechanism in use, where user code can", 0, 0},
+    {"cost", 0, OPTION_FLAG, NULL, "Also give the price of each mechanism in use", 0, 0},
     {"sysroot", 0, OPTION_TEXT, "DIR",
      "Describe a capture, as a folder or an archive, instead of this machine", 0, 0},
     {"capture", 0, OPTION_TEXT, "FILE",
@@ -185,8 +221,8 @@ const Command status_command = {
     .name = "status",
     .summary = "What protects this machine, and what it is paying for",
     .usage = "[OPTION...]",
-    .description = "Describes the hardware and software. For each vulnerability it gives the "
-                   "kernel's text, whether that protects, and which mechanisms are being paid for.",
+    .description = "Names the mechanisms that are being paid for. For each vulnerability it gives the "
+                   "kernel's text and whether that protects. Then it describes the machine.",
     .groups = (const OptionGroup[]){{"Options", options}, {0}},
     .run = run,
 };

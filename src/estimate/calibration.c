@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "result/samples.h"
+#include "stats/ratio.h"
 
 #include <math.h>
 
@@ -10,7 +11,8 @@ typedef struct {
     const Run *with, *without;
 } Pair;
 
-Summary calibration_timing(const Result *result, const Run *run, const char *id) {
+// Of a built-in workload's operation, in seconds, over the means of its rounds.
+static Summary calibration_timing(const Result *result, const Run *run, const char *id) {
     FOR_EACH (const Test, test, result->tests) {
         Unit unit;
         Summary summary =
@@ -65,7 +67,7 @@ static double greatest_part(const Pair *pair) {
 
 // A real program refills more after a crossing than the null call's loop does: likely as much as a
 // working set of 16 pages, and perhaps as much as one of 128.
-static Prices prices_of(const Pair *pair) {
+static Calibration prices_of(const Pair *pair) {
     Range crossing = extra(pair, "syscall/null");
     double likely_refill = fmax(extra(pair, "working-set/16-pages").likely - crossing.likely, 0);
     double most_refill =
@@ -79,7 +81,7 @@ static Prices prices_of(const Pair *pair) {
                          fmax(trip.likely / 2 - 2 * call.likely, 0),
                          fmax(trip.high / 2 - 2 * call.low, 0)};
     double null = whole(pair, "syscall/null");
-    return (Prices){
+    return (Calibration){
         .of = {[EVENT_CALL] = call,
                [EVENT_SWITCH] = each_switch,
                [EVENT_INTERRUPT] = call,
@@ -107,12 +109,12 @@ static bool refuse_other_machine(const Result *result, const char *cpu, const ch
     const Run *first = result->runs->len > 0 ? result->runs->pdata[0] : &(Run){0};
     return refuse(error,
                   "it is from %s with Linux %s, and this is %s with Linux %s. Prices do not carry "
-                  "over; make one here with 'mitibench run calibration'.",
+                  "over; leave out --calibration, or make one on this machine.",
                   text_or(json_text_at(first->facts, "cpu"), "an unknown CPU"),
                   text_or(json_text_at(first->state, "kernel"), "unknown"), cpu, kernel);
 }
 
-bool calibration_prices(const Result *result, const char *cpu, const json_t *state, Prices *prices,
+bool calibration_prices(const Result *result, const char *cpu, const json_t *state, Calibration *prices,
                         GError **error) {
     const char *kernel = json_text_at(state, "kernel");
     g_autoptr(GPtrArray) alike = g_ptr_array_new();

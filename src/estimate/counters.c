@@ -1,6 +1,8 @@
 #include "estimate/counters.h"
 
+#include "base/files.h"
 #include "base/units.h"
+#include "machine/cpu.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,7 +22,6 @@ static const struct {
     {EVENT_CALL, "raw_syscalls/sys_enter", 0},
     {EVENT_SWITCH, NULL, PERF_COUNT_SW_CONTEXT_SWITCHES},
     {EVENT_FAULT, NULL, PERF_COUNT_SW_PAGE_FAULTS},
-    {COUNTER_CPU_TIME, NULL, PERF_COUNT_SW_TASK_CLOCK},
     {EVENT_INTERRUPT, "irq/irq_handler_entry", 0},
     {EVENT_INTERRUPT, "irq_vectors/local_timer_entry", 0},
     {EVENT_INTERRUPT, "irq_vectors/reschedule_entry", 0},
@@ -30,8 +31,9 @@ static const struct {
 
 struct Counters {
     long ids[G_N_ELEMENTS(sources)]; // of the tracepoints; 0 where there is none
-    GArray *open[COUNTER_KINDS];
-    bool refused[COUNTER_KINDS];
+    GArray *open[EVENT_KINDS];
+    bool refused[EVENT_KINDS];
+    double seconds_added_to_a_call;
 };
 
 // Where tracefs is not mounted, root can open it without mounting it anywhere.
@@ -45,9 +47,9 @@ static int open_tracefs(void) {
     return root;
 }
 
-Counters *counters_new(void) {
+static Counters *find_tracepoints(void) {
     Counters *counters = g_new0(Counters, 1);
-    for (int kind = 0; kind < COUNTER_KINDS; kind++)
+    for (int kind = 0; kind < EVENT_KINDS; kind++)
         counters->open[kind] = g_array_new(false, false, sizeof(int));
     int tracefs = open_tracefs();
     for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
@@ -62,7 +64,7 @@ Counters *counters_new(void) {
 }
 
 void counters_free(Counters *counters) {
-    for (int kind = 0; kind < COUNTER_KINDS; kind++) {
+    for (int kind = 0; kind < EVENT_KINDS; kind++) {
         for (guint i = 0; i < counters->open[kind]->len; i++)
             close(g_array_index(counters->open[kind], int, i));
         g_array_unref(counters->open[kind]);
@@ -94,11 +96,26 @@ void counters_watch_task(Counters *counters, pid_t task, bool from_exec) {
         open_source(counters, source, task, -1, from_exec);
 }
 
-void counters_watch_cpu(Counters *counters, int cpu) {
-    open_source(counters, 0, -1, cpu, false);
+void counters_watch_processes(Counters *counters, GHashTable *processes) {
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, processes);
+    for (void *process; g_hash_table_iter_next(&each, &process, NULL);) {
+        g_autofree char *folder = g_strdup_printf("/proc/%d/task", GPOINTER_TO_INT(process));
+        g_auto(GStrv) tasks = folder_names(folder);
+        for (GStrv task = tasks; *task; task++)
+            counters_watch_task(counters, (pid_t)strtol(*task, NULL, 10), false);
+    }
 }
 
-double counters_read(const Counters *counters, int kind) {
+void counters_watch_machine(Counters *counters) {
+    g_autoptr(Sysroot) sysroot = sysroot_live();
+    g_autoptr(GArray) online = cpu_list_parse(sysroot_read(sysroot, CPU_FOLDER "/online"));
+    for (guint i = 0; online && i < online->len; i++)
+        open_source(counters, 0, -1, g_array_index(online, int, i), false);
+}
+
+// NaN unless that kind could be counted on all that is watched.
+static double counters_read(const Counters *counters, int kind) {
     const GArray *open = counters->open[kind];
     double sum = counters->refused[kind] || open->len == 0 ? NAN : 0;
     for (guint i = 0; i < open->len; i++) {
@@ -122,9 +139,37 @@ static double seconds_a_call(void) {
     return least;
 }
 
-double counters_overhead(void) {
-    double plain = seconds_a_call();
-    g_autoptr(Counters) counters = counters_new();
+// NULL when that is not allowed.
+static Counters *count_own_calls(void) {
+    g_autoptr(Counters) counters = find_tracepoints();
     open_source(counters, 0, 0, -1, false);
-    return isnan(counters_read(counters, EVENT_CALL)) ? 0 : fmax(seconds_a_call() - plain, 0);
+    return counters->open[EVENT_CALL]->len > 0 ? g_steal_pointer(&counters) : NULL;
+}
+
+bool counters_are_allowed(void) {
+    g_autoptr(Counters) counters = count_own_calls();
+    return counters != NULL;
+}
+
+Counters *counters_new(void) {
+    Counters *counters = find_tracepoints();
+    double plain = seconds_a_call();
+    g_autoptr(Counters) own = count_own_calls();
+    counters->seconds_added_to_a_call = own ? fmax(seconds_a_call() - plain, 0) : 0;
+    return counters;
+}
+
+void counters_apply(const Counters *counters, Observation *observation) {
+    if (!counters)
+        return;
+    double *used = observation->used.of;
+    for (int kind = 0; kind < EVENT_KINDS; kind++) {
+        double counted = counters_read(counters, kind);
+        used[kind] = isnan(counted) ? used[kind] : counted;
+    }
+    observation->counted_every_call = !isnan(counters_read(counters, EVENT_CALL));
+    if (observation->counted_every_call)
+        observation->counting =
+            fmin(used[EVENT_CALL] * counters->seconds_added_to_a_call, used[TALLY_SYSTEM]);
+    used[TALLY_SYSTEM] -= observation->counting;
 }

@@ -1,14 +1,10 @@
-// The kernel's perf counters for crossings. They need root, or CAP_PERFMON and a readable tracefs.
+// Counting every system call and interrupt by the kernel's tracepoints. That needs root, or
+// CAP_PERFMON and a readable tracefs, and it slows each call.
 #pragma once
 
-#include "estimate/event.h"
+#include "estimate/observation.h"
 
-#include <glib.h>
-#include <stdbool.h>
 #include <sys/types.h>
-
-// A further kind of counter, in nanoseconds.
-enum { COUNTER_CPU_TIME = EVENT_KINDS, COUNTER_KINDS };
 
 typedef struct Counters Counters;
 
@@ -16,14 +12,16 @@ Counters *counters_new(void);
 void counters_free(Counters *counters);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Counters, counters_free)
 
+bool counters_are_allowed(void);
+
 // Counts a thread, and all that it starts from now on; with `from_exec`, only once it has called
 // exec.
 void counters_watch_task(Counters *counters, pid_t task, bool from_exec);
-// Counts a CPU's system calls.
-void counters_watch_cpu(Counters *counters, int cpu);
+// The same for every thread of these processes.
+void counters_watch_processes(Counters *counters, GHashTable *processes);
+// Counts the system calls of every CPU.
+void counters_watch_machine(Counters *counters);
 
-// NaN unless that kind could be counted on all that is watched.
-double counters_read(const Counters *counters, int kind);
-
-// What counting adds to each system call, in seconds.
-double counters_overhead(void);
+// Puts in what could be counted on all that is watched, and takes off the time that counting took.
+// NULL counters change nothing.
+void counters_apply(const Counters *counters, Observation *observation);

@@ -1,22 +1,18 @@
-// From counts and prices to a cost.
+// From an observation and prices to a cost, its range and its parts.
 #pragma once
 
-#include "base/json.h"
-#include "estimate/counting.h"
+#include "estimate/observation.h"
+#include "estimate/prices.h"
 
+// Prices that a comparison measured, for all the mechanisms together.
 typedef struct {
     Range of[EVENT_KINDS];     // extra seconds for each event
     double whole[EVENT_KINDS]; // the seconds that one such event takes in all
     Range of_kernel_time;      // the part of the kernel's other time that is extra
     double most;               // the part of all CPU time that can be extra
-} Prices;
+} Calibration;
 
-typedef struct {
-    Range seconds;
-    Range cpu_cost, wall_cost; // a `high` is NaN where there is no bound
-} Forecast;
-
-Forecast forecast_of(const Counts *counts, const Prices *prices);
-
-// What it cannot see, as texts. `in_use` names mechanisms.
-json_t *forecast_blind_spots(const Counts *counts, const json_t *in_use, bool calibrated);
+// The caller names the subject and the machine. With a calibration, which may be NULL, the prices
+// only divide its cost among the mechanisms.
+CostEstimate *forecast(const Observation *observation, const Prices *prices,
+                       const Calibration *calibration);

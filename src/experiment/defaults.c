@@ -4,6 +4,7 @@
 #include "base/system.h"
 #include "base/warning.h"
 #include "machine/speculation.h"
+#include "switch/advice.h"
 #include "switch/guest/guest.h"
 #include "switch/reboot/reboot.h"
 #include "switch/smt.h"
@@ -86,7 +87,7 @@ static const char *implied_method(const Plan *plan) {
 
 static bool check_options(const Plan *plan, const char *method, json_t *warnings, GError **error) {
     if (plan->attributes && text_is(method, "host"))
-        return refuse(error, "attribute needs boots: use --on guest or --on reboot. 'mitibench "
+        return refuse(error, "attribute needs boots, so leave out --on host. 'mitibench "
                              "estimate' needs none.");
     for (size_t i = 0; i < G_N_ELEMENTS(method_options); i++) {
         const char *option = method_options[i].option;
@@ -114,15 +115,16 @@ static Site *try_guests(Plan *plan, json_t *warnings) {
     if (site && guest_site_try(site, plan_config(plan, 1), &cause))
         return g_steal_pointer(&site);
     g_clear_pointer(&plan->configs, g_ptr_array_unref);
+    // The cause's own remedy is left out: it may lead only to the next thing that guests lack.
+    g_autofree char *reason = text_find(cause->message, "(.*?)(\\.\\s|\\.?\\z)");
     warn(warnings, "not-compared",
-         "The kernel's mitigations were not compared, because no guest could be booted: %s%s",
-         cause->message, g_str_has_suffix(cause->message, ".") ? "" : ".");
+         "The kernel's mitigations were not compared, because no guest could be booted: %s. %s",
+         reason, advice_without_guests());
     return NULL;
 }
 
 static void keep_first_run_short(Plan *plan) {
-    g_autofree char *names = json_join(json_object_get(plan->options, "workloads"), " ");
-    if (!text_is(names, "quick") || plan->command || plan->budget_is_limit || plan->rounds > 0)
+    if (!plan_is_first_run(plan))
         return;
     plan->budget = FIRST_RUN_SECONDS;
     plan->budget_is_limit = true;

@@ -76,7 +76,7 @@ bool experiment_commit(Experiment *experiment, GError **error) {
     if (json_array_size(fresh) > 0) {
         warn_all(invocation->warnings, fresh);
         json_array_clear(fresh);
-        if (experiment->observer)
+        if (experiment->observer && experiment->observer->warnings)
             experiment->observer->warnings(invocation->warnings);
     }
     json_object_set_new(invocation->progress, "spent", json_real(experiment_elapsed(experiment)));

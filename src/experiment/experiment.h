@@ -6,7 +6,7 @@
 typedef struct {
     // `done` is a fraction. Either number may be NaN.
     void (*progress)(const char *activity, double done, double seconds_left);
-    // The invocation's warnings, whenever there may be new ones.
+    // The invocation's warnings, whenever there may be new ones. May be NULL.
     void (*warnings)(const json_t *warnings);
 } Observer;
 

@@ -180,6 +180,12 @@ bool plan_assess(Plan *plan, GError **error) {
     return interrupt_check(error);
 }
 
+bool plan_is_first_run(const Plan *plan) {
+    g_autofree char *names = json_join(json_object_get(plan->options, "workloads"), " ");
+    return text_is(names, "quick") && !plan->command && !plan->budget_is_limit &&
+           plan->rounds == 0 && !json_object_get(plan->options, "precision");
+}
+
 bool plan_can_run_nothing(const Plan *plan) {
     FOR_EACH (const Workload, workload, plan->workloads)
         if (!workload->recipe || !workload->lacks)

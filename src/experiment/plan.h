@@ -22,6 +22,7 @@ typedef struct {
     const char *system; // NULL names the machine after its CPU
     // Whether to split the cost by mechanism. The configs are then `off` and the one to split.
     bool attributes;
+    bool holds_warnings_back; // until after the report
     json_t *keep; // the attack paths to keep protected; may be NULL
 
     json_t *options;
@@ -40,6 +41,8 @@ bool plan_set_configs(Plan *plan, char *const *arguments, GError **error);
 
 // Finds what each workload lacks, once the option `on` is settled.
 bool plan_assess(Plan *plan, GError **error);
+// Whether it is the suite `quick`, with its length left to us.
+bool plan_is_first_run(const Plan *plan);
 bool plan_can_run_nothing(const Plan *plan);
 // For one trial of each recipe under each config, by their own rough word.
 double plan_seconds_a_round(const Plan *plan);

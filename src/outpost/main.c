@@ -4,6 +4,7 @@
 //   mitibench-outpost resume --after-boot  is run by the unit of a run by reboots
 #include "base/lines.h"
 #include "base/process.h"
+#include "estimate/estimator.h"
 #include "experiment/departure.h"
 #include "experiment/notice.h"
 #include "machine/cpu.h"
@@ -51,6 +52,16 @@ static void stop_on_hang_up(void) {
 static json_t *status(void) {
     g_autoptr(Sysroot) sysroot = sysroot_live();
     return json_pack("{so so}", "cpu", cpu_describe(sysroot), "state", state_here());
+}
+
+static json_t *estimate(const json_t *order, GError **error) {
+    g_autoptr(EstimateRequest) request =
+        codec_decode(&estimate_request_codec, json_object_get(order, "request"), error);
+    g_autoptr(GPtrArray) estimates =
+        request ? estimate_here(request, &(LocalSettings){.keeps_input = true}, error) : NULL;
+    return estimates ? json_pack("{so}", "estimates",
+                                 codec_encode_list(&cost_estimate_codec, estimates))
+                     : NULL;
 }
 
 static json_t *survey(const json_t *order, GError **error) {
@@ -117,6 +128,8 @@ static json_t *obey(const json_t *order, GError **error) {
     const char *op = json_text_at(order, "op");
     if (text_is(op, "status"))
         return status();
+    if (text_is(op, "estimate"))
+        return estimate(order, error);
     if (text_is(op, "survey"))
         return survey(order, error);
     if (text_is(json_text_at(json_object_get(order, "options"), "on"), "reboot"))

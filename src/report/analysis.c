@@ -17,6 +17,7 @@ enum { MOST_SYSTEMS_IN_FULL = 12 };
 void analysis_free(Analysis *analysis) {
     g_clear_pointer(&analysis->cohorts, g_ptr_array_unref);
     g_ptr_array_unref(analysis->tests);
+    g_ptr_array_unref(analysis->estimates);
     g_ptr_array_unref(analysis->comparisons);
     g_clear_pointer(&analysis->attributions, g_ptr_array_unref);
     if (analysis->result != analysis->whole)
@@ -123,6 +124,9 @@ static bool check_systems(const Result *result, GStrv wanted, GError **error) {
     FOR_EACH (const Run, run, wanted && *wanted ? result->runs : NULL)
         if (!g_ptr_array_find(names, run->system, NULL))
             g_ptr_array_add(names, (char *)run->system);
+    FOR_EACH (const CostEstimate, estimate, wanted && *wanted ? result->estimates : NULL)
+        if (!g_ptr_array_find_with_equal_func(names, estimate->system, g_str_equal, NULL))
+            g_ptr_array_add(names, estimate->system);
     for (; wanted && *wanted; wanted++)
         if (!g_ptr_array_find_with_equal_func(names, *wanted, g_str_equal, NULL)) {
             g_autofree char *some = text_name_some(names, 8);
@@ -152,6 +156,7 @@ Analysis *analysis_new(const Result *whole, const AnalysisOptions *options, GErr
         .options = *options,
         .title = text_or(result->title, "Mitigation costs"),
         .tests = g_ptr_array_new(),
+        .estimates = g_ptr_array_new(),
         .comparisons = list_owning(comparison_free),
         .baselines = g_new0(const Run *, runs),
         .comparison_of = g_new0(const Comparison *, runs),

@@ -24,6 +24,7 @@ typedef struct {
     const char *title;
     GPtrArray *tests;       // those shown, in order
     GPtrArray *comparisons; // every run that is not its system's baseline
+    GPtrArray *estimates;   // those shown
     GPtrArray *attributions;
     GPtrArray *cohorts;
     bool is_brief; // a fleet too large to show run by run
@@ -40,6 +41,10 @@ typedef struct {
 Analysis *analysis_new(const Result *whole, const AnalysisOptions *options, GError **error);
 void analysis_free(Analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
+
+static inline bool analysis_has_only_estimates(const Analysis *analysis) {
+    return analysis->estimates->len > 0 && analysis->tests->len == 0;
+}
 
 const Score *analysis_score(const Analysis *analysis, const Test *test, const Run *run);
 

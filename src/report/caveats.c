@@ -232,6 +232,10 @@ static void shorten(Analysis *analysis) {
 void caveats_find(Analysis *analysis) {
     const Result *result = analysis->result;
     warn_all(analysis->warnings, result->warnings);
+    FOR_EACH (const CostEstimate, estimate, analysis->estimates)
+        FOR_EACH (const char, warning, estimate->warnings)
+            warn(analysis->warnings, "estimate", "%s on %s: %s", estimate->test, estimate->system,
+                 warning);
     FOR_EACH (const Invocation, invocation, result->invocations)
         check_invocation(analysis, invocation);
     FOR_EACH (const Run, run, result->runs) {

@@ -1,9 +1,13 @@
-// An estimate in words, from its JSON.
+// Estimates for a terminal, and for Prometheus.
 #pragma once
 
-#include "base/json.h"
+#include "report/estimate_view.h"
 #include "report/table.h"
 
-void estimate_append(const json_t *estimate, const Terminal *terminal, GString *out);
-// A table of what sequences_prices gives for each mechanism.
-void estimate_append_prices(const json_t *each, const Terminal *terminal, GString *out);
+// All but the answer and the warnings.
+void terminal_append_estimate_details(const EstimateView *view, const Terminal *terminal,
+ GString *out);
+// The lists are of CostEstimate.
+void terminal_append_estimates(const GPtrArray *estimates, const Terminal *terminal, GString *out);
+// In the text format that the node exporter collects from files.
+void prometheus_append_estimates(const GPtrArray *estimates, GString *out);

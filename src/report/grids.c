@@ -11,7 +11,7 @@
 
 enum { MOST_PAIRS = 60, MOST_GROUP_ROWS = 2000 };
 
-static Grid *grid_new(const char *title, const char *note, guint labels, const char *headings) {
+Grid *grid_new(const char *title, const char *note, guint labels, const char *headings) {
     Grid *grid = g_new(Grid, 1);
     g_auto(GStrv) names = g_strsplit(headings, "|", -1);
     *grid = (Grid){title, note, g_strv_length(names), labels, list_owning(g_free)};
@@ -25,11 +25,11 @@ void grid_free(Grid *grid) {
     g_free(grid);
 }
 
-static void put(Grid *grid, const char *text) {
+void grid_put(Grid *grid, const char *text) {
     g_ptr_array_add(grid->cells, g_strdup(text_or(text, "")));
 }
 
-static void keep(GPtrArray *grids, Grid *grid) {
+void grids_keep(GPtrArray *grids, Grid *grid) {
     if (grid_rows(grid) > 1)
         g_ptr_array_add(grids, grid);
     else
@@ -84,13 +84,13 @@ static Grid *side_by_side(const Analysis *analysis, const char *title,
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach (keys, key, value) {
-        put(grid, key);
+        grid_put(grid, key);
         for (guint i = 0; i < runs->len; i++) {
             const json_t *cell = json_object_get(json_array_get(columns, i), key);
             if (cell && !json_is_string(cell))
                 g_ptr_array_add(grid->cells, json_to_line(cell));
             else
-                put(grid, json_string_value(cell));
+                grid_put(grid, json_string_value(cell));
         }
     }
     return grid;
@@ -100,9 +100,9 @@ GPtrArray *grids_of_runs(const Analysis *analysis) {
     GPtrArray *grids = list_owning(grid_free);
     if (analysis->is_brief)
         return grids;
-    keep(grids, side_by_side(analysis, "Mitigation state", state_texts));
-    keep(grids, side_by_side(analysis, "Systems", system_texts));
-    keep(grids, side_by_side(analysis, "Details", detail_texts));
+    grids_keep(grids, side_by_side(analysis, "Mitigation state", state_texts));
+    grids_keep(grids, side_by_side(analysis, "Systems", system_texts));
+    grids_keep(grids, side_by_side(analysis, "Details", detail_texts));
     return grids;
 }
 
@@ -134,10 +134,10 @@ static Grid *means_grid(const Analysis *analysis, const json_t *means, bool geom
                                                json_text_at(mean, "unit"), NULL));
         put_run(grid, analysis, mean);
         put_count(grid, mean, "tests");
-        put(grid, value_label(json_number_at(mean, "mean")).text);
+        grid_put(grid, value_label(json_number_at(mean, "mean")).text);
         double cost = json_number_at(mean, "cost");
         if (geometric)
-            put(grid, isnan(cost) ? "" : percent_label(cost).text);
+            grid_put(grid, isnan(cost) ? "" : percent_label(cost).text);
     }
     if (json_array_size(means) >= MOST_GROUP_ROWS)
         grid->note = "The first groups only. The JSON report has them all.";
@@ -172,7 +172,7 @@ static Grid *pairs_grid(const Analysis *analysis) {
         const json_t *pair = json_array_get(pairs, i);
         put_run(grid, analysis, json_object_get(pair, "ahead"));
         put_run(grid, analysis, json_object_get(pair, "behind"));
-        put(grid, percent_label(json_number_at(pair, "extra_time")).text + 1);
+        grid_put(grid, percent_label(json_number_at(pair, "extra_time")).text + 1);
         put_count(grid, pair, "tests");
     }
     return grid;
@@ -182,10 +182,10 @@ static Grid *cohorts_grid(const Analysis *analysis) {
     Grid *grid = grid_new("Cost by CPU model", "The mean's interval has the machine as its unit.",
                           2, "CPU|Config|Machines|Mean|95% interval");
     FOR_EACH (const Cohort, cohort, analysis->cohorts) {
-        put(grid, cohort->cpu);
-        put(grid, cohort->config);
-        put(grid, exact_label(cohort->members->len).text);
-        put(grid, percent_label(cohort->mean.cost).text);
+        grid_put(grid, cohort->cpu);
+        grid_put(grid, cohort->config);
+        grid_put(grid, exact_label(cohort->members->len).text);
+        grid_put(grid, percent_label(cohort->mean.cost).text);
         g_ptr_array_add(grid->cells, interval_label(&(Cost){.estimate = cohort->mean}));
     }
     return grid;
@@ -201,24 +201,24 @@ static Grid *machines_grid(const Analysis *analysis) {
                 g_strconcat(member->run->system,
                             g_ptr_array_find(cohort->outliers, member, NULL) ? " (outlier)" : "",
                             NULL));
-            put(grid, member->run->config);
-            put(grid, percent_label(cost->estimate.cost).text);
+            grid_put(grid, member->run->config);
+            grid_put(grid, percent_label(cost->estimate.cost).text);
             g_ptr_array_add(grid->cells, interval_label(cost));
-            put(grid, verdict_name(cost->verdict));
+            grid_put(grid, verdict_name(cost->verdict));
         }
     return grid;
 }
 
 GPtrArray *grids_of_summaries(const Analysis *analysis, bool by_group) {
     GPtrArray *grids = list_owning(grid_free);
-    keep(grids, cohorts_grid(analysis));
-    keep(grids, machines_grid(analysis));
+    grids_keep(grids, cohorts_grid(analysis));
+    grids_keep(grids, machines_grid(analysis));
     if (analysis->is_brief)
         return grids;
     g_autoptr(json_t) means = summary_means(analysis, by_group ? MOST_GROUP_ROWS : 0);
-    keep(grids, means_grid(analysis, means, true));
-    keep(grids, means_grid(analysis, means, false));
-    keep(grids, places_grid(analysis));
-    keep(grids, pairs_grid(analysis));
+    grids_keep(grids, means_grid(analysis, means, true));
+    grids_keep(grids, means_grid(analysis, means, false));
+    grids_keep(grids, places_grid(analysis));
+    grids_keep(grids, pairs_grid(analysis));
     return grids;
 }

@@ -11,6 +11,11 @@ typedef struct {
     GPtrArray *cells; // row by row, the headings first
 } Grid;
 
+// `headings` are parted by '|'.
+Grid *grid_new(const char *title, const char *note, guint labels, const char *headings);
+void grid_put(Grid *grid, const char *text);
+// Adds it to the list, or frees it if it has only headings.
+void grids_keep(GPtrArray *grids, Grid *grid);
 void grid_free(Grid *grid);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grid, grid_free)
 

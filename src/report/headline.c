@@ -119,6 +119,11 @@ char *headline_of(const Analysis *analysis, const Comparison *comparison) {
 char *headline_without_comparison(const Analysis *analysis) {
     if (analysis->tests->len == 0)
         return g_strdup("Nothing has been measured yet.");
+    FOR_EACH (const Test, test, analysis->tests)
+        if (test->derived && g_str_has_suffix(test->asked_id, ":returns"))
+            return g_strdup("These are exact counts of the kernel's work. To price them on a real "
+                            "CPU, give this result to 'mitibench estimate --counts', with the same "
+                            "command or workloads.");
     return g_strdup(
         "There is no cost to give: each system ran one config, and the kernel's mitigations were "
         "not varied. Run another config into the same file to compare.");
@@ -158,6 +163,8 @@ char *headline_differences(const Comparison *comparison) {
 }
 
 char *headline_baselines(const Analysis *analysis) {
+    if (analysis_has_only_estimates(analysis))
+        return NULL;
     g_autoptr(GString) list = g_string_new("");
     const char *shared = NULL;
     FOR_EACH (const Run, run, analysis->result->runs)

@@ -1,6 +1,7 @@
 // The report for a bug tracker or a wiki, in GitHub's Markdown.
 #include "base/list.h"
 #include "report/chart/chart.h"
+#include "report/estimate_view.h"
 #include "report/grids.h"
 #include "report/headline.h"
 #include "report/overview.h"
@@ -91,6 +92,18 @@ static void append_chart(GString *out, const Chart *chart) {
         append_block(out, "Note: ", footnote);
 }
 
+static void append_estimates(GString *out, const Analysis *analysis) {
+    g_autoptr(GPtrArray) views = estimate_views(analysis->estimates);
+    FOR_EACH (const EstimateView, view, views) {
+        append_block(out, "", views->len > 1 ? view->answer : NULL);
+        FOR_EACH (const Grid, grid, view->grids)
+            append_grid(out, grid, false);
+        append_block(out, "", view->basis);
+        FOR_EACH (const char, spot, view->cannot_see)
+            append_block(out, "The estimate cannot see: ", spot);
+    }
+}
+
 bool render_markdown(const Analysis *analysis, const Terminal *terminal, GString *out,
                      GError **error) {
     (void)terminal, (void)error;
@@ -105,6 +118,9 @@ bool render_markdown(const Analysis *analysis, const Terminal *terminal, GString
     g_autoptr(GPtrArray) warnings = overview_warnings(analysis);
     FOR_EACH (const char, warning, warnings)
         append_block(out, "> ", warning);
+    append_estimates(out, analysis);
+    if (analysis_has_only_estimates(analysis))
+        return true;
     FOR_EACH (const Attribution, attribution, analysis->attributions) {
         g_autoptr(Chart) shares = chart_of_shares(analysis, attribution);
         append_chart(out, shares);

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "report/blame.h"
+#include "report/estimate_view.h"
 #include "report/fleet.h"
 #include "report/headline.h"
 
@@ -12,6 +13,11 @@ const char overview_method[] =
     "adjustment, negligible when its interval lies within 1% of zero, and otherwise inconclusive. "
     "Unreplicated means one boot or block of trials a side: its interval shows only the spread "
     "inside that block, and a repeat may well fall outside it.";
+
+const char overview_estimate_method[] =
+    "Nothing was switched or measured. An estimate is how often the kernel meets each mechanism, "
+    "times that mechanism's price on this CPU. Its range is no confidence interval: it held the "
+    "true cost in at least four of five checked cases.";
 
 GPtrArray *overview_of_fleet(const Analysis *analysis) {
     GPtrArray *paragraphs = list_owning(g_free);
@@ -29,8 +35,12 @@ GPtrArray *overview_of_fleet(const Analysis *analysis) {
 }
 
 GPtrArray *overview_answer(const Analysis *analysis, bool with_differences) {
-    GPtrArray *paragraphs = overview_of_fleet(analysis);
-    if (analysis->is_brief)
+    GPtrArray *paragraphs = list_owning(g_free);
+    g_autoptr(GPtrArray) views = estimate_views(analysis->estimates);
+    FOR_EACH (EstimateView, view, views)
+        g_ptr_array_add(paragraphs, g_steal_pointer(&view->answer));
+    g_ptr_array_extend_and_steal(paragraphs, overview_of_fleet(analysis));
+    if (analysis->is_brief || analysis_has_only_estimates(analysis))
         return paragraphs;
     if (analysis->comparisons->len == 0)
         g_ptr_array_add(paragraphs, headline_without_comparison(analysis));

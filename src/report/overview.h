@@ -10,4 +10,4 @@ GPtrArray *overview_answer(const Analysis *analysis, bool with_differences);
 // "Warning (code): text"
 GPtrArray *overview_warnings(const Analysis *analysis);
 
-extern const char overview_method[];
+extern const char overview_method[], overview_estimate_method[];

@@ -4,13 +4,13 @@ const Format formats[] = {
     {.name = "terminal", .render = render_terminal},
     {"text", ".txt", .holds_warnings = true, .render = render_text},
     {"markdown", ".md", .holds_warnings = true, .render = render_markdown},
-    {"csv", ".csv", .render = render_csv},
+    {"csv", ".csv", .samples_only = true, .render = render_csv},
     {"json", ".json", .holds_warnings = true, .render = render_json},
     {"html", ".html", .holds_warnings = true, .render = render_html},
     {"svg", ".svg", .holds_warnings = true, .render = render_svg},
     {"png", ".png", .holds_warnings = true, .binary = true, .render = render_png},
     {"pdf", ".pdf", .holds_warnings = true, .binary = true, .render = render_pdf},
-    {"openbenchmarking", ".xml", .render = render_openbenchmarking},
+    {"openbenchmarking", ".xml", .samples_only = true, .render = render_openbenchmarking},
     {0},
 };
 

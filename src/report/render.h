@@ -1,7 +1,7 @@
 // The report formats.
 #pragma once
 
-#include "report/analysis.h"
+#include "report/grids.h"
 #include "report/table.h"
 
 typedef bool Renderer(const Analysis *analysis, const Terminal *terminal, GString *out,
@@ -13,6 +13,7 @@ typedef struct {
     // Where the report cannot hold its warnings, they go to standard error.
     bool holds_warnings;
     bool binary;
+    bool samples_only; // it has no place for estimates
     Renderer *render;
 } Format;
 
@@ -24,6 +25,10 @@ const Format *format_by_ending(const char *path);
 Renderer render_terminal, render_text, render_markdown, render_csv, render_json, render_html,
     render_svg, render_png, render_pdf, render_openbenchmarking;
 
+// The terminal's report without the estimates.
+Renderer render_measurements;
+
+void terminal_append_grid(const Grid *grid, const Terminal *terminal, GString *out);
 // The part of the terminal's report that the plain text shares.
 void terminal_append_shares(const Analysis *analysis, const Terminal *terminal, GString *out);
 

@@ -25,11 +25,35 @@ static bool mentions_any(const Test *test, GStrv words) {
     return false;
 }
 
+// Filters take an estimate for a test with no samples.
+static Test as_test(const CostEstimate *estimate) {
+    return (Test){.id = estimate->test, .title = estimate->subject};
+}
+
+static bool is_asked_for(const AnalysisOptions *options, const Test *test) {
+    return (!options->only || !*options->only || mentions_any(test, options->only)) &&
+           !mentions_any(test, options->skip);
+}
+
+static void select_estimates(Analysis *analysis) {
+    const char *const *systems = (const char *const *)analysis->options.systems;
+    FOR_EACH (CostEstimate, estimate, analysis->result->estimates) {
+        Test test = as_test(estimate);
+        if (is_asked_for(&analysis->options, &test) &&
+            (!systems || !*systems || g_strv_contains(systems, estimate->system)))
+            g_ptr_array_add(analysis->estimates, estimate);
+    }
+}
+
 static bool check_words(const Result *result, const char *option, GStrv words, GError **error) {
     for (; words && *words; words++) {
         bool found = false;
         FOR_EACH (const Test, test, result->tests)
             found = found || mentions(test, *words);
+        FOR_EACH (const CostEstimate, estimate, result->estimates) {
+            Test test = as_test(estimate);
+            found = found || mentions(&test, *words);
+        }
         if (!found)
             return refuse(error, "--%s: no test's id, title or case contains '%s'. Check the word.",
                           option, *words);
@@ -63,10 +87,10 @@ bool selection_filter(Analysis *analysis, GError **error) {
     if (!check_words(result, "only", options->only, error) ||
         !check_words(result, "skip", options->skip, error))
         return false;
+    select_estimates(analysis);
     g_autoptr(GPtrArray) hidden = g_ptr_array_new();
     FOR_EACH (Test, test, result->tests) {
-        bool shown = (!options->only || !*options->only || mentions_any(test, options->only)) &&
-                     !mentions_any(test, options->skip) &&
+        bool shown = is_asked_for(options, test) &&
                      !(options->hide_noisy && is_noisy(analysis, test)) &&
                      !(options->hide_incomplete && is_incomplete(analysis, test));
         g_ptr_array_add(shown ? analysis->tests : hidden, shown ? (void *)test : (void *)test->id);
@@ -77,7 +101,7 @@ bool selection_filter(Analysis *analysis, GError **error) {
     warn(analysis->warnings, "left-out",
          "%u of %u tests were filtered out of this report and its means: %s.", hidden->len,
          result->tests->len, names);
-    return analysis->tests->len > 0 ||
+    return analysis->tests->len > 0 || analysis->estimates->len > 0 ||
            refuse(error, "no test is left to report. Loosen --only, --skip or --hide-*.");
 }
 

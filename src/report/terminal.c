@@ -3,6 +3,7 @@
 #include "machine/state.h"
 #include "report/blame.h"
 #include "report/chart/chart.h"
+#include "report/estimate.h"
 #include "report/grids.h"
 #include "report/headline.h"
 #include "report/labels.h"
@@ -185,7 +186,7 @@ static void append_failures(const Analysis *analysis, const Run *run, const Term
     }
 }
 
-static void append_grid(const Grid *grid, const Terminal *terminal, GString *out) {
+void terminal_append_grid(const Grid *grid, const Terminal *terminal, GString *out) {
     Table *table = table_new(terminal);
     for (guint i = 0; i < grid->cells->len; i++) {
         g_autofree char *heading = g_ascii_strup(grid->cells->pdata[i], -1);
@@ -233,7 +234,7 @@ void terminal_append_shares(const Analysis *analysis, const Terminal *terminal, 
 static void append_every_run(const Analysis *analysis, const Terminal *terminal, GString *out) {
     if (analysis->comparisons->len == 0) {
         g_autofree char *sentence = headline_without_comparison(analysis);
-        text_wrap(out, sentence, 0, terminal->width);
+        text_wrap(g_string_append(out, out->len > 0 ? "\n" : ""), sentence, 0, terminal->width);
     }
     FOR_EACH (const Comparison, comparison, analysis->comparisons) {
         g_autofree char *sentence = headline_of(analysis, comparison);
@@ -259,7 +260,7 @@ static void append_every_run(const Analysis *analysis, const Terminal *terminal,
             out, "↑ Higher is better. A positive cost is always extra time for the same work.\n");
 }
 
-bool render_terminal(const Analysis *analysis, const Terminal *terminal, GString *out,
+bool render_measurements(const Analysis *analysis, const Terminal *terminal, GString *out,
                      GError **error) {
     (void)error;
     g_autoptr(GPtrArray) fleet = overview_of_fleet(analysis);
@@ -269,8 +270,15 @@ bool render_terminal(const Analysis *analysis, const Terminal *terminal, GString
         append_every_run(analysis, terminal, out);
     g_autoptr(GPtrArray) summaries = grids_of_summaries(analysis, analysis->options.group_means);
     FOR_EACH (const Grid, grid, summaries)
-        append_grid(grid, terminal, out);
+        terminal_append_grid(grid, terminal, out);
     FOR_EACH (const Run, run, analysis->result->runs)
         append_failures(analysis, run, terminal, out);
     return true;
+}
+
+bool render_terminal(const Analysis *analysis, const Terminal *terminal, GString *out,
+                     GError **error) {
+    terminal_append_estimates(analysis->estimates, terminal, out);
+    return analysis_has_only_estimates(analysis) ||
+           render_measurements(analysis, terminal, out, error);
 }

@@ -2,6 +2,7 @@
 #include "base/digits.h"
 #include "base/list.h"
 #include "formats/numbers.h"
+#include "report/estimate.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/overview.h"
@@ -158,11 +159,14 @@ bool render_text(const Analysis *analysis, const Terminal *terminal, GString *ou
     FOR_EACH (const Test, test, analysis->tests)
         append_test(&page, test);
     g_autofree char *baselines = headline_baselines(analysis);
-    text_wrap(out, baselines, 0, page.width);
+    text_wrap(out, text_or(baselines, ""), 0, page.width);
     if (result->notes)
         text_wrap(g_string_append_c(out, '\n'), result->notes, 0, page.width);
     append_paragraphs(&page, overview_answer(analysis, true));
     terminal_append_shares(analysis, terminal, out);
+    g_autoptr(GPtrArray) views = estimate_views(analysis->estimates);
+    FOR_EACH (const EstimateView, view, views)
+        terminal_append_estimate_details(view, terminal, out);
     append_paragraphs(&page, overview_warnings(analysis));
     return true;
 }

@@ -85,9 +85,23 @@ bool result_remove_run(Result *result, const char *name, GError **error) {
 }
 
 bool result_remove_test(Result *result, const char *name, GError **error) {
-    g_autoptr(GPtrArray) tests = find_tests(result, name, error);
+    guint estimates = result->estimates->len;
+    for (guint i = estimates; i-- > 0;)
+        if (text_is(((const CostEstimate *)result->estimates->pdata[i])->test, name))
+            g_ptr_array_remove_index(result->estimates, i);
+    bool had_estimate = result->estimates->len < estimates;
+    g_autoptr(GPtrArray) tests = find_tests(result, name, had_estimate ? NULL : error);
     drop_tests(result, tests);
-    return tests != NULL;
+    return tests || had_estimate;
+}
+
+// Returns whether the text had that name.
+static bool rename_text(char **text, const char *name, const char *new_name) {
+    if (!text_is(*text, name))
+        return false;
+    g_free(*text);
+    *text = g_utf8_make_valid(new_name, -1);
+    return true;
 }
 
 static bool name_run(Result *result, Run *run, const char *system, const char *config,
@@ -115,17 +129,23 @@ bool result_rename_run(Result *result, const char *name, const char *config, GEr
 }
 
 bool result_rename_system(Result *result, const char *name, const char *system, GError **error) {
-    g_autoptr(GPtrArray) runs = find_runs(result, name, true, error);
+    bool had_estimate = false;
+    FOR_EACH (CostEstimate, estimate, result->estimates)
+        had_estimate |= rename_text(&estimate->system, name, system);
+    g_autoptr(GPtrArray) runs = find_runs(result, name, true, had_estimate ? NULL : error);
     FOR_EACH (Run, run, runs)
         if (!name_run(result, run, system, run->config, error))
             return false;
-    return runs != NULL;
+    return runs || had_estimate;
 }
 
 bool result_rename_test(Result *result, const char *name, const char *id, GError **error) {
-    g_autoptr(GPtrArray) tests = find_tests(result, name, error);
+    bool had_estimate = false;
+    FOR_EACH (CostEstimate, estimate, result->estimates)
+        had_estimate |= rename_text(&estimate->test, name, id);
+    g_autoptr(GPtrArray) tests = find_tests(result, name, had_estimate ? NULL : error);
     if (!tests)
-        return false;
+        return had_estimate;
     Test *test = tests->pdata[0];
     if (tests->len > 1)
         return refuse(error, "%u tests have the title '%s'. Name one by its id, such as %s.",

@@ -37,6 +37,8 @@ static bool read_about(Result *result, sqlite3_stmt *row) {
         json_object_update(result->source, value);
     else if (text_is(text_in(row, 0), "warnings"))
         warn_all(result->warnings, value);
+    else if (text_is(text_in(row, 0), "estimates"))
+        return cost_estimates_decode(value, result->estimates, NULL);
     return true;
 }
 

@@ -143,6 +143,7 @@ void result_merge(Result *into, const Result *from) {
         into->baseline = result_text(into, from->baseline);
     json_object_update_missing(into->source, from->source);
     warn_all(into->warnings, from->warnings);
+    cost_estimates_merge(into->estimates, from->estimates);
 
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     FOR_EACH (const Run, run, from->runs)

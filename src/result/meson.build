@@ -1,4 +1,5 @@
 core_sources += files(
+  'cost_estimate.c',
   'database.c',
   'edit.c',
   'fold.c',

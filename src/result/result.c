@@ -62,6 +62,7 @@ Result *result_new(void) {
         .tests = list_owning(test_free),
         .origins = list_owning(origin_free),
         .invocations = list_owning(invocation_free),
+        .estimates = list_owning(cost_estimate_free),
         .texts = g_string_chunk_new(4096),
         .tests_by_asked_id = new_index(),
         .origins_by_boot = new_index(),
@@ -77,6 +78,7 @@ void result_free(Result *result) {
     g_ptr_array_unref(result->tests);
     g_ptr_array_unref(result->origins);
     g_ptr_array_unref(result->invocations);
+    g_ptr_array_unref(result->estimates);
     g_string_chunk_free(result->texts);
     g_hash_table_unref(result->tests_by_asked_id);
     g_hash_table_unref(result->origins_by_boot);

@@ -6,6 +6,7 @@
 #include "base/outcome.h"
 #include "base/role.h"
 #include "base/units.h"
+#include "result/cost_estimate.h"
 
 enum { NO_ROUND = -1, MAX_RUNS = 10000, MAX_TESTS = 100000, MAX_TESTS_TIMES_RUNS = 4000000 };
 // Tests under one id, and stated blocks in one series. Both lists are searched from their start.
@@ -112,6 +113,7 @@ typedef struct {
     GPtrArray *tests;
     GPtrArray *origins;
     GPtrArray *invocations;
+    GPtrArray *estimates; // of CostEstimate
 
     GStringChunk *texts;
     GHashTable *tests_by_asked_id; // each a list

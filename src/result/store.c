@@ -145,12 +145,14 @@ static void store_progress(Store *store, const Invocation *invocation) {
               invocation->warnings);
 }
 
-static void store_about(Store *store) {
+void store_about(Store *store) {
     write_row(store, ABOUT, "tt", "title", store->result->title);
     write_row(store, ABOUT, "tt", "baseline", store->result->baseline);
     write_row(store, ABOUT, "tt", "notes", store->result->notes);
     write_row(store, ABOUT, "tj", "source", store->result->source);
     write_row(store, ABOUT, "tj", "warnings", store->result->warnings);
+    g_autoptr(json_t) estimates = codec_encode_list(&cost_estimate_codec, store->result->estimates);
+    write_row(store, ABOUT, "tj", "estimates", estimates);
 }
 
 void store_invocation(Store *store, const Invocation *invocation) {

@@ -18,6 +18,7 @@ Result *store_result(const Store *store);
 Ledger *store_ledger(Store *store);
 
 // As part of the next commit, which reports any error.
+void store_about(Store *store); // the title, the notes and the estimates
 void store_invocation(Store *store, const Invocation *invocation);
 bool store_commit(Store *store, GError **error);
 

@@ -13,7 +13,7 @@ Result *result_view(const Result *result, bool (*keeps)(const Run *run, const vo
     FOR_EACH (Run, run, result->runs)
         if (keeps(run, context))
             g_ptr_array_add(kept, run);
-    if (kept->len == result->runs->len || kept->len == 0)
+    if (kept->len == result->runs->len || (kept->len == 0 && result->estimates->len == 0))
         return NULL;
     Result *view = g_memdup2(result, sizeof *result);
     view->runs = list_owning(g_free);

@@ -29,6 +29,11 @@ static char *image_of_release(const char *root, const char *release) {
     return NULL;
 }
 
+bool kernel_is_installed(const char *release) {
+    g_autofree char *image = image_of_release("", release);
+    return image != NULL;
+}
+
 static bool find_in_package(Kernel *kernel, const char *root, GError **error) {
     static const char *const folders[] = {"usr/lib/modules", "lib/modules"};
     for (size_t i = 0; !kernel->image && i < G_N_ELEMENTS(folders); i++) {

@@ -14,3 +14,5 @@ typedef struct {
 Kernel *kernel_find(const char *name, const char *folder, GError **error);
 void kernel_free(Kernel *kernel);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_free)
+
+bool kernel_is_installed(const char *release);

@@ -1,4 +1,5 @@
 core_sources += files(
+  'advice.c',
   'cmdline.c',
   'config.c',
   'expectation.c',

@@ -41,6 +41,7 @@ Chart *chart_of_overall(const Analysis *analysis);
 // Every cost, largest first.
 Chart *chart_of_costs(const Analysis *analysis);
 Chart *chart_of_test(const Analysis *analysis, guint position);
+Chart *chart_of_estimates(const Analysis *analysis);
 Chart *chart_of_geomeans(const Analysis *analysis);
 // For each test a stacked bar of its cost, and then each share by itself.
 Chart *chart_of_shares(const Analysis *analysis, const Attribution *attribution);

@@ -2,6 +2,7 @@
 #include "base/digits.h"
 #include "base/list.h"
 #include "build_config.h"
+#include "report/estimate_view.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/page/markup.h"
@@ -106,6 +107,22 @@ static void append_script(GString *out, const Analysis *analysis) {
     g_string_append_printf(out, "</script>\n<script>\n%s</script>\n</html>\n", script);
 }
 
+static void append_estimates(GString *out, const Analysis *analysis) {
+    if (analysis->estimates->len == 0)
+        return;
+    append_chart_section(out, "estimates", chart_of_estimates(analysis), COSTS_UNFOLDED);
+    g_autoptr(GPtrArray) views = estimate_views(analysis->estimates);
+    FOR_EACH (const EstimateView, view, views) {
+        markup_element(out, "<p class=answer>", views->len > 1 ? view->answer : NULL, "</p>");
+        FOR_EACH (const Grid, grid, view->grids)
+            markup_grid(out, grid, false);
+        markup_element(out, "<p>", view->basis, " The estimate cannot see:</p><ul>");
+        FOR_EACH (const char, spot, view->cannot_see)
+            markup_element(out, "<li>", spot, "");
+        g_string_append(out, "</ul>\n");
+    }
+}
+
 static void append_every_run(GString *out, const Analysis *analysis) {
     g_string_append(out, controls);
     for (guint i = 0; i < analysis->attributions->len; i++) {
@@ -135,14 +152,17 @@ bool render_html(const Analysis *analysis, const Terminal *terminal, GString *ou
     markup_element(out, "<p class=notes>", analysis->result->notes, "</p>");
     markup_heat_map(g_string_append(out, "<div id=heat>"), analysis);
     g_string_append(out, "</div>");
-    if (!analysis->is_brief)
+    append_estimates(out, analysis);
+    bool only_estimates = analysis_has_only_estimates(analysis);
+    bool in_full = !analysis->is_brief && !only_estimates;
+    if (in_full)
         append_every_run(out, analysis);
     markup_summaries(g_string_append(out, "<div id=summaries>"), analysis);
-    markup_element(out, "</div><section><h2>Method and warnings</h2><p>", overview_method, "</p>");
+    markup_element(out, "</div><section><h2>Method and warnings</h2><p>", only_estimates ? overview_estimate_method : overview_method, "</p>");
     markup_warnings(g_string_append(out, "<div id=warnings>"), analysis);
     g_string_append(out,
                     "</div></section><footer>mitibench " MITIBENCH_VERSION "</footer></main>\n");
-    if (!analysis->is_brief)
+    if (in_full)
         append_script(out, analysis);
     return true;
 }

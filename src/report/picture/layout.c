@@ -227,6 +227,7 @@ json_t *layout_report(const Analysis *analysis, double page_height, bool one_pag
     Pen pen = {.pages = json_array(), .page_height = page_height, .one_page = one_page};
     begin_page(&pen);
     draw_opening(&pen, analysis);
+    draw_chart(&pen, chart_of_estimates(analysis));
     FOR_EACH (const Attribution, attribution, analysis->attributions)
         draw_chart(&pen, chart_of_shares(analysis, attribution));
     draw_chart(&pen, chart_of_overall(analysis));

@@ -7,6 +7,7 @@
 #include "machine/cpu.h"
 #include "machine/facts.h"
 #include "machine/state.h"
+#include "switch/advice.h"
 #include "switch/cmdline.h"
 #include "switch/expectation.h"
 #include "switch/guest/qemu.h"
@@ -171,7 +172,7 @@ static bool prepare(GuestSite *self, const json_t *options, const GPtrArray *con
                     bool needs_files, GError **error) {
     if (!HAS_STATIC_LIBRARIES)
         return refuse(error, "guests need a mitibench that was built with static GLib, Jansson and "
-                             "GSL. Build it again with those, or use --on reboot.");
+                             "GSL. Build it again with those. %s", advice_without_guests());
     self->shape = shape_new(options, error);
     if (!self->shape)
         return false;

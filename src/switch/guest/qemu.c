@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "machine/cpu.h"
+#include "switch/advice.h"
 #include "switch/cmdline.h"
 #include "switch/guest/virtiofs.h"
 
@@ -184,8 +185,8 @@ static bool explain_failure(const Guest *guest, bool ended, double waited, doubl
     if (!console && !ended && waited >= silence)
         return refuse(error,
                       "KVM opens, but a guest printed nothing in %s, as often under nested "
-                      "virtualization. Use --on reboot, or --boot-timeout if it is only slow.",
-                      duration_label(waited).text);
+                      "virtualization. If it is only slow, raise --boot-timeout. %s",
+                      duration_label(waited).text, advice_without_guests());
     if (!ended)
         return fail(error, "the guest had not booted after %s (--boot-timeout)",
                     duration_label(waited).text);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "machine/cpu.h"
+#include "switch/advice.h"
 #include "workload/room.h"
 #include "workload/sensor_metrics.h"
 
@@ -129,10 +130,11 @@ static bool check_kvm(GError **error) {
     if (errno == EACCES || errno == EPERM)
         return refuse(error, "this user may not open /dev/kvm. Join the group with 'sudo usermod "
                              "-aG kvm $USER', then log in again.");
+    const char *cause = g_strerror(errno);
     return refuse(error,
                   "there is no KVM here (/dev/kvm: %s). Switch on virtualization in the firmware, "
-                  "or nested virtualization on this machine's host; or use --on reboot.",
-                  g_strerror(errno));
+                  "or nested virtualization on this machine's host. %s",
+                  cause, advice_without_guests());
 }
 
 bool shape_find_qemu(Shape *shape, GError **error) {

@@ -35,16 +35,22 @@ char *journey_boot_id(void) {
     return g_strdup(sysroot_read(sysroot, "/proc/sys/kernel/random/boot_id"));
 }
 
-bool journey_is_possible(GError **error) {
+bool journey_is_possible_for_root(GError **error) {
     if (!g_file_test("/run/systemd/system", G_FILE_TEST_IS_DIR))
         return refuse(
             error,
-            "--on reboot needs systemd, which goes on with the run after each boot. Use --on "
-            "guest; or reboot by hand, and run each config into one file with --on host.");
+            "--on reboot needs systemd, which goes on with the run after each boot. Reboot by "
+            "hand, and run each config into one file with --on host. 'mitibench estimate quick' "
+            "needs no boot.");
     if (program_run(ARGUMENTS("systemd-detect-virt", "--quiet", "--container"), NULL, NULL))
         return refuse(error, "this is a container, which has no kernel of its own to boot. Run "
                              "mitibench on its host.");
-    return geteuid() == 0 || refuse(error, "--on reboot needs root. Run it with sudo.");
+    return true;
+}
+
+bool journey_is_possible(GError **error) {
+    return journey_is_possible_for_root(error) &&
+           (geteuid() == 0 || refuse(error, "--on reboot needs root. Run it with sudo."));
 }
 
 json_t *journey_unit_changes(void) {

@@ -22,6 +22,7 @@ bool journey_save(const json_t *journey, GError **error);
 
 // Whether this user and this machine can make one.
 bool journey_is_possible(GError **error);
+bool journey_is_possible_for_root(GError **error);
 // The changes that install the unit.
 json_t *journey_unit_changes(void);
 bool journey_begin(const char *result, const Loader *loader, int boots, GError **error);

@@ -1,0 +1,29 @@
+// What is to be estimated. It travels to other machines as JSON.
+#pragma once
+
+#include "base/codec.h"
+
+typedef enum {
+    SUBJECT_COMMAND,
+    SUBJECT_BUILT_INS,
+    SUBJECT_PROCESSES,
+    SUBJECT_SERVICE,
+    SUBJECT_CGROUP,
+    SUBJECT_MACHINE,
+} SubjectKind;
+
+typedef struct {
+    SubjectKind kind;
+    // The command's arguments, the workloads' ids, the process ids, or the one name or path.
+    GPtrArray *words;
+    char *test;     // the id to file a command under; NULL takes its program's name
+    char *system;   // NULL names the machine after its CPU
+    double seconds; // to watch what is running for
+    bool count_calls;
+} EstimateRequest;
+
+extern const Codec estimate_request_codec;
+
+EstimateRequest *estimate_request_new(SubjectKind kind);
+void estimate_request_free(EstimateRequest *request);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EstimateRequest, estimate_request_free)

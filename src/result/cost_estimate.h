@@ -1,0 +1,90 @@
+// An estimate of what the mitigations in use cost one subject. It is kept apart from the tests and
+// their samples, so that nothing can take it for a measurement.
+#pragma once
+
+#include "base/codec.h"
+
+// In seconds, or as a fraction.
+typedef struct {
+    double low, likely, high;
+} Range;
+
+typedef enum { EVENT_CALL, EVENT_SWITCH, EVENT_FAULT, EVENT_INTERRUPT, EVENT_KINDS } Event;
+
+// From the weakest to the best.
+typedef enum { BASIS_KERNEL_TIME, BASIS_SAMPLES, BASIS_COUNTS, BASIS_CALIBRATION } Basis;
+extern const char *const basis_names[];
+
+typedef enum { OF_CPU_TIME, OF_WALL_TIME } TimeKind;
+extern const char *const time_kind_names[];
+
+typedef enum { PRICE_UNKNOWN, PRICE_TIMED, PRICE_BOUNDED, PRICE_PUBLISHED } PriceSource;
+
+typedef struct {
+    char *mechanism;
+    char *per; // "return", "kernel entry" and so on
+    PriceSource source;
+    Range seconds;
+    double at_most;      // in seconds, where it is bounded
+    double at_most_cost; // in place of seconds, where only the cost to a whole program is known
+    char *origin;        // what bounds it, or where it was published
+} Price;
+
+typedef struct {
+    char *mechanism;
+    Range cost; // the likeliest costs add up to the estimate's
+} MechanismCost;
+
+typedef struct {
+    char *path; // "network", "copying" and so on
+    double seconds;
+    double share; // of the time in the kernel
+} PathTime;
+
+typedef struct {
+    char *name;
+    Range cost, extra;
+    double cpu_seconds;
+} ServiceCost;
+
+typedef struct {
+    char *invocation; // shared by those that one command made on one machine
+    char *started;
+    char *system, *kernel;
+    char *test;    // an id, such as syscall/null or service/nginx.service
+    char *subject; // the same in words
+    bool emulated;
+
+    Range cost;
+    TimeKind of;
+    Range cpu_cost;
+    Range extra; // in CPU seconds
+    Basis basis;
+    char *counted_on;  // the kernel release that exact counts are from
+    bool counts_were_cut; // to fit in the time that the work took here
+    char *calibration; // the file
+    GPtrArray *mechanisms;
+    GPtrArray *by_mechanism; // of MechanismCost, the dearest first
+    GPtrArray *where;        // of PathTime, the largest first
+    GPtrArray *services;     // of ServiceCost, the dearest first
+
+    double counts[EVENT_KINDS];
+    bool only_reads_and_writes;
+    double watched, user, system_time, counting; // seconds
+    Range event_prices[EVENT_KINDS];
+    Range part_of_other_kernel_time;
+    GPtrArray *prices;
+    GPtrArray *warnings;
+    GPtrArray *cannot_see;
+} CostEstimate;
+
+extern const Codec cost_estimate_codec, price_codec;
+
+void cost_estimate_free(CostEstimate *estimate);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CostEstimate, cost_estimate_free)
+void price_free(Price *price);
+
+// Reads estimates from a file or another machine, and refuses one that lacks what reports need.
+bool cost_estimates_decode(const json_t *array, GPtrArray *estimates, GError **error);
+// Adds copies of those that `into` does not hold yet.
+void cost_estimates_merge(GPtrArray *into, const GPtrArray *from);

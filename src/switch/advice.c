@@ -1,0 +1,13 @@
+#include "switch/advice.h"
+
+#include "base/system.h"
+#include "switch/kernel.h"
+#include "switch/reboot/journey.h"
+
+const char *advice_without_guests(void) {
+    if (journey_is_possible_for_root(NULL) && kernel_is_installed(system_release()))
+        return "If this machine may be rebooted, 'sudo mitibench run --on reboot' measures the "
+"mitigations. "
+               "If not, 'mitibench estimate --system' estimates for what is running.";
+    return "'mitibench estimate --system' estimates the cost for what is running.";
+}

@@ -1,0 +1,5 @@
+// What to try next, chosen among the commands that work on this machine.
+#pragma once
+
+// A sentence for a machine that cannot run guests.
+const char *advice_without_guests(void);
