@@ -26,7 +26,7 @@ static const Option bases[] = {
      "calibration'",
      0, 0},
     {"count-calls", 0, OPTION_FLAG, NULL,
-     "Count every system call. It needs root, and slows each call by about 0.2 µs", 0, 0},
+     "Count every system call. It needs root, and slows each call by about 200 ns", 0, 0},
     {0},
 };
 
@@ -116,13 +116,15 @@ static bool read_subject(const json_t *given, EstimateRequest *request, GError *
 bool estimate_options_read(json_t *given, EstimateOptions *options, GError **error) {
     bool as_json = json_flag_at(given, "json");
     bool as_metrics = json_flag_at(given, "prometheus");
-    *options = (EstimateOptions){
-        .request = estimate_request_new(SUBJECT_COMMAND),
-        .hosts = json_to_arguments(json_object_get(given, "ssh")),
-        .calibration = json_to_bytes(json_object_get(given, "calibration")),
-        .counts = json_to_bytes(json_object_get(given, "counts")),
-        .output = json_to_bytes(json_object_get(given, "output")),
-        .printing = as_json ? PRINT_JSON : as_metrics ? PRINT_PROMETHEUS : PRINT_TEXT};
+    *options =
+        (EstimateOptions){.request = estimate_request_new(SUBJECT_COMMAND),
+                          .hosts = json_to_arguments(json_object_get(given, "ssh")),
+                          .calibration = json_to_bytes(json_object_get(given, "calibration")),
+                          .counts = json_to_bytes(json_object_get(given, "counts")),
+                          .output = json_to_bytes(json_object_get(given, "output")),
+                          .printing = as_json      ? PRINT_JSON
+                                      : as_metrics ? PRINT_PROMETHEUS
+                                                   : PRINT_TEXT};
     EstimateRequest *request = options->request;
     if (!read_subject(given, request, error))
         return false;

@@ -56,7 +56,7 @@ static char *invocation_id(GDateTime *now) {
 }
 
 static int run_into(const char *path, const Plan *plan, Site *site, const Invocation *pattern,
- const GPtrArray *estimates, GError **error) {
+                    const GPtrArray *estimates, GError **error) {
     g_autoptr(Store) store = store_open(path, error);
     if (!store)
         return EXIT_BAD_INPUT;

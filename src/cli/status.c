@@ -221,8 +221,9 @@ const Command status_command = {
     .name = "status",
     .summary = "What protects this machine, and what it is paying for",
     .usage = "[OPTION...]",
-    .description = "Names the mechanisms that are being paid for. For each vulnerability it gives the "
-                   "kernel's text and whether that protects. Then it describes the machine.",
+    .description =
+        "Names the mechanisms that are being paid for. For each vulnerability it gives the "
+        "kernel's text and whether that protects. Then it describes the machine.",
     .groups = (const OptionGroup[]){{"Options", options}, {0}},
     .run = run,
 };

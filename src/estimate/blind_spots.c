@@ -35,6 +35,10 @@ void estimate_state_limits(CostEstimate *estimate, const Observation *observatio
                      "It used only %s of CPU time, which is too little to tell how much of that "
                      "was in the kernel. More work narrows the range.",
                      duration_label(cpu).text);
+    if (observation->missed_short_processes && estimate->basis != BASIS_COUNTS)
+        add_sentence(estimate->warnings,
+                     "It starts many short processes, whose time in the kernel is booked as user "
+                     "time, so the cost may be well above this. Root sees it rightly.");
 
     GPtrArray *unseen = estimate->cannot_see;
     bool calls_matter = cost_paid_on_calls(estimate) > estimate->cost.likely / 10;
@@ -48,7 +52,8 @@ void estimate_state_limits(CostEstimate *estimate, const Observation *observatio
     add_sentence(unseen, "Refills of caches, the TLB and branch predictors after a crossing%s.",
                  estimate->basis == BASIS_CALIBRATION ? ", beyond those of 128 pages" : "");
     FOR_EACH (const Price, price, estimate->prices)
-        if (price_rule_of(price->mechanism)->paid_on == ON_UNCOUNTED || isnan(price->seconds.likely))
+        if (price_rule_of(price->mechanism)->paid_on == ON_UNCOUNTED ||
+            isnan(price->seconds.likely))
             add_sentence(unseen, "%s, which is paid on %s.", price->mechanism,
                          mechanism_find(price->mechanism)->paid_on);
     add_sentence(unseen, "Hardening that is compiled into programs, and SMT that is switched off.");

@@ -114,8 +114,8 @@ static bool refuse_other_machine(const Result *result, const char *cpu, const ch
                   text_or(json_text_at(first->state, "kernel"), "unknown"), cpu, kernel);
 }
 
-bool calibration_prices(const Result *result, const char *cpu, const json_t *state, Calibration *prices,
-                        GError **error) {
+bool calibration_prices(const Result *result, const char *cpu, const json_t *state,
+                        Calibration *prices, GError **error) {
     const char *kernel = json_text_at(state, "kernel");
     g_autoptr(GPtrArray) alike = g_ptr_array_new();
     FOR_EACH (Run, run, result->runs)

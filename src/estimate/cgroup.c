@@ -84,7 +84,8 @@ char *cgroup_of_service(const char *name, GError **error) {
     g_autoptr(GPtrArray) units = list_owning(g_free);
     g_autoptr(GPtrArray) found = folders_of_unit(unit, units);
     if (found->len > 1)
-        return refuse_null(error, "--service: %u cgroups are called %s. Name one, as in --cgroup %s",
+        return refuse_null(error,
+                           "--service: %u cgroups are called %s. Name one, as in --cgroup %s",
                            found->len, unit, (char *)found->pdata[0]);
     // With systemd's word that it is not running, a cgroup of that name is a user's or container's.
     if (found->len == 1 && told)

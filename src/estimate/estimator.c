@@ -70,7 +70,8 @@ static bool prepare(Estimator *estimator, GError **error) {
 
 static CostEstimate *add_estimate(Estimator *estimator, const Observation *observation,
                                   const char *test, const char *subject) {
-    CostEstimate *estimate = forecast(observation, estimator->prices, estimator->local->calibration);
+    CostEstimate *estimate =
+        forecast(observation, estimator->prices, estimator->local->calibration);
     const CostEstimate *machine = estimator->machine;
     estimate->test = g_utf8_make_valid(test, -1);
     estimate->subject = g_utf8_make_valid(subject, -1);
@@ -100,14 +101,19 @@ static bool estimate_command(Estimator *estimator, GError **error) {
     ExactCounts exact = exact_counts_for(
         counted, &(CountedWork){.arguments = line, .kernel = estimator->machine->kernel});
     if (counted && !*exact.kernel)
-        return refuse(error, "--counts: that result holds no counts of %s. Give the very command "
-                             "that was counted.", line);
+        return refuse(error,
+                      "--counts: that result holds no counts of %s. Give the very command "
+                      "that was counted.",
+                      line);
     if (!prepare(estimator, error))
         return false;
     int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    WatchedCommand command = {(const char *const *)words->pdata, NULL,
-                              estimator->local->keeps_input ? nothing : STDIN_FILENO, STDERR_FILENO,
-                              counts_calls(estimator), estimator->symbols};
+    WatchedCommand command = {(const char *const *)words->pdata,
+                              NULL,
+                              estimator->local->keeps_input ? nothing : STDIN_FILENO,
+                              STDERR_FILENO,
+                              counts_calls(estimator),
+                              estimator->symbols};
     Observation observation;
     bool watched = watch_command(&command, &observation, error);
     close(nothing);
@@ -125,7 +131,10 @@ static bool estimate_built_in(Estimator *estimator, const Workload *workload,
     g_autofree char *worker = path_of_worker(false);
     int output = memfd_create("output", MFD_CLOEXEC);
     WatchedCommand command = {ARGUMENTS(worker, workload->id, "--quickest", SECONDS_A_BUILT_IN),
-                              scratch, output, output, counts_calls(estimator),
+                              scratch,
+                              output,
+                              output,
+                              counts_calls(estimator),
                               estimator->symbols};
     Observation observation;
     char printed[256] = "";
@@ -180,8 +189,7 @@ static bool estimate_running(Estimator *estimator, WatchedRunning subject, const
     subject.seconds = estimator->request->seconds;
     subject.count_calls = counts_calls(estimator);
     subject.symbols = estimator->symbols;
-    if (estimator->local->watching)
-        estimator->local->watching(subject.seconds);
+    subject.began = estimator->local->watching;
     g_autoptr(Watched) watched = watch_running(&subject, error);
     if (!watched)
         return fail_within(error, "%s: ", words);
@@ -209,8 +217,9 @@ static bool estimate_processes(Estimator *estimator, GError **error) {
         if (!tally_of_process(id, false, &process) || process.has_ended)
             return refuse(error, "--pid: there is no process %d, or this user may not see it", id);
         if (process_of_thread(id) != id)
-            return refuse(error, "--pid: %d is one thread of a process. Give --pid %d for all of it.",
-                          id, process_of_thread(id));
+            return refuse(error,
+                          "--pid: %d is one thread of a process. Give --pid %d for all of it.", id,
+                          process_of_thread(id));
         if (g_hash_table_add(ids, GINT_TO_POINTER(id)))
             g_ptr_array_add(described, g_strdup_printf("%s (process %d)", process.name, id));
         if (!g_ptr_array_find_with_equal_func(names, process.name, g_str_equal, NULL))

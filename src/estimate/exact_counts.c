@@ -97,9 +97,9 @@ ExactCounts exact_counts_for(const GPtrArray *counted, const CountedWork *wanted
     ExactCounts best = {0};
     long least_distance = G_MAXLONG;
     FOR_EACH (const CountedWork, each, counted) {
-        bool fits = wanted->arguments
-                        ? text_is(each->arguments, wanted->arguments)
-                        : text_is(each->test, wanted->test) && text_is(each->version, wanted->version);
+        bool fits = wanted->arguments ? text_is(each->arguments, wanted->arguments)
+                                      : text_is(each->test, wanted->test) &&
+                                            text_is(each->version, wanted->version);
         if (!fits || !text_or(each->kernel, NULL))
             continue;
         bool is_running = text_is(each->kernel, wanted->kernel);

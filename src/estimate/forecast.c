@@ -31,7 +31,8 @@ static double answer(const Question *question, Assumption assumption) {
     if (asked == 0)
         return 0;
     // The time was taken with the mitigations on, so it holds both the extra and the plain work.
-    double fit = fmin(tally_cpu(&question->observation->used) / (all + work.least_plain_seconds), 1);
+    double fit =
+        fmin(tally_cpu(&question->observation->used) / (all + work.least_plain_seconds), 1);
     return asked * fit / (isnan(question->time) ? 1 : question->time - all * fit);
 }
 
@@ -63,10 +64,12 @@ static void put_mechanisms(CostEstimate *estimate, const Observation *observatio
     FOR_EACH (const Price, price, prices->each) {
         g_ptr_array_add(estimate->mechanisms, g_strdup(price->mechanism));
         g_ptr_array_add(estimate->prices, codec_copy(&price_codec, price));
-        if (price_rule_of(price->mechanism)->paid_on == ON_UNCOUNTED || isnan(price->seconds.likely))
+        if (price_rule_of(price->mechanism)->paid_on == ON_UNCOUNTED ||
+            isnan(price->seconds.likely))
             continue;
-        MechanismCost part = {g_strdup(price->mechanism),
-                              range_of(&(Question){observation, prices, price, time_of(observation)})};
+        MechanismCost part = {
+            g_strdup(price->mechanism),
+            range_of(&(Question){observation, prices, price, time_of(observation)})};
         g_ptr_array_add(estimate->by_mechanism, g_memdup2(&part, sizeof part));
     }
     g_ptr_array_sort(estimate->by_mechanism, dearest_first);
@@ -129,8 +132,8 @@ static Range calibrated_extra(const Observation *observation, const Calibration 
     // For all that is known, that time went on calls that were not counted.
     double part_of_call = calibration->of[EVENT_CALL].high / calibration->whole[EVENT_CALL];
     if (!observation->counted_every_call)
-        extra.high += other_kernel_time *
-                      fmax(fmin(part_of_call, 1) - calibration->of_kernel_time.high, 0);
+        extra.high +=
+            other_kernel_time * fmax(fmin(part_of_call, 1) - calibration->of_kernel_time.high, 0);
     double most = tally_cpu(&observation->used) * fmin(calibration->most, 0.999);
     return (Range){fmin(extra.low, most), fmin(extra.likely, most), fmin(extra.high, most)};
 }
@@ -150,9 +153,9 @@ static void calibrate(CostEstimate *estimate, const Observation *observation,
     estimate->cost = cost_within(estimate->extra, time_of(observation));
     estimate->cpu_cost = cost_within(estimate->extra, tally_cpu(&observation->used));
     FOR_EACH (MechanismCost, part, estimate->by_mechanism)
-        part->cost = plus((Range){0, 0, 0}, estimate->cost,
-                          priced > 0 ? part->cost.likely / priced
-                                     : 1.0 / estimate->by_mechanism->len);
+        part->cost =
+            plus((Range){0, 0, 0}, estimate->cost,
+                 priced > 0 ? part->cost.likely / priced : 1.0 / estimate->by_mechanism->len);
     memcpy(estimate->event_prices, calibration->of, sizeof calibration->of);
     estimate->part_of_other_kernel_time = calibration->of_kernel_time;
 }
@@ -166,6 +169,7 @@ CostEstimate *forecast(const Observation *observation, const Prices *prices,
     estimate->cost = range_of(&(Question){observation, prices, NULL, time_of(observation)});
     estimate->cpu_cost = range_of(&(Question){observation, prices, NULL, tally_cpu(used)});
     estimate->extra = range_of(&(Question){observation, prices, NULL, NAN});
+    estimate->extra.high = fmin(estimate->extra.high, tally_cpu(used));
     memcpy(estimate->counts, used->of, sizeof estimate->counts);
     estimate->only_reads_and_writes =
         !observation->counted_every_call && !isnan(used->of[EVENT_CALL]);

@@ -12,7 +12,7 @@ static const struct {
     const char *pattern;
 } paths[] = {
     {PATH_COPYING, "copying", true,
-     "rep_(movs|stos)|(arch_)?(copy|clear)_(user|(to|from)_(user|iter)|(high)?pages?($|_[eors]))|"
+     "rep_(movs|stos)|(arch_)?(copy|clear)_(user|(to|from)_(user|iter)|(high)?pages?($|_(erms|orig|rep|regs)))|"
      "copy(in|out)$|copy_mc_|iov_iter_zero|read_zero|(pi_+)?mem(cpy|set|move)|csum_partial|do_csum|"
      "(kernel_init|clear_huge)_page|folio_zero_user|copy_(page|folio)_from_iter_atomic|"
      "chacha|aes|sha(1|256|512)|crc32|blake2|poly1305|xor_|LZ4|lzo|ZSTD|zlib"},
@@ -23,15 +23,17 @@ static const struct {
      "io(read|write)(8|16|32)|v[pm]_notify|native_(apic|x2apic|write_msr|flush_tlb)|x2apic_|"
      "kvm_(send_ipi|guest_apic|kick|vcpu_run|arch_vcpu_ioctl_run)|vcpu_(run|enter_guest)|"
      "\\w*hypercall"},
+    // Time with interrupts off is booked to where they come on again. Most of it is wake-ups.
+    {PATH_SCHEDULING, "scheduling and wake-ups", true, "raw_spin_unlock_irq"},
     {PATH_ENTRY, "entering and leaving", true,
      "entry_SYSCALL|do_syscall_64|x64_sys_call|syscall_(enter|exit)_|exit_to_user_mode|"
      "irqentry_|el0t?_|invoke_syscall"},
     {PATH_NETWORK, "network", false,
      "(tcp|udp|ip|ip6|ipv4|ipv6|inet|inet6|sock|sk|skb|unix|net|netif|napi|nf|nft|br)_|dev_queue|"
      "process_backlog|sys_(send|recv|accept|connect|socket|[gs]etsockopt)"},
-    {PATH_SCHEDULING, "scheduling", false,
-     "schedule|sched_|try_to_wake_up|wake_up|finish_task_switch|(do_)?futex|hrtimer_|"
-     "(do_)?nanosleep|(ep|do_epoll)_|do_(sys_poll|select)"},
+    {PATH_SCHEDULING, "scheduling and wake-ups", false,
+     "schedule|sched_|try_to_wake_up|wake_up|finish_task_switch|hrtimer_|(do_)?nanosleep"},
+    {PATH_POLLING, "polling and futexes", false, "(do_)?futex|(ep|do_epoll)_|do_(sys_poll|select)"},
     {PATH_MEMORY, "memory", false,
      "handle_mm_fault|do_(user_addr|page)_fault|exc_page_fault|(do|vm)_(vmi_)?m(un)?map|do_madvise|"
      "do_mprotect|do_brk|unmap_|zap_|exit_mmap|shrink_|compact_"},

@@ -10,8 +10,9 @@ typedef enum {
     DOUBT_PRICES,
     DOUBT_DENSITY, // of branches in the kernel's time
     DOUBT_COPYING,
-    DOUBT_CALLS, // that were not counted
-    DOUBT_SPLIT, // of the CPU time into user and system
+    DOUBT_SWITCHES, // how long each takes
+    DOUBT_CALLS,    // that were not counted
+    DOUBT_SPLIT,    // of the CPU time into user and system
     DOUBT_COUNTS,
     DOUBT_KINDS
 } Doubt;

@@ -23,8 +23,8 @@ typedef enum {
     PATH_FILES,
     PATH_MEMORY,
     PATH_SCHEDULING,
+    PATH_POLLING,
     PATH_PROCESSES,
-    // These hold hardly any branches.
     PATH_COPYING,
     PATH_SPINNING,
     PATH_DEVICES,
@@ -51,6 +51,8 @@ typedef struct {
     double counting; // the seconds that counting calls took, which are in no other figure
     // How many ticks or samples divided the CPU time into user and system.
     double split_samples;
+    // A process that ends before its first tick has all its time booked as user time.
+    bool missed_short_processes;
     Samples samples;
     ExactCounts exact;
 } Observation;

@@ -11,6 +11,9 @@
 #define GUEST_EXIT ON_UNCOUNTED, "exit from a guest"
 #define THESIS "Behrens's MIT thesis of 2022"
 
+// In one iteration of instruction/callers.
+enum { CALLERS_RETURNS = 168, CALLERS_INDIRECT = 56 };
+
 // clang-format off
 static const PriceRule rules[] = {
     {"pti",              ENTRY,    .timing = {NULL}},
@@ -29,13 +32,13 @@ static const PriceRule rules[] = {
     {"ibpb",             SWITCH,   .timing = {"ibpb", "ibpb-reference", 1}},
     {"bp-hardening",     SWITCH,   .timing = {NULL}},
     {"predictor-flush",  SWITCH,   .timing = {NULL}},
-    {"safe-ret",         RETURN,   .timing = {"callers-safe-ret", "callers", 48}},
-    {"untrained-ret",    RETURN,   .timing = {"callers-return-thunk", "callers", 48}},
+    {"safe-ret",         RETURN,   .timing = {"callers-safe-ret", "callers", CALLERS_RETURNS}},
+    {"untrained-ret",    RETURN,   .timing = {"callers-return-thunk", "callers", CALLERS_RETURNS}},
     // Only the returns in the lower half of a cache line take the thunk.
-    {"its-thunks",       RETURN,   .timing = {"callers-return-thunk", "callers", 2 * 48}},
+    {"its-thunks",       RETURN,   .timing = {"callers-return-thunk", "callers", 2 * CALLERS_RETURNS}},
     {"call-depth",       RETURN,   .timing = {"call-depth", NULL, 16}},
-    {"retpoline",        INDIRECT, .timing = {"callers-retpoline", "callers", 16}},
-    {"retpoline-lfence", INDIRECT, .timing = {"callers-lfence", "callers", 16}},
+    {"retpoline",        INDIRECT, .timing = {"callers-retpoline", "callers", CALLERS_INDIRECT}},
+    {"retpoline-lfence", INDIRECT, .timing = {"callers-lfence", "callers", CALLERS_INDIRECT}},
     {"bhi-dis",            INDIRECT, .at_most_a_misprediction = true},
     {"limited-prediction", INDIRECT, .at_most_a_misprediction = true},
     {"expoline",           INDIRECT, .at_most_a_misprediction = true},

@@ -8,14 +8,14 @@
 #include <math.h>
 
 // A neighbour on the same core slows many batches in a row, so the turns are spread out.
-enum { TURNS = 8 };
-#define SECONDS_A_TURN "0.002"
+enum { TURNS = 24 };
+#define SECONDS_A_TURN "0.001"
 
-// Kernels have 5 to 13 returns in a null call, and about 100 in a context switch.
-enum { RETURNS_IN_NULL_CALL = 8, RETURNS_IN_SWITCH = 100 };
+// Kernels have 5 to 13 returns in a null call.
+enum { RETURNS_IN_NULL_CALL = 10 };
 
 // How far a real caller's price lies from the timed one. docs/figures.md has the cases.
-static const Range timed_spread = {0.85, 1, 1.15};
+static const Range timed_spread = {0.88, 1, 1.2};
 
 typedef struct {
     Timer *timer;
@@ -102,20 +102,27 @@ static void bound_by_crossing(Prices *prices, bool on_switches, double whole, do
 Prices *prices_from(const GPtrArray *mechanisms, Timer *timer, void *context) {
     g_autoptr(Prices) prices = g_new(Prices, 1);
     Pricing pricing = {timer, context, prices};
-    *prices = (Prices){instruction_seconds(&pricing, "100-cycles") / 100, list_owning(price_free)};
+    *prices = (Prices){list_owning(price_free),
+                       .cycle = instruction_seconds(&pricing, "100-cycles") / 100};
     FOR_EACH (const char, mechanism, mechanisms)
         g_ptr_array_add(prices->each, price_by_rule(&pricing, price_rule_of(mechanism)));
 
     double each_return = prices_on(prices, ON_RETURN).likely;
     double call = timer("syscall/null", context);
+    prices->call =
+        fmax(call - RETURNS_IN_NULL_CALL * each_return, LEAST_CALL_CYCLES * prices->cycle);
     bound_by_crossing(prices, false, call,
-                      BARE_CALL_CYCLES * prices->cycle + RETURNS_IN_NULL_CALL * each_return +
+                      LEAST_CALL_CYCLES * prices->cycle + RETURNS_IN_NULL_CALL * each_return +
                           prices_on(prices, ON_ENTRY).likely + prices_on(prices, ON_CALL).likely);
-    // A round trip is two switches and four calls.
-    double round_trip = timer("switch/process-same-cpu", context);
-    bound_by_crossing(prices, true, round_trip > 4 * call ? round_trip / 2 - 2 * call : round_trip,
-                      BARE_SWITCH_CYCLES * prices->cycle + RETURNS_IN_SWITCH * each_return +
+    // A round trip is two switches, and four calls that each take about as long as two null ones.
+    double least = LEAST_SWITCH_CYCLES * prices->cycle;
+    double same_cpu = fmax(timer("switch/process-same-cpu", context) / 2 - 4 * call, least);
+    bound_by_crossing(prices, true, same_cpu,
+                      least + BRANCHES_IN_SWITCH * each_return +
                           prices_on(prices, ON_SWITCH).likely);
+    // Across CPUs, about half of that time is spent waiting.
+    double woken = fmax(timer("switch/process-cross-cpu", context) / 4, same_cpu);
+    prices->context_switch = (Range){same_cpu, sqrt(same_cpu * woken), woken};
     return isnan(call) || isnan(prices->cycle) ? NULL : g_steal_pointer(&prices);
 }
 

@@ -11,8 +11,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-// The period is no divisor of a tick, so that work done on ticks is not always hit or missed.
-enum { PERIOD_NANOSECONDS = 503000, RING_BYTES = 256 * 1024, DEEPEST_STACK = 16 };
+// A sample takes up to 25 µs in a virtual machine, which this period keeps to 2% of the time. It is
+// no divisor of a tick, so that work done on ticks is not always hit or missed.
+enum { PERIOD_NANOSECONDS = 1213000, RING_BYTES = 256 * 1024, DEEPEST_STACK = 16 };
 // Beyond this many processes, only the ones already seen are told apart.
 enum { MOST_PROCESSES = 1000000 };
 
@@ -157,7 +158,7 @@ void sampler_drain(Sampler *sampler) {
     }
     // Each switch of a sampled task sets a timer, so sampling a command that switches often would
     // add to the very time that is being divided.
-    if (!sampler->symbols && sampler->switches > 200 + 2 * sampler->samples) {
+    if (!sampler->symbols && sampler->switches > 200 + 4 * sampler->samples) {
         sampler->lost_some = true;
         g_ptr_array_set_size(sampler->rings, 0);
     }
@@ -179,9 +180,17 @@ static void apply_user_samples(const Sampler *sampler, Observation *observation)
         periods += has_count ? (double)nanoseconds / PERIOD_NANOSECONDS : NAN;
     }
     // Each task's last period is cut short, and so is never sampled.
-    if (!sampler->lost_some && periods > 20 * (sampler->tasks + 1))
-        divide_time(observation, fmin(sampler->samples / floor(periods - sampler->tasks / 2), 1),
-                    periods);
+    double samples = floor(periods - sampler->tasks / 2);
+    // The kernel's ticks are samples too.
+    double ticks = observation->split_samples;
+    double user_ticks = ticks * observation->used.of[TALLY_USER] / tally_cpu(&observation->used);
+    if (!sampler->lost_some && periods > 20 * (sampler->tasks + 1) && ticks > 0)
+        divide_time(observation, fmin((sampler->samples + user_ticks) / (samples + ticks), 1),
+                    samples + ticks);
+    else
+        observation->missed_short_processes =
+            sampler->tasks >= 20 &&
+            (sampler->lost_some || sampler->tasks > observation->split_samples / 4);
 }
 
 static bool descends_from(const Sampler *sampler, void *process, GHashTable *ancestors) {

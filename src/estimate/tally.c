@@ -58,7 +58,17 @@ static double switches_of(Sysroot *sysroot, pid_t process) {
 
 bool tally_of_process(pid_t process, bool whole, ProcessTally *tally) {
     // Counted from the state, which follows the name.
-    enum { STATE, PARENT, FLAGS = 6, MINOR, MAJOR = 9, USER = 11, SYSTEM, THREADS = 17, START = 19 };
+    enum {
+        STATE,
+        PARENT,
+        FLAGS = 6,
+        MINOR,
+        MAJOR = 9,
+        USER = 11,
+        SYSTEM,
+        THREADS = 17,
+        START = 19
+    };
     enum { KERNEL_THREAD_FLAG = 0x200000 };
     g_autoptr(Sysroot) sysroot = sysroot_live();
     const char *stat = text_or(sysroot_read(sysroot, "/proc/%d/stat", process), "");
@@ -74,7 +84,7 @@ bool tally_of_process(pid_t process, bool whole, ProcessTally *tally) {
     // A process whose first thread has ended is a zombie while its other threads go on.
     *tally = (ProcessTally){process, (pid_t)values[PARENT], values[START] * tick,
                             .has_ended = strchr("ZX", *fields[STATE]) && values[THREADS] <= 1,
- .is_kernel_thread = (guint64)values[FLAGS] & KERNEL_THREAD_FLAG};
+                            .is_kernel_thread = (guint64)values[FLAGS] & KERNEL_THREAD_FLAG};
     g_strlcpy(tally->name, name + 1, MIN((size_t)(name_end - name), sizeof tally->name));
     tally->own = (Tally){{[EVENT_FAULT] = values[MINOR] + values[MAJOR],
                           [EVENT_INTERRUPT] = NAN,

@@ -73,9 +73,8 @@ bool watch_command(const WatchedCommand *command, Observation *observation, GErr
     reaper_end_descendants();
     reaper_release_children();
 
-    *observation = (Observation){.used = tally_add(tally_of_children(), &before, -1),
-                                 .wall = wall,
-                                 .watched = wall};
+    *observation = (Observation){
+        .used = tally_add(tally_of_children(), &before, -1), .wall = wall, .watched = wall};
     double cpu = tally_cpu(&observation->used);
     observation->split_samples = ticks_in(cpu);
     counters_apply(counters, observation);

@@ -107,8 +107,8 @@ static void keep_looking(Watch *watch, Sampler *sampler) {
                                             duration_label(watch->subject->seconds).text));
             return;
         }
-        next_look = now + fmax(least_seconds_between_looks,
-                               REST_FOR_EACH_LOOK * (seconds_now() - now));
+        next_look =
+            now + fmax(least_seconds_between_looks, REST_FOR_EACH_LOOK * (seconds_now() - now));
     }
 }
 
@@ -195,6 +195,8 @@ Watched *watch_running(const WatchedRunning *subject, GError **error) {
     if (counters)
         start_counting(&watch, counters);
     g_autoptr(Sampler) sampler = sampler_of_machine(subject->symbols);
+    if (subject->began)
+        subject->began(subject->seconds);
     keep_looking(&watch, sampler);
     if (!interrupt_check(error))
         return NULL;

@@ -9,6 +9,7 @@ typedef struct {
     GHashTable *processes; // their ids; all that is below them counts too
     const char *cgroup;    // its folder
     double seconds;
+    void (*began)(double seconds); // may be NULL
     bool count_calls;
     KernelSymbols *symbols; // NULL where the kernel cannot be sampled
 } WatchedRunning;

@@ -6,6 +6,7 @@
 #include "machine/speculation.h"
 #include "switch/advice.h"
 #include "switch/guest/guest.h"
+#include "switch/kernel.h"
 #include "switch/reboot/reboot.h"
 #include "switch/smt.h"
 #include "workload/sensor_metrics.h"
@@ -115,11 +116,15 @@ static Site *try_guests(Plan *plan, json_t *warnings) {
     if (site && guest_site_try(site, plan_config(plan, 1), &cause))
         return g_steal_pointer(&site);
     g_clear_pointer(&plan->configs, g_ptr_array_unref);
-    // The cause's own remedy is left out: it may lead only to the next thing that guests lack.
-    g_autofree char *reason = text_find(cause->message, "(.*?)(\\.\\s|\\.?\\z)");
+    // With no image of the running kernel, the cause's own remedy would lead to the next refusal.
+    g_autofree char *reason =
+        text_find(cause->message,
+                  kernel_is_installed(system_release()) ? "(.*?)\\.?\\z" : "(.*?)(\\.\\s|\\.?\\z)");
+    const char *advice = advice_without_guests();
+    bool has_advice = text_has(reason, "mitibench estimate");
     warn(warnings, "not-compared",
-         "The kernel's mitigations were not compared, because no guest could be booted: %s. %s",
-         reason, advice_without_guests());
+         "The kernel's mitigations were not compared, because no guest could be booted: %s.%s%s",
+         text_or(reason, cause->message), has_advice ? "" : " ", has_advice ? "" : advice);
     return NULL;
 }
 

@@ -23,7 +23,7 @@ typedef struct {
     // Whether to split the cost by mechanism. The configs are then `off` and the one to split.
     bool attributes;
     bool holds_warnings_back; // until after the report
-    json_t *keep; // the attack paths to keep protected; may be NULL
+    json_t *keep;             // the attack paths to keep protected; may be NULL
 
     json_t *options;
     GPtrArray *owned; // whatever holds the named workloads

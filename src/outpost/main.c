@@ -59,9 +59,9 @@ static json_t *estimate(const json_t *order, GError **error) {
         codec_decode(&estimate_request_codec, json_object_get(order, "request"), error);
     g_autoptr(GPtrArray) estimates =
         request ? estimate_here(request, &(LocalSettings){.keeps_input = true}, error) : NULL;
-    return estimates ? json_pack("{so}", "estimates",
-                                 codec_encode_list(&cost_estimate_codec, estimates))
-                     : NULL;
+    return estimates
+               ? json_pack("{so}", "estimates", codec_encode_list(&cost_estimate_codec, estimates))
+               : NULL;
 }
 
 static json_t *survey(const json_t *order, GError **error) {

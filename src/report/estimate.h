@@ -6,7 +6,7 @@
 
 // All but the answer and the warnings.
 void terminal_append_estimate_details(const EstimateView *view, const Terminal *terminal,
- GString *out);
+                                      GString *out);
 // The lists are of CostEstimate.
 void terminal_append_estimates(const GPtrArray *estimates, const Terminal *terminal, GString *out);
 // In the text format that the node exporter collects from files.

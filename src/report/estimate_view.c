@@ -69,11 +69,11 @@ static GString *answer_opening(const CostEstimate *estimate) {
 static char *answer_for_one(const CostEstimate *estimate) {
     GString *answer = answer_opening(estimate);
     if (estimate->mechanisms->len > 0)
-        g_string_append_printf(
-            answer, "the kernel's mitigations add about %s (range %s) to the %s of %s.",
-            estimated_cost_label(estimate->cost.likely).text,
-            estimated_range_label(estimate->cost).text, time_kind_names[estimate->of],
-            estimate->subject);
+        g_string_append_printf(answer,
+                               "the kernel's mitigations add about %s (range %s) to the %s of %s.",
+                               estimated_cost_label(estimate->cost.likely).text,
+                               estimated_range_label(estimate->cost).text,
+                               time_kind_names[estimate->of], estimate->subject);
     return g_string_free(answer, false);
 }
 
@@ -165,8 +165,8 @@ static double cost_of(const CostEstimate *estimate, const char *mechanism) {
 static int dearest_first(const void *left, const void *right, void *estimates) {
     double difference = 0;
     FOR_EACH (const CostEstimate, estimate, estimates)
-        difference += cost_of(estimate, *(char *const *)right) -
-                      cost_of(estimate, *(char *const *)left);
+        difference +=
+            cost_of(estimate, *(char *const *)right) - cost_of(estimate, *(char *const *)left);
     return (difference > 0) - (difference < 0);
 }
 
@@ -197,8 +197,8 @@ static char *answer_for_many(const GPtrArray *estimates, const char *dearest) {
 }
 
 static Grid *workloads_grid(const GPtrArray *estimates, const GPtrArray *mechanisms) {
-    Grid *grid = grid_new("Estimated cost by workload and mechanism", NULL, 1,
-                          "Workload|Estimate|Range");
+    Grid *grid =
+        grid_new("Estimated cost by workload and mechanism", NULL, 1, "Workload|Estimate|Range");
     guint named = mechanisms->len > MECHANISM_COLUMNS ? MECHANISM_COLUMNS - 1 : mechanisms->len;
     for (guint i = 0; i < MIN(mechanisms->len, MECHANISM_COLUMNS); i++, grid->columns++)
         grid_put(grid, i < named ? mechanisms->pdata[i] : "Others");
@@ -228,8 +228,8 @@ static char *bases_in_words(const GPtrArray *estimates) {
             g_string_append_printf(text, "; for %s, %s", estimate->test, own);
         any_cut |= estimate->counts_were_cut;
     }
-    g_string_append_printf(text, ".%s",
-                           any_cut ? " Counts are cut to what this kernel's time has room for." : "");
+    g_string_append_printf(
+        text, ".%s", any_cut ? " Counts are cut to what this kernel's time has room for." : "");
     return g_string_free(text, false);
 }
 

@@ -164,7 +164,7 @@ char *headline_differences(const Comparison *comparison) {
 
 char *headline_baselines(const Analysis *analysis) {
     if (analysis_has_only_estimates(analysis))
-        return NULL;
+        return g_strdup("");
     g_autoptr(GString) list = g_string_new("");
     const char *shared = NULL;
     FOR_EACH (const Run, run, analysis->result->runs)

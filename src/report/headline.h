@@ -13,5 +13,5 @@ char *headline_reopened(const Comparison *comparison);
 
 // Every aspect of the state that differs, with both texts. NULL when none does or it is unknown.
 char *headline_differences(const Comparison *comparison);
-// Names each system's baseline. NULL where there are only estimates.
+// Names each system's baseline. Empty where there are only estimates.
 char *headline_baselines(const Analysis *analysis);

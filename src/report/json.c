@@ -164,7 +164,7 @@ bool render_json(const Analysis *analysis, const Terminal *terminal, GString *ou
                                         json_object_get(invocation->options, "seed"), "finished",
                                         invocation_is_finished(invocation)));
     json_object_set_new(report, "estimates",
- codec_encode_list(&cost_estimate_codec, analysis->estimates));
+                        codec_encode_list(&cost_estimate_codec, analysis->estimates));
     json_object_set_new(report, "attributions", attributions_to_json(analysis));
     json_object_set_new(report, "notes", json_from_text(analysis->result->notes));
     json_object_set(report, "source", analysis->result->source);

@@ -261,7 +261,7 @@ static void append_every_run(const Analysis *analysis, const Terminal *terminal,
 }
 
 bool render_measurements(const Analysis *analysis, const Terminal *terminal, GString *out,
-                     GError **error) {
+                         GError **error) {
     (void)error;
     g_autoptr(GPtrArray) fleet = overview_of_fleet(analysis);
     FOR_EACH (const char, paragraph, fleet)

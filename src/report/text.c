@@ -159,7 +159,7 @@ bool render_text(const Analysis *analysis, const Terminal *terminal, GString *ou
     FOR_EACH (const Test, test, analysis->tests)
         append_test(&page, test);
     g_autofree char *baselines = headline_baselines(analysis);
-    text_wrap(out, text_or(baselines, ""), 0, page.width);
+    text_wrap(out, baselines, 0, page.width);
     if (result->notes)
         text_wrap(g_string_append_c(out, '\n'), result->notes, 0, page.width);
     append_paragraphs(&page, overview_answer(analysis, true));

@@ -60,9 +60,9 @@ typedef struct {
     Range cpu_cost;
     Range extra; // in CPU seconds
     Basis basis;
-    char *counted_on;  // the kernel release that exact counts are from
+    char *counted_on;     // the kernel release that exact counts are from
     bool counts_were_cut; // to fit in the time that the work took here
-    char *calibration; // the file
+    char *calibration;    // the file
     GPtrArray *mechanisms;
     GPtrArray *by_mechanism; // of MechanismCost, the dearest first
     GPtrArray *where;        // of PathTime, the largest first

@@ -8,12 +8,13 @@
 GBytes *bundle_archive(GError **error) {
     g_autofree char *helpers = path_of_helper(".");
     g_autofree char *data = path_of_data(".");
-    return program_output(
-        ARGUMENTS("tar", "-c", "--sort=name", "--mtime=@0", "--owner=0", "--group=0",
-                  "--numeric-owner", "--mode=go-w", "-C", helpers, "mitibench-outpost",
-                  "mitibench-agent", "mitibench-worker-ordinary", "mitibench-worker-hardened",
-                  "mitibench-stand-in", "mitibench-browser", "mitibench-qemu-plugin.so", "-C", data, "workloads"),
-        error);
+    return program_output(ARGUMENTS("tar", "-c", "--sort=name", "--mtime=@0", "--owner=0",
+                                    "--group=0", "--numeric-owner", "--mode=go-w", "-C", helpers,
+                                    "mitibench-outpost", "mitibench-agent",
+                                    "mitibench-worker-ordinary", "mitibench-worker-hardened",
+                                    "mitibench-stand-in", "mitibench-browser",
+                                    "mitibench-qemu-plugin.so", "-C", data, "workloads"),
+                          error);
 }
 
 bool bundle_unpack(GBytes *archive, const char *folder, GError **error) {

@@ -100,6 +100,7 @@ int main(int argc, char **argv) {
         return measure(benchmark, amount, 0, BATCHES);
     if (benchmark && amount >= 1 && strcmp(argv[2], "--iterations") == 0)
         return measure(benchmark, 0, (uint64_t)amount, 1);
-    fputs("usage: WORKLOAD --seconds S | --quickest S | --iterations N; or --list | --build\n", stderr);
+    fputs("usage: WORKLOAD --seconds S | --quickest S | --iterations N; or --list | --build\n",
+          stderr);
     return EXIT_USAGE;
 }

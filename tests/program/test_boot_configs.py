@@ -93,14 +93,14 @@ def test_a_missing_qemu_is_named_with_its_package():
     assert "qemu-system-x86" in mitibench("run", "-c", "off", status=2, env=without).stderr
     document = measure("syscall/null", "--rounds", 1, env=without)
     assert document["runs"][0]["method"] == "host"
-    assert any("Install the package" in warning["text"] for warning in document["warnings"])
+    assert any("is not installed" in warning["text"] for warning in document["warnings"])
 
 
 def test_a_missing_kvm_is_never_replaced_by_emulation():
     hidden = with_files_replaced({})[:4] + [
         'mount -t tmpfs none /dev && touch /dev/null && exec "$@"', "sh"]
     said = mitibench("run", "-c", "off", "--kernel", image(), status=2, through=hidden).stderr
-    assert "no KVM here" in said and "--on reboot" in said
+    assert "no KVM here" in said and "mitibench estimate" in said
 
 
 def test_a_qemu_that_cannot_start_says_why():

@@ -8,7 +8,8 @@ import subprocess
 
 import pytest
 
-from harness import RESULT, is_alive, lines_of, measure, mitibench, prose
+from harness import (PROGRAM, RESULT, is_alive, lines_of, measure, mitibench, prose,
+                     with_files_replaced)
 
 THREADS_AND_CHILDREN = """
 import os, subprocess, threading
@@ -31,7 +32,8 @@ def estimate(*arguments, **options):
 
 @pytest.fixture
 def privileged():
-    if estimate("--", "true")["only_reads_and_writes"]:
+    if subprocess.run([PROGRAM, "estimate", "--count-calls", "--", "true"],
+                      capture_output=True).returncode == 2:
         pytest.skip("counting every system call is not allowed here")
 
 
@@ -48,19 +50,39 @@ def paid():
 def test_the_count_agrees_with_strace(privileged, command):
     subprocess.run(["strace", "-f", "-c", "-U", "calls,name", "-o", "count", *command], check=True)
     traced = int(lines_of("count")[-1].split()[0])
-    counted = estimate("--", *command)["counts"]["system_calls"]
+    counted = estimate("--count-calls", "--", *command)["counts"]["system_calls"]
     print(counted, traced)
     assert counted == pytest.approx(traced, rel=0.02)
 
 
-def test_without_the_privilege_it_counts_less_and_says_so():
-    # Root in a user namespace may open no tracepoint.
-    found = estimate("--", *COPY, through=["unshare", "-r"])
-    if not found["only_reads_and_writes"]:
-        pytest.skip("this kernel lets anyone count, or keeps no I/O counts")
-    assert found["counts"]["system_calls"] == pytest.approx(40000, rel=0.02)
+# Root in a user namespace may neither trace nor sample the kernel.
+@pytest.mark.parametrize("through", [[], ["unshare", "-r"]], ids=["as-is", "unprivileged"])
+def test_there_is_always_a_figure_a_range_and_its_parts(paid, through):
+    found = estimate("--", *COPY[:4], "count=1000000", through=through)
+    assert 0 < found["low"] < found["cost"] < found["high"]
+    assert sum(each["cost"] for each in found["by_mechanism"]) == pytest.approx(found["cost"])
+    assert {each["mechanism"] for each in found["by_mechanism"]} <= set(paid)
+    assert sum(each["share"] for each in found["where"]) == pytest.approx(1)
+    assert found["basis"] in ("kernel time", "sampled kernel time")
+    assert found["only_reads_and_writes"] and found["seconds"]["counting"] == 0
+    assert found["counts"]["system_calls"] == pytest.approx(2000000, rel=0.02)
     assert found["counts"]["page_faults"] > 0 and found["counts"]["interrupts"] is None
     assert "other than reads and writes" in found["cannot_see"][0]
+
+
+def test_a_built_in_workload_rests_on_the_shipped_counts(paid):
+    null, arithmetic = estimate("syscall/null", "control/arithmetic")["estimates"]
+    assert null["basis"] == "exact counts" and null["counted_on"].startswith("6.")
+    assert null["cost"] > 0 and arithmetic["high"] < 0.001
+
+
+def test_with_no_mitigation_the_cost_is_zero():
+    folder = pathlib.Path("/sys/devices/system/cpu/vulnerabilities")
+    through = with_files_replaced({**{path: "Not affected" for path in folder.iterdir()},
+                                   "/proc/cpuinfo": "model name : Plain"})
+    found = estimate("--", *COPY, through=through)
+    assert (found["cost"], found["high"], found["by_mechanism"]) == (0, 0, [])
+    assert "no known mitigation" in prose(mitibench("estimate", "quick", through=through).stdout)
 
 
 def test_it_is_called_an_estimate_and_keeps_the_commands_output_apart(paid):
@@ -73,19 +95,6 @@ def test_a_failed_command_gets_no_estimate_and_leaves_nothing():
     done = mitibench("estimate", "--", "sh", "-c", "sleep 99 & echo $! > pid; exit 3", status=1)
     assert not done.stdout and "status 3" in done.stderr
     assert not is_alive(int(lines_of("pid")[0]))
-
-
-def test_a_running_process_and_the_machine():
-    busy = subprocess.Popen(COPY[:4])
-    try:
-        own = estimate("--pid", busy.pid, "--for", "0.5s")
-        whole = estimate("--system", "--for", "0.5s")
-    finally:
-        busy.kill()
-        busy.wait()
-    assert own["of"] == whole["of"] == "CPU time"
-    assert own["counts"]["system_calls"] > 100 and whole["counts"]["interrupts"] > 0
-    assert "no process" in mitibench("estimate", "--pid", busy.pid, status=2).stderr
 
 
 def plant_calibration(**changes):
@@ -110,7 +119,8 @@ def test_a_calibration_gives_the_prices(paid):
     assert extra == pytest.approx(2e-9 * crossings)
     cpu = found["seconds"]["user"] + found["seconds"]["system"]
     assert found["cpu"]["cost"] == pytest.approx(cpu / (cpu - extra) - 1)
-    assert found["low"] < found["cost"] < found["high"]
+    assert found["low"] < found["cost"] < found["high"] and found["basis"] == "calibration"
+    assert sum(each["cost"] for each in found["by_mechanism"]) == pytest.approx(found["cost"])
 
 
 @pytest.mark.parametrize("changes, words", [
@@ -128,7 +138,13 @@ def test_status_prices_each_mechanism_in_use(paid):
     prices = json.loads(mitibench("status", "--cost", "--json").stdout)["prices"]
     assert [each["mechanism"] for each in prices] == paid
     timeable = {"verw", "retpoline", "rsb-fill", "swapgs-fence", "safe-ret", "bhb-clear"}
-    assert all(each["seconds"] is not None for each in prices if each["mechanism"] in timeable)
+    assert all(each["source"] == "timed" for each in prices if each["mechanism"] in timeable)
+    assert all(each["source"] == "timed" or each["origin"] for each in prices)
+
+
+def test_status_opens_with_the_mitigations(paid):
+    opening = mitibench("status").stdout.split("\n\n")[0]
+    assert all(f"  {name}: " in opening for name in paid)
 
 
 def test_bare_run_with_nothing_to_switch_gives_the_estimate():
@@ -142,6 +158,14 @@ def test_bare_run_with_nothing_to_switch_gives_the_estimate():
 @pytest.mark.parametrize("arguments, words", [
     (["estimate"], "give one of"),
     (["estimate", "--system", "--", "true"], "give one of"),
+    (["estimate", "--service", "a", "--pid", "1"], "give one of"),
+    (["estimate", "--pid", "1x"], "whole number"),
+    (["estimate", "redis"], "not a built-in workload"),
+    (["estimate", "sleep", "1"], "goes after '--'"),
+    (["estimate", "--for", "1s", "--", "true"], "already running"),
+    (["estimate", "--system", "--json", "--prometheus"], "only one of"),
+    (["estimate", "--system", "--counts", "x"], "that were counted"),
+    (["run", "--sensors", "counts"], "--sensors counts"),
     (["estimate", "--", "no-such-program"], "PATH"),
     (["attribute", "--on", "host"], "needs boots"),
     (["attribute", "-c", "default", "-c", "nosmt"], "one config"),

@@ -1,4 +1,4 @@
-"""Debian's kernel packages, unpacked into a cache and never installed."""
+"""Debian's kernels and other packages, unpacked into a cache and never installed."""
 
 import contextlib
 import fcntl
@@ -31,19 +31,25 @@ def newest_package(series: str) -> str:
 
 
 @cache_lock()
-def debian_kernel(series: str) -> pathlib.Path:
-    """The image of Linux "6.1" or "6.12", inside its unpacked package."""
-    folder = CACHE / f"linux-{series}"
+def unpacked_package(name: str, series: str = "") -> pathlib.Path:
+    """With a series, the newest Linux of it."""
+    folder = CACHE / name
     if not folder.exists():
-        work = CACHE / f"linux-{series}.part"
+        work = CACHE / f"{name}.part"
         shutil.rmtree(work, ignore_errors=True)
         work.mkdir(parents=True)
-        subprocess.run(["apt-get", "download", "-qq", newest_package(series)], cwd=work, check=True)
+        subprocess.run(["apt-get", "download", "-qq", newest_package(series) if series else name],
+                       cwd=work, check=True)
         package = next(work.glob("*.deb"))
         subprocess.run(["dpkg", "-x", package, work], check=True)
         package.unlink()
         work.rename(folder)
-    return next(folder.glob("boot/vmlinuz-*"))
+    return folder
+
+
+def debian_kernel(series: str) -> pathlib.Path:
+    """The image of Linux "6.1" or "6.12", inside its unpacked package."""
+    return next(unpacked_package(f"linux-{series}", series).glob("boot/vmlinuz-*"))
 
 
 def emulated(kernel: pathlib.Path, cpu: str = "Haswell-noTSX") -> list[str]:

@@ -156,3 +156,17 @@ def test_the_controller_drives_a_hosts_reboots():
     assert [bool(run["mechanisms"]) for run in document["runs"]] == [False, True]
     assert sum("mitigations=off" in line for line in machine.boots) == 2
     machine.assert_as_it_began()
+
+
+def test_estimates_come_from_each_host_that_answers(ssh):
+    inside, options = ssh
+    done = mitibench("estimate", "--json", *BOTH, "--ssh", "dead", *options, "-o", RESULT, "--",
+                     "sh", "-c", 'cat; echo "$XDG_CACHE_HOME" >> "$0"', os.path.abspath("ran"),
+                     through=inside, status=1)
+    assert [each["system"] for each in json.loads(done.stdout)["estimates"]] == ["one", "root@two"]
+    assert "dead" in done.stderr and len(report()["estimates"]) == 2
+    assert lines_of("ran") == [os.path.abspath("remote")] * 2
+    one = ["estimate", "--json", "--ssh", "one", *options]
+    assert json.loads(mitibench(*one, "syscall/null", through=inside).stdout)[
+        "basis"] == "exact counts"
+    assert "no process" in mitibench(*one, "--pid", 2 ** 30, through=inside, status=1).stderr

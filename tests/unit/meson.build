@@ -1,6 +1,11 @@
-foreach name : ['attribution', 'numbers', 'output', 'sensors', 'simulation', 'state', 'stats', 'units']
+more_sources = {'kernel_code': files('../../src/programs/qemu_plugin/x86.c')}
+foreach name : [
+  'attribution', 'forecast', 'kernel_code', 'numbers', 'output', 'sensors', 'simulation', 'state',
+  'stats', 'units',
+]
   program = executable(
-    'test-' + name, 'test_' + name + '.c', dependencies: core, build_by_default: false,
+    'test-' + name, 'test_' + name + '.c', more_sources.get(name, []),
+    dependencies: core, build_by_default: false,
   )
   test(name, program, protocol: 'tap', timeout: 900)
 endforeach

@@ -158,7 +158,8 @@ bool render_html(const Analysis *analysis, const Terminal *terminal, GString *ou
     if (in_full)
         append_every_run(out, analysis);
     markup_summaries(g_string_append(out, "<div id=summaries>"), analysis);
-    markup_element(out, "</div><section><h2>Method and warnings</h2><p>", only_estimates ? overview_estimate_method : overview_method, "</p>");
+    markup_element(out, "</div><section><h2>Method and warnings</h2><p>",
+                   only_estimates ? overview_estimate_method : overview_method, "</p>");
     markup_warnings(g_string_append(out, "<div id=warnings>"), analysis);
     g_string_append(out,
                     "</div></section><footer>mitibench " MITIBENCH_VERSION "</footer></main>\n");

@@ -61,10 +61,12 @@ static json_t *identify(const Shape *shape, Sysroot *host) {
     g_autofree char *system = g_strconcat(shape->emulated ? shape->cpu : host_name, " guest", NULL);
     g_autofree char *host_key = facts_machine_key(host, cpu);
     // Guests of another shape are other machines: their samples must not pool.
-    g_autofree char *machine =
-        g_strdup_printf("%s %s %s %dx%d%s %" G_GUINT64_FORMAT, host_key,
-                        shape->counts ? "counting" : shape->emulated ? "tcg" : "kvm", shape->cpu, shape->vcpus,
-                        shape->threads_per_core, shape->pins ? " pinned" : "", shape->memory >> 20);
+    g_autofree char *machine = g_strdup_printf("%s %s %s %dx%d%s %" G_GUINT64_FORMAT, host_key,
+                                               shape->counts     ? "counting"
+                                               : shape->emulated ? "tcg"
+                                                                 : "kvm",
+                                               shape->cpu, shape->vcpus, shape->threads_per_core,
+                                               shape->pins ? " pinned" : "", shape->memory >> 20);
     return json_pack("{so so so}", "system", json_from_text(system), "machine",
                      json_from_text(machine), "facts", facts);
 }
@@ -158,7 +160,8 @@ static bool add_kernel(GuestSite *self, const json_t *options, const Config *con
     g_autofree char *folder = json_to_bytes(json_object_get(options, "folder"));
     Kernel *kernel = kernel_find(text_or(kernel_key(config), usual), folder, error);
     Initramfs *initramfs =
-        kernel ? initramfs_new(kernel, needs_files, needs_files && qemu_has_9p(self->shape), self->shape->counts, error)
+        kernel ? initramfs_new(kernel, needs_files, needs_files && qemu_has_9p(self->shape),
+                               self->shape->counts, error)
                : NULL;
     if (!initramfs)
         return false;
@@ -171,8 +174,10 @@ static bool add_kernel(GuestSite *self, const json_t *options, const Config *con
 static bool prepare(GuestSite *self, const json_t *options, const GPtrArray *configs,
                     bool needs_files, GError **error) {
     if (!HAS_STATIC_LIBRARIES)
-        return refuse(error, "guests need a mitibench that was built with static GLib, Jansson and "
-                             "GSL. Build it again with those. %s", advice_without_guests());
+        return refuse(error,
+                      "guests need a mitibench that was built with static GLib, Jansson and "
+                      "GSL. Build it again with those. %s",
+                      advice_without_guests());
     self->shape = shape_new(options, error);
     if (!self->shape)
         return false;

@@ -103,7 +103,8 @@ static bool choose_modules(Initramfs *initramfs, Modules *modules, bool needs_fi
     return true;
 }
 
-static bool fill(Initramfs *initramfs, bool needs_files, bool qemu_has_9p, bool counts, GError **error) {
+static bool fill(Initramfs *initramfs, bool needs_files, bool qemu_has_9p, bool counts,
+                 GError **error) {
     g_autoptr(Modules) modules = modules_new(initramfs->kernel);
     g_autoptr(GString) archive = g_string_new("");
     add_entry(archive, GUEST_HOME, S_IFDIR | 0755, "", 0);
@@ -128,10 +129,12 @@ static bool fill(Initramfs *initramfs, bool needs_files, bool qemu_has_9p, bool 
            fail(error, "cannot make the guest's initramfs: %s", g_strerror(errno));
 }
 
-Initramfs *initramfs_new(Kernel *kernel, bool needs_files, bool qemu_has_9p, bool counts, GError **error) {
+Initramfs *initramfs_new(Kernel *kernel, bool needs_files, bool qemu_has_9p, bool counts,
+                         GError **error) {
     g_autoptr(Initramfs) initramfs = g_new(Initramfs, 1);
     *initramfs = (Initramfs){kernel, NULL, memfd_create("initramfs", MFD_CLOEXEC)};
-    return fill(initramfs, needs_files, qemu_has_9p, counts, error) ? g_steal_pointer(&initramfs) : NULL;
+    return fill(initramfs, needs_files, qemu_has_9p, counts, error) ? g_steal_pointer(&initramfs)
+                                                                    : NULL;
 }
 
 void initramfs_free(Initramfs *initramfs) {

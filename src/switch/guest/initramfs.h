@@ -11,6 +11,7 @@ typedef struct {
 } Initramfs;
 
 // Takes the kernel, even when it fails.
-Initramfs *initramfs_new(Kernel *kernel, bool needs_files, bool qemu_has_9p, bool counts, GError **error);
+Initramfs *initramfs_new(Kernel *kernel, bool needs_files, bool qemu_has_9p, bool counts,
+                         GError **error);
 void initramfs_free(Initramfs *initramfs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Initramfs, initramfs_free)

@@ -103,7 +103,8 @@ Shape *shape_new(const json_t *options, GError **error) {
                 read_pins(shape, options, error);
     // With -icount, Linux hangs while it starts a second CPU.
     if (read && shape->counts && shape->vcpus > 1)
-        return refuse_null(error, "--sensors counts works with one vCPU. Leave out --vcpus and --pin.");
+        return refuse_null(error,
+                           "--sensors counts works with one vCPU. Leave out --vcpus and --pin.");
     return read ? g_steal_pointer(&shape) : NULL;
 }
 

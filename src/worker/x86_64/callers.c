@@ -1,34 +1,34 @@
 // The kernel's thunks among varied callers that do some work. A tight loop around one thunk hides
 // part of its price: little is in flight when the return is mispredicted.
 //
-// An iteration calls 16 functions. Each calls one more directly and another by a pointer, which
-// makes 48 returns and 16 indirect calls. src/estimate/price_table.c relies on those counts.
+// An iteration calls 56 functions, about as much code as a system call runs. Each calls
+// one more directly and another by a pointer, which makes 168 returns and 56 indirect calls.
+// src/estimate/price_table.c relies on those counts.
 #include "worker/benchmark.h"
-
-#define EACH_FUNCTION ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\n"
 
 // About as many instructions as the kernel runs for each return: saved registers, dependent loads,
 // a check that never fails, and a store.
 #define PROLOGUE "push %rbp\n push %rbx\n push %r12\n mov %rdi, %rbx\n"
 #define WORK                                                                                       \
-    "mov (8 * \\n)(%rbx), %rbp\n mov 128(%rbx, %rbp), %r12\n lea 3(%r12, %r12), %rax\n"            \
+    "mov 8(%rbx), %rbp\n mov 128(%rbx, %rbp), %r12\n lea 3(%r12, %r12), %rax\n"                    \
     "test $1, %r12b\n jnz 9f\n mov 136(%rbx, %r12), %rdx\n xor %rdx, %rax\n shr $2, %rax\n"        \
-    "cmp $4096, %rax\n ja 9f\n add %rax, (256 + 8 * \\n)(%rbx)\n mov %rbx, %rdi\n"
+    "cmp $4096, %rax\n ja 9f\n add %rax, (256 + 8 * (\\@ & 15))(%rbx)\n mov %rbx, %rdi\n"
 #define EPILOGUE(leave) "pop %r12\n pop %rbx\n pop %rbp\n" leave "\n 9: ud2\n"
 
 // clang-format off
 #define CALLERS(variant, leave, call_rax)                                                          \
-    __asm__(".pushsection .text\n .balign 4096\n" EACH_FUNCTION                                    \
-            ".balign 16\n" #variant "_direct\\n:\n" PROLOGUE WORK EPILOGUE(leave)                  \
-            ".balign 16\n" #variant "_pointed\\n:\n" PROLOGUE WORK EPILOGUE(leave)                 \
-            ".balign 16\n" #variant "_caller\\n:\n" PROLOGUE WORK                                  \
-            "call " #variant "_direct\\n\n" WORK                                                   \
-            "lea " #variant "_pointed\\n(%rip), %rax\n" call_rax "\n" EPILOGUE(leave)              \
-            ".endr\n .popsection");                                                                \
+    __asm__(".macro add_caller\n .pushsection .text, 1\n"                                          \
+            ".balign 16\n .Ldirect\\@:\n" PROLOGUE WORK EPILOGUE(leave)                            \
+            ".balign 16\n .Lpointed\\@:\n" PROLOGUE WORK EPILOGUE(leave)                           \
+            ".balign 16\n .Lcaller\\@:\n" PROLOGUE WORK "call .Ldirect\\@\n" WORK                  \
+            "lea .Lpointed\\@(%rip), %rax\n" call_rax "\n" EPILOGUE(leave)                         \
+            ".popsection\n call .Lcaller\\@\n .endm\n"                                             \
+            ".pushsection .text\n .balign 64\n" #variant "_callers:\n"                             \
+            ".rept 56\n add_caller\n .endr\n ret\n .popsection\n .purgem add_caller");            \
     static void variant##_loop(uint64_t iterations) {                                              \
         while (iterations--)                                                                       \
-            __asm__ volatile(EACH_FUNCTION "mov %0, %%rdi\n call " #variant "_caller\\n\n .endr"   \
-                             : : "b"(data) : "rax", "rdx", "rdi", "cc", "memory");                 \
+            __asm__ volatile("call " #variant "_callers"                                           \
+                             : : "D"(data) : "rax", "rdx", "cc", "memory");                        \
     }
 // clang-format on
 
@@ -43,7 +43,7 @@ CALLERS(retpoline, "ret", "call retpoline_to_rax")
 #define SHARED .version = 1, .role = ROLE_INSTRUCTION
 
 BENCHMARK(plain) = {.name = "instruction/callers",
-                    .title = "48 returns and 16 indirect calls amid work",
+                    .title = "168 returns and 56 indirect calls amid work",
                     .loop = plain_loop,
                     SHARED};
 

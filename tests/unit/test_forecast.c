@@ -1,0 +1,180 @@
+#include "base/list.h"
+#include "base/text.h"
+#include "estimate/forecast.h"
+#include "machine/mechanism.h"
+
+#include <math.h>
+
+#define NANO 1e-9
+
+// A CPU of 4 GHz on which a return thunk costs 7 ns and a retpoline 8. It has no switch for IBPB.
+static double planted_timer(const char *workload, void *null_call) {
+    static const struct {
+        const char *name;
+        double nanoseconds;
+    } timings[] = {{"instruction/100-cycles", 25},
+                   {"instruction/callers", 300},
+                   {"instruction/callers-safe-ret", 300 + 168 * 7},
+                   {"instruction/callers-retpoline", 300 + 56 * 8},
+                   {"instruction/verw", 100},
+                   {"instruction/scalar-loads", 4},
+                   {"switch/process-same-cpu", 6000}};
+    if (text_has(workload, "ibpb") || text_has(workload, "cross-cpu"))
+        return NAN;
+    for (size_t i = 0; i < G_N_ELEMENTS(timings); i++)
+        if (text_is(workload, timings[i].name))
+            return timings[i].nanoseconds * NANO;
+    return text_is(workload, "syscall/null") ? *(double *)null_call : 400 * NANO;
+}
+
+static Prices *prices_for(const char *names, double null_call) {
+    g_auto(GStrv) words = text_words(names);
+    return prices_from(&(GPtrArray){(void **)words, g_strv_length(words)}, planted_timer,
+                       &null_call);
+}
+
+static Observation kernel_time(double user, double system) {
+    return (Observation){.used = {{[TALLY_USER] = user, [TALLY_SYSTEM] = system}},
+                         .wall = NAN,
+                         .split_samples = 10000};
+}
+
+static double cost_of(const Observation *observation, const Prices *prices) {
+    g_autoptr(CostEstimate) estimate = forecast(observation, prices, NULL);
+    return estimate->cost.likely;
+}
+
+static void every_mechanism_has_a_price(void) {
+    g_autoptr(GString) unknown = g_string_new("");
+    for (size_t i = 0; i < mechanism_count; i++) {
+        g_assert_nonnull(price_rule_of(mechanisms[i].name));
+        g_autoptr(Prices) prices = prices_for(mechanisms[i].name, 500 * NANO);
+        const Price *price = prices->each->pdata[0];
+        if (price->source == PRICE_UNKNOWN)
+            text_append_item(unknown, " ", "%s", price->mechanism);
+        else
+            g_assert_true(price->seconds.likely > 0 || price->at_most_cost > 0);
+        g_assert_true((price->origin != NULL) == (price->source > PRICE_TIMED));
+    }
+    g_assert_cmpstr(unknown->str, ==, "avx-off xtheadvector-off nx-huge-pages");
+}
+
+static void what_cannot_be_timed_is_bounded_or_published(void) {
+    g_autoptr(Prices) prices = prices_for("pti verw eibrs ibpb", 500 * NANO);
+    const Price *const *each = (const Price *const *)prices->each->pdata;
+    g_assert_cmpint(each[0]->source, ==, PRICE_BOUNDED);
+    // Less VERW, eIBRS's 15 cycles and a bare call's 150.
+    g_assert_cmpfloat_with_epsilon(each[0]->seconds.likely / NANO, 500 - 100 - 3.75 - 37.5, 1e-6);
+    g_assert_cmpfloat(each[0]->at_most, ==, 500 * NANO);
+    g_assert_cmpint(each[1]->source, ==, PRICE_TIMED);
+    g_assert_cmpint(each[2]->source, ==, PRICE_PUBLISHED);
+    g_assert_cmpint(each[3]->source, ==, PRICE_BOUNDED);
+    g_assert_cmpfloat(each[3]->at_most, <, 3000 * NANO);
+}
+
+static void exact_counts_are_multiplied_by_the_prices(void) {
+    g_autoptr(Prices) prices = prices_for("retpoline safe-ret verw", 300 * NANO);
+    Observation observation = kernel_time(1, 1);
+    observation.exact = (ExactCounts){
+        {[COUNT_RETURNS] = 5e7, [COUNT_INDIRECT_BRANCHES] = 5e6, [COUNT_ENTRIES] = 1e6},
+        "6.1",
+        true};
+    g_autoptr(CostEstimate) estimate = forecast(&observation, prices, NULL);
+    double extra = 0.35 + 0.04 + 0.1;
+    g_assert_cmpfloat_with_epsilon(estimate->cost.likely, extra / (2 - extra), 1e-9);
+    const MechanismCost *dearest = estimate->by_mechanism->pdata[0];
+    g_assert_cmpstr(dearest->mechanism, ==, "safe-ret");
+    g_assert_cmpfloat_with_epsilon(dearest->cost.likely, 0.35 / (2 - extra), 1e-9);
+
+    observation.wall = 10;
+    g_assert_cmpfloat_with_epsilon(cost_of(&observation, prices), extra / (10 - extra), 1e-9);
+    observation.exact.of_running_kernel = false;
+    g_autoptr(CostEstimate) foreign = forecast(&observation, prices, NULL);
+    g_assert_cmpfloat(foreign->extra.high / foreign->extra.low, >,
+                      estimate->extra.high / estimate->extra.low * 1.3);
+}
+
+static void another_kernels_counts_cannot_outgrow_the_time(void) {
+    g_autoptr(Prices) prices = prices_for("safe-ret", 150 * NANO);
+    Observation observation = kernel_time(0, 1);
+    observation.exact = (ExactCounts){{[COUNT_RETURNS] = 1e9}, "6.1", false};
+    g_autoptr(CostEstimate) estimate = forecast(&observation, prices, NULL);
+    g_assert_true(estimate->counts_were_cut);
+    g_assert_cmpfloat(estimate->cost.likely, <, 4);
+}
+
+static void bulk_copying_is_not_charged_as_branches(void) {
+    g_autoptr(Prices) prices = prices_for("safe-ret retpoline", 150 * NANO);
+    Observation observation = kernel_time(0, 1);
+    g_assert_cmpfloat(cost_of(&observation, prices), >, 1.5);
+    Observation by_bytes = observation;
+    by_bytes.used.of[TALLY_BYTES] = 8e9;
+    by_bytes.used.of[EVENT_CALL] = 8e3;
+    g_assert_cmpfloat(cost_of(&by_bytes, prices), <, 0.1);
+    observation.samples.kernel[PATH_COPYING] = 980;
+    observation.samples.kernel[PATH_FILES] = 20;
+    g_assert_cmpfloat(cost_of(&observation, prices), <, 0.1);
+}
+
+// 2 million null calls of 500 ns, with 462.5 ns of page table isolation in each.
+static void calls_that_were_not_counted_still_pay(void) {
+    g_autoptr(Prices) prices = prices_for("pti", 500 * NANO);
+    Observation observation = kernel_time(0.3, 0.7);
+    g_assert_cmpfloat(cost_of(&observation, prices), >, 0.5);
+    observation.used.of[EVENT_CALL] = 2e6;
+    observation.counted_every_call = true;
+    g_assert_cmpfloat_with_epsilon(cost_of(&observation, prices), 462.5 / 37.5, 1e-6);
+}
+
+static double any_amount(GRand *random, double most) {
+    return g_rand_int_range(random, 0, 4) == 0 ? 0 : most * pow(g_rand_double(random), 6);
+}
+
+static Observation any_observation(GRand *random) {
+    Observation observation = kernel_time(any_amount(random, 100), any_amount(random, 100));
+    for (int event = 0; event < EVENT_KINDS; event++)
+        observation.used.of[event] = g_rand_boolean(random) ? NAN : any_amount(random, 1e9);
+    observation.used.of[TALLY_BYTES] = g_rand_boolean(random) ? NAN : any_amount(random, 1e12);
+    observation.wall = g_rand_boolean(random) ? NAN : any_amount(random, 100);
+    observation.split_samples = any_amount(random, 1e5);
+    for (int path = 0, sampled = g_rand_boolean(random); sampled && path < PATH_KINDS; path++)
+        observation.samples.kernel[path] = floor(any_amount(random, 1e3));
+    if (g_rand_boolean(random))
+        observation.exact = (ExactCounts){{0}, "6.1", g_rand_boolean(random)};
+    for (int kind = 0; *observation.exact.kernel && kind < COUNT_KINDS; kind++)
+        observation.exact.of[kind] = any_amount(random, 1e10);
+    return observation;
+}
+
+static void any_observation_gives_a_whole_estimate(void) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(13);
+    for (int trial = 0; trial < 2000; trial++) {
+        g_autoptr(GString) names = g_string_new("");
+        for (size_t i = 0; i < mechanism_count; i++)
+            if (g_rand_int_range(random, 0, 8) == 0)
+                text_append_item(names, " ", "%s", mechanisms[i].name);
+        g_autoptr(Prices) prices = prices_for(names->str, (50 + any_amount(random, 1e4)) * NANO);
+        Observation observation = any_observation(random);
+        g_autoptr(CostEstimate) estimate = forecast(&observation, prices, NULL);
+        Range cost = estimate->cost;
+        g_assert_true(0 <= cost.low && cost.low <= cost.likely && cost.likely <= cost.high);
+        g_assert_true(isfinite(cost.high));
+        g_assert_cmpfloat(estimate->extra.high, <=, tally_cpu(&observation.used));
+        double sum = 0;
+        FOR_EACH (const MechanismCost, part, estimate->by_mechanism)
+            sum += part->cost.likely;
+        g_assert_cmpfloat(fabs(sum - cost.likely), <=, 1e-9 * cost.likely);
+    }
+}
+
+int main(int argc, char **argv) {
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/prices/every-mechanism", every_mechanism_has_a_price);
+    g_test_add_func("/prices/untimeable", what_cannot_be_timed_is_bounded_or_published);
+    g_test_add_func("/forecast/exact", exact_counts_are_multiplied_by_the_prices);
+    g_test_add_func("/forecast/other-kernel", another_kernels_counts_cannot_outgrow_the_time);
+    g_test_add_func("/forecast/copying", bulk_copying_is_not_charged_as_branches);
+    g_test_add_func("/forecast/uncounted-calls", calls_that_were_not_counted_still_pay);
+    g_test_add_func("/forecast/any", any_observation_gives_a_whole_estimate);
+    return g_test_run();
+}
