@@ -1,6 +1,7 @@
 // mitibench run and mitibench attribute
 #include "base/list.h"
 #include "base/process.h"
+#include "base/warning.h"
 #include "catalogue/catalogue.h"
 #include "cli/command.h"
 #include "cli/conduct.h"
@@ -11,8 +12,10 @@
 #include "cli/plan_file.h"
 #include "cli/run_options.h"
 #include "experiment/defaults.h"
+#include "report/estimate_view.h"
 
 #include <math.h>
+#include <unistd.h>
 
 enum { FIRST_RUN_SECONDS = 20, LEAST_FIRST_RUN_SECONDS = 6 };
 
@@ -91,26 +94,41 @@ static void keep_first_run_short(Plan *plan, double began) {
         plan->budget = fmax(FIRST_RUN_SECONDS - (seconds_now() - began), LEAST_FIRST_RUN_SECONDS);
 }
 
+// By now the answer has scrolled off the screen.
+static void repeat_answer(const GPtrArray *estimates) {
+    g_autoptr(GPtrArray) views =
+        estimates && isatty(STDOUT_FILENO) ? estimate_views(estimates) : NULL;
+    FOR_EACH (const EstimateView, view, views)
+        console_say("%s", view->answer);
+}
+
 static int estimate_then_run(const char *path, Plan *plan, Site *site, const Invocation *pattern,
                              double began, GError **error) {
-    g_autoptr(GPtrArray) estimates = estimate_plan_and_print(plan, estimates_command(plan), error);
-    if (!estimates)
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GPtrArray) estimates = estimate_plan_and_print(plan, estimates_command(plan), &cause);
+    if (cause && (has_nothing_to_measure(plan) || error_is(cause, ERROR_INTERRUPTED))) {
+        g_propagate_error(error, g_steal_pointer(&cause));
         return EXIT_FELL_SHORT;
+    }
     if (has_nothing_to_measure(plan)) {
         console_warn(pattern->warnings);
         console_say("Nothing can be switched here, so this is an estimate. With -o, the command is "
                     "measured as the machine is.");
         return 0;
     }
-    plan->holds_warnings_back = estimates->len > 0;
+    if (cause)
+        warn(pattern->warnings, "estimate", "No estimate could be made: %s", cause->message);
+    plan->holds_warnings_back = estimates && estimates->len > 0;
     g_autoptr(GString) next = g_string_new("\nWhat can be switched here is measured next.\n\n");
-    if (estimates->len == 0)
+    if (!plan->holds_warnings_back)
         console_warn(pattern->warnings);
     else if (!console_print(next, error))
         return EXIT_FELL_SHORT;
     tell_skips(plan);
     keep_first_run_short(plan, began);
-    return run_into(path, plan, site, pattern, estimates, error);
+    int status = run_into(path, plan, site, pattern, estimates, error);
+    repeat_answer(*error ? NULL : estimates);
+    return status;
 }
 
 static int measure(const Command *command, json_t *options, GError **error) {

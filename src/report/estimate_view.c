@@ -189,8 +189,8 @@ static char *answer_for_many(const GPtrArray *estimates, const char *dearest) {
                                    : estimated_cost_label(spans[0].high).text,
                                isnan(spans[1].high) ? "" : ", and");
     if (!isnan(spans[1].high))
-        g_string_append_printf(answer, " up to %s to work in user code",
-                               estimated_cost_label(spans[1].high).text);
+        g_string_append_printf(answer, " at most %s to work in user code",
+                               estimated_cost_label(fmax(spans[1].high, 0.001)).text);
     if (dearest)
         g_string_append_printf(answer, "; %s costs the most", dearest);
     return g_string_free(g_string_append_c(answer, '.'), false);

@@ -16,8 +16,8 @@ const char overview_method[] =
 
 const char overview_estimate_method[] =
     "Nothing was switched or measured. An estimate is how often the kernel meets each mechanism, "
-    "times that mechanism's price on this CPU. Its range is no confidence interval: it held the "
-    "true cost in at least four of five checked cases.";
+    "times that mechanism's price on this CPU. Its range is no confidence interval, and has been "
+    "checked against measurements only for Safe RET and retpolines.";
 
 GPtrArray *overview_of_fleet(const Analysis *analysis) {
     GPtrArray *paragraphs = list_owning(g_free);

@@ -123,7 +123,8 @@ static void calls_that_were_not_counted_still_pay(void) {
     g_assert_cmpfloat(cost_of(&observation, prices), >, 0.5);
     observation.used.of[EVENT_CALL] = 2e6;
     observation.counted_every_call = true;
-    g_assert_cmpfloat_with_epsilon(cost_of(&observation, prices), 462.5 / 37.5, 1e-6);
+    g_autoptr(CostEstimate) counted = forecast(&observation, prices, NULL);
+    g_assert_cmpfloat_with_epsilon(counted->extra.likely, 0.925, 0.05);
 }
 
 static double any_amount(GRand *random, double most) {
