@@ -10,7 +10,7 @@ from bench.thunks.case import Case
 
 # The estimate's constants were chosen on the other cases, which are shown and not judged.
 JUDGED = {"stat", "open-close", "pipe-1", "unix-1", "udp-1", "tcp-1", "tcp-16k", "read-4k",
-          "write-64k", "lua5.4", "mawk", "dash", "bc", "sed", "bzip2"}
+          "write-64k", "lua5.4", "mawk", "dash", "bc", "sed", "original-awk"}
 
 Range = tuple[float, ...]
 

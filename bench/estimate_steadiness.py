@@ -14,11 +14,9 @@ from bench.common import PROGRAM, Finding
 from tests.loaded_servers import AS_NOBODY, SERVERS, under_load
 
 REPEATS = 10
-PAIRS = 21
+PAIRS = 61
 DD = ["dd", "if=/dev/zero", "of=/dev/null", "bs=1", "count=1000000"]
-COMMANDS = {"find": ["find", "/usr/include", "/usr/share/doc", "/usr/lib", "-readable", "-false",
-                     "-o", "!", "-readable", "-prune"],
-            "dd bs=1": DD}
+COMMANDS = {"find": ["find", "/usr", "!", "-readable", "-prune", "-false"], "dd bs=1": DD}
 USER_LOOP = ["awk", "BEGIN { for (i = 0; i < 2e7; i++) s += i }"]
 BULK_COPY = ["dd", "if=/dev/zero", "of=/dev/null", "bs=1M", "count=20000"]
 
@@ -45,12 +43,10 @@ def seconds_of_dd(prefix: list[str]) -> float:
 
 
 def slowing(what: str, program: list[str]) -> Finding:
-    # The host's noise only ever adds time, so the quicker runs of each side are compared.
-    pairs = [(seconds_of_dd([*program, "estimate", "--"]), seconds_of_dd([]))
-             for _ in range(PAIRS)]
-    watched, alone = (statistics.quantiles(side)[0] for side in zip(*pairs))
-    return Finding(f"watching slows dd bs=1, {what}", f"{watched / alone - 1:+.1%}", "5%",
-                   watched / alone <= 1.05)
+    # The host's speed changes within seconds, so each ratio is of two runs in a row.
+    ratio = statistics.median(seconds_of_dd([*program, "estimate", "--"]) / seconds_of_dd([])
+                              for _ in range(PAIRS))
+    return Finding(f"watching slows dd bs=1, {what}", f"{ratio - 1:+.1%}", "5%", ratio <= 1.05)
 
 
 def run() -> Iterator[Finding]:

@@ -41,8 +41,9 @@ PROGRAMS = [
             ["-q"], "for (i = 0; i < 15000; i++) s = (s + i * i) % 977; s\n"),
     Program("sed", f"{CONFIGURE} sed/sed program", ["-E", r"s/([0-9])([0-9])/\2\1/g"],
             "".join(f"line {number * 7919}\n" for number in range(4000))),
-    Program("bzip2", 'make bzip2 CFLAGS="$CFLAGS" LDFLAGS="$THUNKS"; cp bzip2 program', ["-c"],
-            "".join(f"{number * 7919 % 10007}\n" for number in range(30000))),
+    Program("original-awk", "bison -d -o awkgram.tab.c awkgram.y; "
+            'make CFLAGS="$CFLAGS" ALLOC="$THUNKS" CC=cc HOSTCC="cc $THUNKS"; cp a.out program',
+            [AWK]),
     Program("lua5.1", "rm src/luac.c; cc $CFLAGS src/*.c $THUNKS -lm -o program", ["-e", LUA]),
     Program("tinyscheme", "cc $CFLAGS -DUSE_DL=0 scheme.c $THUNKS -lm -o program", ["-c", SCHEME]),
 ]

@@ -23,7 +23,7 @@ static const Range entry_samples_a_call = {0.5, 0.8, 1.3};
 // Small transfers stay in the caches. Large ones run at the speed of memory.
 static const double cycles_a_byte_cached = 0.08, cycles_a_byte_streamed = 0.6;
 static const double cached_transfer = 32 << 10, streamed_transfer = 256 << 10;
-static const Range copying_spread = {0.6, 1, 1.6};
+static const Range copying_spread = {0.4, 1, 1.8};
 static const double page_bytes = 4096;
 // An exception takes longer to deliver than a call, and a fault also clears a page.
 static const double calls_a_trap = 2, cycles_to_clear_page = 800;

@@ -11,8 +11,10 @@
 #define GUEST_EXIT ON_UNCOUNTED, "exit from a guest"
 #define THESIS "Behrens's MIT thesis of 2022"
 
-// In one iteration of instruction/callers.
-enum { CALLERS_RETURNS = 168, CALLERS_INDIRECT = 56 };
+// In one iteration of instruction/callers. Real code pays 7% more for each than those callers do,
+// since its branches are harder to predict.
+#define CALLERS_RETURNS (168 / 1.07)
+#define CALLERS_INDIRECT (56 / 1.07)
 
 // clang-format off
 static const PriceRule rules[] = {

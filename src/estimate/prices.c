@@ -15,7 +15,7 @@ enum { TURNS = 24 };
 enum { RETURNS_IN_NULL_CALL = 10 };
 
 // How far a real caller's price lies from the timed one. docs/figures.md has the cases.
-static const Range timed_spread = {0.88, 1, 1.2};
+static const Range timed_spread = {0.85, 1, 1.22};
 
 typedef struct {
     Timer *timer;

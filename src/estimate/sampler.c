@@ -164,11 +164,18 @@ void sampler_drain(Sampler *sampler) {
     }
 }
 
-static void divide_time(Observation *observation, double user_share, double samples) {
+// The kernel's ticks are samples too, except of processes that end before their first.
+static void divide_time(Observation *observation, double in_user_code, double samples,
+                        double processes) {
     double cpu = tally_cpu(&observation->used);
+    if (cpu == 0)
+        return;
+    double ticks = observation->split_samples > 4 * processes ? observation->split_samples : 0;
+    double user_share = fmin(
+        (in_user_code + ticks * observation->used.of[TALLY_USER] / cpu) / (samples + ticks), 1);
     observation->used.of[TALLY_USER] = cpu * user_share;
     observation->used.of[TALLY_SYSTEM] = cpu * (1 - user_share);
-    observation->split_samples = samples;
+    observation->split_samples = samples + ticks;
 }
 
 // The clock's own count is the time in which user code could have been hit.
@@ -180,13 +187,9 @@ static void apply_user_samples(const Sampler *sampler, Observation *observation)
         periods += has_count ? (double)nanoseconds / PERIOD_NANOSECONDS : NAN;
     }
     // Each task's last period is cut short, and so is never sampled.
-    double samples = floor(periods - sampler->tasks / 2);
-    // The kernel's ticks are samples too.
-    double ticks = observation->split_samples;
-    double user_ticks = ticks * observation->used.of[TALLY_USER] / tally_cpu(&observation->used);
-    if (!sampler->lost_some && periods > 20 * (sampler->tasks + 1) && ticks > 0)
-        divide_time(observation, fmin((sampler->samples + user_ticks) / (samples + ticks), 1),
-                    samples + ticks);
+    if (!sampler->lost_some && periods > 20 * (sampler->tasks + 1))
+        divide_time(observation, sampler->samples, floor(periods - sampler->tasks / 2),
+                    sampler->tasks);
     else
         observation->missed_short_processes =
             sampler->tasks >= 20 &&
@@ -211,12 +214,14 @@ void sampler_apply(Sampler *sampler, GHashTable *processes, Observation *observa
     if (!sampler || !sampler->symbols)
         return;
     Samples sum = {0};
+    double members = 0;
     GHashTableIter each;
     g_hash_table_iter_init(&each, sampler->by_process);
     for (void *process, *value; g_hash_table_iter_next(&each, &process, &value);) {
         const Samples *samples = &((const Sampled *)value)->samples;
         if (processes && !descends_from(sampler, process, processes))
             continue;
+        members++;
         sum.user += samples->user;
         for (int path = 0; path < PATH_KINDS; path++)
             sum.kernel[path] += samples->kernel[path];
@@ -228,5 +233,5 @@ void sampler_apply(Sampler *sampler, GHashTable *processes, Observation *observa
     observation->samples = sum;
     // Counting calls adds kernel time that the observation no longer holds.
     if (observation->counting == 0)
-        divide_time(observation, sum.user / count, count);
+        divide_time(observation, sum.user, count, members);
 }

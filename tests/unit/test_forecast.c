@@ -14,8 +14,8 @@ static double planted_timer(const char *workload, void *null_call) {
         double nanoseconds;
     } timings[] = {{"instruction/100-cycles", 25},
                    {"instruction/callers", 300},
-                   {"instruction/callers-safe-ret", 300 + 168 * 7},
-                   {"instruction/callers-retpoline", 300 + 56 * 8},
+                   {"instruction/callers-safe-ret", 300 + 168 * 7 / 1.07},
+                   {"instruction/callers-retpoline", 300 + 56 * 8 / 1.07},
                    {"instruction/verw", 100},
                    {"instruction/scalar-loads", 4},
                    {"switch/process-same-cpu", 6000}};
