@@ -28,7 +28,7 @@ static double answer(const Question *question, Assumption assumption) {
         all += extra;
         asked += !question->only || question->only == price ? extra : 0;
     }
-    if (asked == 0)
+    if (asked == 0 || tally_cpu(&question->observation->used) == 0)
         return 0;
     // The time was taken with the mitigations on, so it holds both the extra and the plain work.
     double fit =

@@ -27,7 +27,8 @@ def test_a_saved_estimate_is_in_every_report_and_never_a_measurement():
         assert "not a measurement" in prose(mitibench("report", RESULT, "--format", name).stdout)
     for name in "csv", "openbenchmarking":
         done = mitibench("report", RESULT, "--format", name)
-        assert "command/dd" not in done.stdout and "estimates were left out" in done.stderr
+        assert "command/dd," not in done.stdout and "<Result>" not in done.stdout
+        assert "estimates were left out" in done.stderr
 
 
 def test_an_estimate_changes_no_measured_figure():
