@@ -2,11 +2,12 @@ needs:
   redis-server: {debian: redis-server, fedora: valkey-compat-redis, arch: valkey}
   redis-benchmark: {debian: redis-tools, fedora: valkey-compat-redis, arch: valkey}
 version: redis-server --version
+note: Requests are pipelined 32 at a time, which hides most of what a system call costs.
 with: {database: empty}
 sizes:
   smoke: {takes: 0.2s, with: {requests: 50000}}
   normal: {takes: 2s, with: {requests: 2000000}}
-  full: {takes: 1s, with: {requests: 1000000}}
+  full: {takes: 10s, with: {requests: 10000000}}
 server:
   command: exec redis-server --bind 127.0.0.1 --port "$PORT" --save '' --appendonly no
   ready: test "$(redis-cli -h 127.0.0.1 -p "$PORT" ping)" = PONG
@@ -21,11 +22,15 @@ cases:
   set: {title: Redis SET, with: {request: set}}
   get:
     title: Redis GET
-    note: As in the studies, the database is empty and every GET misses, unless database=filled.
+    note: >-
+      Requests are pipelined 32 at a time. As in the studies, the database is empty and every GET
+      misses, unless database=filled.
     with: {request: get}
   lpush: {title: Redis LPUSH, with: {request: lpush}}
   lpop:
     title: Redis LPOP
-    note: As in the studies, the database is empty and nothing is popped, unless database=filled.
+    note: >-
+      Requests are pipelined 32 at a time. As in the studies, the database is empty and nothing is
+      popped, unless database=filled.
     with: {request: lpop}
   sadd: {title: Redis SADD, with: {request: sadd}}

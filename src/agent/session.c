@@ -186,10 +186,11 @@ static void put_readings(json_t *reply, const Session *session, Setup *setup, En
         if (is_sensed)
             readings[i] = sensor_metric_reading(
                 metric, sensors_value(session->sensors, metric_sensor(metric)), readings[0].value);
-        json_array_append_new(list, json_pack("[oooo]", json_from_number(readings[i].value),
+        json_array_append_new(list, json_pack("[ooooo]", json_from_number(readings[i].value),
                                               json_from_text(readings[i].unit.text),
                                               json_from_number(readings[i].least),
-                                              json_from_number(readings[i].most)));
+                                              json_from_number(readings[i].most),
+                                              json_from_text(readings[i].context.text)));
         if (is_sensed && isnan(readings[i].value) && !isnan(readings[0].value))
             warn(json_member(reply, "warnings", json_array), "sensor", "No %s was recorded: %s.",
                  metric_sensor(metric), sensors_remedy(metric_sensor(metric)));

@@ -174,5 +174,5 @@ const char *setup_note(const Setup *setup) {
     if (json_flag_at(setup->settings, "stibp") && mode_of(setup, "stibp") == SPECULATION_ON &&
         !json_has_text(json_object_get(setup->state, "mechanisms"), "stibp"))
         return "STIBP is not used without SMT or with eIBRS, so this switch only adds IBPB here";
-    return NULL;
+    return json_flag_at(setup->settings, "stibp") ? state_stibp_note(setup->state) : NULL;
 }

@@ -10,6 +10,7 @@ shared_sources += files(
   'scratch.c',
   'system.c',
   'text.c',
+  'unit_names.c',
   'units.c',
   'warning.c',
 )

@@ -2,6 +2,7 @@
 
 #include "base/digits.h"
 #include "base/text.h"
+#include "base/unit_names.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -17,26 +18,6 @@ Better better_from_name(const char *name) {
     if (text_is(name, "lower"))
         return BETTER_LOWER;
     return text_is(name, "higher") ? BETTER_HIGHER : BETTER_UNKNOWN;
-}
-
-static double seconds_in(const char *word) {
-    static const struct {
-        const char *spellings;
-        double seconds;
-    } units[] = {
-        {" ns nsec nsecs nanosecond nanoseconds ", 1e-9},
-        {" us µs μs usec usecs microsecond microseconds ", 1e-6},
-        {" ms msec msecs millisecond milliseconds ", 1e-3},
-        {" s sec secs second seconds ", 1},
-        {" min mins minute minutes ", 60},
-        {" h hr hrs hour hours ", 3600},
-    };
-    g_autofree char *lower = g_ascii_strdown(word, -1);
-    g_autofree char *padded = g_strdup_printf(" %s ", lower);
-    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
-        if (!strchr(word, ' ') && strstr(units[i].spellings, padded))
-            return units[i].seconds;
-    return 0;
 }
 
 // Reads digits with an optional point, and the blanks after them.
@@ -59,7 +40,7 @@ bool duration_parse(const char *text, double *seconds) {
         text += strlen(word);
         text += strspn(text, " ");
         bool bare = !*word && !*text && *seconds == 0;
-        double each = bare ? 1 : seconds_in(g_ascii_strcasecmp(word, "m") == 0 ? "min" : word);
+        double each = bare ? 1 : unit_seconds(g_ascii_strcasecmp(word, "m") == 0 ? "min" : word);
         if (each == 0)
             return false;
         *seconds += amount * each;
@@ -133,34 +114,6 @@ Label exact_label(double value) {
             break;
     }
     return label;
-}
-
-static bool lookup_size(const char *word, Unit *unit) {
-    static const char *const bases[] = {"B", "B/s", "B/sec", "bit/s", "bits/s", "bits/sec", "bps"};
-    static const char *const canonical[] = {"B", "B/s", "B/s", "bit/s", "bit/s", "bit/s", "bit/s"};
-    static const char prefixes[] = "KMGT";
-    const char *prefix = *word ? strchr(prefixes, *word == 'k' ? 'K' : *word) : NULL;
-    bool binary = prefix && word[1] == 'i';
-    const char *rest = word + (prefix ? 1 : 0) + (binary ? 1 : 0);
-    for (size_t i = 0; i < G_N_ELEMENTS(bases); i++)
-        if (text_is(rest, bases[i])) {
-            double power = prefix ? (double)(prefix - prefixes + 1) : 0;
-            *unit = (Unit){canonical[i], pow(binary ? 1024 : 1000, power)};
-            return true;
-        }
-    return false;
-}
-
-bool unit_lookup(const char *word, Unit *unit) {
-    *unit = (Unit){"s", seconds_in(word)};
-    return unit->factor > 0 || lookup_size(word, unit);
-}
-
-Better unit_direction(const char *word) {
-    if (seconds_in(word) > 0)
-        return BETTER_LOWER;
-    const char *slash = strrchr(word, '/');
-    return slash && seconds_in(slash + 1) > 0 ? BETTER_HIGHER : BETTER_UNKNOWN;
 }
 
 double seconds_now(void) {

@@ -1,4 +1,4 @@
-// Reading and writing quantities: durations, percentages and the units that programs print.
+// Reading and writing quantities: durations, sizes and percentages.
 #pragma once
 
 #include <glib.h>
@@ -35,16 +35,6 @@ Label percent_label(double fraction);
 Label number_label(double value);
 // The shortest text that reads back as the same double.
 Label exact_label(double value);
-
-typedef struct {
-    const char *base; // "s", "B/s", ...; units convert only within one base
-    double factor;    // how many of the base one of this unit is
-} Unit;
-
-// False when the word is no unit that we know.
-bool unit_lookup(const char *word, Unit *unit);
-// Lower for times and higher for rates; unknown for the rest.
-Better unit_direction(const char *word);
 
 double seconds_now(void);
 double seconds_of_timeval(struct timeval time);

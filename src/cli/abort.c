@@ -1,12 +1,12 @@
 // mitibench abort
 #include "cli/command.h"
 #include "cli/console.h"
-#include "switch/reboot/journey.h"
+#include "switch/reboot/homeward.h"
 
 static int run(json_t *options, GError **error) {
     (void)options;
     bool rebooting = false;
-    if (!journey_abort(&rebooting, error))
+    if (!homeward_abort(&rebooting, error))
         return EXIT_FELL_SHORT;
     console_say("The run has been ended, and its samples are kept. %s",
                 rebooting ? "Rebooting the machine as it was."

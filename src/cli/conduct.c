@@ -6,7 +6,7 @@
 #include "experiment/agent_executor.h"
 #include "experiment/departure.h"
 #include "experiment/notice.h"
-#include "switch/reboot/reboot.h"
+#include "switch/reboot/homeward.h"
 
 #include <stdio.h>
 
@@ -22,6 +22,16 @@ bool conduct_ask_leave(const Plan *plan, const Site *site, const char *path, boo
     return agreed || console_confirm(error);
 }
 
+bool conduct_secure(Store *store, const char **path, GError **ending) {
+    bool saved = store_keep_in_place(store, *ending ? NULL : ending);
+    if (store_new_name(store)) {
+        console_say("Another file took the place of %s during the run, and was left as it is.",
+                    *path);
+        *path = store_new_name(store);
+    }
+    return saved;
+}
+
 int conduct(const Plan *plan, Site *site, Store *store, Invocation *invocation, const char *path,
             GError **error) {
     const Observer observer = {console_progress, plan->holds_warnings_back ? NULL : console_warn};
@@ -31,6 +41,7 @@ int conduct(const Plan *plan, Site *site, Store *store, Invocation *invocation, 
                     experiment_run(plan, executor, store_result(store), store_ledger(store),
                                    invocation, &observer, &cause);
     console_progress_end();
+    finished = conduct_secure(store, &path, &cause) && finished;
     if (finished)
         return report_after_run(store_result(store), path, error) &&
                        !invocation_fell_short(invocation)
@@ -73,10 +84,8 @@ int conduct_move_on(int status, GError *ending, bool unattended, GError **error)
     bool rebooting = false;
     g_autoptr(GError) stranded = NULL;
     if (!(unattended && error_is(cause, ERROR_INTERRUPTED) && journey_is_shutting_down()) &&
-        !journey_go_home(&rebooting, &stranded))
-        console_say("mitibench: the machine could not be put back (%s). Run 'mitibench abort', or "
-                    "reboot it.",
-                    stranded->message);
+        !homeward_go(&rebooting, &stranded))
+        console_say("mitibench: %s", stranded->message);
     if (rebooting)
         console_say("Rebooting the machine as it was.");
     if (cause)

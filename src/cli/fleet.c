@@ -10,13 +10,18 @@
 #include "experiment/plan_sent.h"
 #include "transport/ssh.h"
 
+// A plan can say "detach: false".
+static bool is_given(const json_t *options, const char *name) {
+    return json_object_get(options, name) && !json_is_false(json_object_get(options, name));
+}
+
 bool fleet_settle_options(json_t *options, GError **error) {
     static const char *const belonging[][2] = {
         {"ssh-config", "ssh"}, {"at-once", "ssh"},      {"partition", "slurm"},
         {"nodelist", "slurm"}, {"constraint", "slurm"}, {"sbatch", "slurm"},
         {"journals", "slurm"}, {"detach", "slurm"},     {"by-feature", "slurm"}};
     for (size_t i = 0; i < G_N_ELEMENTS(belonging); i++)
-        if (json_object_get(options, belonging[i][0]) && !json_object_get(options, belonging[i][1]))
+        if (is_given(options, belonging[i][0]) && !is_given(options, belonging[i][1]))
             return refuse(error, "--%s is for --%s. Add that.", belonging[i][0], belonging[i][1]);
     if (json_object_get(options, "by-feature") && json_object_get(options, "config"))
         return refuse(error, "with --by-feature, the features are the configs. Leave out -c.");
@@ -97,6 +102,7 @@ static int conduct_fleet(Store *store, GPtrArray *machines, json_t *sent, bool d
     bool went = json_flag_at(options, "slurm") ? fleet_run_by_slurm(&fleet, detach, &cause)
                                                : fleet_run_by_ssh(&fleet, &cause);
     console_progress_end();
+    went = conduct_secure(store, &path, &cause) && went;
     if (!went && reboots(options))
         console_say(
             "A host that is between two boots puts itself back five minutes after it is up.");

@@ -96,13 +96,19 @@ static json_t *list_suites(Catalogue *catalogue, GError **error) {
 }
 
 // Without trying: only a boot shows that KVM works.
-static bool can_boot(void) {
+static const char *boot_lacks(void) {
     g_autoptr(Shape) shape = shape_new(NULL, NULL);
     g_autoptr(Kernel) kernel = kernel_find(NULL, NULL, NULL);
-    return kernel && (shape_find_qemu(shape, NULL) || journey_is_possible(NULL));
+    if (shape_find_qemu(shape, NULL) || journey_is_possible(NULL))
+        return kernel ? NULL : "needs a readable kernel image";
+    static const char *const lacks[2][2] = {
+        {"needs QEMU with KVM", "needs QEMU with KVM, or root"},
+        {"needs a readable kernel image, and QEMU with KVM",
+         "needs a readable kernel image, and QEMU with KVM or root"}};
+    return lacks[!kernel][journey_is_possible_for_root(NULL)];
 }
 
-static const char *preset_lacks(const Preset *preset, const json_t *state, bool boots) {
+static const char *preset_lacks(const Preset *preset, const json_t *state, const char *for_boots) {
     if (text_is(preset->name, "ssbd") || text_is(preset->name, "stibp"))
         return speculation_obstacle(preset->name,
                                     speculation_from_name(json_text_at(state, preset->name)));
@@ -110,16 +116,17 @@ static const char *preset_lacks(const Preset *preset, const json_t *state, bool 
     if (removed && !removed->for_guests &&
         !json_has_text(json_object_get(state, "mechanisms"), removed->name))
         return "not in use here";
-    return preset->parameters && !boots ? "needs a readable kernel, and KVM or root" : NULL;
+    return preset->parameters ? for_boots : NULL;
 }
 
 static json_t *list_presets(void) {
     json_t *entries = json_array();
     g_autoptr(json_t) state = state_here();
-    bool boots = can_boot();
+    const char *for_boots = boot_lacks();
     g_autoptr(GPtrArray) presets = presets_list();
     FOR_EACH (const Preset, preset, presets) {
-        json_t *entry = entry_of(preset->name, preset->title, preset_lacks(preset, state, boots));
+        json_t *entry =
+            entry_of(preset->name, preset->title, preset_lacks(preset, state, for_boots));
         json_object_set_new(entry, "boot", json_boolean(preset->parameters));
         json_object_set_new(entry, "parameters", json_from_text(preset->parameters));
         json_array_append_new(entries, entry);

@@ -6,7 +6,10 @@
 
 #include <gsl/gsl_errno.h>
 #include <locale.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 static const Command *find_command(const char *name, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -66,11 +69,26 @@ static int dispatch(int argc, char **argv, GError **error) {
     return check_arguments(command, options, error) ? command->run(options, error) : EXIT_BAD_INPUT;
 }
 
+// GLib's only fatal error here is an allocation that failed.
+static void end_for_lack_of_memory(const char *domain, GLogLevelFlags level, const char *message,
+                                   void *unused) {
+    (void)domain, (void)level, (void)unused;
+    fputs(strstr(message, "alloc") ? "mitibench: there is not enough memory. Allow it more (see "
+                                     "'ulimit -v'), or split the input."
+                                   : message,
+          stderr);
+    fputc('\n', stderr);
+    _exit(EXIT_FELL_SHORT);
+}
+
 int main(int argc, char **argv) {
     // Output is UTF-8 with C numbers, whatever the user's locale.
     setlocale(LC_CTYPE, "C.UTF-8");
     // GSL would abort; the NaN that it returns instead is reported as unknown.
     gsl_set_error_handler_off();
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, end_for_lack_of_memory, NULL);
+    // Jansson would drop the value and go on.
+    json_set_alloc_funcs(g_malloc, g_free);
     g_autoptr(GError) error = NULL;
     int status = dispatch(argc, argv, &error);
     if (!error)

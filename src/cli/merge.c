@@ -9,7 +9,7 @@ static int run(json_t *options, GError **error) {
     g_autofree char *output = json_to_bytes(json_object_get(options, "output"));
     if (!output)
         return refuse(error, "name the result to merge into with -o, such as -o all.mitibench");
-    g_autoptr(Result) all = input_read_all(inputs, error);
+    g_autoptr(Result) all = input_read_all(inputs, json_flag_at(options, "repeats"), error);
     g_autoptr(Saving) saving = all ? saving_begin(output, error) : NULL;
     if (!saving)
         return EXIT_BAD_INPUT;
@@ -19,6 +19,8 @@ static int run(json_t *options, GError **error) {
 
 static const Option options[] = {
     {"output", 'o', OPTION_TEXT, "FILE", "The result to make, or to add to", 0, 0},
+    {"repeats", 0, OPTION_FLAG, NULL, "Take configs such as off-1 and off-2 as boots of one config",
+     0, 0},
     HELP_OPTION,
     {0},
 };

@@ -7,6 +7,7 @@ cli_sources += files(
   'edit.c',
   'estimate.c',
   'estimate_options.c',
+  'fail_over.c',
   'fleet.c',
   'fleet_status.c',
   'help.c',

@@ -86,6 +86,10 @@ bool option_set(const Option *option, const char *value, json_t *options, GError
         return false;
     if (option->type == OPTION_TEXTS)
         json_array_append_new(json_member(options, option->name, json_array), parsed);
+    else if (option->least == ONE_FOR_EACH_READ)
+        json_array_append_new(
+            json_member(options, option->name, json_array),
+            json_pack("[io]", (int)json_array_size(json_object_get(options, "read")), parsed));
     else
         json_object_set_new(options, option->name, parsed);
     return true;

@@ -23,6 +23,10 @@ typedef struct {
     gint64 least, most; // of a count
 } Option;
 
+// As `least` of a text or a choice: each --read may have its own. The values are then kept as a
+// list of [how many --read came before, value].
+enum { ONE_FOR_EACH_READ = -1 };
+
 typedef struct {
     const char *heading;
     const Option *options; // up to one whose name is NULL

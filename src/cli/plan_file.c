@@ -91,7 +91,8 @@ static bool set_option(const YamlNode *node, const char *key, const OptionGroup 
                            "long options of 'run --help'.",
                            node->key, suggestion);
     }
-    if (node->kind != YAML_TEXT && option->type != OPTION_TEXTS)
+    if (node->kind != YAML_TEXT && option->type != OPTION_TEXTS &&
+        option->least != ONE_FOR_EACH_READ)
         return yaml_refuse(
             error, node, "'%s' takes one value. Quote text that holds ':' or brackets.", node->key);
     g_auto(GStrv) values = yaml_texts(node, error);

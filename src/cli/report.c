@@ -4,6 +4,7 @@
 #include "catalogue/catalogue.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/fail_over.h"
 #include "cli/reporting.h"
 #include "formats/input.h"
 #include "report/render.h"
@@ -55,36 +56,19 @@ static json_t *describe_suites(GError **error) {
     FOR_EACH (const Suite, suite, catalogue->suites) {
         g_autoptr(GPtrArray) workloads = g_ptr_array_new();
         catalogue_select(catalogue, suite->name, workloads, NULL, NULL);
-        FOR_EACH (const Workload, workload, workloads)
+        // The mean over all tests has that name already.
+        FOR_EACH (const Workload, workload, text_is(suite->name, "all") ? NULL : workloads)
             json_add_text_once(json_member(suites, suite->name, json_array), workload->id);
     }
     return suites;
 }
 
-static bool trips(const Analysis *analysis, double limit) {
-    bool tripped = false;
-    guint unreplicated = 0;
-    FOR_EACH (const Comparison, comparison, analysis->comparisons)
-        for (guint i = 0; i < analysis->tests->len; i++) {
-            const Cost *cost = &comparison->costs[i];
-            unreplicated += cost->verdict == VERDICT_UNREPLICATED;
-            if (cost->verdict != VERDICT_SLOWER || !(cost->estimate.low > limit))
-                continue;
-            g_autofree char *run = analysis_run_name(analysis, comparison->run);
-            console_say("--fail-over: %s costs at least %s on %s.", run,
-                        percent_label(cost->estimate.low).text,
-                        ((const Test *)analysis->tests->pdata[i])->id);
-            tripped = true;
-        }
-    if (unreplicated > 0)
-        console_say("--fail-over cannot judge %u unreplicated cost%s. Measure in rounds.",
-                    unreplicated, text_plural(unreplicated));
-    return tripped;
-}
-
 static int run(json_t *options, GError **error) {
     g_auto(GStrv) inputs = json_to_arguments(json_object_get(options, "arguments"));
     g_autofree char *output = json_to_bytes(json_object_get(options, "output"));
+    // "-" is standard output, as everywhere.
+    if (text_is(output, "-"))
+        g_clear_pointer(&output, g_free);
     g_auto(GStrv) only = words_of(options, "only");
     g_auto(GStrv) skip = words_of(options, "skip");
     g_auto(GStrv) systems = json_to_arguments(json_object_get(options, "system"));
@@ -93,7 +77,7 @@ static int run(json_t *options, GError **error) {
                                : NULL;
     // Freeing a large import piece by piece would add a tenth to the time, just before the exit.
     static const Result *result;
-    result = format ? input_read_all(inputs, error) : NULL;
+    result = format ? input_read_all(inputs, json_flag_at(options, "repeats"), error) : NULL;
     bool by_suite = text_is(json_text_at(options, "means"), "suite");
     g_autoptr(json_t) suites = result && by_suite ? describe_suites(error) : NULL;
     if (!result || (by_suite && !suites))
@@ -116,11 +100,11 @@ static int run(json_t *options, GError **error) {
     if (!analysis || !report_write(analysis, format, output, error))
         return EXIT_BAD_INPUT;
     double limit = json_number_at(options, "fail-over");
-    return !isnan(limit) && trips(analysis, limit) ? EXIT_FELL_SHORT : 0;
+    return !isnan(limit) && fail_over_trips(analysis, limit) ? EXIT_FELL_SHORT : 0;
 }
 
 static const Option writing[] = {
-    {"output", 'o', OPTION_TEXT, "FILE", "Write the report here", 0, 0},
+    {"output", 'o', OPTION_TEXT, "FILE", "Write the report here; - is standard output", 0, 0},
     {"format", 0, OPTION_CHOICE,
      "terminal|text|markdown|csv|json|html|svg|png|pdf|openbenchmarking",
      "terminal, text, markdown, csv, json, html, svg, png, pdf or openbenchmarking. Otherwise by "
@@ -132,6 +116,8 @@ static const Option writing[] = {
 
 static const Option analysing[] = {
     {"baseline", 0, OPTION_TEXT, "CONFIG", "Give costs against this config", 0, 0},
+    {"repeats", 0, OPTION_FLAG, NULL, "Take configs such as off-1 and off-2 as boots of one config",
+     0, 0},
     {"only", 0, OPTION_TEXTS, "WORD,...", "Keep the tests whose id, title or case has a word", 0,
      0},
     {"skip", 0, OPTION_TEXTS, "WORD,...", "Leave such tests out", 0, 0},
@@ -144,7 +130,9 @@ static const Option analysing[] = {
     {"steps", 0, OPTION_FLAG, NULL, "Show each step of 'attribute' as a config", 0, 0},
     {"means", 0, OPTION_CHOICE, "family|suite", "Give means for each of these too", 0, 0},
     {"fail-over", 0, OPTION_PERCENT, "PERCENT",
-     "Exit with 1 if a test is slower and its whole interval lies above this", 0, 0},
+     "Exit with 1 if a test is slower and its whole interval lies above this, or could not be "
+     "measured",
+     0, 0},
     {0},
 };
 

@@ -28,10 +28,32 @@ static bool may_replace_page(const char *path) {
     return !g_file_test(path, G_FILE_TEST_EXISTS) || text_is(opening, PAGE_OPENING);
 }
 
+static char *name_beside(const char *path, const char *ending) {
+    size_t own = g_str_has_suffix(path, ".mitibench") ? strlen(".mitibench") : 0;
+    return g_strdup_printf("%.*s%s", (int)(strlen(path) - own), path, ending);
+}
+
+// The report that the latest run's -o asked for by its ending.
+static bool write_export(const Result *result, const char *path, GError **error) {
+    const GPtrArray *all = result->invocations;
+    const char *ending =
+        all->len > 0 ? json_text_at(((Invocation *)all->pdata[all->len - 1])->options, "export")
+                     : NULL;
+    const Format *format = ending && !strchr(ending, '/') ? format_by_ending(ending) : NULL;
+    if (!format)
+        return true;
+    g_autofree char *output = name_beside(path, ending);
+    g_autoptr(Analysis) analysis =
+        analysis_new(result, &(AnalysisOptions){.steps = text_is(format->name, "csv")}, error);
+    if (!analysis || !report_write(analysis, format, output, error))
+        return false;
+    console_say("The report is %s", output);
+    return true;
+}
+
 // The result is safe by now, so a page that cannot be written fails nothing.
 static void write_page_beside(const Analysis *analysis, const char *path) {
-    size_t ending = g_str_has_suffix(path, ".mitibench") ? strlen(".mitibench") : 0;
-    g_autofree char *page = g_strdup_printf("%.*s.html", (int)(strlen(path) - ending), path);
+    g_autofree char *page = name_beside(path, ".html");
     g_autoptr(GError) cause = NULL;
     if (!may_replace_page(page))
         console_say("%s is not a page of mitibench's, so it was left as it is. For the page, use "
@@ -62,5 +84,5 @@ bool report_after_run(const Result *result, const char *path, GError **error) {
     if (!analysis || !report_write(analysis, &measurements, NULL, error))
         return false;
     say_saved(analysis, path);
-    return true;
+    return write_export(result, path, error);
 }

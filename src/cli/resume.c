@@ -86,7 +86,7 @@ static int run(json_t *options, GError **error) {
     if (resumption.after_boot && !journey_is_possible(error))
         return EXIT_BAD_INPUT;
     if (resumption.after_boot && journey_arrive(&path, &resumption.downtime, &ending) && !path)
-        return 0;
+        return conduct_move_on(0, NULL, true, error);
     resumption.path = path;
     int status = ending ? EXIT_FELL_SHORT : resume_all(&resumption, &ending);
     if (resumption.after_boot || resumption.travelling)

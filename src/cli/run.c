@@ -12,7 +12,9 @@
 #include "cli/plan_file.h"
 #include "cli/run_options.h"
 #include "experiment/defaults.h"
+#include "formats/input.h"
 #include "report/estimate_view.h"
+#include "report/render.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -38,12 +40,22 @@ static bool complete_options(const Command *command, json_t *options, GError **e
     return fleet_settle_options(options, error);
 }
 
-static char *choose_output(const json_t *options, GDateTime *now) {
-    char *path = json_to_bytes(json_object_get(options, "output"));
-    if (path)
-        return path;
+// A name such as out.csv asks for that report, and the result goes beside it.
+static char *result_for(const char *output, json_t *options) {
+    const Format *format = input_is_native(output) ? NULL : format_by_ending(output);
+    if (!format)
+        return g_strdup(output);
+    const char *ending = output + strlen(output) - strlen(format->ending);
+    json_put_text(options, "export", ending);
+    return g_strdup_printf("%.*s.mitibench", (int)(ending - output), output);
+}
+
+static char *choose_output(json_t *options, GDateTime *now) {
+    g_autofree char *output = json_to_bytes(json_object_get(options, "output"));
+    if (output && !text_is(output, "-"))
+        return result_for(output, options);
     g_autofree char *stamp = g_date_time_format(now, "%Y%m%d-%H%M%S");
-    path = g_strdup_printf("mitibench-%s.mitibench", stamp);
+    char *path = g_strdup_printf("mitibench-%s.mitibench", stamp);
     for (int number = 2; g_file_test(path, G_FILE_TEST_EXISTS); number++) {
         g_free(path);
         path = g_strdup_printf("mitibench-%s-%d.mitibench", stamp, number);

@@ -95,13 +95,17 @@ static const Option own_command[] = {
     {"name", 0, OPTION_TEXT, "NAME", "Call the test command/NAME (the program's name)", 0, 0},
     {"prepare", 0, OPTION_TEXT, "SCRIPT", "Run this shell command, untimed, before each trial", 0,
      0},
-    {"read", 0, OPTION_TEXT, "PATTERN",
+    {"read", 0, OPTION_TEXTS, "PATTERN",
      "Score the number that this regular expression's first group finds last in the output, "
-     "instead of the wall time",
+     "instead of the wall time. Repeat it, each followed by its own --unit or --better",
      0, 0},
-    {"unit", 0, OPTION_TEXT, "UNIT", "That number's unit (the one printed after it)", 0, 0},
+    {"unit", 0, OPTION_TEXT, "UNIT", "That number's unit (the one printed after it)",
+     ONE_FOR_EACH_READ, 0},
     {"better", 0, OPTION_CHOICE, "lower|higher",
-     "Which way that number is better; needed unless --unit is a time or a rate", 0, 0},
+     "Which way that number is better; needed unless --unit is a time or a rate", ONE_FOR_EACH_READ,
+     0},
+    {"decimal", 0, OPTION_CHOICE, "point|comma",
+     "The decimal mark in the output, where 1,234 could be read in two ways", 0, 0},
     {0},
 };
 

@@ -38,7 +38,8 @@ bool saving_finish(Saving *saving, GError **error) {
     const Result *result = saving_result(saving);
     if (!result_check_size(result, error))
         return fail_within(error, "%s: ", saving->path);
-    if (!store_rewrite(saving->store, error))
+    if (!store_rewrite(saving->store, error) ||
+        (!saving->discard && !store_scrub(saving->store, error)))
         return false;
     saving->discard = false;
     g_autofree char *estimates = g_strdup_printf(", with %u estimate%s,", result->estimates->len,

@@ -14,23 +14,25 @@
 
 static const char *const sections[] = {"hardware", "software", "details"};
 
-static json_t *describe_vulnerabilities(const json_t *state) {
+static json_t *describe_vulnerabilities(const json_t *state, const char *cpuinfo) {
     json_t *all = json_object();
     const char *file = NULL;
     json_t *text = NULL;
     json_object_foreach (json_object_get(state, "vulnerabilities"), file, text)
-        json_object_set_new(all, file,
-                            json_pack("{sO ss so so}", "text", text, "protection",
-                                      protection_name(protection_of(json_string_value(text))),
-                                      "mechanisms", state_mechanisms_for(state, file, false),
-                                      "guest_mechanisms", state_mechanisms_for(state, file, true)));
+        json_object_set_new(
+            all, file,
+            json_pack("{sO ss so so}", "text", text, "protection",
+                      protection_name(protection_on_cpu(json_string_value(text), cpuinfo)),
+                      "mechanisms", state_mechanisms_for(state, file, false), "guest_mechanisms",
+                      state_mechanisms_for(state, file, true)));
     return all;
 }
 
 static json_t *describe_switch(const json_t *state, const char *which) {
     const char *mode = json_text_at(state, which);
-    return json_pack("{ss ss?}", "mode", mode, "obstacle",
-                     speculation_obstacle(which, speculation_from_name(mode)));
+    return json_pack("{ss ss? ss?}", "mode", mode, "obstacle",
+                     speculation_obstacle(which, speculation_from_name(mode)), "note",
+                     text_is(which, "stibp") ? state_stibp_note(state) : NULL);
 }
 
 static json_t *describe(Sysroot *sysroot) {
@@ -39,12 +41,13 @@ static json_t *describe(Sysroot *sysroot) {
     g_autoptr(json_t) machine = state_of_machine(sysroot);
     g_autoptr(json_t) state = state_of_process(machine, speculation_of_sysroot(sysroot));
     json_t *status = json_pack(
-        "{so s{sO? ss? sO?} so sO s{so so}}", "cpu", cpu, "kernel", "release",
+        "{so s{sO? ss? sO? sO?} so sO s{so so}}", "cpu", cpu, "kernel", "release",
         json_object_get(state, "kernel"), "cmdline", sysroot_read(sysroot, "/proc/cmdline"),
-        "build", json_object_get(state, "kernel_build"), "vulnerabilities",
-        describe_vulnerabilities(state), "mechanisms", json_object_get(state, "mechanisms"),
-        "process", "ssbd", describe_switch(state, "ssbd"), "stibp",
-        describe_switch(state, "stibp"));
+        "build", json_object_get(state, "kernel_build"), "clocksource",
+        json_object_get(state, "clocksource"), "vulnerabilities",
+        describe_vulnerabilities(state, sysroot_read(sysroot, "/proc/cpuinfo")), "mechanisms",
+        json_object_get(state, "mechanisms"), "process", "ssbd", describe_switch(state, "ssbd"),
+        "stibp", describe_switch(state, "stibp"));
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
         json_t *section = json_member(status, sections[i], json_object);
         for (const char *const *key = facts_keys(sections[i]); *key; key++)
@@ -70,6 +73,8 @@ static void append_machine(const json_t *status, const Terminal *terminal, GStri
                 table_pair(table, "Command line",
                            g_strdup(json_text_at(json_object_get(status, "kernel"), "cmdline")));
         }
+    table_pair(table, "Clock source",
+               g_strdup(json_text_at(json_object_get(status, "kernel"), "clocksource")));
     table_finish(table, g_string_append_c(out, '\n'));
 }
 
@@ -85,7 +90,9 @@ static void append_vulnerabilities(const json_t *status, const Terminal *termina
     json_object_foreach (json_object_get(status, "vulnerabilities"), file, entry) {
         static const char *const colours[] = {"red", NULL, "brown", "green", NULL};
         g_autofree char *paid = json_join(json_object_get(entry, "mechanisms"), ", ");
-        Protection protection = protection_of(json_text_at(entry, "text"));
+        Protection protection = PROTECTION_VULNERABLE;
+        while (!text_is(protection_name(protection), json_text_at(entry, "protection")))
+            protection++;
         if (protection == PROTECTION_UNAFFECTED && !*paid) {
             text_append_item(unaffected, ", ", "%s", file);
             continue;
@@ -123,8 +130,10 @@ static void append_switches(const json_t *status, const Terminal *terminal, GStr
     json_t *entry = NULL;
     json_object_foreach (json_object_get(status, "process"), which, entry) {
         g_autofree char *line = g_strdup_printf(
-            "%s is %s: %s", which, json_text_at(entry, "mode"),
-            text_or(json_text_at(entry, "obstacle"), "it can be switched without a boot"));
+            "%s%s is %s: %s", json_text_at(entry, "note") ? "the switch for " : "", which,
+            json_text_at(entry, "mode"),
+            text_or(json_text_at(entry, "note"),
+                    text_or(json_text_at(entry, "obstacle"), "it can be switched without a boot")));
         text_wrap(g_string_append(out, "  "), line, 4, terminal->width);
     }
     if (json_flag_at(status, "virtual"))

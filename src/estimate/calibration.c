@@ -1,6 +1,7 @@
 #include "estimate/calibration.h"
 
 #include "base/list.h"
+#include "base/unit_names.h"
 #include "result/samples.h"
 #include "stats/ratio.h"
 

@@ -175,7 +175,9 @@ static bool trial(Executor *executor, guint config, double timeout, bool warm_up
         const json_t *sent = json_array_get(json_object_get(reply, "readings"), i);
         Reading *reading = &outcome->readings[i];
         *reading = (Reading){
-            json_number_in(sent, 0), {""}, json_number_in(sent, 2), json_number_in(sent, 3)};
+            json_number_in(sent, 0), {""}, json_number_in(sent, 2), json_number_in(sent, 3), {""}};
+        g_strlcpy(reading->context.text, text_or(json_text_in(sent, 4), ""),
+                  sizeof reading->context.text);
         g_strlcpy(reading->unit.text, text_or(json_text_in(sent, 1), ""),
                   sizeof reading->unit.text);
         CountKind kind = metric_count_kind(self->workload->metrics->pdata[i]);

@@ -105,7 +105,7 @@ static bool run_block(Experiment *experiment, guint number, GError **error) {
     experiment_tell(experiment, block.workload->id, (double)number / plan->workloads->len, NAN);
     if (!experiment->out_of_time &&
         (!executor->open(executor, block.workload, error) ||
-         !prove_configs(&block, resuming, error) ||
+         !prove_configs(&block, resuming, error) || !pilot_warm_up(&block, error) ||
          (!resuming && !pilot_fix_rounds(&block, error)) || !run_rounds(&block, error) ||
          !executor->close(executor, error)))
         return false;

@@ -10,6 +10,7 @@ core_sources += files(
   'live.c',
   'load_watch.c',
   'notice.c',
+  'own_command.c',
   'pilot.c',
   'plan.c',
   'plan_named.c',

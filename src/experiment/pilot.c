@@ -153,16 +153,25 @@ static int usual_warmups(const Workload *workload) {
     return workload->recipe && !(json_number_at(workload->recipe, "takes") > LONG_TRIAL_SECONDS);
 }
 
+static int warmups_of(const Block *block) {
+    int asked = block->experiment->plan->warmup;
+    return asked >= 0 ? asked : usual_warmups(block->workload);
+}
+
+bool pilot_warm_up(Block *block, GError **error) {
+    g_autofree Outcome *outcomes = g_new0(Outcome, block->experiment->plan->configs->len);
+    bool going = true;
+    for (int i = 0; going && i < warmups_of(block); i++)
+        going = unscored_round(block, i, outcomes, error);
+    clear_outcomes(block, outcomes);
+    return going;
+}
+
 bool pilot_fix_rounds(Block *block, GError **error) {
     const Plan *plan = block->experiment->plan;
     g_autofree Outcome *outcomes = g_new0(Outcome, plan->configs->len);
     int rounds = plan->rounds;
-    int warmups = plan->warmup >= 0 ? plan->warmup : usual_warmups(block->workload);
-    bool going = true;
-    for (int i = 0; going && i < warmups; i++)
-        going = unscored_round(block, i, outcomes, error);
-    if (going && rounds == 0)
-        going = choose_rounds(block, warmups, outcomes, &rounds, error);
+    bool going = rounds > 0 || choose_rounds(block, warmups_of(block), outcomes, &rounds, error);
     clear_outcomes(block, outcomes);
     if (going)
         experiment_set_place(block->experiment, "rounds", rounds);

@@ -4,5 +4,6 @@
 
 #include "experiment/block.h"
 
-// Warms up, and sets the places "rounds" and "step".
+bool pilot_warm_up(Block *block, GError **error);
+// Sets the places "rounds" and "step".
 bool pilot_fix_rounds(Block *block, GError **error);

@@ -2,9 +2,9 @@
 
 #include "base/list.h"
 #include "base/process.h"
+#include "experiment/own_command.h"
 #include "machine/exposure.h"
 #include "switch/cmdline.h"
-#include "workload/output.h"
 #include "workload/readiness.h"
 #include "workload/room.h"
 #include "workload/sensor_metrics.h"
@@ -12,8 +12,6 @@
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
-
-enum { COMMAND_TIMEOUT = 3600 };
 
 void plan_free(Plan *plan) {
     g_ptr_array_unref(plan->workloads);
@@ -27,60 +25,6 @@ void plan_free(Plan *plan) {
 
 static double number_or(const json_t *options, const char *key, double fallback) {
     return json_object_get(options, key) ? json_number_at(options, key) : fallback;
-}
-
-static bool add_command_metric(Workload *command, const json_t *options, GError **error) {
-    const char *pattern = json_text_at(options, "read");
-    const char *unit = json_text_at(options, "unit");
-    Better better = better_from_name(json_text_at(options, "better"));
-    if (!pattern && (unit || better != BETTER_UNKNOWN))
-        return refuse(
-            error,
-            "--unit and --better describe the number that --read finds. Add --read PATTERN.");
-    if (!pattern)
-        return workload_add_metric(command, "s", BETTER_LOWER, NULL);
-
-    g_autoptr(GRegex) compiled = output_pattern_compile(pattern, error);
-    if (!compiled)
-        return fail_within(error, "--read: ");
-    if (better == BETTER_UNKNOWN && unit)
-        better = unit_direction(unit);
-    if (better == BETTER_UNKNOWN)
-        return refuse(
-            error,
-            "--read needs --better lower or --better higher, unless --unit is a time or a rate");
-    return workload_add_metric(command, unit, better, pattern);
-}
-
-static bool add_command(Plan *plan, GError **error) {
-    const json_t *options = plan->options;
-    g_auto(GStrv) arguments = json_to_arguments(json_object_get(options, "command"));
-    static const char *const own_options[] = {"name", "prepare", "read", "unit", "better"};
-    for (size_t i = 0; !*arguments && i < G_N_ELEMENTS(own_options); i++)
-        if (json_object_get(options, own_options[i]))
-            return refuse(error, "--%s is for a command of your own. Put one after '--'.",
-                          own_options[i]);
-    if (!*arguments)
-        return true;
-
-    g_autofree char *program = g_path_get_basename(*arguments);
-    g_autofree char *name = text_printable(text_or(json_text_at(options, "name"), program));
-    g_autofree char *id = g_strconcat("command/", name, NULL);
-    g_autofree char *line = text_command_line(arguments);
-    Workload *command = plan->command = workload_new(id, line);
-    command->command = g_steal_pointer(&arguments);
-    command->prepare = json_to_bytes(json_object_get(options, "prepare"));
-    command->folder = json_to_bytes(json_object_get(options, "folder"));
-    command->timeout = COMMAND_TIMEOUT;
-    GString *work = g_string_new(line);
-    if (command->prepare)
-        g_string_append_printf(work, "\nprepare: %s", command->prepare);
-    if (json_text_at(options, "read"))
-        g_string_append_printf(work, "\nread: %s", json_text_at(options, "read"));
-    command->arguments = g_string_free(work, false);
-    g_ptr_array_add(plan->workloads, command);
-    plan->budget += SECONDS_PER_COMMAND;
-    return add_command_metric(command, options, error);
 }
 
 bool plan_set_configs(Plan *plan, char *const *arguments, GError **error) {
@@ -155,7 +99,7 @@ Plan *plan_from(json_t *options, Chooser *choose, const json_t *sent, GError **e
     // A suite's own configs are for comparing.
     if (plan->attributes && !configs)
         configs = g_strsplit("default", " ", -1);
-    if (!choose(plan, sent, &configs, error) || !add_command(plan, error) ||
+    if (!choose(plan, sent, &configs, error) || !plan_add_command(plan, error) ||
         (configs && !plan_set_configs(plan, configs, error)) ||
         (plan->attributes && !prepare_attribution(plan, error)))
         return NULL;

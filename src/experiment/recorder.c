@@ -42,24 +42,40 @@ void recorder_free(Recorder *recorder) {
     g_free(recorder);
 }
 
+// Returns the text that the first trial had, or NULL when this one's is the same. It is kept with
+// the progress, so that the check holds across a resume or a reboot.
+static const char *earlier_text(Recorder *recorder, const char *kind, const char *id,
+                                const char *text) {
+    json_t *firsts = json_member(recorder->invocation->progress, kind, json_object);
+    const char *first = json_text_at(firsts, id);
+    if (!first)
+        json_object_set_new(firsts, id, json_from_text(text));
+    return first && !text_is(first, text) ? first : NULL;
+}
+
 void recorder_check_units(Recorder *recorder, const Workload *workload, Outcome *outcome) {
     for (guint i = 0; outcome->status == STATUS_OK && i < workload->metrics->len; i++) {
         const Metric *metric = workload->metrics->pdata[i];
-        const char *printed = outcome->readings[i].unit.text;
+        const Reading *reading = &outcome->readings[i];
         if (!metric->pattern || workload->built_in)
             continue;
-        // Kept with the progress, so that the check holds across a resume or a reboot.
-        json_t *units = json_member(recorder->invocation->progress, "units", json_object);
         g_autofree char *id = workload_test_id(workload, metric);
-        const char *first = json_text_at(units, id);
-        if (!first)
-            json_object_set_new(units, id, json_from_text(printed));
-        else if (!text_is(first, printed))
-            outcome_fail(
-                outcome, STATUS_FAILED,
-                g_strdup_printf("its number is in '%s' and earlier ones were in '%s', which cannot "
-                                "be converted; make the program print one unit",
-                                printed, first));
+        const char *unit = earlier_text(recorder, "units", id,
+                                        text_or(reading->unit.text, text_or(metric->unit, "")));
+        const char *context = earlier_text(recorder, "contexts", id, reading->context.text);
+        if (unit)
+            outcome_fail(outcome, STATUS_FAILED,
+                         g_strdup_printf("its number is in '%s' and earlier ones were in '%s', "
+                                         "which cannot be converted; %smake the program print one "
+                                         "unit",
+                                         reading->unit.text, unit,
+                                         metric->unit ? "" : "name one with --unit, or "));
+        else if (context)
+            outcome_fail(outcome, STATUS_FAILED,
+                         g_strdup_printf("the units near its number are now '%s' and were '%s'. "
+                                         "Mark its own unit in the pattern with (?<unit>\\w+), or "
+                                         "add (?<unit>) if it has none",
+                                         reading->context.text, context));
     }
 }
 
@@ -111,10 +127,11 @@ static Filing *find_filing(Recorder *recorder, const Workload *workload, guint c
         .boot = json_incref(boot),
         .scored = scored,
         .run = find_run(recorder, config, outcome->state),
-        .origin = result_origin(recorder->result,
-                                text_or(json_text_at(recorder->invocation->progress, "origin"),
-                                        recorder->invocation->id),
-                                json_string_value(boot), outcome->state),
+        .origin =
+            result_origin(recorder->result,
+                          &(Origin){text_or(json_text_at(recorder->invocation->progress, "origin"),
+                                            recorder->invocation->id),
+                                    json_string_value(boot), .state = outcome->state}),
     };
     return filing;
 }

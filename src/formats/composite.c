@@ -106,8 +106,7 @@ static json_t *own_description(const Record *entry) {
 }
 
 // Our own export of a summary says what its samples would have.
-static bool restore_summary(const Record *entry, Stated *stated) {
-    g_autoptr(json_t) own = own_description(entry);
+static bool restore_summary(const json_t *own, Stated *stated) {
     json_int_t n = json_integer_at(own, "n");
     if (n < 2 || n > G_MAXINT)
         return false;
@@ -121,8 +120,11 @@ static bool read_entry(Import *import, const Test *test, Series *series, const R
     const char *value = entry->fields[FIELD_VALUE];
     Stated stated = {
         .mean = NAN, .se = NAN, .details = entry->fields[FIELD_JSON], .first = series->trial_count};
+    g_autoptr(json_t) own = own_description(entry);
+    stated.text = json_text_at(own, "text");
     if (!value) {
-        add_failure(import, series, entry);
+        if (!stated.text)
+            add_failure(import, series, entry);
     } else if (test->display) {
         stated.text = value;
         stated.mean = points_summarise(value).mean;
@@ -131,7 +133,7 @@ static bool read_entry(Import *import, const Test *test, Series *series, const R
         return refuse_number(entry, FIELD_VALUE, error);
     } else if (!add_samples(import, series, entry, error)) {
         return false;
-    } else if (series->trial_count == stated.first && !restore_summary(entry, &stated)) {
+    } else if (series->trial_count == stated.first && !restore_summary(own, &stated)) {
         result_add_trial(import->result, series,
                          &(Trial){stated.mean, import->origin, NULL, NO_ROUND, STATUS_OK});
     }
@@ -140,7 +142,7 @@ static bool read_entry(Import *import, const Test *test, Series *series, const R
     return true;
 }
 
-static const char *display_of(const char *format) {
+const char *composite_display(const char *format) {
     static const char *const not_bars[] = {"LINE_GRAPH",        "SCATTER_PLOT",        "PASS_FAIL",
                                            "MULTI_PASS_FAIL",   "IMAGE_COMPARISON",    "NO_RESULT",
                                            "FILLED_LINE_GRAPH", "HORIZONTAL_BOX_PLOT", NULL};
@@ -169,7 +171,7 @@ static Test *test_of(Import *import, const Record *record, const Record *entry, 
                     .description = fields[FIELD_DESCRIPTION],
                     .version = fields[FIELD_APP_VERSION],
                     .profile = placeholder ? NULL : fields[FIELD_IDENTIFIER],
-                    .display = display_of(fields[FIELD_DISPLAY_FORMAT]),
+                    .display = composite_display(fields[FIELD_DISPLAY_FORMAT]),
                     .annotation = fields[FIELD_ANNOTATION],
                     .parent = fields[FIELD_PARENT]};
     import->has_profiles |= !pattern.derived;
@@ -213,8 +215,7 @@ static bool read_record(void *context, const Record *record, const Record *entri
 bool read_composite(Stream *stream, Result *result, GError **error) {
     g_autoptr(GHashTable) runs =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-    Import import = {
-        .result = result, .origin = result_origin(result, NULL, NULL, NULL), .runs = runs};
+    Import import = {.result = result, .origin = result_origin(result, &(Origin){0}), .runs = runs};
     if (!composite_parse(stream, read_record, &import, error))
         return false;
     if (result->runs->len == 0)

@@ -18,6 +18,9 @@ typedef struct {
 } KeptField;
 extern const KeptField kept_system_fields[], kept_generated_fields[];
 
+// A DisplayFormat as a test keeps it: NULL for bars, and for a word that is none.
+const char *composite_display(const char *format);
+
 // Gives the facts and the state.
 bool system_describe(const Record *system, Run *run, GError **error);
 

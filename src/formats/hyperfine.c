@@ -1,15 +1,161 @@
-// hyperfine's --export-json. Several commands are the configs of one test that is named after the
-// file. A lone command is the test, and the file names its config, so that off.json and on.json
-// can be compared.
+// hyperfine's --export-json. People put the config in the command, a parameter, the file's name or
+// its folder; whatever else tells commands apart names the test. docs/formats.md has the rules.
+#include "base/files.h"
+#include "base/warning.h"
 #include "formats/readers.h"
+#include "result/config_names.h"
 #include "result/slug.h"
 
 #include <math.h>
 
+// Each table gives, for a text, the set of other texts that it was seen with.
+struct Company {
+    GHashTable *folders_by_stem;
+    GHashTable *files_by_commands;
+};
+
+static json_t *parse(GBytes *contents, json_error_t *cause) {
+    gsize size = 0;
+    const char *text = g_bytes_get_data(contents, &size);
+    size_t mark = g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
+    return json_loadb(text + mark, size - mark, 0, cause);
+}
+
+static char *commands_in(const json_t *commands) {
+    GString *lines = g_string_new("");
+    for (size_t i = 0; i < json_array_size(commands); i++)
+        text_append_item(lines, "\n", "%s",
+                         text_or(json_text_at(json_array_get(commands, i), "command"), ""));
+    return g_string_free(lines, false);
+}
+
+static char *folder_of(const char *path) {
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(absolute);
+    return g_filename_display_basename(folder);
+}
+
+static GHashTable *new_table_of_sets(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                 (GDestroyNotify)g_hash_table_unref);
+}
+
+// Takes both texts.
+static void note(GHashTable *table, char *key, char *member) {
+    GHashTable *set = g_hash_table_lookup(table, key);
+    if (set)
+        g_free(key);
+    else
+        g_hash_table_insert(table, key,
+                            set = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL));
+    g_hash_table_add(set, member);
+}
+
+static bool has_several(GHashTable *table, const char *key) {
+    GHashTable *set = g_hash_table_lookup(table, key);
+    return set && g_hash_table_size(set) > 1;
+}
+
+Company *company_new(void) {
+    return g_memdup2(&(Company){new_table_of_sets(), new_table_of_sets()}, sizeof(Company));
+}
+
+void company_add(Company *company, const char *path) {
+    g_autoptr(GBytes) contents = file_read_input(path, MAX_JSON_BYTES, NULL);
+    g_autoptr(json_t) document = contents ? parse(contents, NULL) : NULL;
+    note(company->folders_by_stem, input_stem(path), folder_of(path));
+    note(company->files_by_commands, commands_in(json_object_get(document, "results")),
+         g_canonicalize_filename(path, NULL));
+}
+
+void company_free(Company *company) {
+    g_hash_table_unref(company->folders_by_stem);
+    g_hash_table_unref(company->files_by_commands);
+    g_free(company);
+}
+
+// What one file's names stand for.
+typedef struct {
+    char *stem;
+    char *label;           // the config that the file as a whole would be of
+    const char *parameter; // the one whose values are configs, if any
+    bool commands_are_configs;
+    bool is_lone;
+} Layout;
+
+static char *label_of(const char *path, const char *stem, const Company *company) {
+    g_autofree char *folder = folder_of(path);
+    bool by_folder =
+        config_name_sense(stem) == NAME_SAYS_NOTHING &&
+        (config_name_is_label(folder) || (company && has_several(company->folders_by_stem, stem)));
+    return g_strdup(by_folder ? folder : stem);
+}
+
+static const char *config_parameter(const json_t *commands) {
+    for (size_t i = 0; i < json_array_size(commands); i++) {
+        const char *name = NULL;
+        json_t *value = NULL;
+        json_object_foreach (json_object_get(json_array_get(commands, i), "parameters"), name,
+                             value)
+            if (config_name_is_label(text_or(json_string_value(value), "")) ||
+                text_has(name, "mitig"))
+                return name;
+    }
+    return NULL;
+}
+
+static Layout layout_of(const char *path, const json_t *commands, const Company *company) {
+    Layout layout = {input_stem(path), .is_lone = json_array_size(commands) == 1};
+    layout.label = label_of(path, layout.stem, company);
+    g_autofree char *lines = commands_in(commands);
+    bool has_label = false;
+    for (size_t i = 0; i < json_array_size(commands); i++)
+        has_label |=
+            config_name_is_label(text_or(json_text_at(json_array_get(commands, i), "command"), ""));
+    // The same real commands in another file were run again in another state of the machine.
+    bool file_is_config = config_name_is_label(layout.label) ||
+                          (company && has_several(company->files_by_commands, lines) &&
+                           strpbrk(lines, " /") && config_name_sense(lines) == NAME_SAYS_NOTHING);
+    layout.commands_are_configs = has_label || (!layout.is_lone && !file_is_config);
+    layout.parameter =
+        has_label || (file_is_config && !layout.is_lone) ? NULL : config_parameter(commands);
+    return layout;
+}
+
+// NULL when the text does not hold that word.
+static char *replace_word(const char *text, const char *word, const char *replacement) {
+    g_autofree char *escaped = g_regex_escape_string(word, -1);
+    g_autofree char *pattern = g_strdup_printf("(?<![[:alnum:]])%s(?![[:alnum:]])", escaped);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
+    return regex && g_regex_match(regex, text, 0, NULL)
+               ? g_regex_replace_literal(regex, text, -1, 0, replacement, 0, NULL)
+               : NULL;
+}
+
+// Returns the test's title, and gives the config.
+static char *name_command(const Layout *layout, const json_t *command, const char **config) {
+    const char *line = json_text_at(command, "command");
+    const char *value =
+        layout->parameter ? json_text_at(json_object_get(command, "parameters"), layout->parameter)
+                          : NULL;
+    if (text_or(value, NULL)) {
+        *config = value;
+        g_autofree char *hole = g_strdup_printf("{%s}", layout->parameter);
+        char *title = replace_word(line, value, hole);
+        return title ? title : g_strdup(line);
+    }
+    *config = layout->commands_are_configs ? line : layout->label;
+    if (!layout->commands_are_configs || !layout->is_lone)
+        return g_strdup(layout->commands_are_configs ? layout->stem : line);
+    g_autofree char *rest = replace_word(layout->stem, line, "");
+    g_autofree char *slug = slug_of(text_or(rest, "-"));
+    return g_strdup(rest && strpbrk(rest, G_CSET_a_2_z G_CSET_A_2_Z) ? slug : "unnamed");
+}
+
 static bool add_times(Result *result, Series *series, const json_t *command) {
     const json_t *times = json_object_get(command, "times");
     const json_t *codes = json_object_get(command, "exit_codes");
-    const Origin *origin = result_origin(result, NULL, NULL, NULL);
+    const Origin *origin = result_origin(result, &(Origin){0});
     for (size_t i = 0; i < json_array_size(times); i++) {
         const json_t *time = json_array_get(times, i);
         if (!json_is_number(time) || fabs(json_number_value(time)) > 1e100)
@@ -31,31 +177,28 @@ static bool add_times(Result *result, Series *series, const json_t *command) {
     return json_array_size(times) > 0;
 }
 
-static bool add_command(Result *result, const json_t *command, const char *stem, bool alone) {
-    const char *line = text_or(json_text_at(command, "command"), NULL);
-    if (!line)
+static bool add_command(Result *result, const json_t *command, const Layout *layout) {
+    if (!text_or(json_text_at(command, "command"), NULL))
         return false;
+    const char *config = NULL;
+    g_autofree char *title = name_command(layout, command, &config);
     // The same command twice is two configs: it is how people measure their noise.
-    g_autoptr(json_t) settings = json_pack("{si}", "position", (int)result->runs->len + 1);
+    int position =
+        layout->commands_are_configs && !layout->parameter ? (int)result->runs->len + 1 : 1;
+    g_autoptr(json_t) settings = json_pack("{si}", "position", position);
     const Run *run = result_run(
-        result,
-        &(Run){.system = UNKNOWN_SYSTEM, .config = alone ? stem : line, .settings = settings});
-    g_autofree char *id = slug_of_test("command", alone ? line : stem);
-    Test pattern = {.id = id,
-                    .title = alone ? line : stem,
-                    .unit = "s",
-                    .better = BETTER_LOWER,
-                    .imported = true};
+        result, &(Run){.system = UNKNOWN_SYSTEM, .config = config, .settings = settings});
+    g_autofree char *id = slug_of_test("command", title);
+    Test pattern = {
+        .id = id, .title = title, .unit = "s", .better = BETTER_LOWER, .imported = true};
     Test *test = result_test(result, &pattern, run, NULL);
     return add_times(result, result_series(result, test, run, NULL), command);
 }
 
-bool read_hyperfine(const char *path, GBytes *contents, Result *result, GError **error) {
-    gsize size = 0;
-    const char *text = g_bytes_get_data(contents, &size);
-    size_t mark = g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
+bool read_hyperfine(const char *path, GBytes *contents, const Company *company, Result *result,
+                    GError **error) {
     json_error_t cause;
-    g_autoptr(json_t) document = json_loadb(text + mark, size - mark, 0, &cause);
+    g_autoptr(json_t) document = parse(contents, &cause);
     if (!document)
         return refuse(error, "%s:%d: not valid JSON (%s). Use an intact copy.", path, cause.line,
                       cause.text);
@@ -66,9 +209,18 @@ bool read_hyperfine(const char *path, GBytes *contents, Result *result, GError *
                       "%s:1: not hyperfine's JSON, which lists 1 to %d commands under 'results'. "
                       "Name a file from its --export-json.",
                       path, MAX_RUNS);
-    g_autofree char *stem = input_stem(path);
+    Layout layout = layout_of(path, commands, company);
+    g_autofree char *stem = layout.stem;
+    G_GNUC_UNUSED g_autofree char *label = layout.label;
+    g_autofree char *lines = commands_in(commands);
+    if (layout.is_lone && layout.commands_are_configs && company &&
+        has_several(company->files_by_commands, lines) && !text_has(stem, lines))
+        warn(result->warnings, "repeated",
+             "Several files give no command but '%s', and were taken to time the same work. If "
+             "they do not, name them as in build-%s.json.",
+             lines, lines);
     for (size_t i = 0; i < count; i++)
-        if (!add_command(result, json_array_get(commands, i), stem, count == 1))
+        if (!add_command(result, json_array_get(commands, i), &layout))
             return refuse(error,
                           "%s: results[%zu] lacks a 'command', or numbers under 'times'. Export it "
                           "again with hyperfine's --export-json.",

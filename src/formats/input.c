@@ -2,8 +2,10 @@
 
 #include "base/files.h"
 #include "formats/readers.h"
+#include "result/identity.h"
 #include "result/load.h"
 #include "result/merge.h"
+#include "result/repeats.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -51,7 +53,7 @@ bool input_is_native(const char *path) {
     return text_is(opening, sqlite_mark);
 }
 
-static bool read_foreign(const char *path, Result *result, GError **error) {
+static bool read_foreign(const char *path, const Company *company, Result *result, GError **error) {
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
         g_autofree char *inner = g_build_filename(path, "composite.xml", NULL);
         return read_xml(inner, fopen(inner, "re"), result, error);
@@ -74,32 +76,51 @@ static bool read_foreign(const char *path, Result *result, GError **error) {
     if (first_sign(text) == '<')
         return read_xml(path, fmemopen((char *)text, size, "r"), result, error);
     if (first_sign(text) == '{')
-        return read_hyperfine(path, contents, result, error);
+        return read_hyperfine(path, contents, company, result, error);
     return read_samples_csv(path, contents, result, error);
 }
 
-Result *input_read(const char *path, GError **error) {
+static Result *read_one(const char *path, const Company *company, GError **error) {
     bool native = input_is_native(path);
     g_autoptr(Result) result = native ? result_load(path, error) : result_new();
-    if (!result || (!native && !read_foreign(path, result, error)))
+    if (!result || (!native && !read_foreign(path, company, result, error)))
         return NULL;
+    if (!native)
+        identity_name_source(result, path);
     if (result_check_size(result, error))
         return g_steal_pointer(&result);
     g_prefix_error(error, "%s: ", path);
     return NULL;
 }
 
-Result *input_read_all(char *const *paths, GError **error) {
-    g_autoptr(Result) all = input_read(*paths, error);
+Result *input_read(const char *path, GError **error) {
+    return read_one(path, NULL, error);
+}
+
+static Company *company_of(char *const *paths) {
+    Company *company = company_new();
+    for (; *paths; paths++) {
+        char opening[OPENING_BYTES];
+        file_read_opening(*paths, opening, sizeof opening);
+        if (first_sign(opening) == '{')
+            company_add(company, *paths);
+    }
+    return company;
+}
+
+Result *input_read_all(char *const *paths, bool join_repeats, GError **error) {
+    g_autoptr(Company) company = paths[1] ? company_of(paths) : NULL;
+    g_autoptr(Result) all = read_one(*paths, company, error);
+    g_autoptr(Merger) merger = all && paths[1] ? merger_new(all) : NULL;
     while (all && *++paths) {
-        g_autoptr(Result) next = input_read(*paths, error);
+        g_autoptr(Result) next = read_one(*paths, company, error);
         if (!next)
             return NULL;
-        result_merge(all, next);
+        merger_add(merger, next);
         if (!result_check_size(all, error)) {
             g_prefix_error(error, "%s: with the files before it, ", *paths);
             return NULL;
         }
     }
-    return g_steal_pointer(&all);
+    return all && join_repeats ? result_join_repeats(all) : g_steal_pointer(&all);
 }

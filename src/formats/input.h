@@ -6,7 +6,7 @@
 // Tells the format by the content.
 Result *input_read(const char *path, GError **error);
 // All the files as one result.
-Result *input_read_all(char *const *paths, GError **error);
+Result *input_read_all(char *const *paths, bool join_repeats, GError **error);
 
 // Whether the file starts as a mitibench result does.
 bool input_is_native(const char *path);

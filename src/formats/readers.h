@@ -19,7 +19,16 @@ struct Stream {
 bool read_composite(Stream *stream, Result *result, GError **error);
 bool read_archive(const char *path, Result *result, GError **error);
 bool read_samples_csv(const char *path, GBytes *contents, Result *result, GError **error);
-bool read_hyperfine(const char *path, GBytes *contents, Result *result, GError **error);
+
+// The hyperfine files that are read together, whose likenesses tell what their names stand for.
+typedef struct Company Company;
+Company *company_new(void);
+void company_add(Company *company, const char *path);
+void company_free(Company *company);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Company, company_free)
+// `company` is NULL for a file that is read alone.
+bool read_hyperfine(const char *path, GBytes *contents, const Company *company, Result *result,
+                    GError **error);
 
 // A file's name without its folder and ending.
 char *input_stem(const char *path);

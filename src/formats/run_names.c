@@ -57,38 +57,34 @@ static int machine_likeness(const Result *result, const Halves *names, int half)
     return spans_processors ? likeness - 4 * (int)result->runs->len : likeness;
 }
 
-static bool is_named(const Result *result, const Run *run) {
-    for (guint i = 0; i < run->index; i++) {
-        const Run *earlier = result->runs->pdata[i];
-        if (earlier->system == run->system && earlier->config == run->config)
-            return true;
-    }
-    return false;
-}
-
-static void give_name(Result *result, Run *run, const char *system, const char *config) {
+// `taken` holds the names given so far.
+static void give_name(Result *result, GHashTable *taken, Run *run, const char *system,
+                      const char *config) {
     run->system = run->asked_system = result_text(result, system);
     run->config = run->asked_config = result_text(result, config);
-    for (int number = 2; is_named(result, run); number++) {
+    for (int number = 2; !g_hash_table_add(taken, g_strjoin("\n", run->system, run->config, NULL));
+         number++) {
         g_autofree char *numbered = g_strdup_printf("%s (%d)", config, number);
         run->config = result_text(result, numbered);
     }
 }
 
 // Our own export knows its names, unless the run has been renamed since.
-static bool restore_name(Result *result, Run *run) {
+static bool restore_name(Result *result, GHashTable *taken, Run *run) {
     g_autoptr(json_t) own = json_incref(json_object_get(run->facts, COMPOSITE_EXTENSION));
     json_object_del(run->facts, COMPOSITE_EXTENSION);
     if (!json_text_at(own, "system") || !json_text_at(own, "config") ||
         !text_is(json_text_at(own, "identifier"), run->config))
         return false;
-    give_name(result, run, json_text_at(own, "system"), json_text_at(own, "config"));
+    give_name(result, taken, run, json_text_at(own, "system"), json_text_at(own, "config"));
     return true;
 }
 
 void runs_name(Result *result) {
     g_autofree Halves *names = g_new0(Halves, result->runs->len + 1);
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     bool two_way = true;
+    result_forget_names(result);
     FOR_EACH (Run, run, result->runs) {
         run->machine = processor_of(result, run);
         two_way = two_way && split(result, run->config, &names[run->index]);
@@ -96,12 +92,12 @@ void runs_name(Result *result) {
     int machine =
         two_way && machine_likeness(result, names, 1) > machine_likeness(result, names, 0);
     FOR_EACH (Run, run, result->runs) {
-        if (restore_name(result, run))
+        if (restore_name(result, taken, run))
             continue;
         if (two_way)
-            give_name(result, run, names[run->index].of[machine],
+            give_name(result, taken, run, names[run->index].of[machine],
                       names[run->index].of[1 - machine]);
         else
-            give_name(result, run, text_or(run->machine, UNKNOWN_SYSTEM), run->config);
+            give_name(result, taken, run, text_or(run->machine, UNKNOWN_SYSTEM), run->config);
     }
 }

@@ -1,7 +1,9 @@
 // CSV with a sample or a summary in each row. docs/formats.md lists the columns.
+#include "formats/composite_system.h"
 #include "formats/numbers.h"
 #include "formats/readers.h"
 #include "formats/sheet.h"
+#include "result/identity.h"
 #include "result/slug.h"
 
 #include <math.h>
@@ -10,12 +12,13 @@
 // clang-format off
 typedef enum {
     TEST, CONFIG, VALUE, UNIT, BETTER, CASE, VERSION, SYSTEM, INVOCATION, BOOT, ROUND, SE, N,
-    TITLE, ARGUMENTS, ROLE, EMULATED, BASELINE, STATED_MEAN, STATUS, REASON, DISPLAY, TEXT, USAGE
+    TITLE, ARGUMENTS, ROLE, EMULATED, BASELINE, STATED_MEAN, STATUS, REASON, DISPLAY, TEXT, SOURCE,
+    USAGE
 } Column;
 static const char *const named_columns[USAGE] = {
     "test", "config", "value", "unit", "better", "case", "version", "system", "invocation", "boot",
     "round", "se", "n", "title", "arguments", "role", "emulated", "baseline", "stated_mean",
-    "status", "reason", "display", "text"};
+    "status", "reason", "display", "text", "source"};
 // clang-format on
 
 typedef struct {
@@ -30,7 +33,8 @@ typedef struct {
     const char *const *cells; // of the row being read
     const char *const *cells_before;
     int line;
-    Test *test; // of the row before
+    Test *test;    // of the row before
+    double factor; // from that row's unit to its test's
 } Import;
 
 #define refuse_row(import, error, format, ...)                                                     \
@@ -82,6 +86,44 @@ static bool find_decimal_mark(Import *import, GError **error) {
                                    "the mark in '%s' could be a decimal mark or group thousands. "
                                    "Save the numbers without grouping, with '%c' for decimals.",
                                    doubtful, import->decimal_mark);
+}
+
+static bool may_be_grouped(const Import *import, const char *cell) {
+    return cell && number_decimal_mark(cell) == '?' && !strchr(cell, import->decimal_mark);
+}
+
+static char *quantity_of_row(const Import *import) {
+    const char *const *cells = import->cells;
+    return g_strjoin("\n", text_or(cells[TEST], ""), text_or(cells[CASE], ""),
+                     text_or(cells[UNIT], ""), NULL);
+}
+
+// Where commas mark decimals, 1.234 is 1234. Beside a 1,456 of the same test, it was not meant so.
+static bool check_grouping(Import *import, GError **error) {
+    enum { FAR_APART = 30 };
+    g_autoptr(GHashTable) grouped = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint row = 0; row < import->sheet->lines->len; row++) {
+        go_to_row(import, row);
+        if (may_be_grouped(import, import->cells[VALUE]))
+            g_hash_table_insert(grouped, quantity_of_row(import), (char *)import->cells[VALUE]);
+    }
+    for (guint row = 0; g_hash_table_size(grouped) > 0 && row < import->sheet->lines->len; row++) {
+        go_to_row(import, row);
+        g_autofree char *quantity = quantity_of_row(import);
+        const char *doubtful = g_hash_table_lookup(grouped, quantity);
+        const char *cell = import->cells[VALUE];
+        double large = 0;
+        double value = 0;
+        if (doubtful && cell && strchr(cell, import->decimal_mark) &&
+            number_parse(doubtful, import->decimal_mark, &large) &&
+            number_parse(cell, import->decimal_mark, &value) &&
+            fabs(value) * FAR_APART < fabs(large))
+            return refuse_row(import, error,
+                              "'%.40s' and this test's '%.40s' seem to have different decimal "
+                              "marks. Use one throughout, and no grouping.",
+                              cell, doubtful);
+    }
+    return true;
 }
 
 // NaN for an empty cell.
@@ -165,12 +207,13 @@ static bool find_test(Import *import, const Run *run, GError **error) {
                     .derived = text_is(cells[ROLE], "derived"),
                     .description = cells[CASE],
                     .version = exported ? NULL : cells[VERSION],
-                    .display = cells[DISPLAY]};
+                    .display = composite_display(cells[DISPLAY])};
+    import->factor = result_adopt_unit(import->result, &pattern);
     import->test = result_test(import->result, &pattern, run, cells[VERSION]);
     return true;
 }
 
-static void state_mean(Result *result, Series *series, double mean) {
+static void state_mean(Result *result, Series *series, double mean, const char *source) {
     Stated *last = series->stated;
     while (last && last->next)
         last = last->next;
@@ -178,9 +221,12 @@ static void state_mean(Result *result, Series *series, double mean) {
         last->first + last->count == series->trial_count)
         last->count++;
     else
-        result_add_stated(
-            result, series,
-            &(Stated){.mean = mean, .se = NAN, .first = series->trial_count, .count = 1});
+        result_add_stated(result, series,
+                          &(Stated){.mean = mean,
+                                    .se = NAN,
+                                    .source = source,
+                                    .first = series->trial_count,
+                                    .count = 1});
 }
 
 static bool add_trial(Import *import, Series *series, double value, Status status, GError **error) {
@@ -198,25 +244,46 @@ static bool add_trial(Import *import, Series *series, double value, Status statu
         !read_number(import, STATED_MEAN, &stated, error))
         return false;
     if (status == STATUS_OK && !isnan(stated))
-        state_mean(import->result, series, stated);
+        state_mean(import->result, series, stated * import->factor, cells[SOURCE]);
     const char *invocation = text_or(cells[INVOCATION], cells[ROUND] ? import->invocation : NULL);
-    Trial trial = {status == STATUS_OK ? value : NAN,
-                   result_origin(import->result, invocation, cells[BOOT], NULL),
-                   detailed ? &detail : NULL, cells[ROUND] ? round - import->first_round : NO_ROUND,
-                   status};
+    Trial trial = {
+        status == STATUS_OK ? value : NAN,
+        result_origin(import->result, &(Origin){invocation, cells[BOOT], .source = cells[SOURCE]}),
+        detailed ? &detail : NULL, cells[ROUND] ? round - import->first_round : NO_ROUND, status};
     result_add_trial(import->result, series, &trial);
     return true;
 }
 
+static bool read_status(const Import *import, Status *status, GError **error) {
+    static const char *const words[] = {
+        [STATUS_OK] = ("|ok|okay|pass|passed|success|successful|succeeded|done|complete|completed|"
+                       "finished|good|valid|"),
+        [STATUS_FAILED] = "|failed|fail|failure|error|crash|crashed|aborted|invalid|",
+        [STATUS_TIMEOUT] = "|timeout|timed out|timed-out|timed_out|",
+        [STATUS_SKIPPED] = "|skipped|skip|"};
+    const char *const *cells = import->cells;
+    *status = STATUS_OK;
+    for (; cells[STATUS] && *status <= STATUS_SKIPPED; ++*status)
+        if (is_one_of(cells[STATUS], words[*status]))
+            return true;
+    *status = cells[STATUS] ? STATUS_FAILED : STATUS_OK;
+    return !cells[STATUS] || !cells[VALUE] ||
+           refuse_row(import, error,
+                      "the status '%.40s' does not say whether this value counts. Write ok, "
+                      "failed, timeout or skipped, or rename the column.",
+                      cells[STATUS]);
+}
+
 static bool read_row(Import *import, GError **error) {
     const char *const *cells = import->cells;
-    g_autofree char *status_word = g_ascii_strdown(text_or(cells[STATUS], "ok"), -1);
-    Status status = status_from_name(status_word);
+    Status status = STATUS_OK;
+    if (!read_status(import, &status, error))
+        return false;
     for (Column column = TEST; column <= VALUE; column++)
         if (!cells[column] && (column != VALUE || (status == STATUS_OK && !cells[TEXT])))
             return refuse_row(import, error, "this row has no %s. Fill it in, or remove the row.",
                               import->names[column]);
-    Stated summary = {.text = cells[TEXT]};
+    Stated summary = {.text = cells[TEXT], .source = cells[SOURCE]};
     int n = 0;
     const Run *run = run_of_row(import);
     if (!read_number(import, VALUE, &summary.mean, error) ||
@@ -228,6 +295,8 @@ static bool read_row(Import *import, GError **error) {
                           cells[SE]);
     if (!result_check_size(import->result, error))
         return fail_within(error, "%s:%d: ", import->path, import->line);
+    summary.mean *= import->factor;
+    summary.se *= import->factor;
     Series *series = result_series(import->result, import->test, run, cells[VERSION]);
     // The summary of one round or boot is that unit's sample.
     bool is_unit = cells[ROUND] || cells[BOOT] || cells[INVOCATION];
@@ -250,7 +319,7 @@ static char *name_invocation(Import *import) {
         if (!import->cells[INVOCATION] && read_number(import, VALUE, &value, NULL))
             g_checksum_update(sum, (const guchar *)&value, sizeof value);
     }
-    return g_strdup_printf("csv-%.12s", g_checksum_get_string(sum));
+    return g_strdup_printf(INVENTED_INVOCATION "%.12s", g_checksum_get_string(sum));
 }
 
 bool read_samples_csv(const char *path, GBytes *contents, Result *result, GError **error) {
@@ -270,7 +339,7 @@ bool read_samples_csv(const char *path, GBytes *contents, Result *result, GError
                      .names = names,
                      .first_round = 1,
                      .runs = runs};
-    if (!find_decimal_mark(&import, error))
+    if (!find_decimal_mark(&import, error) || !check_grouping(&import, error))
         return false;
     g_autofree char *invocation = name_invocation(&import);
     import.invocation = invocation;

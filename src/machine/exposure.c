@@ -78,6 +78,8 @@ json_t *exposure_paths(const json_t *stronger, const json_t *weaker) {
     json_object_foreach (json_object_get(stronger, "vulnerabilities"), file, text)
         paths |= paths_of(file, json_string_value(text),
                           json_text_at(json_object_get(weaker, "vulnerabilities"), file));
+    // Whoever can read the kernel can read every process, and likewise a host's guests.
+    paths |= (paths & USER_KERNEL ? USER_USER : 0) | (paths & GUEST_HOST ? GUEST_GUEST : 0);
     json_t *names = json_array();
     for (int i = 0; attack_paths[i]; i++)
         if (paths & 1 << i)

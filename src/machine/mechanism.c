@@ -24,7 +24,7 @@ const Mechanism mechanisms[] = {
      {"spectre_v1=Mitigation: usercopy/swapgs*"}},
     {"retpoline", "retpolines", "every indirect branch in the kernel",
      "spectre_v2=off", NULL, false,
-     {"spectre_v2=Mitigation: Retpolines*", "spectre_v2=*+ Retpolines*",
+     {"spectre_v2=Mitigation: Retpoline*", "spectre_v2=*+ Retpolines*",
       "spectre_v2=*Full generic retpoline*", "spectre_v2=*Full retpoline*",
       "spectre_v2=*generic ASM retpoline*", "spectre_v2=Vulnerable: Retpoline*"}},
     {"retpoline-lfence", "a fence before indirect branches", "every indirect branch in the kernel",
@@ -32,7 +32,9 @@ const Mechanism mechanisms[] = {
      {"spectre_v2=*LFENCE*", "spectre_v2=*AMD retpoline*", "spectre_v2=*AMD ASM retpoline*"}},
     {"ibrs", "restricted branch speculation", "every kernel entry and exit",
      "retbleed=off", NULL, false,
-     {"spectre_v2=Mitigation: IBRS*", "retbleed=Mitigation: IBRS*"}},
+     {"spectre_v2=Mitigation: IBRS", "spectre_v2=Mitigation: IBRS[!_]*", "retbleed=Mitigation: IBRS*",
+      "spectre_v2=Mitigation: Indirect Branch Restricted Speculation*",
+      "spectre_v2=Mitigation: Basic IBRS*", "spectre_v2=Mitigation: Kernel IBRS*"}},
     {"eibrs", "enhanced or automatic IBRS", "indirect branches in the kernel, slightly",
      "spectre_v2=off", NULL, false,
      {"spectre_v2=Mitigation: Enhanced*IBRS*", "spectre_v2=Vulnerable: eIBRS*",
@@ -49,7 +51,9 @@ const Mechanism mechanisms[] = {
       "spectre_v2=*, STIBP,*", "retbleed=*with STIBP protection*"}},
     {"bhb-clear", "clearing of the branch history", "every system call",
      "spectre_bhi=off", "nospectre_bhb", false,
-     {"spectre_v2=*BHI: SW loop*", "spectre_v2=Mitigation: *, BHB*"}},
+     {"spectre_v2=*BHI: SW loop*", "spectre_v2=Mitigation: *, BHB*",
+      // arm64 says this only where it would otherwise have said that it clears the history.
+      "spectre_v2=Vulnerable: Unprivileged eBPF enabled"}},
     {"bhi-dis", "BHI_DIS_S mode", "indirect branches in the kernel",
      "spectre_bhi=off", NULL, false,
      {"spectre_v2=*BHI: BHI_DIS_S*"}},
@@ -109,6 +113,9 @@ const Mechanism mechanisms[] = {
     {"guest-ibpb", "a branch predictor barrier after guests", "exits from a guest",
      "vmscape=off", NULL, true,
      {"vmscape=Mitigation: IBPB*", "spec_rstack_overflow=Mitigation: IBPB on VMEXIT*"}},
+    {"guest-spec-reduce", "reduced speculation while guests run", "all code, while any guest exists",
+     "spec_rstack_overflow=off", NULL, true,
+     {"spec_rstack_overflow=Mitigation: Reduced Speculation*"}},
     {"guest-verw", "clearing of CPU buffers for guests", "entries into a guest", NULL, NULL, true,
      {"mmio_stale_data=*Clear CPU buffers*", "tsa=Mitigation: Clear CPU buffers: VM*"}},
     {"guest-bhb-clear", "clearing of the branch history after guests", "exits from a guest",
@@ -136,11 +143,28 @@ const char *mechanism_off_parameters(const Mechanism *mechanism) {
 #endif
 }
 
+// Vendors add words of their own before and after the kernel's, so each field also counts as if it
+// stood alone.
+static bool matches(const char *glob, const char *text) {
+    static const char opening[] = "Mitigation: ";
+    if (fnmatch(glob, text, FNM_CASEFOLD) == 0)
+        return true;
+    for (const char *at = g_str_has_prefix(text, opening) ? text + strlen(opening) : ""; *at;) {
+        char field[128];
+        size_t length = strcspn(at, ",;");
+        g_snprintf(field, sizeof field, "%s%.*s", opening, (int)length, at);
+        if (fnmatch(glob, field, FNM_CASEFOLD) == 0)
+            return true;
+        at += length + strspn(at + length, ",; ");
+    }
+    return false;
+}
+
 bool mechanism_shown_by(const Mechanism *mechanism, const char *file, const char *text) {
     size_t length = strlen(file);
     for (const char *const *rule = mechanism->evidence; text && *rule; rule++)
         if (strncmp(*rule, file, length) == 0 && (*rule)[length] == '=' &&
-            fnmatch(*rule + length + 1, text, 0) == 0)
+            matches(*rule + length + 1, text))
             return true;
     return false;
 }

@@ -1,6 +1,7 @@
 #include "machine/protection.h"
 
 #include "base/text.h"
+#include "machine/sysroot.h"
 
 #include <fnmatch.h>
 
@@ -29,6 +30,16 @@ Protection protection_of(const char *text) {
         if (fnmatch(rules[i].glob, text, FNM_CASEFOLD) == 0)
             return rules[i].protection;
     return PROTECTION_UNKNOWN;
+}
+
+// From Zen 5 on, SRSO does not cross from user space to the kernel, so guests are all that is left.
+Protection protection_on_cpu(const char *text, const char *cpuinfo) {
+    enum { ZEN_5_FAMILY = 26 };
+    g_autofree char *family = field_of(cpuinfo, "cpu family");
+    return text_is(text, "Mitigation: IBPB on VMEXIT only") && family &&
+                   g_ascii_strtoll(family, NULL, 10) >= ZEN_5_FAMILY
+               ? PROTECTION_PROTECTED
+               : protection_of(text);
 }
 
 const char *protection_name(Protection protection) {

@@ -6,6 +6,9 @@
 #include "machine/privacy.h"
 #include "machine/protection.h"
 
+#include <string.h>
+#include <sys/klog.h>
+
 static const char *text_of(const json_t *state, const char *file) {
     return json_text_at(json_object_get(state, "vulnerabilities"), file);
 }
@@ -18,14 +21,37 @@ static json_t *read_vulnerabilities(Sysroot *sysroot) {
     return texts;
 }
 
+// Once is enough, since the answer is settled at boot. Most kernels let only root read the log.
+static char *find_kpti_in_boot_log(const char *unused) {
+    enum { READ_ALL = 3, SIZE_OF_BUFFER = 10 };
+    static const char line[] = "detected: Kernel page table isolation";
+    static int found = -1;
+    (void)unused;
+    if (found < 0) {
+        int size = MAX(klogctl(SIZE_OF_BUFFER, NULL, 0), 0);
+        g_autofree char *log = g_malloc0((size_t)size + 1);
+        found = klogctl(READ_ALL, log, size) > 0 && strstr(log, line);
+    }
+    return found ? g_strdup(line) : NULL;
+}
+
+// Where it is forced on, meltdown goes on reading "Not affected". arm64 has no flag for it.
+static bool isolates_page_tables(Sysroot *sysroot, const char *cpuinfo) {
+    return cpu_has_flag(cpuinfo, "pti") || (text_has(cpuinfo, "CPU implementer") &&
+                                            sysroot_probe(sysroot, "kpti", find_kpti_in_boot_log));
+}
+
 static json_t *mechanisms_in_use(Sysroot *sysroot, json_t *vulnerabilities, const char *cpuinfo) {
     bool no_siblings = text_is(sysroot_read(sysroot, CPU_FOLDER "/smt/active"), "0");
     json_t *names = json_array();
     for (const Mechanism *each = mechanisms; each < mechanisms + mechanism_count; each++) {
         bool used = !each->for_guests && mechanism_shown_by_any(each, vulnerabilities);
-        // pti=on leaves meltdown reading "Not affected".
         if (text_is(each->name, "pti"))
-            used |= cpu_has_flag(cpuinfo, "pti");
+            used |= isolates_page_tables(sysroot, cpuinfo);
+        // A guest clears the buffers even so, in case its host has the microcode.
+        if (text_is(each->name, "verw"))
+            used |= text_has(json_text_at(vulnerabilities, "tsa"), "Clear CPU buffers attempted") &&
+                    cpu_has_flag(cpuinfo, "hypervisor");
         if (text_is(each->name, "stibp"))
             used &= !no_siblings;
         if (used)
@@ -43,6 +69,9 @@ json_t *state_of_machine(Sysroot *sysroot) {
     json_put_text(state, "kernel_build", sysroot_read(sysroot, "/proc/sys/kernel/version"));
     json_take_text(state, "cmdline", privacy_scrub_cmdline(sysroot_read(sysroot, "/proc/cmdline")));
     json_take_text(state, "microcode", cpu_microcode(sysroot, cpuinfo));
+    const char *clock =
+        sysroot_read(sysroot, "/sys/devices/system/clocksource/clocksource0/current_clocksource");
+    json_put_text(state, "clocksource", text_is(clock, "tsc-early") ? "tsc" : clock);
     if (online)
         json_object_set_new(state, "threads", json_integer(online->len));
     const char *siblings = sysroot_read(sysroot, CPU_FOLDER "/smt/active");
@@ -73,6 +102,14 @@ json_t *state_of_process(json_t *machine, Speculation switches) {
     return state;
 }
 
+const char *state_stibp_note(const json_t *state) {
+    const char *text = text_of(state, "spectre_v2");
+    return text_has(text, "STIBP: always-on") && text_has(text, "IBPB: conditional") &&
+                   json_has_text(json_object_get(state, "mechanisms"), "stibp")
+               ? "STIBP is always on here, with or without this switch, which adds only IBPB"
+               : NULL;
+}
+
 json_t *state_here(void) {
     g_autoptr(Sysroot) sysroot = sysroot_live();
     g_autoptr(json_t) machine = state_of_machine(sysroot);
@@ -85,6 +122,8 @@ static bool shares_in(const char *name, const char *file, const char *text) {
         return text_is(name, "pti");
     if (text_is(file, "spec_store_bypass"))
         return text_is(name, "ssbd");
+    if (text_is(file, "tsa"))
+        return text_is(name, "verw") && text_has(text, "Clear CPU buffers attempted");
     if (text_is(file, "mmio_stale_data"))
         return text_is(name, "verw") && text_has(text, "Clear CPU buffers");
     return text_is(file, "spectre_v2") &&
@@ -117,11 +156,12 @@ static bool same_but_for(const json_t *left, const json_t *right, const char *co
 }
 
 bool state_same(const json_t *left, const json_t *right) {
-    return same_but_for(left, right, (const char *const[]){"cmdline", NULL});
+    return same_but_for(left, right, (const char *const[]){"cmdline", "clocksource", NULL});
 }
 
 bool state_same_run(const json_t *left, const json_t *right) {
-    return same_but_for(left, right, (const char *const[]){"cmdline", "build", "prefs", NULL});
+    return same_but_for(left, right,
+                        (const char *const[]){"cmdline", "clocksource", "build", "prefs", NULL});
 }
 
 static char *as_text(const json_t *value) {

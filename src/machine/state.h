@@ -1,7 +1,8 @@
 // A state is what was really in force where a trial ran. It is a JSON object, because it crosses
 // process boundaries and must keep files and strings that this version has never seen:
 //   kernel, kernel_build, microcode, threads, smt, ssbd, stibp, vulnerabilities {file: text},
-//   mechanisms [name], env {name: value}, build, prefs, and cmdline, which is only recorded.
+//   mechanisms [name], env {name: value}, build, prefs, and two that are only recorded:
+//   cmdline, and clocksource, which the kernel may change in the middle of a boot.
 #pragma once
 
 #include "base/json.h"
@@ -12,13 +13,16 @@ json_t *state_of_machine(Sysroot *sysroot);
 // A copy of that, completed for a process with these switches.
 json_t *state_of_process(json_t *machine, Speculation switches);
 
+// What to say where the stibp switch reads "off" though STIBP is on. NULL elsewhere.
+const char *state_stibp_note(const json_t *state);
+
 // That of the calling thread, now.
 json_t *state_here(void);
 
 // The mechanisms that one vulnerability file accounts for: an ordinary process's, or guests'.
 json_t *state_mechanisms_for(const json_t *state, const char *file, bool for_guests);
 
-// Equal in all that is judged, which leaves out the command line.
+// Equal in all that is judged, which leaves out what is only recorded.
 bool state_same(const json_t *left, const json_t *right);
 // The same, but for `build` and `prefs`, which vary with the workload inside one run.
 bool state_same_run(const json_t *left, const json_t *right);

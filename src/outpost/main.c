@@ -11,42 +11,19 @@
 #include "machine/state.h"
 #include "outpost/job.h"
 #include "outpost/travel.h"
+#include "outpost/turn.h"
 #include "result/fold.h"
-#include "switch/reboot/journey.h"
+#include "switch/reboot/homeward.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <gsl/gsl_errno.h>
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/file.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 #include <unistd.h>
-
-// One that was just told to stop has five seconds to end its trial.
-enum { SECONDS_FOR_EARLIER_JOB = 10 };
 
 static bool tell(json_t *news) {
     return line_write(STDOUT_FILENO, news, NULL);
-}
-
-// The end of our input is the controller's way to say stop, and also what a dropped connection is.
-static void stop_on_hang_up(void) {
-    pid_t parent = getpid();
-    if (fork() != 0)
-        return;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    close(STDOUT_FILENO);
-    close(STDERR_FILENO);
-    char byte = 0;
-    while (getppid() == parent && read(STDIN_FILENO, &byte, 1) > 0)
-        continue;
-    if (getppid() == parent)
-        kill(parent, SIGTERM);
-    _exit(0);
 }
 
 static json_t *status(void) {
@@ -84,8 +61,6 @@ static json_t *rebooting_from(const char *boot) {
 
 // The controller is told before the shutdown cuts the connection. Any end but a boot leads home.
 static json_t *run_by_reboots(const json_t *order, GError **error) {
-    if (travel_is_under_way(order))
-        return rebooting_from(json_text_at(order, "left"));
     if (!travel_claim(order, error))
         return NULL;
     g_autofree char *boot = journey_boot_id();
@@ -98,44 +73,38 @@ static json_t *run_by_reboots(const json_t *order, GError **error) {
         if (tell(rebooting_from(boot)) && interrupt_check(&cause) && journey_depart(&cause))
             exit(EXIT_SUCCESS);
     }
+    if (turn_is_lost())
+        return fail_null(error, "a later job of this run took over");
     tell(cause ? json_pack("{so}", "problem", json_from_text(cause->message))
                : rebooting_from(boot));
     bool rebooting = false;
-    if (!journey_go_home(&rebooting, error))
+    if (!homeward_go(&rebooting, error))
         return NULL;
     return rebooting ? rebooting_from(boot) : json_object();
 }
 
-// After a silent loss of the network, the job that this one replaces may still be measuring. The
-// name is held for as long as we live, and leaves nothing behind.
-static bool await_turn(const json_t *order, GError **error) {
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    snprintf(address.sun_path + 1, sizeof address.sun_path - 1, "mitibench-%s",
-             json_text_at(order, "id"));
-    int holder = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    double give_up = seconds_now() + SECONDS_FOR_EARLIER_JOB;
-    while (bind(holder, (struct sockaddr *)&address, sizeof address) != 0 && errno == EADDRINUSE &&
-           interrupt_check(NULL)) {
-        if (seconds_now() > give_up)
-            return fail(error, "an earlier job of this run is still at work on it, and ends once "
-                               "it finds its connection lost");
-        pause_until(seconds_now() + 0.1);
-    }
-    return interrupt_check(error);
+static json_t *run(const json_t *order, GError **error) {
+    bool reboots = text_is(json_text_at(json_object_get(order, "options"), "on"), "reboot");
+    if (reboots && travel_is_under_way(order))
+        return rebooting_from(json_text_at(order, "left"));
+    if (!turn_take(json_text_at(order, "id"), error))
+        return NULL;
+    if (reboots)
+        return run_by_reboots(order, error);
+    g_autoptr(Job) job = job_open(order, error);
+    return job && job_run(job, STDOUT_FILENO, false, error) ? json_object() : NULL;
 }
 
 static json_t *obey(const json_t *order, GError **error) {
     const char *op = json_text_at(order, "op");
     if (text_is(op, "status"))
         return status();
-    if (text_is(op, "estimate"))
-        return estimate(order, error);
     if (text_is(op, "survey"))
         return survey(order, error);
-    if (text_is(json_text_at(json_object_get(order, "options"), "on"), "reboot"))
-        return run_by_reboots(order, error);
-    g_autoptr(Job) job = await_turn(order, error) ? job_open(order, error) : NULL;
-    return job && job_run(job, STDOUT_FILENO, false, error) ? json_object() : NULL;
+    if (!text_is(op, "estimate"))
+        return run(order, error);
+    turn_end_on_hang_up();
+    return estimate(order, error);
 }
 
 static bool serve_controller(GError **error) {
@@ -145,7 +114,6 @@ static bool serve_controller(GError **error) {
                                   : NULL;
     if (!order)
         return false;
-    stop_on_hang_up();
     g_autoptr(GError) cause = NULL;
     json_t *answer = obey(order, &cause);
     if (!answer)

@@ -2,4 +2,5 @@ outpost_sources = files(
   'job.c',
   'main.c',
   'travel.c',
+  'turn.c',
 )

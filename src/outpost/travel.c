@@ -3,7 +3,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "switch/reboot/journey.h"
+#include "switch/reboot/homeward.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -48,8 +48,6 @@ static bool arrive(GError **error) {
 
 bool travel_keep_watch(GError **error) {
     bool watching = arrive(error);
-    if (!watching && !*error)
-        return true;
     for (double heard = seconds_now();
          watching && seconds_now() - heard < SECONDS_WITHOUT_CONTROLLER;) {
         pause_until(seconds_now() + 30);
@@ -59,5 +57,5 @@ bool travel_keep_watch(GError **error) {
         watching = journey && interrupt_check(NULL);
     }
     bool rebooting = false;
-    return journey_is_shutting_down() || journey_go_home(&rebooting, *error ? NULL : error);
+    return journey_is_shutting_down() || homeward_go(&rebooting, *error ? NULL : error);
 }

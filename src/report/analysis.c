@@ -1,6 +1,7 @@
 #include "report/analysis.h"
 
 #include "base/list.h"
+#include "base/warning.h"
 #include "report/baseline.h"
 #include "report/caveats.h"
 #include "report/fleet.h"
@@ -42,10 +43,11 @@ char *analysis_run_name(const Analysis *analysis, const Run *run) {
 
 static bool check_baseline(const Result *result, const char *baseline, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Run, run, result->runs) {
         if (text_is(run->config, baseline))
             return true;
-        if (!g_ptr_array_find(names, run->config, NULL))
+        if (g_hash_table_add(seen, (char *)run->config))
             g_ptr_array_add(names, (char *)run->config);
     }
     g_autofree char *suggestion = text_suggestion(baseline, names);
@@ -68,17 +70,42 @@ double analysis_normalised(const Analysis *analysis, const Test *test, const Run
     return test->better == BETTER_LOWER ? base / mean : mean / base;
 }
 
-static void find_baselines(Analysis *analysis) {
-    FOR_EACH (const Run, run, analysis->result->runs) {
-        if (analysis->baselines[run->index])
-            continue;
-        const Run *baseline =
-            baseline_of(analysis->result, run->system, analysis->options.baseline);
-        FOR_EACH (const Run, other, analysis->result->runs)
-            if (other->system == run->system)
-                analysis->baselines[other->index] = baseline;
-        analysis->systems++;
+static void find_baselines_among(Analysis *analysis, const GPtrArray *runs) {
+    Baseline baseline = baseline_of(analysis->result, runs, analysis->options.baseline);
+    if (baseline.is_guess)
+        warn(analysis->warnings, "baseline",
+             "Nothing tells which config has the fewest mitigations, so %s was taken as the "
+             "baseline. If that is wrong, costs show as gains: name it with --baseline.",
+             baseline.run->config);
+    g_autoptr(GPtrArray) twins = g_ptr_array_new();
+    g_ptr_array_add(twins, (Run *)baseline.run);
+    bool is_exact =
+        analysis->options.baseline && baseline.run->config != baseline.run->asked_config;
+    FOR_EACH (Run, run, is_exact ? NULL : runs)
+        if (run != baseline.run && run->asked_config == baseline.run->asked_config)
+            g_ptr_array_add(twins, run);
+    FOR_EACH (const Run, run, runs)
+        analysis->baselines[run->index] = baseline_twin_for(analysis->result, twins, run);
+    FOR_EACH (const Run, run, runs) {
+        const Run *own = analysis->baselines[run->index];
+        if (run->asked_config != own->asked_config)
+            analysis->baselines[own->index] = own;
     }
+}
+
+static void find_baselines(Analysis *analysis) {
+    g_autoptr(GPtrArray) systems = list_owning(g_ptr_array_unref);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
+    FOR_EACH (Run, run, analysis->result->runs) {
+        if (!g_hash_table_contains(by_name, run->system)) {
+            g_ptr_array_add(systems, g_ptr_array_new());
+            g_hash_table_insert(by_name, (char *)run->system, systems->pdata[systems->len - 1]);
+        }
+        g_ptr_array_add(g_hash_table_lookup(by_name, run->system), run);
+    }
+    FOR_EACH (const GPtrArray, runs, systems)
+        find_baselines_among(analysis, runs);
+    analysis->systems = systems->len;
 }
 
 static void compare_within_systems(Analysis *analysis) {

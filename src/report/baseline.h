@@ -3,5 +3,14 @@
 
 #include "result/result.h"
 
-// `system` is the result's own text. `asked` names a config, or is NULL.
-const Run *baseline_of(const Result *result, const char *system, const char *asked);
+typedef struct {
+    const Run *run;
+    bool is_guess; // nothing told it from the next best
+} Baseline;
+
+// Among the runs of one system. `asked` names a config, or is NULL.
+Baseline baseline_of(const Result *result, const GPtrArray *runs, const char *asked);
+
+// A baseline that was run again under another kernel, say, has namesakes: `twins`, itself first.
+// This is the one that the run was measured beside.
+const Run *baseline_twin_for(const Result *result, const GPtrArray *twins, const Run *run);

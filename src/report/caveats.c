@@ -3,7 +3,9 @@
 #include "base/list.h"
 #include "base/warning.h"
 #include "machine/state.h"
+#include "report/shares.h"
 #include "result/ladder.h"
+#include "result/repeats.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,7 +21,8 @@ typedef struct {
 
 // A comparison's tests, sorted by what there is to say about them.
 typedef struct {
-    GPtrArray *left_out, *partial, *other_version, *other_inputs, *few_rounds, *moved_controls;
+    GPtrArray *left_out, *partial, *other_version, *other_inputs, *few_rounds, *few_boots,
+        *moved_controls;
     guint compared;
 } Findings;
 
@@ -52,7 +55,7 @@ static void sort_test(const Subject *subject, guint position, Findings *findings
     if (inputs_differ(test_series(test, comparison->run), test_series(test, comparison->baseline)))
         g_ptr_array_add(findings->other_inputs, id);
     if (cost->verdict != VERDICT_UNREPLICATED && cost->units < ROUNDS_FOR_VERDICTS)
-        g_ptr_array_add(findings->few_rounds, id);
+        g_ptr_array_add(cost->by_boots ? findings->few_boots : findings->few_rounds, id);
     if (test->role == ROLE_CONTROL &&
         (cost->estimate.low > control_tolerance || cost->estimate.high < -control_tolerance))
         g_ptr_array_add(findings->moved_controls, id);
@@ -62,7 +65,8 @@ static void warn_of(const Subject *subject, const char *code, GPtrArray *ids, co
                     const char *after) {
     g_autofree char *names = text_name_some(ids, NAMES_SHOWN);
     if (ids->len > 0)
-        warn(subject->analysis->warnings, code, "%s: %s %s%s", subject->name, before, names, after);
+        warn_unchecked(subject->analysis->warnings, code, "%s: %s %s%s", subject->name, before,
+                       names, after);
     g_ptr_array_unref(ids);
 }
 
@@ -82,10 +86,11 @@ static void check_states(const Subject *subject) {
     const Run *baseline = comparison->baseline;
     bool known = run->state && baseline->state;
     if (known && state_same(run->state, baseline->state))
-        warn(subject->analysis->warnings, "same-state",
-             "%s: both ran in the same state, so any difference between them is not a mitigation's "
-             "cost.",
-             subject->name);
+        warn_unchecked(
+            subject->analysis->warnings, "same-state",
+            "%s: both ran in the same state, so any difference between them is not a mitigation's "
+            "cost.",
+            subject->name);
 
     g_autoptr(json_t) differences = known ? state_differences(run->state, baseline->state) : NULL;
     GPtrArray *others = g_ptr_array_new();
@@ -98,6 +103,9 @@ static void check_states(const Subject *subject) {
         g_ptr_array_add(others, "the microcode");
     if (json_has_text(differences, "threads") && !json_has_text(differences, "smt"))
         g_ptr_array_add(others, "the number of CPUs");
+    if (json_has_text(differences, "clocksource") && json_object_get(run->state, "clocksource") &&
+        json_object_get(baseline->state, "clocksource"))
+        g_ptr_array_add(others, "the clock source");
     if (facts_differ(comparison, "details", "cpu-scaling-governor"))
         g_ptr_array_add(others, "the frequency governor");
     static const char *const components[][3] = {
@@ -118,13 +126,8 @@ static void check_comparison(Analysis *analysis, const Comparison *comparison) {
     g_autofree char *run = analysis_run_name(analysis, comparison->run);
     g_autofree char *name = g_strdup_printf("%s against %s", run, comparison->baseline->config);
     Subject subject = {analysis, comparison, name};
-    Findings findings = {g_ptr_array_new(),
-                         g_ptr_array_new(),
-                         g_ptr_array_new(),
-                         g_ptr_array_new(),
-                         g_ptr_array_new(),
-                         g_ptr_array_new(),
-                         0};
+    Findings findings = {g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
+                         g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), 0};
     for (guint i = 0; i < analysis->tests->len; i++)
         sort_test(&subject, i, &findings);
     if (findings.compared > 0)
@@ -142,9 +145,69 @@ static void check_comparison(Analysis *analysis, const Comparison *comparison) {
             "the two had different inputs or file systems for", ", and the cost includes that.");
     warn_of(&subject, "confounded", findings.moved_controls, "no mitigation should slow",
             ", yet it moved. Something else differs, such as clock speed.");
-    warn_of(&subject, "few-rounds", findings.few_rounds,
-            "fewer than 5 rounds or boots stand behind",
-            ", too few to trust a verdict. Raise --rounds or --budget.");
+    warn_of(&subject, "few-rounds", findings.few_rounds, "fewer than 5 rounds stand behind",
+            comparison->run->method ? ", too few to trust a verdict. Raise --rounds or --budget."
+                                    : ", too few to trust a verdict. Measure more rounds.");
+    warn_of(&subject, "few-rounds", findings.few_boots, "fewer than 5 boots a side stand behind",
+            ", too few to trust a verdict. Boot each side more often; more trials in one boot do "
+            "not help.");
+}
+
+static void check_shares(Analysis *analysis, const Attribution *attribution) {
+    FOR_EACH (const Split, split, attribution->splits)
+        if (split->shares && split->rounds < ROUNDS_FOR_VERDICTS)
+            warn_unchecked(
+                analysis->warnings, "few-rounds",
+                "Only %u complete rounds stand behind the shares of %s, too few to trust them. "
+                "Raise --rounds or --budget.",
+                split->rounds, split->test ? split->test->id : "all workloads");
+}
+
+static void check_off(Analysis *analysis, const Run *run) {
+    g_autofree char *left = json_join(json_object_get(run->state, "mechanisms"), ", ");
+    if (text_is(json_text_at(run->settings, "preset"), "off") && analysis->measured[run->index] &&
+        *left)
+        warn_unchecked(analysis->warnings, "switch",
+                       "%s still pays for %s, so no cost against it includes that.", run->config,
+                       left);
+}
+
+// Numbered configs of two or more kinds are most likely boots.
+static void hint_at_repeats(Analysis *analysis) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(json_t) repeated = json_object();
+    const char *example = NULL;
+    FOR_EACH (const Run, run, analysis->result->runs) {
+        g_autofree char *name = run->method ? NULL : repeat_base_name(run->asked_config);
+        if (name && !g_hash_table_add(seen, g_strjoin("\n", run->system, name, NULL))) {
+            json_object_set_new(repeated, name, json_true());
+            example = example ? example : run->config;
+        }
+    }
+    if (json_object_size(repeated) > 1)
+        warn_unchecked(
+            analysis->warnings, "repeats",
+            "Configs such as %s differ from another only in a number. If they are boots of one "
+            "config, add --repeats to get a verdict.",
+            example);
+}
+
+// A command's own program has a version, but the files that it reads have none.
+static void check_folders(Analysis *analysis) {
+    g_autoptr(json_t) folders = json_object();
+    FOR_EACH (const Invocation, invocation, analysis->result->invocations) {
+        const json_t *command = json_object_get(invocation->options, "command");
+        json_t *folder = json_object_get(invocation->options, "folder");
+        if (!command || !folder)
+            continue;
+        g_autofree char *line = json_to_line(command);
+        if (json_object_get(folders, line) && !json_equal(json_object_get(folders, line), folder))
+            warn_unchecked(
+                analysis->warnings, "confounded",
+                "One command was run from different folders. If its files differ there, its "
+                "samples are not of the same work; --name keeps them apart.");
+        json_object_set(folders, line, folder);
+    }
 }
 
 static void check_failures(Analysis *analysis, const Run *run) {
@@ -160,10 +223,11 @@ static void check_failures(Analysis *analysis, const Run *run) {
     g_autofree char *name = analysis_run_name(analysis, run);
     g_autofree char *tests = text_name_some(flaky, NAMES_SHOWN);
     if (failures > 0)
-        warn(analysis->warnings, "failed-trials",
-             "%s: %u trial%s of %s failed and went unscored. If those were the slow ones, the mean "
-             "is too low.",
-             name, failures, text_plural(failures), tests);
+        warn_unchecked(
+            analysis->warnings, "failed-trials",
+            "%s: %u trial%s of %s failed and went unscored. If those were the slow ones, the mean "
+            "is too low.",
+            name, failures, text_plural(failures), tests);
 }
 
 // Its own failures are shown only with --steps.
@@ -172,10 +236,11 @@ static void check_step(Analysis *analysis, const Run *step) {
         Score score = score_of(analysis->whole, test, step);
         if (score.failures == 0)
             continue;
-        warn(analysis->warnings, "failed-trials",
-             "The step '%s' failed on %s: %s. Shares use only complete rounds; --steps shows all.",
-             step->config, test->id,
-             text_or(score.failure ? score.failure->reason : NULL, "no reason was recorded"));
+        warn_unchecked(
+            analysis->warnings, "failed-trials",
+            "The step '%s' failed on %s: %s. Shares use only complete rounds; --steps shows all.",
+            step->config, test->id,
+            text_or(score.failure ? score.failure->reason : NULL, "no reason was recorded"));
         return;
     }
 }
@@ -189,22 +254,23 @@ static void check_invocation(Analysis *analysis, const Invocation *invocation) {
     for (size_t i = 0; machine && i < json_array_size(invocation->warnings); i++) {
         const json_t *warning = json_array_get(invocation->warnings, i);
         bool of_all = text_is(json_text_at(warning, "code"), "by-node");
-        warn(analysis->warnings, text_or(json_text_at(warning, "code"), "?"), "%s%s%s",
-             of_all ? "" : machine, of_all ? "" : ": ", text_or(json_text_at(warning, "text"), ""));
+        warn_unchecked(analysis->warnings, text_or(json_text_at(warning, "code"), "?"), "%s%s%s",
+                       of_all ? "" : machine, of_all ? "" : ": ",
+                       text_or(json_text_at(warning, "text"), ""));
     }
     warn_all(analysis->warnings, machine ? NULL : invocation->warnings);
     const char *problem = json_text_at(invocation->progress, "problem");
     if (invocation_is_finished(invocation) && problem)
-        warn(analysis->warnings, "machine", "%s was measured in full, but then: %s", machine,
-             problem);
+        warn_unchecked(analysis->warnings, "machine", "%s was measured in full, but then: %s",
+                       machine, problem);
     else if (machine && !invocation_is_finished(invocation))
-        warn(analysis->warnings, "unfinished",
-             "%s has not finished%s%s%s. 'mitibench resume' goes on with it.", machine,
-             problem ? " (" : "", text_or(problem, ""), problem ? ")" : "");
+        warn_unchecked(analysis->warnings, "unfinished",
+                       "%s has not finished%s%s%s. 'mitibench resume' goes on with it.", machine,
+                       problem ? " (" : "", text_or(problem, ""), problem ? ")" : "");
     else if (!invocation_is_finished(invocation))
-        warn(analysis->warnings, "unfinished",
-             "The run of %s has not finished. 'mitibench resume' goes on with it.",
-             text_or(invocation->started, "unknown date"));
+        warn_unchecked(analysis->warnings, "unfinished",
+                       "The run of %s has not finished. 'mitibench resume' goes on with it.",
+                       text_or(invocation->started, "unknown date"));
 }
 
 // A machine that is missing is always named.
@@ -224,9 +290,9 @@ static void shorten(Analysis *analysis) {
     json_t *count = NULL;
     json_object_foreach (counts, code, count)
         if (json_integer_value(count) > NAMES_SHOWN)
-            warn(analysis->warnings, code,
-                 "There are %d more such warnings; --system shows a machine's.",
-                 (int)json_integer_value(count) - NAMES_SHOWN);
+            warn_unchecked(analysis->warnings, code,
+                           "There are %d more such warnings; --system shows a machine's.",
+                           (int)json_integer_value(count) - NAMES_SHOWN);
 }
 
 void caveats_find(Analysis *analysis) {
@@ -234,37 +300,48 @@ void caveats_find(Analysis *analysis) {
     warn_all(analysis->warnings, result->warnings);
     FOR_EACH (const CostEstimate, estimate, analysis->estimates)
         FOR_EACH (const char, warning, estimate->warnings)
-            warn(analysis->warnings, "estimate", "%s on %s: %s", estimate->test, estimate->system,
-                 warning);
+            warn_unchecked(analysis->warnings, "estimate", "%s on %s: %s", estimate->test,
+                           estimate->system, warning);
     FOR_EACH (const Invocation, invocation, result->invocations)
         check_invocation(analysis, invocation);
     FOR_EACH (const Run, run, result->runs) {
         if (run->config != run->asked_config)
-            warn(analysis->warnings, "not-pooled",
-                 "%s had other settings or another state than the earlier %s, so its samples are "
-                 "kept apart.",
-                 run->config, run->asked_config);
+            warn_unchecked(
+                analysis->warnings, "not-pooled",
+                "%s had other settings or another state than the earlier %s, so its samples are "
+                "kept apart.",
+                run->config, run->asked_config);
         if (run->emulated)
-            warn(analysis->warnings, "emulated",
-                 "These runs were emulated: their timings are the emulator's and say nothing about "
-                 "any hardware.");
+            warn_unchecked(
+                analysis->warnings, "emulated",
+                "These runs were emulated: their timings are the emulator's and say nothing about "
+                "any hardware.");
         if (text_is(run->method, "guest") || json_flag_at(run->facts, "virtual"))
-            warn(analysis->warnings, "guest",
-                 "This was measured inside a virtual machine: its host's own mitigations were "
-                 "neither seen nor varied.");
+            warn_unchecked(
+                analysis->warnings, "guest",
+                "This was measured inside a virtual machine: its host's own mitigations were "
+                "neither seen nor varied.");
         check_failures(analysis, run);
+        check_off(analysis, run);
     }
     FOR_EACH (const Test, test, analysis->tests)
         if (test->id != test->asked_id && strchr(test->id, '~'))
-            warn(analysis->warnings, "not-pooled",
-                 "%s had another size, version, unit or arguments than %s, so its samples are kept "
-                 "apart.",
-                 test->id, test->asked_id);
+            warn_unchecked(
+                analysis->warnings, "not-pooled",
+                "%s had another size, version, program, unit or arguments than %s, so its samples "
+                "are kept "
+                "apart.",
+                test->id, test->asked_id);
     FOR_EACH (const Comparison, comparison, analysis->comparisons)
         check_comparison(analysis, comparison);
     FOR_EACH (const Run, run, analysis->whole->runs)
         if (run_is_step(run))
             check_step(analysis, run);
+    FOR_EACH (const Attribution, attribution, analysis->attributions)
+        check_shares(analysis, attribution);
+    hint_at_repeats(analysis);
+    check_folders(analysis);
+    warnings_drop_repeats(analysis->warnings);
     if (analysis->is_brief)
         shorten(analysis);
 }

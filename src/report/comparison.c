@@ -1,5 +1,7 @@
 #include "report/comparison.h"
 
+#include "result/identity.h"
+
 #include <math.h>
 
 static const double negligible_cost = 0.01;
@@ -19,29 +21,13 @@ typedef struct {
     Contrast contrast; // of the run's mean over the baseline's
     double mean, baseline_mean;
     guint units;
-    bool replicated, partial;
+    bool replicated, partial, by_boots;
 } Evidence;
 
 const char *verdict_name(Verdict verdict) {
     static const char *const names[] = {NULL,     "unreplicated", "negligible",
                                         "slower", "faster",       "inconclusive"};
     return names[verdict];
-}
-
-// The samples that have a round in an invocation that the other side took part in.
-static GArray *with_partner(const GArray *samples, const GArray *others) {
-    GArray *kept = g_array_new(false, false, sizeof(Sample));
-    guint other = 0;
-    for (guint i = 0; i < samples->len; i++) {
-        const Sample *sample = &g_array_index(samples, Sample, i);
-        while (other < others->len &&
-               g_strcmp0(g_array_index(others, Sample, other).invocation, sample->invocation) < 0)
-            other++;
-        if (sample->round != NO_ROUND && other < others->len &&
-            g_array_index(others, Sample, other).invocation == sample->invocation)
-            g_array_append_vals(kept, sample, 1);
-    }
-    return kept;
 }
 
 // Rounds prove nothing about a boot setting if each side never left a boot of its own.
@@ -52,44 +38,24 @@ static bool one_boot_a_side(const GArray *base, const GArray *other) {
            g_array_index(base_boots, Sample, 0).boot != g_array_index(other_boots, Sample, 0).boot;
 }
 
-static bool weigh_rounds(const GArray *all_base, const GArray *all_other, Evidence *evidence,
-                         GArray *terms) {
-    g_autoptr(GArray) base = with_partner(all_base, all_other);
-    g_autoptr(GArray) other = with_partner(all_other, all_base);
-    if (base->len < 2 || other->len < 2 || one_boot_a_side(base, other))
-        return false;
-    size_t most = base->len + other->len;
-    g_autofree double *a = g_new(double, most * 3);
-    double *b = a + most;
-    double *errors = b + most;
-    g_autofree Term *rounds = g_new(Term, most);
-    guint count = 0;
-    guint pairs = 0;
-    for (guint i = 0, j = 0; i < base->len || j < other->len; count++) {
-        const Sample *left = &g_array_index(base, Sample, MIN(i, base->len - 1));
-        const Sample *right = &g_array_index(other, Sample, MIN(j, other->len - 1));
-        int order = j == other->len ? -1 : sample_order(left, right);
-        order = i == base->len ? 1 : order;
-        a[count] = order <= 0 ? left->value : NAN;
-        b[count] = order >= 0 ? right->value : NAN;
-        rounds[count] = order <= 0 ? (Term){left->invocation, left->round, 0}
-                                   : (Term){right->invocation, right->round, 0};
-        i += order <= 0;
-        j += order >= 0;
-        pairs += order == 0;
+// Both sides hold the same rounds.
+static Evidence weigh_rounds(const GArray *base, const GArray *other, GArray *terms) {
+    guint count = base->len;
+    g_autofree double *a = g_new(double, (size_t)count * 3);
+    double *b = a + count;
+    double *errors = b + count;
+    for (guint i = 0; i < count; i++) {
+        a[i] = g_array_index(base, Sample, i).value;
+        b[i] = g_array_index(other, Sample, i).value;
     }
-    if (pairs < 2)
-        return false;
-    *evidence = (Evidence){contrast_paired(a, b, count, errors),
-                           summarise(b, count).mean,
-                           summarise(a, count).mean,
-                           pairs,
-                           true,
-                           most < all_base->len + all_other->len};
-    for (guint i = 0; i < count; i++)
-        rounds[i].error = errors[i];
-    g_array_append_vals(terms, rounds, count);
-    return true;
+    Contrast contrast = contrast_paired(a, b, count, errors);
+    for (guint i = 0; i < count; i++) {
+        const Sample *sample = &g_array_index(base, Sample, i);
+        Term term = {sample->invocation, sample->round, errors[i]};
+        g_array_append_val(terms, term);
+    }
+    return (Evidence){
+        contrast, summarise(b, count).mean, summarise(a, count).mean, count, true, false, false};
 }
 
 static void add_boot_terms(const GArray *boots, Summary summary, int side, GArray *terms) {
@@ -112,7 +78,20 @@ static Evidence weigh_boots(const GArray *base, const GArray *other, GArray *ter
         add_boot_terms(base_boots, a, BASELINE_BOOT, terms);
         add_boot_terms(other_boots, b, OTHER_BOOT, terms);
     }
-    return (Evidence){contrast_unpaired(a, b), b.mean, a.mean, units, units > 1, false};
+    return (Evidence){contrast_unpaired(a, b), b.mean, a.mean, units, units > 1, false, true};
+}
+
+static Evidence weigh_samples(const GArray *all_base, const GArray *all_other, GArray *terms) {
+    g_auto(Pairing) base = identity_pair(all_base, all_other);
+    g_auto(Pairing) other = identity_pair(all_other, all_base);
+    if (base.shared->len == 0)
+        return weigh_boots(all_base, all_other, terms);
+    bool is_paired = base.shared->len > 1 && !one_boot_a_side(base.shared, other.shared);
+    Evidence evidence = is_paired ? weigh_rounds(base.shared, other.shared, terms)
+                                  : weigh_boots(base.usable, other.usable, terms);
+    guint used = is_paired ? 2 * base.shared->len : base.usable->len + other.usable->len;
+    evidence.partial = used < all_base->len + all_other->len;
+    return evidence;
 }
 
 static bool weigh_scores(Scores scores, const Test *test, const Comparison *comparison,
@@ -125,13 +104,12 @@ static bool weigh_scores(Scores scores, const Test *test, const Comparison *comp
         return false;
     // Another tool's blocks tell of no rounds and no boots.
     if (of_base->stated || of_other->stated) {
-        *evidence = (Evidence){contrast_unpaired(a, b), b.mean, a.mean, 1, false, false};
+        *evidence = (Evidence){contrast_unpaired(a, b), b.mean, a.mean, 1, false, false, false};
         return true;
     }
     g_autoptr(GArray) base = samples_of(test_series(test, comparison->baseline));
     g_autoptr(GArray) other = samples_of(test_series(test, comparison->run));
-    if (!weigh_rounds(base, other, evidence, terms))
-        *evidence = weigh_boots(base, other, terms);
+    *evidence = weigh_samples(base, other, terms);
     return true;
 }
 
@@ -157,10 +135,10 @@ static Cost cost_of(const Evidence *evidence) {
     // A spread inside one boot tests nothing.
     Estimate estimate = (evidence->replicated ? estimate_of : interval_of)(evidence->contrast);
     return (Cost){
-        estimate,         estimate.p,
-        evidence->mean,   evidence->baseline_mean,
-        evidence->units,  evidence->replicated ? VERDICT_INCONCLUSIVE : VERDICT_UNREPLICATED,
-        evidence->partial};
+        estimate,          estimate.p,
+        evidence->mean,    evidence->baseline_mean,
+        evidence->units,   evidence->replicated ? VERDICT_INCONCLUSIVE : VERDICT_UNREPLICATED,
+        evidence->partial, evidence->by_boots};
 }
 
 static void judge(Cost *cost) {
@@ -218,12 +196,13 @@ static Cost pooled_cost(Pool *pool, guint tests) {
     double shared_df = pool->variance / pool->variance_per_df;
     double df = fmin(fmin(shared_df, pow(pool->lone_variance, 2) / pool->lone_spread), 1e6);
     Contrast contrast = {pool->log_ratios / tests, sqrt(variance) / tests, df};
-    return cost_of(&(Evidence){contrast, NAN, NAN, pool->least_units, pool->replicated, false});
+    return cost_of(
+        &(Evidence){contrast, NAN, NAN, pool->least_units, pool->replicated, false, false});
 }
 
 Comparison *comparison_new(Scores scores, const GPtrArray *tests, const Run *run,
                            const Run *baseline) {
-    const Cost none = {{NAN, NAN, NAN, NAN}, NAN, NAN, NAN, 0, VERDICT_NONE, false};
+    const Cost none = {{NAN, NAN, NAN, NAN}, NAN, NAN, NAN, 0, VERDICT_NONE, false, false};
     Comparison *comparison = g_new(Comparison, 1);
     *comparison = (Comparison){run, baseline, g_new(Cost, tests->len + 1), none, g_ptr_array_new()};
     g_autoptr(GArray) pooled_terms = g_array_new(false, false, sizeof(Term));

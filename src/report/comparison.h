@@ -22,8 +22,8 @@ typedef struct {
     double mean, baseline_mean;
     guint units; // rounds or boots a side
     Verdict verdict;
-    // Samples from invocations that lacked the other side were left out.
-    bool partial;
+    bool partial;  // rounds that lacked the other side were left out
+    bool by_boots; // the units are boots that were made by hand
 } Cost;
 
 typedef struct {

@@ -1,8 +1,9 @@
-// Every scored trial as a row, with all that is needed to read the same costs back.
+// Every trial as a row, with all that is needed to read the same costs back.
 #include "base/list.h"
 #include "report/labels.h"
 #include "report/render.h"
 #include "report/shares.h"
+#include "result/identity.h"
 
 #include <csv.h>
 #include <math.h>
@@ -71,6 +72,9 @@ static void append_row(GString *out, const Place *place, const Trial *trial, con
     for (int field = 0; field < USAGE_COUNT; field++)
         append_number(out, detail ? detail->usage.of[field] : NAN);
     append_text(out, place->shares);
+    g_autofree char *source =
+        identity_exported_source(trial ? trial->origin->source : block->source);
+    append_text(out, source);
     end_row(out);
 }
 
@@ -82,16 +86,12 @@ static const Stated *block_of(const Series *series, guint trial) {
 }
 
 static void append_series(GString *out, const Place *place, const Series *series) {
-    const Score *score = analysis_score(place->analysis, place->test, place->run);
     for (guint i = 0; i < series->trial_count; i++)
-        if (series->trials[i].status == STATUS_OK)
-            append_row(out, place, &series->trials[i], block_of(series, i));
+        append_row(out, place, &series->trials[i],
+                   series->trials[i].status == STATUS_OK ? block_of(series, i) : NULL);
     for (const Stated *block = series->stated; block; block = block->next)
         if (block->count == 0)
             append_row(out, place, NULL, block);
-    if (score->status != STATUS_OK)
-        append_row(out, place, &(Trial){NAN, &(Origin){0}, score->failure, NO_ROUND, score->status},
-                   NULL);
 }
 
 static char *shares_of(const Analysis *analysis, const Test *test, const Run *run) {
@@ -117,6 +117,7 @@ bool render_csv(const Analysis *analysis, const Terminal *terminal, GString *out
     for (int field = 0; field < USAGE_COUNT; field++)
         append_text(out, usage_names[field]);
     append_text(out, "shares");
+    append_text(out, "source");
     end_row(out);
     FOR_EACH (const Test, test, analysis->tests)
         FOR_EACH (const Run, run, analysis->result->runs) {

@@ -1,13 +1,12 @@
 #include "report/fleet.h"
 
 #include "base/list.h"
+#include "stats/outliers.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 enum { LEAST_FOR_OUTLIERS = 4, OUTLIERS_NAMED = 10 };
-// Iglewicz and Hoaglin's bound, in standard deviations as the median's own deviation tells them.
-static const double far_out = 3.5;
 static const double negligible = 0.01;
 
 const Cost *machine_cost(const Analysis *analysis, const Comparison *comparison) {
@@ -36,23 +35,25 @@ static Cohort *cohort_for(GPtrArray *cohorts, const Comparison *comparison) {
 }
 
 // An outlier is far from the others, and by more than its own noise explains.
-static void summarise_cohort(const Analysis *analysis, Cohort *cohort) {
+static void summarise_cohort(const Analysis *analysis, Cohort *cohort, double level) {
     guint count = cohort->members->len;
-    g_autofree double *logs = g_new(double, count * 2);
+    g_autofree double *logs = g_new(double, count);
     for (guint i = 0; i < count; i++)
         logs[i] = log1p(machine_cost(analysis, cohort->members->pdata[i])->estimate.cost);
     Summary summary = summarise(logs, count);
     cohort->mean = interval_of((Contrast){summary.mean, summary.se, count - 1.0});
     cohort->least = expm1(gsl_stats_min(logs, 1, count));
     cohort->most = expm1(gsl_stats_max(logs, 1, count));
-    double reach = fmax(far_out * gsl_stats_mad(logs, 1, count, logs + count), negligible);
+    g_autofree bool *far = g_new0(bool, count);
+    if (count >= LEAST_FOR_OUTLIERS)
+        outliers_find(logs, count, level, far);
     double median = gsl_stats_median(logs, 1, count);
     cohort->median = expm1(median);
-    FOR_EACH (Comparison, member, count >= LEAST_FOR_OUTLIERS ? cohort->members : NULL) {
-        Estimate own = machine_cost(analysis, member)->estimate;
-        if (fabs(log1p(own.cost) - median) > reach &&
+    for (guint i = 0; i < count; i++) {
+        Estimate own = machine_cost(analysis, cohort->members->pdata[i])->estimate;
+        if (far[i] && fabs(log1p(own.cost) - median) > negligible &&
             (own.low > cohort->median || own.high < cohort->median))
-            g_ptr_array_add(cohort->outliers, member);
+            g_ptr_array_add(cohort->outliers, cohort->members->pdata[i]);
     }
 }
 
@@ -70,7 +71,7 @@ GPtrArray *cohorts_of(const Analysis *analysis) {
     if (!several)
         g_ptr_array_set_size(cohorts, 0);
     FOR_EACH (Cohort, cohort, cohorts)
-        summarise_cohort(analysis, cohort);
+        summarise_cohort(analysis, cohort, OUTLIER_LEVEL / cohorts->len);
     return cohorts;
 }
 

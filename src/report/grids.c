@@ -119,13 +119,13 @@ static void put_count(Grid *grid, const json_t *object, const char *key) {
 
 static Grid *means_grid(const Analysis *analysis, const json_t *means, bool geometric) {
     Grid *grid =
-        geometric
-            ? grid_new("Geometric means",
-                       "The mean is the Phoronix Test Suite's, over the tests that every run "
-                       "completed; higher is better. The cost is against the system's baseline.",
-                       2, "Over|Run|Tests|Mean|Cost")
-            : grid_new("Harmonic means", "Of the rates that share a unit; higher is better.", 2,
-                       "Over|Run|Tests|Mean");
+        geometric ? grid_new("Geometric means",
+                             "The mean is the Phoronix Test Suite's, over the tests that every run "
+                             "completed; higher is better. The cost is over the same tests, "
+                             "against the baseline.",
+                             2, "Over|Run|Tests|Mean|Cost")
+                  : grid_new("Harmonic means", "Of the rates that share a unit; higher is better.",
+                             2, "Over|Run|Tests|Mean");
     for (size_t i = 0; i < json_array_size(means); i++) {
         const json_t *mean = json_array_get(means, i);
         if (text_is(json_text_at(mean, "kind"), "geometric") != geometric)

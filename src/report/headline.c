@@ -84,6 +84,54 @@ static void append_cost(GString *sentence, const Cost *cost, const char *baselin
         g_string_append_printf(sentence, "95%% interval %s) on %s", interval, tests);
 }
 
+// Why a run has no value at all; NULL when it has one.
+static char *why_unmeasured(const Analysis *analysis, const Run *run) {
+    const Score *last = NULL;
+    FOR_EACH (const Test, test, analysis->tests) {
+        const Score *score = analysis_score(analysis, test, run);
+        if (score->status == STATUS_OK)
+            return NULL;
+        if (score->failure && (!last || score->failures > 0))
+            last = score;
+    }
+    if (!last)
+        return g_strdup_printf("%s has no samples", run->config);
+    return g_strdup_printf(last->failures > 0 ? "every trial of %s failed, the last because %s"
+                                              : "%s was skipped because %s",
+                           run->config,
+                           text_or(last->failure->reason, "of something that was not recorded"));
+}
+
+char *headline_obstacle(const Analysis *analysis, const Comparison *comparison) {
+    char *cause = why_unmeasured(analysis, comparison->run);
+    cause = cause ? cause : why_unmeasured(analysis, comparison->baseline);
+    if (cause)
+        return cause;
+    const Test *only[2] = {0};
+    FOR_EACH (const Test, test, analysis->tests) {
+        bool has[] = {analysis_score(analysis, test, comparison->baseline)->status == STATUS_OK,
+                      analysis_score(analysis, test, comparison->run)->status == STATUS_OK};
+        if (has[0] && has[1] && test->display)
+            return g_strdup_printf("%s is no single number", test->id);
+        if (has[0] && has[1])
+            return g_strdup_printf(test->better == BETTER_UNKNOWN
+                                       ? "nothing says whether more or less of %s is better"
+                                       : "%s is not above zero on both sides",
+                                   test->id);
+        if (has[0] != has[1] &&
+            (!only[has[1]] || (only[has[0]] && only[has[0]]->asked_id == test->asked_id)))
+            only[has[1]] = test;
+    }
+    if (!only[0] || !only[1] || only[0]->asked_id != only[1]->asked_id)
+        return g_strdup("no test has a value on both sides");
+    if (only[0]->unit != only[1]->unit)
+        return g_strdup_printf(
+            "%s is in '%s' on one side and '%s' on the other, which cannot be converted",
+            only[0]->asked_id, text_or(only[0]->unit, ""), text_or(only[1]->unit, ""));
+    return g_strdup_printf("the two ran %s with another size, version, direction or arguments",
+                           only[0]->asked_id);
+}
+
 char *headline_of(const Analysis *analysis, const Comparison *comparison) {
     const Run *run = comparison->run;
     GString *sentence = g_string_new("");
@@ -97,10 +145,9 @@ char *headline_of(const Analysis *analysis, const Comparison *comparison) {
             cost = &comparison->costs[i];
         }
     if (cost->verdict == VERDICT_NONE) {
-        g_string_append_printf(
-            sentence,
-            " could not be compared with %s: no test has a value above zero on both sides.",
-            comparison->baseline->config);
+        g_autofree char *cause = headline_obstacle(analysis, comparison);
+        g_string_append_printf(sentence, " could not be compared with %s: %s.",
+                               comparison->baseline->config, cause);
         return g_string_free(sentence, false);
     }
     g_autofree char *tests = name_tests(compared->len > 0 ? compared : comparison->overall_tests);

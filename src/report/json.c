@@ -20,6 +20,21 @@ static json_t *run_to_json(const Analysis *analysis, const Run *run) {
                      analysis->baselines[run->index]->config);
 }
 
+static json_t *trials_to_json(const Series *series) {
+    json_t *trials = json_array();
+    for (guint i = 0; i < series->trial_count; i++) {
+        const Trial *trial = &series->trials[i];
+        json_array_append_new(
+            trials,
+            json_pack("{ss so so* ss* ss* ss*}", "status", status_name(trial->status), "value",
+                      json_from_number(trial->value), "round",
+                      trial->round == NO_ROUND ? NULL : json_integer((json_int_t)trial->round + 1),
+                      "invocation", trial->origin->invocation, "boot", trial->origin->boot,
+                      "reason", trial->detail ? trial->detail->reason : NULL));
+    }
+    return trials;
+}
+
 static json_t *score_to_json(const Analysis *analysis, const Test *test, const Run *run) {
     const Series *series = test_series(test, run);
     const Score *score = analysis_score(analysis, test, run);
@@ -33,6 +48,7 @@ static json_t *score_to_json(const Analysis *analysis, const Test *test, const R
         status_name(score->status), "mean", json_from_number(score->summary.mean), "se",
         json_from_number(score->summary.se), "n", (json_int_t)score->summary.n, "samples", values,
         "version", series->version, "failures", score->failures, "usage", usage_to_json(&usage));
+    json_object_set_new(object, "trials", trials_to_json(series));
     json_object_set_new(object, "normalised",
                         json_from_number(analysis_normalised(analysis, test, run)));
     if (series->stated || series->details) {

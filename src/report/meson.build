@@ -12,6 +12,7 @@ core_sources += files(
   'csv.c',
   'estimate.c',
   'estimate_view.c',
+  'failures.c',
   'fleet.c',
   'grids.c',
   'headline.c',

@@ -52,18 +52,19 @@ static void append_components(GString *out, Field field, const Run *run, const c
 
 static GPtrArray *identifiers_of(const Analysis *analysis) {
     GPtrArray *identifiers = list_owning(g_free);
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH (const Run, run, analysis->result->runs) {
         const char *original = json_text_at(run->facts, "identifier");
         g_autofree char *label = original ? g_strdup(original) : run_label(analysis, run);
         g_autofree char *plain = g_strstrip(text_printable(label));
         // The suite strips tags from a System's identifier and not from an Entry's.
         char *name = g_strdup(g_strdelimit(g_strdelimit(plain, "<", '('), ">", ')'));
-        for (int number = 2; g_ptr_array_find_with_equal_func(identifiers, name, g_str_equal, NULL);
-             number++) {
+        for (int number = 2; g_hash_table_contains(taken, name); number++) {
             g_free(name);
             name = g_strdup_printf("%s (%d)", plain, number);
         }
         g_ptr_array_add(identifiers, name);
+        g_hash_table_add(taken, name);
     }
     return identifiers;
 }
@@ -122,6 +123,9 @@ static void append_entry(GString *out, const Analysis *analysis, const Test *tes
         json_object_set_new(own, "se", json_from_number(score->summary.se));
         json_object_set_new(own, "n", json_integer((json_int_t)score->summary.n));
     }
+    // A bar's value must be a number.
+    json_put_text(own, "text", test->display ? NULL : text);
+    text = test->display ? text : NULL;
     if (json_object_size(own) > 0)
         json_take_text(details, COMPOSITE_EXTENSION, json_to_line(own));
     g_string_append(out, "      <Entry>\n");

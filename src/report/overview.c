@@ -28,6 +28,9 @@ GPtrArray *overview_of_fleet(const Analysis *analysis) {
         g_autofree char *reopened = headline_reopened(cohort->members->pdata[0]);
         g_ptr_array_add(paragraphs, g_strjoin(" ", "One of them:", headline, reopened, NULL));
     }
+    FOR_EACH (const Comparison, comparison, analysis->is_brief ? analysis->comparisons : NULL)
+        if (!machine_cost(analysis, comparison))
+            g_ptr_array_add(paragraphs, headline_of(analysis, comparison));
     if (analysis->is_brief)
         g_ptr_array_add(paragraphs,
                         g_strdup("'mitibench report --system NAME' shows a machine in full."));

@@ -41,20 +41,35 @@ static json_t *mean_to_json(const char *kind, const char *group, const char *uni
                      json_from_number(mean));
 }
 
+// The ratio of the two means. It has an interval where it is also the overall cost of its tests,
+// which leaves out instruction timings, controls and unpaired rounds.
+static Estimate cost_of_mean(const Analysis *analysis, const GPtrArray *complete, const Run *run,
+                             const double *geomeans) {
+    const Comparison *whole = analysis->comparison_of[run->index];
+    if (!whole)
+        return (Estimate){NAN, NAN, NAN, NAN};
+    double cost = geomeans[whole->baseline->index] / geomeans[run->index] - 1;
+    if (fabs(whole->overall.estimate.cost - cost) < 1e-9 &&
+        whole->overall_tests->len == complete->len)
+        return whole->overall.estimate;
+    g_autoptr(Comparison) part = comparison_new(analysis->scores, complete, run, whole->baseline);
+    return fabs(part->overall.estimate.cost - cost) < 1e-9 ? part->overall.estimate
+                                                           : (Estimate){cost, NAN, NAN, NAN};
+}
+
 static void add_geometric(json_t *means, const Analysis *analysis, const char *group,
                           const GPtrArray *tests) {
+    g_autoptr(GPtrArray) complete = g_ptr_array_new();
+    FOR_EACH (Test, test, tests)
+        if (!test->derived && !test->display && analysis_is_complete(analysis, test))
+            g_ptr_array_add(complete, test);
     g_autofree double *geomeans = g_new(double, analysis->result->runs->len + 1);
-    guint count = analysis_geomeans(analysis, tests, geomeans);
+    guint count = analysis_geomeans(analysis, complete, geomeans);
     FOR_EACH (const Run, run, analysis->result->runs) {
         if (isnan(geomeans[run->index]))
             continue;
         json_t *mean = mean_to_json("geometric", group, NULL, run, count, geomeans[run->index]);
-        const Run *baseline = analysis->baselines[run->index];
-        g_autoptr(Comparison) part = run != baseline && group
-                                         ? comparison_new(analysis->scores, tests, run, baseline)
-                                         : NULL;
-        const Comparison *comparison = group ? part : analysis->comparison_of[run->index];
-        Estimate cost = comparison ? comparison->overall.estimate : (Estimate){NAN, NAN, NAN, NAN};
+        Estimate cost = cost_of_mean(analysis, complete, run, geomeans);
         json_object_set_new(mean, "cost", json_from_number(cost.cost));
         json_object_set_new(mean, "low", json_from_number(cost.low));
         json_object_set_new(mean, "high", json_from_number(cost.high));

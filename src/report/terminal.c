@@ -4,6 +4,7 @@
 #include "report/blame.h"
 #include "report/chart/chart.h"
 #include "report/estimate.h"
+#include "report/failures.h"
 #include "report/grids.h"
 #include "report/headline.h"
 #include "report/labels.h"
@@ -13,7 +14,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { BAR_CELLS = 11, SHARE_CELLS = 16, LOG_LINES = 4, RUNS_PER_TABLE = 2 };
+enum { BAR_CELLS = 11, SHARE_CELLS = 16, RUNS_PER_TABLE = 2 };
 
 typedef struct {
     double least, most; // log ratios, since one large cost would flatten all others
@@ -122,8 +123,8 @@ static void add_score_cells(Table *table, const Score *score, const Series *seri
     table_cell(table, scored ? count : "");
 }
 
-static void append_means(const Analysis *analysis, guint first_run, const Terminal *terminal,
-                         GString *out) {
+static void append_means(const Analysis *analysis, const Measure *measures, guint first_run,
+                         const Terminal *terminal, GString *out) {
     const GPtrArray *runs = analysis->result->runs;
     guint end = MIN(first_run + RUNS_PER_TABLE, runs->len);
     Table *table = table_new(terminal);
@@ -136,7 +137,7 @@ static void append_means(const Analysis *analysis, guint first_run, const Termin
         table_column(table, "N", COLUMN_RIGHT);
     }
     FOR_EACH (const Test, test, analysis->tests) {
-        Measure measure = measure_of(analysis, test);
+        Measure measure = *measures++;
         g_autofree char *unit =
             g_strconcat(measure.unit, measure.better == BETTER_HIGHER ? " ↑" : "", NULL);
         table_cell(table, test->id);
@@ -151,38 +152,12 @@ static void append_means(const Analysis *analysis, guint first_run, const Termin
     table_finish(table, out);
 }
 
-static void append_log_end(const char *log, const Terminal *terminal, GString *out) {
-    g_autofree char *trimmed = g_strchomp(g_strdup(text_or(log, "")));
-    g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
-    guint count = g_strv_length(lines);
-    for (guint i = count > LOG_LINES ? count - LOG_LINES : 0; i < count; i++) {
-        g_autofree char *line = g_strndup(lines[i], 200);
-        text_wrap(g_string_append(out, "  > "), line, 4, terminal->width);
-    }
-}
-
-// Tests that went wrong for one reason are named together.
-static void append_failures(const Analysis *analysis, const Run *run, const Terminal *terminal,
-                            GString *out) {
-    g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const Test, test, analysis->tests) {
-        const Score *score = analysis_score(analysis, test, run);
-        if (!score->failure || (score->status == STATUS_OK && score->failures == 0) ||
-            !g_hash_table_add(told, (char *)score->failure->reason))
-            continue;
-        g_autoptr(GPtrArray) alike = g_ptr_array_new();
-        FOR_EACH (const Test, other, analysis->tests) {
-            const TrialDetail *failure = analysis_score(analysis, other, run)->failure;
-            if (failure && failure->reason == score->failure->reason)
-                g_ptr_array_add(alike, (char *)other->id);
-        }
-        g_autofree char *tests = text_name_some(alike, 4);
-        g_autofree char *name = analysis_run_name(analysis, run);
-        g_autofree char *line =
-            g_strdup_printf("%s %s %s: %s.", name, score->failures > 0 ? "failed on" : "skipped",
-                            tests, text_or(score->failure->reason, "no reason was recorded"));
-        text_wrap(g_string_append_c(out, '\n'), line, 2, terminal->width);
-        append_log_end(score->failure->log, terminal, out);
+static void append_failures(const Analysis *analysis, const Terminal *terminal, GString *out) {
+    g_autoptr(GPtrArray) failures = failures_of(analysis);
+    FOR_EACH (const Failure, failure, failures) {
+        text_wrap(g_string_append_c(out, '\n'), failure->sentence, 2, terminal->width);
+        for (GStrv line = failure->last_lines; *line; line++)
+            text_wrap(g_string_append(out, "  > "), *line, 4, terminal->width);
     }
 }
 
@@ -249,12 +224,15 @@ static void append_every_run(const Analysis *analysis, const Terminal *terminal,
     FOR_EACH (const char, paragraph, blame)
         text_wrap(g_string_append_c(out, '\n'), paragraph, 0, terminal->width);
     terminal_append_shares(analysis, terminal, out);
+    g_autofree Measure *measures = g_new(Measure, analysis->tests->len + 1);
+    bool any_higher = false;
+    for (guint i = 0; i < analysis->tests->len; i++) {
+        measures[i] = measure_of(analysis, analysis->tests->pdata[i]);
+        any_higher |= measures[i].better == BETTER_HIGHER;
+    }
     for (guint first = 0; analysis->tests->len > 0 && first < analysis->result->runs->len;
          first += RUNS_PER_TABLE)
-        append_means(analysis, first, terminal, out);
-    bool any_higher = false;
-    FOR_EACH (const Test, test, analysis->tests)
-        any_higher |= measure_of(analysis, test).better == BETTER_HIGHER;
+        append_means(analysis, measures, first, terminal, out);
     if (any_higher)
         g_string_append(
             out, "↑ Higher is better. A positive cost is always extra time for the same work.\n");
@@ -271,8 +249,7 @@ bool render_measurements(const Analysis *analysis, const Terminal *terminal, GSt
     g_autoptr(GPtrArray) summaries = grids_of_summaries(analysis, analysis->options.group_means);
     FOR_EACH (const Grid, grid, summaries)
         terminal_append_grid(grid, terminal, out);
-    FOR_EACH (const Run, run, analysis->result->runs)
-        append_failures(analysis, run, terminal, out);
+    append_failures(analysis, terminal, out);
     return true;
 }
 

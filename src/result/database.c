@@ -4,10 +4,13 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define APPLICATION_ID "0x4d495449" // "MITI"
 
+// Format 1, since a new file is migrated like an old one.
 // Each sample's commit writes two whole pages, so they are small. A new file has nothing to lose,
 // and is synced with its first commit.
 static const char schema[] =
@@ -37,6 +40,12 @@ static const char schema[] =
     " major_faults INTEGER, server_cpu_seconds REAL);"
     "COMMIT;";
 
+static const char to_format_2[] = "BEGIN IMMEDIATE;"
+                                  "ALTER TABLE origins ADD COLUMN source TEXT;"
+                                  "ALTER TABLE stated ADD COLUMN source TEXT;"
+                                  "PRAGMA user_version = 2;"
+                                  "COMMIT;";
+
 bool database_fail_with(sqlite3 *database, int status, GError **error) {
     const char *path = sqlite3_db_filename(database, "main");
     const char *cause =
@@ -45,7 +54,7 @@ bool database_fail_with(sqlite3 *database, int status, GError **error) {
     switch (status & 0xff) {
     case SQLITE_FULL:
     case SQLITE_IOERR:
-        return fail(error, "%s: %s. Make room on that disk, then use 'mitibench resume'.", path,
+        return fail(error, "%s: %s. Make room on that disk, or name a file on another.", path,
                     cause);
     case SQLITE_READONLY:
     case SQLITE_CANTOPEN:
@@ -75,6 +84,33 @@ sqlite3_stmt *database_prepare(sqlite3 *database, const char *sql, GError **erro
     return statement;
 }
 
+bool database_migrate(sqlite3 *database, GError **error) {
+    sqlite3_stmt *query = database_prepare(database, "PRAGMA user_version", error);
+    int version = query && sqlite3_step(query) == SQLITE_ROW ? sqlite3_column_int(query, 0) : 0;
+    sqlite3_finalize(query);
+    return query && (version >= 2 || database_execute(database, to_format_2, error));
+}
+
+static guint32 big_endian(const char *at, size_t bytes) {
+    guint32 number = 0;
+    for (size_t i = 0; i < bytes; i++)
+        number = number << 8 | (guchar)at[i];
+    return number;
+}
+
+// SQLite would read the missing end as zeros. A log beside the file may hold pages that it lacks.
+static bool is_cut_short(const char *path, const char *header) {
+    enum { PAGE_SIZE_AT = 16, PAGES_AT = 28 };
+    g_autofree char *real = realpath(path, NULL);
+    g_autofree char *log = g_strconcat(text_or(real, path), "-wal", NULL);
+    g_autofree char *journal = g_strconcat(text_or(real, path), "-journal", NULL);
+    struct stat status;
+    return !g_file_test(log, G_FILE_TEST_EXISTS) && !g_file_test(journal, G_FILE_TEST_EXISTS) &&
+           stat(path, &status) == 0 &&
+           status.st_size <
+               (off_t)big_endian(header + PAGE_SIZE_AT, 2) * big_endian(header + PAGES_AT, 4);
+}
+
 // Before SQLite sees the file: even opening another program's database could change it.
 static bool check_header(const char *path, bool *empty, GError **error) {
     enum { VERSION_AT = 60, APPLICATION_AT = 68 };
@@ -91,13 +127,15 @@ static bool check_header(const char *path, bool *empty, GError **error) {
     if (strcmp(header, "SQLite format 3") != 0 || memcmp(header + APPLICATION_AT, "MITI", 4) != 0)
         return refuse(error, "%s: not a mitibench result. It was left as it is; name another file.",
                       path);
-    guint32 version = 0;
-    memcpy(&version, header + VERSION_AT, sizeof version);
-    return GUINT32_FROM_BE(version) <= RESULT_FORMAT_VERSION ||
+    if (is_cut_short(path, header))
+        return refuse(
+            error, "%s: the result is damaged (its end is missing). Use an undamaged copy.", path);
+    guint32 version = big_endian(header + VERSION_AT, 4);
+    return version <= RESULT_FORMAT_VERSION ||
            refuse(
                error,
                "%s: has format version %u, and this mitibench reads up to %d. Upgrade mitibench.",
-               path, GUINT32_FROM_BE(version), RESULT_FORMAT_VERSION);
+               path, version, RESULT_FORMAT_VERSION);
 }
 
 static bool configure(sqlite3 *database, bool create, GError **error) {

@@ -5,13 +5,16 @@
 
 #include <sqlite3.h>
 
-enum { RESULT_FORMAT_VERSION = 1 };
+enum { RESULT_FORMAT_VERSION = 2 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
 // With `writable`, an empty file gets the schema.
 sqlite3 *database_open(const char *path, bool writable, GError **error);
+
+// Brings a file of an earlier format up to this one. Readers need not.
+bool database_migrate(sqlite3 *database, GError **error);
 
 bool database_execute(sqlite3 *database, const char *sql, GError **error);
 sqlite3_stmt *database_prepare(sqlite3 *database, const char *sql, GError **error);

@@ -45,6 +45,7 @@ static GPtrArray *find_tests(const Result *result, const char *name, GError **er
 }
 
 static void forget_id(Result *result, Test *test) {
+    result_forget_names(result);
     g_ptr_array_remove(result_namesakes(result, test->asked_id), test);
 }
 
@@ -60,6 +61,7 @@ static void drop_tests(Result *result, const GPtrArray *tests) {
 
 static void drop_run(Result *result, const Run *dropped) {
     guint index = dropped->index;
+    result_forget_names(result);
     FOR_EACH (Test, test, result->tests)
         if (index < test->series->len)
             g_ptr_array_remove_index(test->series, index);
@@ -68,10 +70,42 @@ static void drop_run(Result *result, const Run *dropped) {
         run->index -= run->index > index;
 }
 
+static bool took_part(const Result *result, const Run *run, const Invocation *invocation) {
+    const char *id = text_or(json_text_at(invocation->progress, "origin"), invocation->id);
+    FOR_EACH (const Test, test, result->tests) {
+        const Series *series = test_series(test, run);
+        for (guint i = 0; series && i < series->trial_count; i++)
+            if (text_is(series->trials[i].origin->invocation, id))
+                return true;
+    }
+    return false;
+}
+
+// A run's variables are also in the plan that made it. Without them that plan cannot go on.
+static void forget_settings(const Result *result, const Run *run) {
+    g_autofree char *prefix = g_strconcat(run->asked_config, ":", NULL);
+    FOR_EACH (Invocation, invocation, result->invocations) {
+        if (!took_part(result, run, invocation))
+            continue;
+        json_t *arguments = json_object_get(invocation->options, "config");
+        for (size_t i = json_array_size(arguments); i-- > 0;)
+            if (text_has(json_text_in(arguments, i), "="))
+                json_array_remove(arguments, i);
+        for (size_t i = json_array_size(invocation->warnings); i-- > 0;)
+            if (text_has(json_text_at(json_array_get(invocation->warnings, i), "text"), prefix))
+                json_array_remove(invocation->warnings, i);
+        json_object_del(invocation->progress, "configs");
+        json_object_set_new(invocation->progress, "finished", json_true());
+    }
+}
+
 bool result_remove_run(Result *result, const char *name, GError **error) {
     g_autoptr(GPtrArray) runs = find_runs(result, name, false, error);
-    FOR_EACH (const Run, run, runs)
+    FOR_EACH (const Run, run, runs) {
+        forget_settings(result, run);
         drop_run(result, run);
+    }
+    result_drop_unused_origins(result);
     g_autoptr(GPtrArray) emptied = g_ptr_array_new();
     FOR_EACH (Test, test, result->tests) {
         bool used = false;
@@ -108,8 +142,11 @@ static bool name_run(Result *result, Run *run, const char *system, const char *c
                      GError **error) {
     FOR_EACH (const Run, other, result->runs)
         if (other != run && text_is(other->system, system) && text_is(other->config, config))
-            return refuse(error, "there is a run '%s: %s' already. Choose another name.", system,
-                          config);
+            return refuse(error,
+                          "there is a run '%s: %s' already. Choose another name, or join boots of "
+                          "one config with 'mitibench merge --repeats'.",
+                          system, config);
+    result_forget_names(result);
     run->system = run->asked_system = result_text(result, system);
     run->config = run->asked_config = result_text(result, config);
     json_object_del(run->facts, "identifier");

@@ -115,8 +115,9 @@ static bool add_row(Fold *fold, const json_t *row) {
     if (!text_is(kind, "origin"))
         return text_is(kind, "run") ? add_run(fold, row)
                                     : text_is(kind, "series") && add_series(fold, row);
-    const Origin *origin = result_origin(fold->result, json_text_in(row, 2), json_text_in(row, 3),
-                                         object_or_null(json_array_get(row, 4)));
+    const Origin *origin =
+        result_origin(fold->result, &(Origin){json_text_in(row, 2), json_text_in(row, 3),
+                                              .state = object_or_null(json_array_get(row, 4))});
     g_hash_table_insert(fold->known, key_of(ORIGIN, json_array_get(row, 1), NULL),
                         (Origin *)origin);
     return true;

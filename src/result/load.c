@@ -7,8 +7,10 @@
 // Reads one row into the result. False when the row makes no sense.
 typedef bool RowReader(Result *result, sqlite3_stmt *row);
 
+// A column that the file's format does not have yet is NULL.
 static const char *text_in(sqlite3_stmt *row, int column) {
-    return (const char *)sqlite3_column_text(row, column);
+    return column < sqlite3_column_count(row) ? (const char *)sqlite3_column_text(row, column)
+                                              : NULL;
 }
 
 static double number_in(sqlite3_stmt *row, int column) {
@@ -99,7 +101,8 @@ static bool read_series(Result *result, sqlite3_stmt *row) {
 
 static bool read_origin(Result *result, sqlite3_stmt *row) {
     g_autoptr(json_t) state = json_in(row, 3);
-    const Origin *origin = result_origin(result, text_in(row, 1), text_in(row, 2), state);
+    const Origin *origin = result_origin(
+        result, &(Origin){text_in(row, 1), text_in(row, 2), state, .source = text_in(row, 4)});
     return origin == numbered(result->origins, row, 0);
 }
 
@@ -132,6 +135,7 @@ static bool read_stated(Result *result, sqlite3_stmt *row) {
                      .se = number_in(row, 3),
                      .text = text_in(row, 4),
                      .details = text_in(row, 5),
+                     .source = text_in(row, 9),
                      .first = (guint)sqlite3_column_int(row, 6),
                      .count = (guint)sqlite3_column_int(row, 7),
                      .n = (guint)sqlite3_column_int(row, 8)};

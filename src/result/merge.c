@@ -2,108 +2,55 @@
 
 #include "base/list.h"
 #include "base/warning.h"
+#include "result/identity.h"
 
-#include <math.h>
+struct Merger {
+    Result *into;
+    Register *held;
+};
 
-static bool same_number(double left, double right) {
-    return left == right || (isnan(left) && isnan(right));
+// A series on its way, with the factor that brings its values to the unit of their new test.
+typedef struct {
+    const Series *from;
+    Series *into;
+    double factor;
+} Move;
+
+static void copy_trial(Result *into, const Move *move, guint index, const Sighting *sighting) {
+    Trial copy = move->from->trials[index];
+    copy.value = sighting->value;
+    copy.origin = result_origin(into, &(Origin){sighting->invocation, sighting->boot,
+                                                copy.origin->state, .source = sighting->source});
+    result_add_trial(into, move->into, &copy);
 }
 
-static bool same_trial(const Trial *left, const Trial *right) {
-    return left->round == right->round && left->status == right->status &&
-           same_number(left->value, right->value) &&
-           text_is(left->origin->boot, right->origin->boot);
-}
-
-static const Trial *trial_at(const Series *series, guint index) {
-    return &series->trials[index];
-}
-
-static void copy_trial(Result *into, Series *series, const Trial *trial) {
-    Trial copy = *trial;
-    copy.origin =
-        result_origin(into, trial->origin->invocation, trial->origin->boot, trial->origin->state);
-    result_add_trial(into, series, &copy);
-}
-
-// The trials that are in no stated block, as a list for each invocation.
-static GHashTable *loose_trials(const Series *series) {
-    g_autofree bool *stated = g_new0(bool, series->trial_count + 1);
-    for (const Stated *block = series->stated; block; block = block->next)
-        for (guint i = 0; i < block->count; i++)
-            stated[block->first + i] = true;
-    GHashTable *lists =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-    for (guint i = 0; i < series->trial_count; i++) {
-        if (stated[i])
+// `sightings` are the series' own. A stated mean holds only for a block that is new as a whole.
+// Returns the sightings that follow them.
+static const Sighting *copy_series(Result *into, const Move *move, const Sighting *sightings) {
+    const Series *from = move->from;
+    g_autofree guint *new_before = g_new0(guint, from->trial_count + 1);
+    guint start = move->into->trial_count;
+    for (guint i = 0; i < from->trial_count; i++) {
+        new_before[i + 1] = new_before[i] + !sightings[i].is_repeat;
+        if (!sightings[i].is_repeat)
+            copy_trial(into, move, i, &sightings[i]);
+    }
+    const Sighting *summary = sightings + from->trial_count;
+    for (const Stated *block = from->stated; block; block = block->next) {
+        const Sighting *first = block->count > 0 ? &sightings[block->first] : summary++;
+        if (first->is_repeat ||
+            new_before[block->first + block->count] - new_before[block->first] < block->count)
             continue;
-        char *invocation = (char *)text_or(trial_at(series, i)->origin->invocation, "");
-        if (!g_hash_table_contains(lists, invocation))
-            g_hash_table_insert(lists, invocation, g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(lists, invocation), (Trial *)trial_at(series, i));
+        Stated copy = *block;
+        copy.mean *= move->factor;
+        copy.se *= move->factor;
+        copy.source = first->source;
+        copy.first = start + new_before[block->first];
+        result_add_stated(into, move->into, &copy);
     }
-    return lists;
-}
-
-// How many of the offered trials, from the first on, are held already: all of them, or those of
-// an earlier copy of a run that went on. Equal values alone are no repetition.
-static guint already_held(const GPtrArray *held, const GPtrArray *offered, bool may_have_grown) {
-    for (guint start = 0; held && start < held->len; start++) {
-        guint count = 0;
-        while (count < offered->len && start + count < held->len &&
-               same_trial(held->pdata[start + count], offered->pdata[count]))
-            count++;
-        if (count == offered->len || (may_have_grown && start == 0 && count == held->len))
-            return count;
-    }
-    return 0;
-}
-
-// `grown` receives the invocations that brought something new.
-static void merge_trials(Result *into, Series *series, const Series *from, GHashTable *grown) {
-    g_autoptr(GHashTable) held = loose_trials(series);
-    g_autoptr(GHashTable) offered = loose_trials(from);
-    g_autofree bool *is_new = g_new0(bool, from->trial_count + 1);
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, offered);
-    for (void *key = NULL, *value = NULL; g_hash_table_iter_next(&each, &key, &value);) {
-        const char *invocation = key;
-        const GPtrArray *trials = value;
-        guint first = already_held(g_hash_table_lookup(held, invocation), trials, *invocation);
-        for (guint i = first; i < trials->len; i++)
-            is_new[(const Trial *)trials->pdata[i] - trial_at(from, 0)] = true;
-        if (first < trials->len)
-            g_hash_table_add(grown, key);
-    }
-    for (guint i = 0; i < from->trial_count; i++)
-        if (is_new[i])
-            copy_trial(into, series, trial_at(from, i));
-}
-
-static bool holds_block(const Series *series, const Series *from, const Stated *block) {
-    for (const Stated *held = series->stated; held; held = held->next) {
-        bool same = same_number(held->mean, block->mean) && same_number(held->se, block->se) &&
-                    held->n == block->n && held->count == block->count &&
-                    text_is(held->text, block->text);
-        for (guint i = 0; same && i < block->count; i++)
-            same = same_trial(trial_at(series, held->first + i), trial_at(from, block->first + i));
-        if (same)
-            return true;
-    }
-    return false;
-}
-
-static void merge_blocks(Result *into, Series *series, const Series *from) {
-    // Decided first, since one file may well hold two equal blocks.
-    g_autoptr(GPtrArray) missing = g_ptr_array_new();
-    for (Stated *block = from->stated; block; block = block->next)
-        if (!holds_block(series, from, block))
-            g_ptr_array_add(missing, block);
-    FOR_EACH (const Stated, block, missing) {
-        result_add_stated(into, series, block)->first = series->trial_count;
-        for (guint i = 0; i < block->count; i++)
-            copy_trial(into, series, trial_at(from, block->first + i));
-    }
+    g_autoptr(json_t) details = from->details ? series_details(from) : NULL;
+    result_add_details(into, move->into, details);
+    return summary;
 }
 
 static void merge_invocation(Result *into, const Invocation *from, bool grown) {
@@ -136,7 +83,43 @@ static Run *merge_run(Result *into, const Result *from, const Run *run) {
     return merged;
 }
 
-void result_merge(Result *into, const Result *from) {
+// Makes a place for each series, and sights its samples.
+static GArray *plan_moves(Result *into, const Result *from, GArray *sightings) {
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    FOR_EACH (const Run, run, from->runs)
+        g_ptr_array_add(runs, merge_run(into, from, run));
+    GArray *moves = g_array_new(false, false, sizeof(Move));
+    FOR_EACH (const Test, test, from->tests) {
+        Test pattern = *test;
+        double factor = result_adopt_unit(into, &pattern);
+        FOR_EACH (const Run, run, from->runs) {
+            const Series *offered = test_series(test, run);
+            if (!offered)
+                continue;
+            const Run *target = runs->pdata[run->index];
+            Test *merged = result_test(into, &pattern, target, offered->version);
+            Move move = {offered, result_series(into, merged, target, offered->version), factor};
+            g_array_append_val(moves, move);
+            guint first = sightings->len;
+            identity_sight(offered, move.into, into, sightings);
+            for (guint i = first; i < sightings->len; i++)
+                g_array_index(sightings, Sighting, i).value *= factor;
+        }
+    }
+    return moves;
+}
+
+Merger *merger_new(Result *into) {
+    return g_memdup2(&(Merger){into, register_new(into)}, sizeof(Merger));
+}
+
+void merger_free(Merger *merger) {
+    register_free(merger->held);
+    g_free(merger);
+}
+
+void merger_add(Merger *merger, const Result *from) {
+    Result *into = merger->into;
     into->title = into->title ? into->title : result_text(into, from->title);
     into->notes = join_notes(into, into->notes, from->notes);
     if (into->runs->len == 0)
@@ -145,23 +128,22 @@ void result_merge(Result *into, const Result *from) {
     warn_all(into->warnings, from->warnings);
     cost_estimates_merge(into->estimates, from->estimates);
 
-    g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    FOR_EACH (const Run, run, from->runs)
-        g_ptr_array_add(runs, merge_run(into, from, run));
-    g_autoptr(GHashTable) grown = g_hash_table_new(g_str_hash, g_str_equal);
-    FOR_EACH (const Test, test, from->tests)
-        FOR_EACH (const Run, run, from->runs) {
-            const Series *offered = test_series(test, run);
-            if (!offered)
-                continue;
-            const Run *target = runs->pdata[run->index];
-            Test *merged = result_test(into, test, target, offered->version);
-            Series *series = result_series(into, merged, target, offered->version);
-            merge_trials(into, series, offered, grown);
-            merge_blocks(into, series, offered);
-            g_autoptr(json_t) details = offered->details ? series_details(offered) : NULL;
-            result_add_details(into, series, details);
-        }
+    GArray *sightings = g_array_new(false, false, sizeof(Sighting));
+    g_autoptr(GArray) moves = plan_moves(into, from, sightings);
+    register_admit(merger->held, sightings);
+    const Sighting *next = (const Sighting *)sightings->data;
+    for (guint i = 0; i < moves->len; i++)
+        next = copy_series(into, &g_array_index(moves, Move, i), next);
+    g_autoptr(GHashTable) grown = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; from->invocations->len > 0 && i < sightings->len; i++)
+        if (!g_array_index(sightings, Sighting, i).is_repeat)
+            g_hash_table_add(grown, (char *)g_array_index(sightings, Sighting, i).invocation);
     FOR_EACH (const Invocation, invocation, from->invocations)
-        merge_invocation(into, invocation, g_hash_table_contains(grown, invocation->id));
+        merge_invocation(into, invocation,
+                         g_hash_table_contains(grown, result_text(into, invocation->id)));
+}
+
+void result_merge(Result *into, const Result *from) {
+    g_autoptr(Merger) merger = merger_new(into);
+    merger_add(merger, from);
 }

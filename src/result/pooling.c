@@ -1,21 +1,128 @@
-// Which runs and tests may pool, and names for those that may not.
+// Which runs and tests may pool, and names for those that may not. identity.c does the same for
+// samples.
+#include "base/digits.h"
 #include "base/list.h"
+#include "base/unit_names.h"
 #include "machine/state.h"
 #include "result/result.h"
 #include "result/slug.h"
 
-static bool is_taken(const Result *result, const char *system, const char *config) {
-    FOR_EACH (const Run, run, result->runs)
-        if (text_is(run->system, system) && (!config || text_is(run->config, config)))
-            return true;
-    return false;
+// Beyond so many units for one test, no conversion is looked for.
+enum { MOST_UNITS_TRIED = 16 };
+
+// Runs and tests, listed under each of the keys that they are looked up by.
+typedef struct Directory {
+    GHashTable *lists;
+    guint runs, tests; // how many have been entered
+} Directory;
+
+// The key is freed here. NULL when nothing is listed under it.
+static GPtrArray *listed(const Directory *directory, char *key) {
+    GPtrArray *list = g_hash_table_lookup(directory->lists, key);
+    g_free(key);
+    return list;
+}
+
+static void enter(Directory *directory, char *key, void *item) {
+    GPtrArray *list = listed(directory, g_strdup(key));
+    if (list)
+        g_free(key);
+    else
+        g_hash_table_insert(directory->lists, key, list = g_ptr_array_new());
+    g_ptr_array_add(list, item);
+}
+
+// The lengths keep apart parts that would read the same when joined.
+static char *key_of(char kind, const char *first, const char *second, const char *third) {
+    GString *key = g_string_append_c(g_string_sized_new(64), kind);
+    const char *const parts[] = {first, second, third};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (parts[i])
+            append_integer(g_string_append_c(g_string_append(key, parts[i]), '\n'),
+                           (long)strlen(parts[i]));
+        else
+            g_string_append_c(key, '-');
+    return g_string_free(key, false);
+}
+
+// Without a config, the key of the system's name.
+static char *name_key(const char *system, const char *config) {
+    return key_of('n', system, config, NULL);
+}
+
+// Editors put typographic spaces, dashes and quotes in place of what was typed.
+static gunichar as_typed(gunichar character) {
+    if (g_unichar_isspace(character))
+        return ' ';
+    if (g_unichar_type(character) == G_UNICODE_DASH_PUNCTUATION)
+        return '-';
+    if (character >= 0x2018 && character <= 0x201f)
+        return character < 0x201c ? '\'' : '"';
+    return g_unichar_tolower(character);
+}
+
+// What two imported tests must share, but for their unit.
+static char *import_key(const Test *test) {
+    g_autoptr(GString) wording = g_string_new("");
+    const char *const texts[] = {test->title, test->description};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_autofree char *valid = g_utf8_make_valid(text_or(texts[i], ""), -1);
+        for (const char *at = valid; *at; at = g_utf8_next_char(at))
+            g_string_append_unichar(wording, as_typed(g_utf8_get_char(at)));
+        g_string_append_c(wording, '\n');
+    }
+    // The last part of a profile's version does not change what it measures.
+    const char *profile = text_or(test->profile, "");
+    const char *dot = strrchr(profile, '.');
+    g_string_append_len(wording, profile, dot ? dot - profile : -1);
+    g_autofree char *look = key_of('l', wording->str, test->version, test->display);
+    return key_of('i', test->asked_id, test->arguments, look);
+}
+
+static void enter_test(Directory *directory, Test *test) {
+    enter(directory, key_of('d', test->id, NULL, NULL), test);
+    enter(directory, key_of('a', test->asked_id, test->arguments, NULL), test);
+    if (!test->imported) {
+        enter(directory, key_of('o', test->asked_id, test->arguments, NULL), test);
+        return;
+    }
+    char *likeness = import_key(test);
+    enter(directory, key_of('u', likeness, test->unit, NULL), test);
+    enter(directory, likeness, test);
+}
+
+static const Directory *directory_of(Result *result) {
+    if (!result->directory) {
+        result->directory = g_new0(Directory, 1);
+        result->directory->lists = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                         (GDestroyNotify)g_ptr_array_unref);
+    }
+    Directory *directory = result->directory;
+    while (directory->runs < result->runs->len) {
+        Run *run = result->runs->pdata[directory->runs++];
+        enter(directory, name_key(run->system, NULL), run);
+        enter(directory, name_key(run->system, run->config), run);
+        enter(directory, key_of('m', run->asked_system, run->machine, NULL), run);
+        enter(directory, key_of('m', run->asked_system, run->machine, run->asked_config), run);
+    }
+    while (directory->tests < result->tests->len)
+        enter_test(directory, result->tests->pdata[directory->tests++]);
+    return directory;
+}
+
+void result_forget_names(Result *result) {
+    if (result->directory)
+        g_hash_table_unref(result->directory->lists);
+    g_clear_pointer(&result->directory, g_free);
 }
 
 // Numbers the config, or without one the system, until the name is free.
 static const char *free_name(Result *result, const char *system, const char *config) {
+    const Directory *directory = directory_of(result);
     const char *asked = config ? config : system;
     const char *name = asked;
-    for (int number = 2; is_taken(result, config ? system : name, config ? name : NULL); number++) {
+    for (int number = 2; listed(directory, name_key(config ? system : name, config ? name : NULL));
+         number++) {
         g_autofree char *numbered = g_strdup_printf("%s (%d)", asked, number);
         name = result_text(result, numbered);
     }
@@ -37,16 +144,14 @@ static bool states_match(const Run *run, const Run *other) {
 
 Run *result_run(Result *result, const Run *pattern) {
     Run named = *pattern;
-    named.asked_system = text_or(pattern->asked_system, pattern->system);
-    named.asked_config = text_or(pattern->asked_config, pattern->config);
-    named.system = NULL;
-    FOR_EACH (Run, run, result->runs) {
-        if (!text_is(run->asked_system, named.asked_system) ||
-            !text_is(run->machine, named.machine))
-            continue;
-        named.system = run->system;
-        if (!text_is(run->asked_config, named.asked_config) ||
-            !json_same(run->settings, named.settings) || !states_match(run, &named))
+    named.asked_system = result_text(result, text_or(pattern->asked_system, pattern->system));
+    named.asked_config = result_text(result, text_or(pattern->asked_config, pattern->config));
+    named.machine = result_text(result, pattern->machine);
+    const Directory *directory = directory_of(result);
+    const GPtrArray *namesakes =
+        listed(directory, key_of('m', named.asked_system, named.machine, named.asked_config));
+    FOR_EACH (Run, run, namesakes) {
+        if (!json_same(run->settings, named.settings) || !states_match(run, &named))
             continue;
         // A boot that failed has no state yet. Of states that differ by workload, the one that
         // shows the most stands for the run.
@@ -56,54 +161,16 @@ Run *result_run(Result *result, const Run *pattern) {
         }
         return run;
     }
-    if (!named.system)
-        named.system = free_name(result, named.asked_system, NULL);
+    const GPtrArray *neighbours =
+        listed(directory, key_of('m', named.asked_system, named.machine, NULL));
+    named.system = neighbours ? ((const Run *)neighbours->pdata[neighbours->len - 1])->system
+                              : free_name(result, named.asked_system, NULL);
     named.config = free_name(result, named.system, named.asked_config);
     return result_add_run(result, &named);
 }
 
-// Editors put typographic spaces, dashes and quotes in place of what was typed.
-static gunichar as_typed(gunichar character) {
-    if (g_unichar_isspace(character))
-        return ' ';
-    if (g_unichar_type(character) == G_UNICODE_DASH_PUNCTUATION)
-        return '-';
-    if (character >= 0x2018 && character <= 0x201f)
-        return character < 0x201c ? '\'' : '"';
-    return g_unichar_tolower(character);
-}
-
-static bool same_wording(const char *left, const char *right) {
-    left = text_or(left, "");
-    right = text_or(right, "");
-    for (; *left && *right; left = g_utf8_next_char(left), right = g_utf8_next_char(right))
-        if (as_typed(g_utf8_get_char(left)) != as_typed(g_utf8_get_char(right)))
-            return false;
-    return *left == *right;
-}
-
-// The last part of a profile's version does not change what it measures.
-static bool same_profile(const char *left, const char *right) {
-    const char *dot = left && right ? strrchr(left, '.') : NULL;
-    return dot ? strncmp(left, right, (size_t)(dot - left) + 1) == 0 : text_is(left, right);
-}
-
-static bool same_import(const Test *test, const Test *pattern) {
-    return same_wording(test->title, pattern->title) &&
-           same_wording(test->description, pattern->description) &&
-           text_is(test->version, pattern->version) && text_is(test->unit, pattern->unit) &&
-           text_is(test->display, pattern->display) &&
-           same_profile(test->profile, pattern->profile);
-}
-
-static bool has_id(const GPtrArray *tests, const char *id) {
-    FOR_EACH (const Test, test, tests)
-        if (text_is(test->id, id))
-            return true;
-    return false;
-}
-
-static char *free_id(const GPtrArray *namesakes, const Test *pattern) {
+static char *free_id(Result *result, const Test *pattern) {
+    const GPtrArray *namesakes = result_namesakes(result, pattern->asked_id);
     char *id = g_strdup(pattern->asked_id);
     if (pattern->imported && namesakes->len > 0 &&
         !text_is(((const Test *)namesakes->pdata[0])->unit, pattern->unit)) {
@@ -111,31 +178,73 @@ static char *free_id(const GPtrArray *namesakes, const Test *pattern) {
         g_free(id);
         id = g_strdup_printf("%s:%s", pattern->asked_id, metric);
     }
-    for (guint number = namesakes->len + 1; has_id(namesakes, id); number++) {
+    for (guint number = MAX(namesakes->len + 1, 2);
+         listed(directory_of(result), key_of('d', id, NULL, NULL)); number++) {
         g_free(id);
         id = g_strdup_printf("%s~%u", pattern->asked_id, number);
     }
     return id;
 }
 
-Test *result_test(Result *result, const Test *pattern, const Run *run, const char *version) {
+// With the result's own texts, which are valid UTF-8 and can be compared as pointers.
+static Test as_stored(Result *result, const Test *pattern) {
     Test named = *pattern;
     named.asked_id = result_text(result, text_or(pattern->asked_id, pattern->id));
-    const char *arguments = result_text(result, pattern->arguments);
-    const GPtrArray *namesakes = result_namesakes(result, named.asked_id);
-    FOR_EACH (Test, test, namesakes) {
+    named.arguments = result_text(result, pattern->arguments);
+    named.version = result_text(result, pattern->version);
+    named.unit = result_text(result, pattern->unit);
+    return named;
+}
+
+static Test *first_to_pool(const GPtrArray *tests, const Test *pattern, const Run *run,
+                           const char *version) {
+    FOR_EACH (Test, test, tests) {
         const Series *series = test_series(test, run);
-        if (test->arguments != arguments || test->better != pattern->better ||
-            (test->imported && pattern->imported && !same_import(test, pattern)) ||
-            (test->unit && pattern->unit && !text_is(test->unit, pattern->unit)) ||
+        if (test->better == pattern->better &&
+            (!test->unit || !pattern->unit || test->unit == pattern->unit) &&
             // A workload that was skipped has told no version.
-            (series && series->version && version && !text_is(series->version, version)))
-            continue;
-        if (!test->unit)
-            test->unit = result_text(result, pattern->unit);
-        return test;
+            (!series || !series->version || !version || text_is(series->version, version)))
+            return test;
     }
-    g_autofree char *id = free_id(namesakes, &named);
+    return NULL;
+}
+
+Test *result_test(Result *result, const Test *pattern, const Run *run, const char *version) {
+    Test named = as_stored(result, pattern);
+    const Directory *directory = directory_of(result);
+    g_autofree char *likeness = named.imported ? import_key(&named) : NULL;
+    Test *test = likeness
+                     ? first_to_pool(listed(directory, key_of('u', likeness, named.unit, NULL)),
+                                     &named, run, version)
+                     : NULL;
+    // One of our own tests has no wording to compare, so it pools with imports by its id alone.
+    if (!test)
+        test = first_to_pool(
+            listed(directory, key_of(likeness ? 'o' : 'a', named.asked_id, named.arguments, NULL)),
+            &named, run, version);
+    if (test && !test->unit)
+        test->unit = named.unit;
+    if (test)
+        return test;
+    g_autofree char *id = free_id(result, &named);
     named.id = id;
     return result_add_test(result, &named);
+}
+
+// A profile may give one result in two units, as two tests.
+double result_adopt_unit(Result *result, Test *pattern) {
+    if (!pattern->imported || pattern->profile || pattern->display)
+        return 1;
+    Test named = as_stored(result, pattern);
+    const GPtrArray *alike = listed(directory_of(result), import_key(&named));
+    for (guint i = 0; alike && i < MIN(alike->len, MOST_UNITS_TRIED); i++) {
+        const Test *test = alike->pdata[i];
+        double factor = 1;
+        if (test->better == named.better &&
+            unit_convert(named.unit, test->unit, &factor) == UNITS_CONVERT) {
+            pattern->unit = test->unit;
+            return factor;
+        }
+    }
+    return 1;
 }

@@ -65,7 +65,7 @@ Result *result_new(void) {
         .estimates = list_owning(cost_estimate_free),
         .texts = g_string_chunk_new(4096),
         .tests_by_asked_id = new_index(),
-        .origins_by_boot = new_index(),
+        .origins_by_place = new_index(),
         .details = list_owning(g_free),
     };
     return result;
@@ -81,7 +81,8 @@ void result_free(Result *result) {
     g_ptr_array_unref(result->estimates);
     g_string_chunk_free(result->texts);
     g_hash_table_unref(result->tests_by_asked_id);
-    g_hash_table_unref(result->origins_by_boot);
+    g_hash_table_unref(result->origins_by_place);
+    result_forget_names(result);
     g_ptr_array_unref(result->details);
     g_free(result);
 }
@@ -160,21 +161,43 @@ Invocation *result_add_invocation(Result *result, const Invocation *pattern) {
     return invocation;
 }
 
-const Origin *result_origin(Result *result, const char *invocation, const char *boot,
-                            json_t *state) {
-    Origin wanted = {result_text(result, invocation), result_text(result, boot), state,
-                     result->origins->len};
-    GPtrArray *bucket =
-        bucket_of(result->origins_by_boot, wanted.boot ? wanted.boot : wanted.invocation);
+static GPtrArray *origins_near(Result *result, const Origin *origin) {
+    return bucket_of(result->origins_by_place,
+                     text_or(origin->boot, text_or(origin->invocation, origin->source)));
+}
+
+const Origin *result_origin(Result *result, const Origin *pattern) {
+    Origin wanted = {result_text(result, pattern->invocation), result_text(result, pattern->boot),
+                     pattern->state, result_text(result, pattern->source), result->origins->len};
+    GPtrArray *bucket = origins_near(result, &wanted);
     FOR_EACH (const Origin, origin, bucket)
         if (origin->invocation == wanted.invocation && origin->boot == wanted.boot &&
-            json_same(origin->state, state))
+            origin->source == wanted.source && json_same(origin->state, wanted.state))
             return origin;
-    json_incref(state);
+    json_incref(wanted.state);
     Origin *origin = g_memdup2(&wanted, sizeof wanted);
     g_ptr_array_add(result->origins, origin);
     g_ptr_array_add(bucket, origin);
     return origin;
+}
+
+void result_drop_unused_origins(Result *result) {
+    g_autofree bool *used = g_new0(bool, result->origins->len + 1);
+    FOR_EACH (const Test, test, result->tests)
+        FOR_EACH (const Run, run, result->runs) {
+            const Series *series = test_series(test, run);
+            for (guint i = 0; series && i < series->trial_count; i++)
+                used[series->trials[i].origin->index] = true;
+        }
+    for (guint i = result->origins->len; i-- > 0;)
+        if (!used[i]) {
+            Origin *origin = result->origins->pdata[i];
+            g_ptr_array_remove(origins_near(result, origin), origin);
+            g_ptr_array_remove_index(result->origins, i);
+        }
+    guint index = 0;
+    FOR_EACH (Origin, origin, result->origins)
+        origin->index = index++;
 }
 
 Series *test_series(const Test *test, const Run *run) {
@@ -236,6 +259,7 @@ void result_add_trial(Result *result, Series *series, const Trial *trial) {
 Stated *result_add_stated(Result *result, Series *series, const Stated *pattern) {
     Stated *stated = g_memdup2(pattern, sizeof *pattern);
     stated->text = result_text(result, pattern->text);
+    stated->source = result_text(result, pattern->source);
     // Hardly two are alike, so looking for an equal one would only cost time and memory.
     stated->details =
         pattern->details ? g_string_chunk_insert(result->texts, pattern->details) : NULL;

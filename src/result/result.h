@@ -9,7 +9,7 @@
 #include "result/cost_estimate.h"
 
 enum { NO_ROUND = -1, MAX_RUNS = 10000, MAX_TESTS = 100000, MAX_TESTS_TIMES_RUNS = 4000000 };
-// Tests under one id, and stated blocks in one series. Both lists are searched from their start.
+// Tests under one id, and stated blocks in one series.
 enum { MAX_ALIKE = 5000 };
 
 // Where samples were taken. Any part may be unknown.
@@ -17,6 +17,7 @@ typedef struct {
     const char *invocation;
     const char *boot;
     json_t *state;
+    const char *source; // the file that an import's samples came from; see identity.h
     guint index;
 } Origin;
 
@@ -56,6 +57,7 @@ typedef struct Stated {
     double se;           // of a summary, which has no trials
     const char *text;    // a word such as PASS, or a line graph's points
     const char *details; // a JSON object as text, parsed only by the reports that show it
+    const char *source;
     struct Stated *next;
     guint first, count; // its trials in the series
     guint n;            // of a summary
@@ -117,7 +119,8 @@ typedef struct {
 
     GStringChunk *texts;
     GHashTable *tests_by_asked_id; // each a list
-    GHashTable *origins_by_boot;   // each a list
+    GHashTable *origins_by_place;  // each a list
+    struct Directory *directory;   // for pooling; NULL until that needs it
     GPtrArray *details;
     guint most_alike;
 } Result;
@@ -142,8 +145,16 @@ GPtrArray *result_namesakes(Result *result, const char *asked_id);
 // and within a run only with the same version.
 Run *result_run(Result *result, const Run *pattern);
 Test *result_test(Result *result, const Test *pattern, const Run *run, const char *version);
-const Origin *result_origin(Result *result, const char *invocation, const char *boot,
-                            json_t *state);
+// Gives an imported pattern the unit of the test that it would pool with but for its unit, as "ms"
+// beside "s". Returns the factor for its values.
+double result_adopt_unit(Result *result, Test *pattern);
+// To be called when a run or test is renamed or removed.
+void result_forget_names(Result *result);
+
+// Finds it, or adds a copy.
+const Origin *result_origin(Result *result, const Origin *pattern);
+// Forgets the origins that no trial has any more.
+void result_drop_unused_origins(Result *result);
 
 bool invocation_is_finished(const Invocation *invocation);
 

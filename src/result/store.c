@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef enum {
@@ -33,13 +34,15 @@ static const char *const sql[STATEMENTS] = {
     [RUN] = "REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     [TEST] = "REPLACE INTO tests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     [SERIES] = "REPLACE INTO series VALUES (?, ?, ?, ?)",
-    [ORIGIN] = "REPLACE INTO origins VALUES (?, ?, ?, ?)",
-    [STATED] = "INSERT INTO stated VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    [ORIGIN] = "REPLACE INTO origins VALUES (?, ?, ?, ?, ?)",
+    [STATED] = "INSERT INTO stated VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     [TRIAL] = "INSERT INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 };
 
 struct Store {
     Ledger ledger;
+    char *path; // absolute
+    bool renamed;
     int lock;
     sqlite3 *database;
     sqlite3_stmt *statements[STATEMENTS];
@@ -64,12 +67,14 @@ static bool take_lock(Store *store, const char *path, GError **error) {
     return true;
 }
 
+// Loads the file, unless the store has its result already.
 static bool attach(Store *store, const char *path, GError **error) {
     if (!take_lock(store, path, error))
         return false;
     store->database = database_open(path, true, error);
-    store->result = store->database ? result_load_from(store->database, error) : NULL;
-    if (!store->result ||
+    if (store->database && !store->result)
+        store->result = result_load_from(store->database, error);
+    if (!store->database || !store->result || !database_migrate(store->database, error) ||
         !database_execute(
             store->database,
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0",
@@ -84,18 +89,32 @@ static bool attach(Store *store, const char *path, GError **error) {
     return true;
 }
 
-void store_close(Store *store) {
+// False once a command has removed or replaced the file, as `git clean` does.
+static bool is_in_place(const Store *store) {
+    struct stat held;
+    struct stat named;
+    return fstat(store->lock, &held) == 0 && stat(store->path, &named) == 0 &&
+           held.st_dev == named.st_dev && held.st_ino == named.st_ino;
+}
+
+static void detach(Store *store) {
     for (int i = 0; i < STATEMENTS; i++)
-        sqlite3_finalize(store->statements[i]);
-    if (store->result) {
+        g_clear_pointer(&store->statements[i], sqlite3_finalize);
+    if (store->database && store->result && is_in_place(store)) {
         database_execute(store->database, "ROLLBACK", NULL);
         database_execute(store->database, "PRAGMA journal_mode = DELETE", NULL);
     }
-    sqlite3_close(store->database);
+    g_clear_pointer(&store->database, sqlite3_close);
     if (store->lock >= 0)
         close(store->lock);
+    store->lock = -1;
+}
+
+void store_close(Store *store) {
+    detach(store);
     g_clear_pointer(&store->result, result_free);
     g_clear_error(&store->error);
+    g_free(store->path);
     g_free(store);
 }
 
@@ -111,6 +130,8 @@ static void step(Store *store, Statement which) {
 
 // `types` has a letter per value: i int (negative is NULL), t text, j JSON, d double (NaN is NULL).
 static void write_row(Store *store, Statement which, const char *types, ...) {
+    if (store->error)
+        return;
     if (sqlite3_get_autocommit(store->database))
         step(store, BEGIN);
     sqlite3_stmt *statement = store->statements[which];
@@ -184,8 +205,8 @@ static void store_series_row(Store *store, const Test *test, const Run *run) {
 static void store_trial(Store *store, const Test *test, const Run *run, const Trial *trial) {
     for (; store->origins_stored <= trial->origin->index; store->origins_stored++) {
         const Origin *origin = store->result->origins->pdata[store->origins_stored];
-        write_row(store, ORIGIN, "ittj", (int)origin->index, origin->invocation, origin->boot,
-                  origin->state);
+        write_row(store, ORIGIN, "ittjt", (int)origin->index, origin->invocation, origin->boot,
+                  origin->state, origin->source);
     }
     TrialDetail detail = trial->detail ? *trial->detail : (TrialDetail){.usage = usage_unknown()};
     const double *used = detail.usage.of;
@@ -216,7 +237,7 @@ static bool store_sync(Store *store, GError **error) {
 }
 
 bool store_commit(Store *store, GError **error) {
-    if (!sqlite3_get_autocommit(store->database))
+    if (!store->error && !sqlite3_get_autocommit(store->database))
         step(store, COMMIT);
     if (store->error) {
         // It stays set: the file is now behind the memory, and nothing may follow the gap.
@@ -232,15 +253,14 @@ static void store_whole_series(Store *store, const Test *test, const Run *run) {
     for (guint i = 0; i < series->trial_count; i++)
         store_trial(store, test, run, &series->trials[i]);
     for (const Stated *each = series->stated; each; each = each->next)
-        write_row(store, STATED, "iiddttiii", (int)test->index, (int)run->index, each->mean,
+        write_row(store, STATED, "iiddttiiit", (int)test->index, (int)run->index, each->mean,
                   each->se, each->text, each->details, (int)each->first, (int)each->count,
-                  (int)each->n);
+                  (int)each->n, each->source);
 }
 
 bool store_rewrite(Store *store, GError **error) {
-    // What was removed must not linger in a file that is then passed on.
     if (!database_execute(store->database,
-                          "PRAGMA secure_delete = ON; BEGIN IMMEDIATE; DELETE FROM runs;"
+                          "BEGIN IMMEDIATE; DELETE FROM runs;"
                           "DELETE FROM tests; DELETE FROM series; DELETE FROM origins;"
                           "DELETE FROM trials; DELETE FROM stated",
                           error))
@@ -258,6 +278,47 @@ bool store_rewrite(Store *store, GError **error) {
                 store_whole_series(store, test, run);
     }
     return store_commit(store, error) && store_sync(store, error);
+}
+
+bool store_scrub(Store *store, GError **error) {
+    return database_execute(store->database, "PRAGMA secure_delete = ON; VACUUM", error) &&
+           store_sync(store, error);
+}
+
+// Another file that has taken our name is not ours to replace.
+static void choose_free_name(Store *store) {
+    g_autofree char *taken = g_strdup(store->path);
+    size_t ending = g_str_has_suffix(taken, ".mitibench") ? strlen(".mitibench") : 0;
+    for (int number = 2; g_file_test(store->path, G_FILE_TEST_EXISTS); number++) {
+        g_free(store->path);
+        store->path =
+            g_strdup_printf("%.*s-%d.mitibench", (int)(strlen(taken) - ending), taken, number);
+        store->renamed = true;
+    }
+}
+
+bool store_keep_in_place(Store *store, GError **error) {
+    if (!store_commit(store, error))
+        return false;
+    if (is_in_place(store))
+        return true;
+    detach(store);
+    // Our log would damage a file that is not the one it was written for.
+    for (int i = 0; i < 2; i++) {
+        g_autofree char *log = g_strconcat(store->path, i ? "-shm" : "-wal", NULL);
+        unlink(log);
+    }
+    choose_free_name(store);
+    g_autofree char *folder = g_path_get_dirname(store->path);
+    g_mkdir_with_parents(folder, 0777);
+    g_autoptr(GError) cause = NULL;
+    if ((!attach(store, store->path, &cause) || !store_rewrite(store, &cause)) && !store->error)
+        store->error = g_steal_pointer(&cause);
+    return store_commit(store, error);
+}
+
+const char *store_new_name(const Store *store) {
+    return store->renamed ? store->path : NULL;
 }
 
 static void note_run(Ledger *self, const Run *run) {
@@ -279,13 +340,14 @@ static bool commit(Ledger *self, const Invocation *invocation, GError **error) {
 }
 
 static bool sync_ledger(Ledger *self, GError **error) {
-    return store_sync((Store *)self, error);
+    return store_keep_in_place((Store *)self, error) && store_sync((Store *)self, error);
 }
 
 Store *store_open(const char *path, GError **error) {
     g_autoptr(Store) store = g_new0(Store, 1);
     store->ledger = (Ledger){note_run, note_series, note_trial, commit, .sync = sync_ledger};
     store->lock = -1;
+    store->path = g_canonicalize_filename(path, NULL);
     return attach(store, path, error) ? g_steal_pointer(&store) : NULL;
 }
 

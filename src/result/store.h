@@ -24,3 +24,10 @@ bool store_commit(Store *store, GError **error);
 
 // Replaces all that the file holds by the result as it now is, in one commit.
 bool store_rewrite(Store *store, GError **error);
+// Clears the file's unused space, where what was removed would linger.
+bool store_scrub(Store *store, GError **error);
+
+// Writes the whole result again if its file has been removed or replaced. Each sync does this too.
+bool store_keep_in_place(Store *store, GError **error);
+// Where the result went because another file took its name; NULL if none did.
+const char *store_new_name(const Store *store);

@@ -1,5 +1,6 @@
 core_sources += files(
   'design.c',
+  'outliers.c',
   'ratio.c',
   'share.c',
 )

@@ -5,6 +5,8 @@
 #include "machine/state.h"
 #include "switch/preset.h"
 
+#include <string.h>
+
 // Parameters of the user's own may rightly undo part of a preset.
 static const char *pure_preset(const Config *config) {
     return json_object_get(config->settings, "cmdline") ? NULL
@@ -17,12 +19,27 @@ static const char *removed_mechanism(const char *name) {
     return preset ? preset->mechanism : NULL;
 }
 
-static char *left_on_by_off(const json_t *names) {
+// Firmware can lock the GDS microcode on, and newer arm64 kernels always clear the branch history.
+static bool may_outlast_off(const char *name, const json_t *state) {
+    const char *branches = json_text_at(json_object_get(state, "vulnerabilities"), "spectre_v2");
+    return text_is(name, "gds-microcode") ||
+           (text_is(name, "bhb-clear") && !text_has(branches, "BHI") &&
+            text_has(json_text_at(state, "cmdline"), "mitigations=off"));
+}
+
+// An older kernel rejects the whole parameter, and so keeps its defaults.
+static bool lacks_attack_vectors(const json_t *state) {
+    const char *cmdline = text_or(json_text_at(state, "cmdline"), "");
+    return g_regex_match_simple("(^| )mitigations=\\S*no_(user|guest|cross)_", cmdline, 0, 0) &&
+           strverscmp(text_or(json_text_at(state, "kernel"), ""), "6.17") < 0;
+}
+
+static char *left_on_by_off(const json_t *state) {
+    const json_t *names = json_object_get(state, "mechanisms");
     GString *left = g_string_new("");
     for (size_t i = 0; i < json_array_size(names); i++) {
         const Mechanism *mechanism = mechanism_find(json_text_in(names, i));
-        // Firmware can lock the GDS microcode on.
-        if (mechanism && !text_is(mechanism->name, "gds-microcode"))
+        if (mechanism && !may_outlast_off(mechanism->name, state))
             text_append_item(left, ", ", "%s", mechanism->name);
     }
     if (left->len > 0)
@@ -36,11 +53,14 @@ char *expectation_unmet(const Config *config, const json_t *state) {
     const char *removed = removed_mechanism(preset);
     if (removed && json_has_text(names, removed))
         return g_strdup_printf("it still pays for %s", removed);
+    if (lacks_attack_vectors(state))
+        return g_strdup_printf("attack vectors need Linux 6.17, and this is %s",
+                               json_text_at(state, "kernel"));
     if (text_is(preset, "force-pti") && !json_has_text(names, "pti"))
         return g_strdup("page table isolation does not show");
     if (text_is(preset, "nosmt") && text_is(json_text_at(state, "smt"), "on"))
         return g_strdup("SMT is still on");
-    return text_is(preset, "off") ? left_on_by_off(names) : NULL;
+    return text_is(preset, "off") ? left_on_by_off(state) : NULL;
 }
 
 bool expectation_is_conclusive(const Config *config) {

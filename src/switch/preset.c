@@ -45,7 +45,9 @@ GPtrArray *presets_list(void) {
                : "Built-in workloads with retpolines and return thunks",
         NULL);
     add(presets, "default", "The kernel's own choice of mitigations", "");
-    add(presets, "off", "All optional mitigations off", "mitigations=off");
+    // arm64 keeps page table isolation for KASLR's sake, unless it is named.
+    add(presets, "off", "All optional mitigations off",
+        is_arm ? "mitigations=off kpti=0" : "mitigations=off");
     add(presets, "nosmt", "The default, with SMT off", "nosmt");
     add(presets, "force-pti", "Page table isolation, needed or not", is_arm ? "kpti=1" : "pti=on");
     for (const Mechanism *each = mechanisms; each < mechanisms + mechanism_count; each++) {

@@ -1,6 +1,7 @@
 #include "workload/definition.h"
 
 #include "base/files.h"
+#include "base/unit_names.h"
 #include "workload/inputs.h"
 #include "workload/schema.h"
 
@@ -51,6 +52,7 @@ static const Key metric_keys[] = {
     {"work",   KEY_TEXT, .rule = &variable_rule},
     {"unit",   .type = KEY_TEXT},
     {"better", KEY_TEXT, .rule = &better_rule},
+    {"decimal", KEY_TEXT, .rule = &(const Rule){"(?i)point|comma", "point or comma"}},
     {"scale",  .type = KEY_NUMBER},
     {"least",  .type = KEY_NUMBER},
     {"most",   .type = KEY_NUMBER},
@@ -149,6 +151,7 @@ static bool add_metric(Workload *workload, const char *name, json_t *rules, cons
                            workload->id, unit);
     Metric *added = workload_add_metric(workload, unit, better, pattern);
     added->name = g_strdup(name);
+    added->decimal_mark = decimal_mark_named(json_text_at(rules, "decimal"));
     added->rules = json_incref(rules);
     return true;
 }

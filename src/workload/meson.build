@@ -6,8 +6,10 @@ core_sources += files(
 )
 shared_sources += files(
   'built_in.c',
+  'matching.c',
   'output.c',
   'profile_log.c',
+  'quantity.c',
   'room.c',
   'scoring.c',
   'sensor_metrics.c',

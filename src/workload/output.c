@@ -1,7 +1,12 @@
 #include "workload/output.h"
 
+#include "base/unit_names.h"
+#include "workload/quantity.h"
+
 #include <math.h>
 #include <string.h>
+
+enum { LONGEST_UNIT = 12, LINES_OF_HEADING = 8, LONGEST_CONTEXT = 2000 };
 
 GRegex *output_pattern_compile(const char *pattern, GError **error) {
     g_autoptr(GError) cause = NULL;
@@ -11,127 +16,147 @@ GRegex *output_pattern_compile(const char *pattern, GError **error) {
     return regex;
 }
 
-typedef struct {
-    int start, end;             // of the number
-    int match_start, match_end; // of all that the pattern covered
-} Span;
-
-static bool find_last(const GRegex *pattern, const char *text, Span *span) {
-    g_autoptr(GMatchInfo) match = NULL;
-    int group = g_regex_get_capture_count(pattern) > 0 ? 1 : 0;
-    bool found = false;
-    for (g_regex_match(pattern, text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        Span next;
-        if (g_match_info_fetch_pos(match, group, &next.start, &next.end) && next.end > next.start) {
-            g_match_info_fetch_pos(match, 0, &next.match_start, &next.match_end);
-            *span = next;
-            found = true;
-        }
-    }
-    return found;
-}
-
-// Whether the pattern stopped inside a number, as [0-9.]+ does in "1,234" or "1e-05".
-static bool cuts_number(const char *text, const Span *span, const char *after) {
-    const char *start = text + span->start;
-    if (span->start > 0 && (g_ascii_isdigit(start[-1]) || start[-1] == '.'))
-        return true;
-    if (span->start == span->match_start && span->start > 1 && strchr(",-+:", start[-1]) &&
-        (g_ascii_isdigit(start[-2]) || (start[-1] != ':' && g_ascii_tolower(start[-2]) == 'e')))
-        return true;
-    bool pattern_goes_on = span->match_end > span->end && after == text + span->end;
-    return g_regex_match_simple(pattern_goes_on ? "^\\.?\\d" : "^([.,:']?|[eE][-+]?|[hm])\\d",
-                                after, G_REGEX_RAW | G_REGEX_ANCHORED, 0);
-}
-
-// Reads the number at the start of the text, and says how many bytes it took.
-static bool parse_number(const char *text, double *value, size_t *length, GError **error) {
-    g_autofree char *digits = g_strndup(text, strspn(text, "0123456789+-.,eE"));
-    // Commas are taken as grouping only where they cannot be a decimal mark.
-    bool grouped =
-        g_regex_match_simple("^\\d{1,3}((,\\d{3}){2,}(\\.\\d*)?|,\\d{3}\\.\\d+)$", digits, 0, 0);
-    g_autoptr(GString) plain = g_string_new(digits);
-    size_t commas = grouped ? g_string_replace(plain, ",", "", 0) : 0;
-    char *end = NULL;
-    *value = g_ascii_strtod(plain->str, &end);
-    *length = (size_t)(end - plain->str) + commas;
-    if (end == plain->str || !isfinite(*value))
-        return fail(error, "'%.40s' in the output is not a number", text);
-    if (*end == ',' && g_ascii_isdigit(end[1]))
-        return fail(
-            error,
-            "the comma in '%s' could group digits or mark decimals; run the program with LC_ALL=C",
-            digits);
-    return *value >= 0 ||
-           fail(error, "the output's %s is negative, and a cost is a ratio of amounts", digits);
-}
-
-static Label word_at(const char *text) {
-    text += strspn(text, " \t");
-    size_t length = 0;
-    while (g_ascii_isalpha(text[length]) || text[length] & 0x80 ||
-           (length > 0 && text[length] == '/'))
-        length++;
-    g_autofree char *word = g_utf8_make_valid(text, (gssize)MIN(length, 12));
+static Label label_of(const char *text, size_t length) {
+    g_autofree char *word = g_utf8_make_valid(text, (gssize)MIN(length, LONGEST_UNIT));
     Label label;
     g_strlcpy(label.text, word, sizeof label.text);
     return label;
 }
 
-static bool convert(Reading *reading, const char *wanted, GError **error) {
-    Unit printed;
-    Unit target;
-    if (!unit_lookup(reading->unit.text, &printed))
-        return true;
-    if (!wanted)
-        wanted = printed.base;
-    // A unit that we do not know, such as "ms/op", leaves the printed word to be compared.
-    if (!unit_lookup(wanted, &target))
-        return true;
-    if (!text_is(printed.base, target.base))
-        return fail(error, "the output is in %s, which cannot be converted to %s",
-                    reading->unit.text, wanted);
-    reading->value *= printed.factor / target.factor;
-    g_strlcpy(reading->unit.text, wanted, sizeof reading->unit.text);
-    return true;
+static size_t word_length(const char *text) {
+    size_t length = 0;
+    while (g_ascii_isalpha(text[length]) ||
+           (text[length] & 0x80 && !g_str_has_prefix(text + length, "±")) ||
+           (length > 0 && text[length] == '/'))
+        length++;
+    return length;
 }
 
-bool output_read(const GRegex *pattern, const char *unit, const char *output, size_t size,
-                 Reading *reading, GError **error) {
-    g_autofree char *text = g_malloc0(size + 1);
-    for (size_t i = 0; i < size; i++)
-        text[i] = (char)(output[i] == '\0' || output[i] == '\r' ? '\n' : output[i]);
-    Span span = {0};
-    if (!find_last(pattern, text, &span))
-        return fail(error, "the output holds no match for '%s'", g_regex_get_pattern(pattern));
+static bool is_known_unit(const char *word) {
+    return unit_lookup(word, &(Unit){0}) || unit_direction(word) != BETTER_UNKNOWN;
+}
 
-    // Without a group, the number is the first in the match.
-    if (g_regex_get_capture_count(pattern) == 0)
-        while (span.start < span.end && !g_ascii_isdigit(text[span.start]) &&
-               !(strchr("-.", text[span.start]) && g_ascii_isdigit(text[span.start + 1])))
-            span.start++;
-    while (span.start < span.end && g_ascii_isspace(text[span.start]))
-        span.start++;
-    if (span.start > 0 && text[span.start - 1] == '-' && span.start == span.match_start &&
-        (span.start == 1 || g_ascii_isspace(text[span.start - 2])))
-        span.match_start = --span.start;
+// It may follow an error or further numbers, as in "944 ± 3 us" and "900/944/999 us".
+static Label unit_after(const char *text) {
+    text += strspn(text, " \t");
+    if (word_length(text) > 0 || !*text || *text == '\n')
+        return label_of(text, word_length(text));
+    g_autofree char *near = g_strndup(text, MIN(strcspn(text, "\n"), 80));
+    g_autofree char *word = text_find(
+        near, "\\A(?:(?:\\(? *(?:±|\\+/?-)|/) *[\\d.]+ *%?\\)? *)*[(\\[]? *([A-Za-zµμ][A-Za-z/]*)");
+    return word && is_known_unit(word) ? label_of(word, strlen(word)) : (Label){""};
+}
 
-    g_autofree char *captured = g_strndup(text + span.start, (size_t)(span.end - span.start));
-    size_t length = 0;
-    if (!parse_number(captured, &reading->value, &length, error))
-        return false;
-    const char *after = text + span.start + length;
-    if (cuts_number(text, &span, after))
-        return fail(error, "the pattern takes only '%.*s' of a longer number; widen it",
-                    (int)length, captured);
+// The units that stand by no number, and so may be the unit of one that has none of its own.
+typedef struct {
+    Label stated; // the last in brackets or after "in", earlier on the number's own line
+    GString *all;
+} LooseUnits;
 
+static void find_loose_units(const char *text, const char *number, LooseUnits *loose) {
+    const char *line = number;
+    while (line > text && line[-1] != '\n' && number - line < LONGEST_CONTEXT)
+        line--;
+    const char *start = line;
+    for (int lines = 0; start > text && number - start < LONGEST_CONTEXT; start--)
+        if (start[-1] == '\n' && ++lines > LINES_OF_HEADING)
+            break;
+    const char *end = number + MIN(strcspn(number, "\n"), LONGEST_CONTEXT);
+    Label heading = {""};
+    for (const char *at = start; at < end; at += MAX(word_length(at), 1)) {
+        Label word = label_of(at, word_length(at));
+        const char *before = at;
+        while (before > start && before[-1] == ' ')
+            before--;
+        // "min" is far more often a minimum.
+        if (!*word.text || (before > start && g_ascii_isdigit(before[-1])) ||
+            g_ascii_strcasecmp(word.text, "min") == 0 || !is_known_unit(word.text))
+            continue;
+        bool is_stated =
+            before > start &&
+            (strchr("([", before[-1]) || (before - start >= 3 && !strncmp(before - 3, " in", 3)));
+        if (at >= line)
+            text_append_item(loose->all, " ", "%s", word.text);
+        if (is_stated && at < number)
+            *(at >= line ? &loose->stated : &heading) = word;
+    }
+    if (loose->all->len == 0)
+        g_string_append(loose->all, heading.text);
+}
+
+static bool convert(Reading *reading, const char *wanted, GError **error) {
+    Unit printed;
+    if (!wanted && unit_lookup(reading->unit.text, &printed))
+        wanted = printed.base;
+    double factor = 1;
+    UnitRelation relation = unit_convert(reading->unit.text, wanted, &factor);
+    if (relation == UNITS_CLASH)
+        return fail(error, "the output is in %s, which cannot be converted to %s",
+                    reading->unit.text, wanted);
+    // A unit that we do not know stays as printed, to be compared with the other trials'.
+    reading->value *= factor;
+    if (relation == UNITS_CONVERT)
+        g_strlcpy(reading->unit.text, wanted, sizeof reading->unit.text);
+    return isfinite(reading->value) || fail(error, "the output's number is too large");
+}
+
+// Returns where the unit may start.
+static const char *take_multiple(const char *after, Reading *reading) {
     static const char multiples[] = "kMG";
     const char *multiple = *after ? strchr(multiples, *after == 'K' ? 'k' : *after) : NULL;
-    if (multiple && !g_ascii_isalpha(after[1])) {
-        reading->value *= pow(1000, (double)(multiple - multiples + 1));
-        after++;
+    if (!multiple || g_ascii_isalpha(after[1]))
+        return after;
+    reading->value *= pow(1000, (double)(multiple - multiples + 1));
+    return after + 1;
+}
+
+static void find_unit(const char *text, const Quantity *quantity, const char *wanted,
+                      Reading *reading) {
+    const char *after = take_multiple(quantity->end, reading);
+    reading->unit = unit_after(after);
+    if (text_is(reading->unit.text, "m") && unit_seconds(text_or(wanted, "")) > 0)
+        reading->unit = (Label){"min"};
+    if (is_known_unit(reading->unit.text))
+        return;
+    // In "1500.5k" for kB/s, the k is the unit's own.
+    if (after > quantity->end && unit_prefix_factor(wanted) > 1) {
+        reading->value /= unit_prefix_factor(wanted);
+        reading->context = (Label){"k, M or G"};
+        return;
     }
-    reading->unit = word_at(after);
+    g_autoptr(GString) all = g_string_new("");
+    LooseUnits loose = {.all = all};
+    find_loose_units(text, quantity->start, &loose);
+    double factor = 1;
+    if (*loose.stated.text && text_is(loose.stated.text, all->str) && !*reading->unit.text &&
+        unit_convert(loose.stated.text, wanted, &factor) == UNITS_CONVERT)
+        reading->unit = loose.stated;
+    else
+        g_strlcpy(reading->context.text, all->str, sizeof reading->context.text);
+}
+
+bool output_read(const GRegex *pattern, const char *unit, char decimal_mark, const char *output,
+                 size_t size, Reading *reading, GError **error) {
+    // A pattern that names a colour code must see them.
+    const char *source = g_regex_get_pattern(pattern);
+    bool keeps_codes = strchr(source, '\033') || strcasestr(source, "\\x1b") ||
+                       strstr(source, "\\033") || strstr(source, "\\e");
+    g_autofree char *text = output_plain_text(output, size, keeps_codes);
+    Span span;
+    bool found = false;
+    Quantity quantity;
+    if (!output_find_last(pattern, text, &span, &found, error))
+        return false;
+    if (!found)
+        return fail(error, "the output holds no match for '%s'", source);
+    if (!quantity_read(text, span, decimal_mark, &quantity, error))
+        return false;
+    *reading = (Reading){.value = quantity.value, .least = NAN, .most = NAN};
+    if (quantity.is_duration)
+        reading->unit = (Label){"s"};
+    else if (span.unit_start >= 0)
+        reading->unit = label_of(text + span.unit_start, (size_t)(span.unit_end - span.unit_start));
+    else
+        find_unit(text, &quantity, unit, reading);
     return convert(reading, unit, error);
 }

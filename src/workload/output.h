@@ -9,10 +9,13 @@ typedef struct {
     // was converted, else the word after the number. Values with different ones never compare.
     Label unit;
     double least, most; // as the program reported them, or NaN
+    // Other units near a number that has none that we know. They too must not change.
+    Label context;
 } Reading;
 
 GRegex *output_pattern_compile(const char *pattern, GError **error);
 
-// Takes the last match; its first group, or else all of it, holds the number. `unit` may be NULL.
-bool output_read(const GRegex *pattern, const char *unit, const char *output, size_t size,
-                 Reading *reading, GError **error);
+// Takes the last match; its first group, or else all of it, holds the number. A group named "unit"
+// holds the number's unit. `unit` may be NULL, and `decimal_mark` 0.
+bool output_read(const GRegex *pattern, const char *unit, char decimal_mark, const char *output,
+                 size_t size, Reading *reading, GError **error);

@@ -235,7 +235,7 @@ static void on_text(GMarkupParseContext *context, const char *text, gsize length
 }
 
 static Reading reduce(const GArray *values, const char *how) {
-    Reading reading = {NAN, {""}, NAN, NAN};
+    Reading reading = {NAN, {""}, NAN, NAN, {""}};
     double sum = 0;
     for (guint i = 0; i < values->len; i++) {
         double value = g_array_index(values, double, i);
@@ -276,7 +276,7 @@ bool profile_log_read(const json_t *parsers, const char *log, Reading *readings,
     size_t found = 0;
     bool appended = false;
     for (guint i = 0; i < count; i++)
-        readings[i] = (Reading){NAN, {""}, NAN, NAN};
+        readings[i] = (Reading){NAN, {""}, NAN, NAN, {""}};
     for (size_t i = 0; i < json_array_size(parsers); i++) {
         const json_t *parser = json_array_get(parsers, i);
         Reading reading = read_marker(parser, "", log);

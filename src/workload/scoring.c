@@ -1,24 +1,33 @@
 #include "workload/scoring.h"
 
+#include "workload/matching.h"
+
 #include <math.h>
 
-static bool holds(const GString *output, const char *pattern) {
-    g_autoptr(GRegex) compiled = output_pattern_compile(pattern, NULL);
-    return compiled &&
-           g_regex_match_full(compiled, output->str, (gssize)output->len, 0, 0, NULL, NULL);
+static bool look_for(const char *pattern, const GString *output, bool *found, GError **error) {
+    g_autoptr(GRegex) compiled = output_pattern_compile(pattern, error);
+    g_autofree char *text = output_plain_text(output->str, output->len, true);
+    return compiled && output_matches(compiled, text, found, error);
 }
 
 bool scoring_check_output(const json_t *rules, const GString *output, GError **error) {
     const char *pattern = NULL;
     json_t *meaning = NULL;
-    json_object_foreach (json_object_get(rules, "reject"), pattern, meaning)
-        if (holds(output, pattern))
+    bool found = false;
+    json_object_foreach (json_object_get(rules, "reject"), pattern, meaning) {
+        if (!look_for(pattern, output, &found, error))
+            return false;
+        if (found)
             return fail(error, "%s (it printed '%s')",
                         text_or(json_string_value(meaning), "its output is rejected"), pattern);
+    }
     g_auto(GStrv) expected = json_to_arguments(json_object_get(rules, "expect"));
-    for (GStrv each = expected; *each; each++)
-        if (!holds(output, *each))
+    for (GStrv each = expected; *each; each++) {
+        if (!look_for(*each, output, &found, error))
+            return false;
+        if (!found)
             return fail(error, "the output holds no match for '%s'", *each);
+    }
     return true;
 }
 
@@ -31,7 +40,8 @@ static double read_extreme(const Metric *metric, const char *key, const GString 
     const char *pattern = json_text_at(metric->rules, key);
     g_autoptr(GRegex) compiled = pattern ? output_pattern_compile(pattern, NULL) : NULL;
     Reading reading;
-    return compiled && output_read(compiled, metric->unit, output->str, output->len, &reading, NULL)
+    return compiled && output_read(compiled, metric->unit, metric->decimal_mark, output->str,
+                                   output->len, &reading, NULL)
                ? reading.value * scale_of(metric)
                : NAN;
 }
@@ -47,8 +57,9 @@ static bool is_plausible(const Metric *metric, double value, GError **error) {
 
 bool scoring_read(const Workload *workload, const Metric *metric, const GRegex *pattern,
                   const GString *output, double wall_seconds, Reading *reading, GError **error) {
-    *reading = (Reading){wall_seconds, {"s"}, NAN, NAN};
-    if (pattern && !output_read(pattern, metric->unit, output->str, output->len, reading, error))
+    *reading = (Reading){wall_seconds, {"s"}, NAN, NAN, {""}};
+    if (pattern && !output_read(pattern, metric->unit, metric->decimal_mark, output->str,
+                                output->len, reading, error))
         return false;
     if (!metric->rules)
         return true;

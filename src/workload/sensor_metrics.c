@@ -1,6 +1,7 @@
 #include "workload/sensor_metrics.h"
 
 #include "base/list.h"
+#include "base/unit_names.h"
 #include "workload/built_in.h"
 
 #include <math.h>
@@ -115,5 +116,6 @@ Reading sensor_metric_reading(const Metric *metric, double sensed, double first)
                          : sensed * pow(first, exponent) * json_number_at(metric->rules, "scale"),
                      {""},
                      NAN,
-                     NAN};
+                     NAN,
+                     {""}};
 }

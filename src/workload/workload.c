@@ -44,6 +44,12 @@ Metric *workload_add_metric(Workload *workload, const char *unit, Better better,
     return metric;
 }
 
+char decimal_mark_named(const char *name) {
+    if (!name)
+        return '\0';
+    return g_ascii_strcasecmp(name, "comma") == 0 ? ',' : '.';
+}
+
 char *workload_test_id(const Workload *workload, const Metric *metric) {
     return g_strjoin(":", text_or(json_text_at(metric->rules, "id"), workload->id), metric->name,
                      NULL);
@@ -52,11 +58,11 @@ char *workload_test_id(const Workload *workload, const Metric *metric) {
 json_t *workload_to_job(const Workload *workload) {
     json_t *metrics = json_array();
     FOR_EACH (const Metric, metric, workload->metrics)
-        json_array_append_new(metrics,
-                              json_pack("{ss* ss* sO* ss* ss* sb}", "unit", metric->unit, "pattern",
-                                        metric->pattern, "rules", metric->rules, "name",
-                                        metric->name, "better", better_name(metric->better),
-                                        "optional", metric->optional));
+        json_array_append_new(
+            metrics, json_pack("{ss* ss* sO* ss* ss* sb si}", "unit", metric->unit, "pattern",
+                               metric->pattern, "rules", metric->rules, "name", metric->name,
+                               "better", better_name(metric->better), "optional", metric->optional,
+                               "decimal_mark", metric->decimal_mark));
     json_t *job =
         json_pack("{ss sb so so* so* so sO* sf so* so*}", "id", workload->id, "built_in",
                   workload->built_in, "command", json_from_arguments(workload->command), "prepare",
@@ -93,6 +99,7 @@ Workload *workload_from_job(const json_t *job) {
                                             json_text_at(metric, "pattern"));
         added->name = g_strdup(json_text_at(metric, "name"));
         added->rules = json_incref(json_object_get(metric, "rules"));
+        added->decimal_mark = (char)json_integer_at(metric, "decimal_mark");
         added->optional = json_flag_at(metric, "optional");
     }
     return workload;

@@ -12,8 +12,9 @@ typedef struct {
     char *name; // NULL for a workload's only metric
     char *unit; // NULL takes the unit from the output
     Better better;
-    char *pattern; // finds the number in the output; NULL means the wall time
-    json_t *rules; // a recipe's: how to scale and check the number
+    char *pattern;     // finds the number in the output; NULL means the wall time
+    char decimal_mark; // in the output; 0 where nobody has said
+    json_t *rules;     // a recipe's: how to scale and check the number
     // A trial need not give it: a profile's parsers and the sensors find what they find.
     bool optional;
 } Metric;
@@ -46,6 +47,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
 
 Metric *workload_add_metric(Workload *workload, const char *unit, Better better,
                             const char *pattern);
+// From "point", "comma" or NULL.
+char decimal_mark_named(const char *name);
 // By its id or its family's name.
 bool workload_is_named(const Workload *workload, const char *name);
 char *workload_test_id(const Workload *workload, const Metric *metric);

@@ -15,7 +15,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         for (size_t j = 0; j < G_N_ELEMENTS(units); j++) {
             GError *error = NULL;
             Reading reading;
-            if (explained(output_read(pattern, units[j], output, size, &reading, &error), &error))
+            if (explained(output_read(pattern, units[j], "\0.,"[(i + j) % 3], output, size,
+                                      &reading, &error),
+                          &error))
                 g_assert_true(isfinite(reading.value));
         }
     }

@@ -132,3 +132,21 @@ def test_reboots_need_systemd():
     hidden = with_files_replaced({})[:4] + ['mount -t tmpfs none /run && exec "$@"', "sh"]
     said = mitibench("run", "--on", "reboot", "--dry-run", status=2, through=hidden).stderr
     assert "needs systemd" in said
+
+
+@pytest.mark.parametrize("release, applied", [
+    ("6.9.3", False), ("6.17.0-rc1", True), ("7.0", True)])
+def test_attack_vectors_need_a_kernel_that_knows_them(release, applied):
+    planted = {"/proc/cmdline": "mitigations=auto,no_user_kernel",
+               "/proc/sys/kernel/osrelease": release}
+    document = measure("-c", "no-user-kernel", "--on", "host", "--rounds", 1, "--", "true",
+                       status=int(not applied), through=with_files_replaced(planted))
+    assert ("not-applied" not in codes(document)) == applied
+
+
+def test_another_clock_source_is_a_confounder():
+    clock = "/sys/devices/system/clocksource/clocksource0/current_clocksource"
+    for name in "tsc", "hpet":
+        document = measure("-c", f"{name}:", "--rounds", 1, "--", "true",
+                           through=with_files_replaced({clock: name}))
+    assert "differ in the clock source" in str(document["warnings"])

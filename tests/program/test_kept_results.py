@@ -9,6 +9,16 @@ import pytest
 from harness import RESULT, ROOT, measure, mitibench, report
 
 
+def scored(rows):
+    return [row for row in rows if row["status"] == "ok"]
+
+
+def failures(rows):
+    """The export of format 1 had one row for all of a test's failures in a run."""
+    return {(row["test"], row["config"], row["status"], row["reason"]) for row in rows
+            if row["status"] != "ok"}
+
+
 @pytest.mark.parametrize("kept", sorted(ROOT.glob("tests/kept/*.mitibench")), ids=lambda p: p.stem)
 def test_it_opens_whole_and_takes_more_runs(kept):
     shutil.copy(kept, RESULT)
@@ -22,8 +32,8 @@ def test_it_opens_whole_and_takes_more_runs(kept):
                              strict=True):
             assert {key: run[key] for key in then} == then
         now = csv.DictReader(mitibench("report", RESULT, "--format", "csv").stdout.splitlines())
-        assert [{key: row[key] for key in rows[0]} for row in now
-                if row["test"] != "command/later"] == rows
+        now = [{key: row[key] for key in rows[0]} for row in now if row["test"] != "command/later"]
+        assert scored(now) == scored(rows) and failures(now) == failures(rows)
 
     check()
     measure("-c", "later:", "--name", "later", "--rounds", 1, "--", "true")

@@ -230,3 +230,41 @@ def test_pyenvs_choice_of_python_is_found_without_its_slow_wrapper(tmp_path):
     assert python(".") == python("project", "old:new") == "Python 3.1.1"
     assert python("project/inner") == "Python 3.2.2"
     assert python(".", "system") == "Python 0.0.0"
+
+
+GUEST = "processor : 0\ncpu family : 25\nflags : fpu hypervisor"
+ZEN_5 = "processor : 0\ncpu family : 26\nflags : fpu"
+TSA = "Vulnerable: Clear CPU buffers attempted, no microcode"
+
+
+@pytest.mark.parametrize("file, text, cpuinfo, mechanisms, for_guests, protection", [
+    ("tsa", TSA, GUEST, ["verw"], [], "vulnerable"),
+    ("tsa", TSA, ZEN_5, [], [], "vulnerable"),
+    ("spec_rstack_overflow", "Mitigation: IBPB on VMEXIT only", ZEN_5, [], ["guest-ibpb"],
+     "protected"),
+    ("spec_rstack_overflow", "Mitigation: IBPB on VMEXIT only", GUEST, [], ["guest-ibpb"],
+     "partial"),
+    ("spec_rstack_overflow", "Mitigation: Reduced Speculation", ZEN_5, [], ["guest-spec-reduce"],
+     "protected"),
+    ("spectre_v2", "Mitigation: Indirect Branch Restricted Speculation, IBRS_FW", GUEST, ["ibrs"],
+     [], "protected"),
+    ("spectre_v2", "Mitigation: Load fences, IBRS (kernel)", GUEST, ["ibrs"], [], "protected"),
+    ("spectre_v2", "Mitigation: Retpolines, IBRS_FW", GUEST, ["retpoline"], [], "protected"),
+    ("spectre_v1", "Mitigation: Load fences, usercopy/swapgs barriers", GUEST, ["swapgs-fence"], [],
+     "protected"),
+    ("spectre_v2", "Vulnerable: Unprivileged eBPF enabled", "", ["bhb-clear"], [], "vulnerable"),
+])
+def test_what_kernels_really_do(file, text, cpuinfo, mechanisms, for_guests, protection):
+    found = planted({f"{CPU}/vulnerabilities/{file}": text, "proc/cpuinfo": cpuinfo})
+    assert found["vulnerabilities"][file] == {
+        "text": text, "protection": protection, "mechanisms": mechanisms,
+        "guest_mechanisms": for_guests}
+    assert found["mechanisms"] == mechanisms
+
+
+def test_stibp_that_is_always_on_is_not_called_off():
+    planted({f"{CPU}/vulnerabilities/spectre_v2":
+             "Mitigation: Retpolines; IBPB: conditional; STIBP: always-on",
+             f"{CPU}/smt/active": "1",
+             "proc/self/status": "SpeculationIndirectBranch: conditional enabled"})
+    assert "STIBP is always on here" in prose(mitibench("status", "--sysroot", "root").stdout)

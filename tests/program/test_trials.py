@@ -46,7 +46,7 @@ def test_prepare_runs_before_each_trial_under_its_config():
 def test_a_quick_failure_is_no_speed_up():
     shown = mitibench("run", "-o", RESULT, "-c", "a:env=CODE=0", "-c", "b:env=CODE=3", "--rounds",
                       9, "--", "sh", "-c", "echo no such target; exit $CODE", status=1).stdout
-    assert "b failed on command/sh: it exited with status 3. > no such target" in prose(shown)
+    assert "b failed on command/sh: it exited with status 3 (3 trials). > no such" in prose(shown)
     document = measure("-c", "a:env=CODE=0", "--rounds", 1, "--", "sh", "-c",
                        "echo no such target; exit $CODE")
     failed = results(document)["b"]

@@ -21,14 +21,17 @@ def counting(kernel):
 
 
 def samples(document):
-    return {test["id"]: test["results"][0]["samples"] for test in document["tests"]}
+    return {test["id"]: [trial["value"] for trial in test["results"][0]["trials"]]
+            for test in document["tests"]}
 
 
 def assert_counts_repeat(found):
     for name, values in found.items():
         # A handful of context switches cannot be told apart to a hundredth.
         if ":" in name and not (name.startswith("command") and max(values) < 100):
-            assert len(values) >= 2 and max(values) <= min(values) * 1.01 + 0.01, (name, values)
+            # Where the timer decides whether a child or its parent runs, switches vary more.
+            slack = 1.05 if name == "process/fork:context-switches" else 1.01
+            assert len(values) >= 2 and max(values) <= min(values) * slack + 0.01, (name, values)
 
 
 @pytest.mark.sample

@@ -294,9 +294,11 @@ def test_attribute_finds_the_groups_and_keeps_a_path(kernel):
     (attribution,) = document["attributions"]
     parts = {part["mechanism"]: part for part in attribution["mechanisms"]}
     assert {"pti", "verw", "retpoline+rsb-fill", "remainder"} <= set(parts)
-    assert (parts["pti"]["reopens"], parts["pti"]["paths"]) == (["meltdown"], ["user-kernel"])
+    assert (parts["pti"]["reopens"], parts["pti"]["paths"]) == (
+        ["meltdown"], ["user-kernel", "user-user"])
     assert "pti=off" in attribution["kept"][0]["parameters"]
-    assert attribution["kept"][0]["paths"] == ["user-kernel"]
+    assert attribution["kept"][0]["paths"] == ["user-kernel", "user-user"]
+    assert "few-rounds" in codes(document)
     assert [run["config"] for run in document["runs"]] == ["off", "default", "keep"]
     shares = {each["mechanism"]: each["share"] for each in document["tests"][0]["shares"]}
     assert sum(shares.values()) == pytest.approx(1) and max(shares, key=shares.get) == "pti"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import codes, lines_of, results
+from harness import codes, lines_of, results, write
 from machine import Machine
 
 RUN = "mitibench run --on reboot -o r.mitibench "
@@ -96,6 +96,67 @@ def test_refusals_and_abort():
     assert len(machine.boots) == 5 and machine.boots[3] == machine.boots[0]
     machine.assert_as_it_began(typed=" typed=1")
     assert "unfinished" in codes(machine.report)
+
+
+# Each spoils one step of leaving the run, in a boot with the mitigations off. A mount ends with it.
+FAULTS = {
+    "undo": "mount --bind /boot/grub /boot/grub; mount -o remount,bind,ro /boot/grub",
+    "save": "d=/var/lib/mitibench; mount --bind $d $d; mount -o remount,bind,ro $d",
+    "crash": "mount --bind /root/crashing /opt/mitibench/mitibench",
+    "refused": "echo reboot > /run/refused; mount --bind /root/refusing /bin/systemctl",
+    "stuck": "printf 'reboot\\nreboot --force\\n' > /run/refused; "
+             "mount --bind /root/refusing /bin/systemctl",
+    "lost": "rm /var/lib/mitibench/reboot.json",
+}
+
+
+def leave_with_faults(*names):
+    """A run for each fault. Its result is deleted in its first boot, so that it must leave."""
+    begin = f"{NULL} --yes"
+    machine = Machine(first=begin, prepare="""
+        cp /bin/systemctl /root/systemctl
+        printf '#!/bin/sh\\nkill -SEGV $$\\n' > crashing
+        printf '#!/bin/sh\\n! grep -qx "$*" /run/refused && exec /root/systemctl "$@"\\n' > refusing
+        chmod +x crashing refusing; cp -r /mnt/faults .
+        mkdir /etc/systemd/system/mitibench-reboot.service.d
+        printf '[Service]\\nExecStartPre=/bin/sh /root/faults/plant\\n' \\
+            > /etc/systemd/system/mitibench-reboot.service.d/fault.conf""", each=f"""
+        if grep -q mitibench.boot= /proc/cmdline; then
+            until [ -e /run/motd.d/mitibench ]; do sleep 1; done
+            cat /run/motd.d/mitibench; /root/systemctl reboot; sleep 999
+        fi
+        while [ -e /etc/systemd/system/mitibench-reboot.service ]; do sleep 1; done
+        while systemctl -q is-active mitibench-reboot; do sleep 1; done
+        # A record that could not be deleted has to be cleared by hand, as the next run would say.
+        [ ! -e /var/lib/mitibench/reboot.json ] || mitibench abort
+        [ ! -s faults/left ] || {{ {begin}; sleep 999; }}""")
+    write(machine.share / "faults/left", "".join(FAULTS[name] + "\n" for name in names))
+    write(machine.share / "faults/plant", """
+        grep -q mitibench.boot= /proc/cmdline || exit 0
+        cd /root; rm -f r.mitibench*
+        fault=$(head -1 faults/left); sed -i 1d faults/left; sync; eval "$fault"
+        """)
+    machine.run()
+    assert len(machine.boots) == 2 * len(names) + 1
+    assert set(machine.boots[::2]) == {machine.boots[0]}
+    assert all("mitibench.boot=" in line for line in machine.boots[1::2])
+    return machine
+
+
+@pytest.mark.sample
+def test_an_entry_that_cannot_be_undone_still_ends_on_the_default():
+    leave_with_faults("undo").assert_as_it_began()
+
+
+def test_every_other_way_out_ends_on_the_default_or_raises_the_alarm():
+    machine = leave_with_faults("save", "crash", "refused", "stuck")
+    machine.assert_as_it_began()
+    assert machine.log.count("The machine is booted as it was") == 1
+    assert "may be OFF. Reboot it now" in machine.log
+
+
+def test_a_lost_record_of_the_run_ends_on_the_default():
+    assert "may be OFF" not in leave_with_faults("lost").log
 
 
 def test_attribute_goes_on_through_reboots():

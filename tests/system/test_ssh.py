@@ -86,20 +86,23 @@ def test_a_stop_midway_ends_the_remote_work_and_resumes(ssh, how):
     assert counts(report()) == {("one", "a"): 4, ("one", "b"): 4} and len(lines_of("calls")) == 9
 
 
-def test_a_host_that_still_works_on_a_run_takes_no_second_job_of_it(ssh):
+def test_a_later_job_of_a_run_locks_the_earlier_one_out(ssh):
     inside, options = ssh
-    script = "echo >> calls; until [ -e go ]; do sleep 0.1; done"
+    # The first trial hangs, as if nobody listened any more. A later one fails if it is still there.
+    script = ("if [ -e hung ]; then flock -n lock true; "
+              "else exec flock lock sh -c 'touch hung; sleep 999'; fi")
     first = start("run", "-o", RESULT, "--ssh", "one", *options, "-c", "a:", "--rounds", 1, "--",
                   "sh", "-c", script, through=inside)
     try:
-        wait_until(lambda: lines_of("calls"))
+        wait_until(pathlib.Path("hung").exists)
         with contextlib.closing(sqlite3.connect(RESULT)) as database:
             database.execute("VACUUM INTO 'copy'")
-        said = mitibench("resume", "copy", through=inside, status=1).stderr
+        mitibench("resume", "copy", through=inside)
+        assert first.wait(60) == 1
     finally:
-        write("go", "")
+        first.kill()
         first.communicate()
-    assert "still at work" in said and len(lines_of("calls")) == 1 and first.returncode == 0
+    assert counts(report("copy")) == {("one", "a"): 1} and not report()["tests"]
 
 
 def test_another_architecture_is_named(ssh):
@@ -133,7 +136,9 @@ def test_status_marks_the_odd_one_out(ssh, tmp_path):
     assert "differs in" in prose(mitibench(*arguments, through=inside, status=1).stdout)
 
 
-def test_the_controller_drives_a_hosts_reboots():
+@contextlib.contextmanager
+def rebooting_host():
+    """Gives the machine, a prefix that reaches it, and the arguments of a run by reboots on it."""
     with private_network() as inside:
         machine = Machine(first="", network=inside, each=f"""
             modprobe virtio_net; mkdir -p /run/sshd; cp -r /mnt/keys /run
@@ -144,14 +149,31 @@ def test_the_controller_drives_a_hosts_reboots():
         power.start()
         try:
             wait_until((machine.share / "up").exists, 900)
-            arguments = ["syscall/null", "--ssh", "root@guest", *options, "--on", "reboot",
-                         "--rounds", 1]
-            asked = mitibench("run", *arguments, through=inside, status=2).stderr
-            assert "5 times by grub" in prose(asked) and "--yes" in asked
-            document = measure(*arguments, "--yes", through=inside, timeout=2400)
+            yield machine, inside, ["syscall/null", "--ssh", "root@guest", *options, "--on",
+                                    "reboot", "--rounds", 1]
         finally:
             (machine.share / "done").touch()
             power.join()
+
+
+def test_a_host_whose_controller_dies_between_reboots_puts_itself_back():
+    with rebooting_host() as (machine, inside, arguments):
+        controller = start("run", "-o", RESULT, *arguments, "--yes", through=inside)
+        try:
+            wait_until(lambda: "reboot: Restarting" in "".join(lines_of("console.log")), 900)
+        finally:
+            controller.kill()
+            controller.communicate()
+        wait_until(lambda: len(machine.boots) == 3, 1500)
+    assert "mitibench.boot=" in machine.boots[1] and len(machine.boots) == 3
+    machine.assert_as_it_began()
+
+
+def test_the_controller_drives_a_hosts_reboots():
+    with rebooting_host() as (machine, inside, arguments):
+        asked = mitibench("run", *arguments, through=inside, status=2).stderr
+        assert "5 times by grub" in prose(asked) and "--yes" in asked
+        document = measure(*arguments, "--yes", through=inside, timeout=2400)
     assert counts(document) == {("guest", "off"): 1, ("guest", "default"): 1}
     assert [bool(run["mechanisms"]) for run in document["runs"]] == [False, True]
     assert sum("mitigations=off" in line for line in machine.boots) == 2

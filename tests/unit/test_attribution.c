@@ -67,7 +67,7 @@ static bool trial(Executor *executor, guint config, double timeout, bool warm_up
                   GError **error) {
     (void)timeout, (void)warm_up;
     probe(executor, config, outcome, error);
-    outcome->readings[0] = (Reading){((Kernel *)executor)->seconds, {"s"}, NAN, NAN};
+    outcome->readings[0] = (Reading){((Kernel *)executor)->seconds, {"s"}, NAN, NAN, {""}};
     return true;
 }
 

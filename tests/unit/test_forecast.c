@@ -56,7 +56,7 @@ static void every_mechanism_has_a_price(void) {
             g_assert_true(price->seconds.likely > 0 || price->at_most_cost > 0);
         g_assert_true((price->origin != NULL) == (price->source > PRICE_TIMED));
     }
-    g_assert_cmpstr(unknown->str, ==, "avx-off xtheadvector-off nx-huge-pages");
+    g_assert_cmpstr(unknown->str, ==, "avx-off xtheadvector-off nx-huge-pages guest-spec-reduce");
 }
 
 static void what_cannot_be_timed_is_bounded_or_published(void) {

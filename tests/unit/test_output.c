@@ -11,7 +11,7 @@ typedef struct {
 static bool read_case(const Case *each, Reading *reading, GError **error) {
     g_autoptr(GRegex) pattern = output_pattern_compile(each->pattern, NULL);
     g_test_message("%s in '%s'", each->pattern, each->output);
-    return output_read(pattern, each->unit, each->output, strlen(each->output), reading, error);
+    return output_read(pattern, each->unit, 0, each->output, strlen(each->output), reading, error);
 }
 
 static void reads(void) {
@@ -28,6 +28,8 @@ static void reads(void) {
         {"^(\\d+),", NULL, "12,34", 12, ""},
         {"is (\\d+)", NULL, "It is 5.", 5, ""},
         {"[0-9.]+", NULL, "0.25", 0.25, ""},
+        {"real (\\S+)", NULL, "real 1m30.5s", 90.5, "s"},
+        {"took (\\S+)", "s", "took 3:03.17", 183.17, "s"},
     };
     for (const Case *each = cases; each < cases + G_N_ELEMENTS(cases); each++) {
         Reading reading;
@@ -49,8 +51,6 @@ static void refuses(void) {
         {"([0-9.]+) secs", NULL, "took 0,275 secs", 0, "longer number"},
         {"took ([0-9.]+)", NULL, "took 1e-05", 0, "longer number"},
         {"(\\d+) ms", NULL, "1.09 ms", 0, "longer number"},
-        {"real (\\S+)", NULL, "real 1m30.5s", 0, "longer number"},
-        {"took (\\S+)", NULL, "took 3:03.17", 0, "longer number"},
         {"took (\\S+)", "s", "took 3 MB", 0, "cannot be converted"},
     };
     for (const Case *each = cases; each < cases + G_N_ELEMENTS(cases); each++) {

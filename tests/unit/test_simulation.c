@@ -64,7 +64,7 @@ static bool trial(Executor *executor, guint config, double timeout, bool warm_up
                    (gsl_rng_uniform(machine->random) < 0.02 ? machine->scenario->rare_cost : 0);
     probe(executor, config, outcome, error);
     outcome->status = seconds > timeout ? STATUS_TIMEOUT : STATUS_OK;
-    outcome->readings[0] = (Reading){seconds, {"s"}, NAN, NAN};
+    outcome->readings[0] = (Reading){seconds, {"s"}, NAN, NAN, {""}};
     machine->clock += fmin(seconds, timeout);
     return true;
 }

@@ -1,4 +1,6 @@
+#include "machine/exposure.h"
 #include "machine/state.h"
+#include "switch/expectation.h"
 
 static json_t *state_with(const char *file, const char *text, const char *mechanism) {
     return json_pack("{s{ss} s[s*]}", "vulnerabilities", file, text, "mechanisms", mechanism);
@@ -42,11 +44,33 @@ static void the_command_line_is_not_judged(void) {
     assert_list(state_differences(plain, typo), "");
 }
 
+static void an_open_kernel_or_host_exposes_all_that_it_holds(void) {
+    g_autoptr(json_t) isolated = state_with("meltdown", "Mitigation: PTI", "pti");
+    g_autoptr(json_t) melting = state_with("meltdown", "Vulnerable", NULL);
+    assert_list(exposure_paths(isolated, melting), "user-kernel user-user");
+    g_autoptr(json_t) flushing = state_with("vmscape", "Mitigation: IBPB before exit", NULL);
+    g_autoptr(json_t) escaping = state_with("vmscape", "Vulnerable", NULL);
+    assert_list(exposure_paths(flushing, escaping), "guest-host guest-guest");
+}
+
+static void off_may_keep_only_what_the_kernel_will_not_drop(void) {
+    g_autoptr(json_t) settings = json_pack("{ss}", "preset", "off");
+    const char *const texts[] = {"Mitigation: CSV2, BHB", "Vulnerable; BHI: SW loop"};
+    for (int is_x86 = 0; is_x86 < 2; is_x86++) {
+        g_autoptr(json_t) state = state_with("spectre_v2", texts[is_x86], "bhb-clear");
+        json_put_text(state, "cmdline", "mitigations=off");
+        g_autofree char *unmet = expectation_unmet(&(Config){"off", settings}, state);
+        g_assert_cmpstr(unmet, ==, is_x86 ? "it still pays for bhb-clear" : NULL);
+    }
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/state/different-mechanisms", two_mitigations_are_not_one);
     g_test_add_func("/state/unknown-file", unknown_files_appear_in_the_difference);
     g_test_add_func("/state/incomplete", dropping_an_incomplete_mitigation_reopens_too);
     g_test_add_func("/state/cmdline", the_command_line_is_not_judged);
+    g_test_add_func("/state/paths", an_open_kernel_or_host_exposes_all_that_it_holds);
+    g_test_add_func("/state/off", off_may_keep_only_what_the_kernel_will_not_drop);
     return g_test_run();
 }

@@ -1,8 +1,11 @@
 #include "stats/design.h"
+#include "stats/outliers.h"
 #include "stats/ratio.h"
 
 #include <glib.h>
+#include <gsl/gsl_randist.h>
 #include <math.h>
+#include <string.h>
 
 static void equal_samples_give_the_exact_cost(void) {
     const double a[] = {0.1, 0.1, 0.1};
@@ -50,11 +53,37 @@ static void every_order_is_equally_likely(void) {
                                            400);
 }
 
+// The share of fleets in which the first value, or without a shift any, is called an outlier.
+static double share_flagged(size_t count, size_t shifted) {
+    enum { FLEETS = 4000, LARGEST = 100 };
+    gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
+    int flagged = 0;
+    for (int fleet = 0; fleet < FLEETS; fleet++) {
+        double values[LARGEST];
+        bool far[LARGEST] = {0};
+        for (size_t i = 0; i < count; i++)
+            values[i] = gsl_ran_gaussian(random, 1) + (i < shifted ? 8 : 0);
+        outliers_find(values, count, OUTLIER_LEVEL, far);
+        flagged += shifted > 0 ? far[0] : memchr(far, true, count) != NULL;
+    }
+    gsl_rng_free(random);
+    g_test_message("%zu values, %zu shifted: %.1f%%", count, shifted, 100.0 * flagged / FLEETS);
+    return (double)flagged / FLEETS;
+}
+
+static void false_outliers_are_rare_at_every_size(void) {
+    static const size_t sizes[] = {4, 6, 10, 15, 24, 50, 100};
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
+        g_assert_cmpfloat(share_flagged(sizes[i], 0), <=, 0.05);
+    g_assert_cmpfloat(share_flagged(24, 3), >, 0.95);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/stats/equal-samples", equal_samples_give_the_exact_cost);
     g_test_add_func("/stats/unknowns", unknowns_stay_unknown);
     g_test_add_func("/stats/holm", holm);
     g_test_add_func("/stats/order", every_order_is_equally_likely);
+    g_test_add_func("/stats/outliers", false_outliers_are_rare_at_every_size);
     return g_test_run();
 }

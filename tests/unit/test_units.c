@@ -1,6 +1,6 @@
 #include "base/json.h"
 #include "base/text.h"
-#include "base/units.h"
+#include "base/unit_names.h"
 
 #include <math.h>
 #include <string.h>

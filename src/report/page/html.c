@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "build_config.h"
 #include "report/estimate_view.h"
+#include "report/failures.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/page/markup.h"
@@ -123,6 +124,19 @@ static void append_estimates(GString *out, const Analysis *analysis) {
     }
 }
 
+static void append_failures(GString *out, const Analysis *analysis) {
+    g_autoptr(GPtrArray) failures = failures_of(analysis);
+    if (failures->len == 0)
+        return;
+    g_string_append(out, "<section id=failures><h2>Failures and skips</h2>");
+    FOR_EACH (const Failure, failure, failures) {
+        markup_element(out, "<p>", failure->sentence, "</p>");
+        for (GStrv line = failure->last_lines; *line; line++)
+            markup_element(out, "<samp>", *line, "</samp>");
+    }
+    g_string_append(out, "</section>\n");
+}
+
 static void append_every_run(GString *out, const Analysis *analysis) {
     g_string_append(out, controls);
     for (guint i = 0; i < analysis->attributions->len; i++) {
@@ -157,6 +171,7 @@ bool render_html(const Analysis *analysis, const Terminal *terminal, GString *ou
     bool in_full = !analysis->is_brief && !only_estimates;
     if (in_full)
         append_every_run(out, analysis);
+    append_failures(out, analysis);
     markup_summaries(g_string_append(out, "<div id=summaries>"), analysis);
     markup_element(out, "</div><section><h2>Method and warnings</h2><p>",
                    only_estimates ? overview_estimate_method : overview_method, "</p>");

@@ -7,13 +7,13 @@
 #include "base/units.h"
 #include "machine/sysroot.h"
 #include "switch/cmdline.h"
+#include "switch/reboot/alarm.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#define UNIT "mitibench-reboot.service"
 #define UNIT_FOLDER "/etc/systemd/system"
 
 // Services go on starting for a moment after systemd calls the boot finished.
@@ -59,19 +59,25 @@ json_t *journey_unit_changes(void) {
     g_autoptr(GString) program = g_string_new(escaped);
     g_string_replace(program, "%", "%%", 0);
     g_string_replace(program, "$", "$$", 0);
-    // The shell reboots a machine that would be left unprotected because mitibench has gone.
-    // SELinux also needs it, to start a program in a home folder. A workload that runs out of
-    // memory must be a failed trial, not the end of the unit.
+    // SELinux needs the shell, to start a program in a home folder. The last step needs no
+    // mitibench: it brings the machine back when that has crashed or gone. A workload that runs out
+    // of memory must be a failed trial, not the end of the unit.
     g_autofree char *unit = g_strdup_printf(
         "[Unit]\nDescription=mitibench: measuring mitigations across reboots\n"
         "After=multi-user.target\n[Service]\n"
-        "ExecStart=/bin/sh -c 'test -x \"$$0\" && exec \"$$0\" resume --after-boot; "
-        "grep -q " JOURNEY_TOKEN "= /proc/cmdline && systemctl reboot' \"%s\"\n"
-        "Restart=on-abnormal\nOOMPolicy=continue\nKillMode=mixed\nTasksMax=infinity\n",
+        "ExecStart=/bin/sh -c 'exec \"$$0\" resume --after-boot' \"%s\"\n"
+        "ExecStopPost=/bin/sh -c 'test \"$$SERVICE_RESULT\" = success || "
+        "! grep -q " JOURNEY_TOKEN "= /proc/cmdline || "
+        "test \"$$(systemctl is-system-running)\" = stopping || systemctl reboot || "
+        "systemctl reboot --force || "
+        "{ mkdir -p " ALARM_FOLDER "; echo \"$$0\" | tee " ALARM_FILE " /dev/kmsg | wall; }' "
+        "\"mitibench: " ALARM_UNPROTECTED "\"\n"
+        "OOMPolicy=continue\nKillMode=mixed\nTasksMax=infinity\n",
         program->str);
     json_t *changes = json_array();
-    changes_write(changes, UNIT_FOLDER "/" UNIT, unit);
-    changes_link(changes, UNIT_FOLDER "/multi-user.target.wants/" UNIT, UNIT_FOLDER "/" UNIT);
+    changes_write(changes, UNIT_FOLDER "/" JOURNEY_UNIT, unit);
+    changes_link(changes, UNIT_FOLDER "/multi-user.target.wants/" JOURNEY_UNIT,
+                 UNIT_FOLDER "/" JOURNEY_UNIT);
     return changes;
 }
 
@@ -106,80 +112,30 @@ bool journey_arm(json_t *journey, const Kernel *kernel, const char *cmdline, GEr
     return journey_save(journey, error) && changes_apply(changes, error);
 }
 
+// Where systemd gives no answer, only the signal that a shutdown brings tells it from a fault.
 bool journey_is_shutting_down(void) {
     g_autofree char *state = NULL;
-    program_run(ARGUMENTS("systemctl", "show", "--value", "-p", "SystemState"), &state, NULL);
-    return !state || text_has(state, "stopping");
+    if (program_run(ARGUMENTS("systemctl", "show", "--value", "-p", "SystemState"), &state, NULL))
+        return text_has(state, "stopping");
+    pause_until(seconds_now() + SETTLING_SECONDS);
+    return !interrupt_check(NULL);
 }
 
-bool journey_depart(GError **error) {
-    g_autoptr(json_t) journey = journey_load();
-    const char *verb = json_object_get(journey, "armed")
-                           ? loader_choose(json_text_at(journey, "loader"))->verb
-                           : "reboot";
+bool journey_ask_systemd(const char *verb, const char *option, GError **error) {
     g_autoptr(GError) cause = NULL;
     // The shutdown can end systemctl before it has answered.
-    if (program_run(ARGUMENTS("systemctl", verb), NULL, &cause) || journey_is_shutting_down())
+    if (program_run(ARGUMENTS("systemctl", verb, option), NULL, &cause) ||
+        journey_is_shutting_down())
         return true;
     g_propagate_error(error, g_steal_pointer(&cause));
     return false;
 }
 
-static bool is_home(const json_t *journey) {
-    g_autofree char *cmdline = cmdline_current();
-    return text_is(cmdline, json_text_at(journey, "cmdline")) &&
-           text_is(system_release(), json_text_at(journey, "release"));
-}
-
-static bool remove_all(GError **error) {
-    g_autoptr(json_t) unit = journey_unit_changes();
-    if (!changes_undo(unit, error))
-        return false;
-    unlink(JOURNEY_FILE);
-    rmdir(JOURNEY_FOLDER);
-    sync();
-    program_run(ARGUMENTS("systemctl", "daemon-reload"), NULL, NULL);
-    return true;
-}
-
-// First a plain reboot. If the default entry is not how the machine began, as after a line typed
-// into the boot loader, one more boot repeats that line.
-bool journey_go_home(bool *rebooting, GError **error) {
+bool journey_depart(GError **error) {
     g_autoptr(json_t) journey = journey_load();
-    *rebooting = false;
-    if (!journey)
-        return remove_all(error);
-    // A full disk must not keep the machine unprotected, so what cannot be saved is passed over.
-    bool disarmed = changes_undo(json_object_get(journey, "armed"), error);
-    json_object_del(journey, "armed");
-    g_autofree char *boot = journey_boot_id();
-    json_t *departures = json_member(journey, "homeward", json_array);
-    json_add_text_once(departures, boot);
-    size_t tries = json_array_size(departures) - 1;
-    if (!disarmed)
-        return false;
-    if (is_home(journey))
-        return remove_all(error);
-    if (tries >= 2)
-        return remove_all(error) && fail(error, "it no longer boots with '%s' as it did",
-                                         json_text_at(journey, "cmdline"));
-    g_autoptr(Kernel) kernel =
-        tries == 1 ? kernel_find(json_text_at(journey, "release"), "/", NULL) : NULL;
-    bool noted = kernel ? journey_arm(journey, kernel, json_text_at(journey, "cmdline"), NULL)
-                        : journey_save(journey, NULL);
-    if (!noted && (!changes_undo(json_object_get(journey, "armed"), error) || !remove_all(error)))
-        return false;
-    *rebooting = true;
-    return journey_depart(error);
-}
-
-bool journey_abort(bool *rebooting, GError **error) {
-    if (!g_file_test(JOURNEY_FILE, G_FILE_TEST_EXISTS))
-        return refuse(error, "no run by reboots is under way");
-    if (geteuid() != 0)
-        return refuse(error, "only root can end a run by reboots. Run it with sudo.");
-    program_run(ARGUMENTS("systemctl", "stop", UNIT), NULL, NULL);
-    return journey_go_home(rebooting, error);
+    if (!json_object_get(journey, "armed"))
+        return fail(error, "%s no longer says which boot comes next", JOURNEY_FILE);
+    return journey_ask_systemd(loader_choose(json_text_at(journey, "loader"))->verb, NULL, error);
 }
 
 static void restore_environment(const json_t *journey) {
@@ -194,10 +150,9 @@ static void restore_environment(const json_t *journey) {
 
 bool journey_arrive(char **result, double *downtime, GError **error) {
     g_autoptr(json_t) journey = journey_load();
-    bool rebooting = false;
     *result = NULL;
     if (!journey || json_object_get(journey, "homeward"))
-        return journey_go_home(&rebooting, error);
+        return true;
     json_int_t left = json_integer_at(journey, "boots_left");
     json_object_set_new(journey, "boots_left", json_integer(left - 1));
     if (!disarm(journey, error))

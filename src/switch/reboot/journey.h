@@ -6,6 +6,7 @@
 
 #define JOURNEY_FOLDER "/var/lib/mitibench"
 #define JOURNEY_FILE JOURNEY_FOLDER "/reboot.json"
+#define JOURNEY_UNIT "mitibench-reboot.service"
 // Marks a command line as one of ours.
 #define JOURNEY_TOKEN "mitibench.boot"
 
@@ -17,6 +18,7 @@
 //   token, config, left, entered  the boot asked for, and the ids of the boots before and in it
 //   departed                      when the last reboot began
 //   homeward                      the ids of the boots that were left to get back
+//   repeated                      the id of the boot that asked for the first command line again
 json_t *journey_load(void);
 bool journey_save(const json_t *journey, GError **error);
 
@@ -33,14 +35,11 @@ bool journey_arm(json_t *journey, const Kernel *kernel, const char *cmdline, GEr
 bool journey_depart(GError **error);
 
 // The first step after each boot: removes the one-shot entry and restores the environment.
-// `result` receives the file to go on with, or NULL when there is nothing more to do in this boot.
+// `result` receives the file to go on with, or NULL when all that is left is to go home.
 // `downtime` receives the seconds that the reboot took.
 bool journey_arrive(char **result, double *downtime, GError **error);
 
-// Removes all that was added, rebooting first unless the machine is booted as it began.
-bool journey_go_home(bool *rebooting, GError **error);
-// Stops the unit's run and goes home.
-bool journey_abort(bool *rebooting, GError **error);
-
+// `systemctl VERB [OPTION]`, for a verb that shuts the machine down.
+bool journey_ask_systemd(const char *verb, const char *option, GError **error);
 bool journey_is_shutting_down(void);
 char *journey_boot_id(void);

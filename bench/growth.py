@@ -1,0 +1,55 @@
+"""the CPU time of a report with ten times the configs, the files, or the tests of one id"""
+
+import json
+import pathlib
+import random
+import statistics
+from collections.abc import Callable, Iterator
+
+from bench.common import PROGRAM, Finding, usage_of
+
+HEADER = "test,config,value,unit,better,round,arguments\n"
+
+
+def sheet(path: str, rows: list[tuple[str, str]]) -> str:
+    """Three rounds of each config and arguments."""
+    pathlib.Path(path).write_text(HEADER + "".join(
+        f"job,{config},{random.gauss(10, 1)},s,lower,{number},{arguments}\n"
+        for config, arguments in rows for number in (1, 2, 3)))
+    return path
+
+
+def configs(count: int) -> list[str]:
+    return [sheet(f"configs-{count}.csv", [(f"c{number}x", "") for number in range(count)])]
+
+
+def commands(count: int) -> list[str]:
+    path = pathlib.Path(f"commands-{count}.json")
+    path.write_text(json.dumps({"results": [
+        {"command": f"./job {number} x", "times": [random.gauss(10, 1) for _ in range(3)]}
+        for number in range(count)]}))
+    return [str(path)]
+
+
+def files(count: int) -> list[str]:
+    return [sheet(f"{number}.csv", [("off", ""), ("on", "")]) for number in range(count)]
+
+
+def namesakes(count: int) -> list[str]:
+    return [sheet(f"tests-{count}.csv", [(config, f"n={number}") for number in range(count)
+                                         for config in ("off", "on")])]
+
+
+def growth(make: Callable[[int], list[str]], count: int) -> float:
+    small, large = ([str(PROGRAM), "report", *make(size)] for size in (count // 10, count))
+    return statistics.median(usage_of(large)[0] / usage_of(small)[0] for _ in range(7))
+
+
+def run() -> Iterator[Finding]:
+    random.seed(1)
+    for what, make, count in [("configs in a CSV", configs, 10000),
+                              ("configs in hyperfine's JSON", commands, 10000),
+                              ("files", files, 5000), ("tests of one id", namesakes, 5000)]:
+        times = growth(make, count)
+        yield Finding(f"{count:,} {what} against {count // 10:,}", f"{times:.1f} times", "12",
+                      times <= 12)

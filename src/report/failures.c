@@ -1,0 +1,114 @@
+#include "report/failures.h"
+
+#include "base/list.h"
+
+enum { LOG_LINES = 4, LINE_BYTES = 200, CAUSES_SHOWN = 8, TESTS_NAMED = 4 };
+
+typedef struct {
+    const Trial *example;
+    GPtrArray *tests;  // ids
+    guint count, most; // in the last of those tests, and in any
+} Cause;
+
+static void cause_free(Cause *cause) {
+    g_ptr_array_unref(cause->tests);
+    g_free(cause);
+}
+
+static void failure_free(Failure *failure) {
+    g_free(failure->sentence);
+    g_strfreev(failure->last_lines);
+    g_free(failure);
+}
+
+static GStrv last_lines_of(const char *log) {
+    g_autofree char *trimmed = g_strchomp(g_strdup(text_or(log, "")));
+    g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
+    guint count = g_strv_length(lines);
+    g_autoptr(GStrvBuilder) last = g_strv_builder_new();
+    for (guint i = count > LOG_LINES ? count - LOG_LINES : 0; i < count; i++) {
+        g_autofree char *line = g_strndup(lines[i], LINE_BYTES);
+        g_autofree char *printable = text_printable(line);
+        g_strv_builder_add(last, printable);
+    }
+    return g_strv_builder_end(last);
+}
+
+// One exit status can stand for many causes, so the last line counts too, less its numbers.
+static char *key_of(const TrialDetail *detail) {
+    g_autofree char *log = g_strchomp(g_strdup(text_or(detail->log, "")));
+    GString *key = g_string_new(detail->reason);
+    for (const char *at = text_last_line(log); *at; at++)
+        if (!g_ascii_isdigit(*at))
+            g_string_append_c(key, *at);
+    return g_string_free(key, false);
+}
+
+static void count_trial(GPtrArray *causes, GHashTable *by_key, const Test *test,
+                        const Trial *trial) {
+    g_autofree char *key = key_of(trial->detail);
+    Cause *cause = g_hash_table_lookup(by_key, key);
+    if (!cause) {
+        cause = g_memdup2(&(Cause){trial, .tests = g_ptr_array_new()}, sizeof(Cause));
+        g_ptr_array_add(causes, cause);
+        g_hash_table_insert(by_key, g_steal_pointer(&key), cause);
+    }
+    if (cause->tests->len == 0 || cause->tests->pdata[cause->tests->len - 1] != test->id) {
+        g_ptr_array_add(cause->tests, (char *)test->id);
+        cause->count = 0;
+    }
+    cause->count++;
+    cause->most = MAX(cause->most, cause->count);
+}
+
+static GPtrArray *causes_in(const Analysis *analysis, const Run *run) {
+    GPtrArray *causes = list_owning(cause_free);
+    g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (const Test, test, analysis->tests) {
+        const Score *score = analysis_score(analysis, test, run);
+        const Series *series = score->failure ? test_series(test, run) : NULL;
+        for (guint i = 0; series && i < series->trial_count; i++) {
+            const Trial *trial = &series->trials[i];
+            // A skip is news only where nothing else happened.
+            bool is_news = trial->status != STATUS_SKIPPED || score->status == STATUS_SKIPPED;
+            if (trial->status != STATUS_OK && trial->detail && is_news)
+                count_trial(causes, by_key, test, trial);
+        }
+    }
+    return causes;
+}
+
+static void add_failure(GPtrArray *failures, char *sentence, const char *log) {
+    g_ptr_array_add(failures, g_memdup2(&(Failure){sentence, last_lines_of(log)}, sizeof(Failure)));
+}
+
+static char *describe(const char *run, const Cause *cause) {
+    g_autofree char *tests = text_name_some(cause->tests, TESTS_NAMED);
+    const char *reason = text_or(cause->example->detail->reason, "no reason was recorded");
+    if (cause->example->status == STATUS_SKIPPED)
+        return g_strdup_printf("%s skipped %s: %s.", run, tests, reason);
+    bool is_most = cause->tests->len > 1 && cause->most > 1;
+    return g_strdup_printf("%s failed on %s: %s (%s%u trial%s%s).", run, tests, reason,
+                           is_most ? "up to " : "", cause->most, text_plural(cause->most),
+                           cause->tests->len > 1 ? " each" : "");
+}
+
+GPtrArray *failures_of(const Analysis *analysis) {
+    GPtrArray *failures = list_owning(failure_free);
+    FOR_EACH (const Run, run, analysis->result->runs) {
+        g_autoptr(GPtrArray) causes = causes_in(analysis, run);
+        g_autofree char *name = analysis_run_name(analysis, run);
+        // Each of many workloads may lack something else, and all of that is worth telling.
+        guint shown = MIN(causes->len, CAUSES_SHOWN + analysis->tests->len);
+        for (guint i = 0; i < shown; i++) {
+            const Cause *cause = causes->pdata[i];
+            add_failure(failures, describe(name, cause), cause->example->detail->log);
+        }
+        if (shown < causes->len)
+            add_failure(failures,
+                        g_strdup_printf("%s failed in %u more ways, which the CSV report lists.",
+                                        name, causes->len - shown),
+                        NULL);
+    }
+    return failures;
+}

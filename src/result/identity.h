@@ -1,0 +1,47 @@
+// Which samples are the same one, and which may pair. Equal values alone never decide.
+//
+// Our own samples belong to an invocation. Those of another tool belong to a source, which names a
+// file by its content and its path. A file that was copied, converted or added to gets another
+// name, so it is recognised by holding the samples of a known source.
+#pragma once
+
+#include "result/samples.h"
+
+// Gives a source to all of an import that has neither that nor an invocation of the file's own.
+void identity_name_source(Result *imported, const char *path);
+// A source as exports give it: without the part that tells of its path. Free it.
+char *identity_exported_source(const char *source);
+// How the invocations start that a reader makes up for rounds.
+#define INVENTED_INVOCATION "csv-"
+
+// One trial, or a summary that has none. The texts are those of the result that takes it.
+typedef struct Sighting {
+    const Series *series; // in that result
+    const char *source, *invocation, *boot;
+    int round;
+    double value; // NaN for a failure or a word
+    bool is_repeat;
+    struct Sighting *next; // the register's own
+} Sighting;
+
+// Appends those of a series: its trials in order, then its summaries. `into` is where they would
+// go.
+void identity_sight(const Series *series, const Series *into, Result *result, GArray *sightings);
+
+// All that one result holds.
+typedef struct Register Register;
+Register *register_new(Result *result);
+void register_free(Register *self);
+
+// Marks the repeats in an array of Sighting, and gives the others the source that they belong to.
+// The register keeps the array. Doubt becomes a warning of the result.
+void register_admit(Register *self, GArray *offered);
+
+// The samples of a side, by whether the other side has their round.
+typedef struct {
+    GArray *shared;
+    GArray *usable; // those, and the ones that never ran in rounds beside the other side
+} Pairing;
+Pairing identity_pair(const GArray *samples, const GArray *others);
+void pairing_clear(Pairing *pairing);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pairing, pairing_clear)
