@@ -1,6 +1,7 @@
 #include "agent/profile_steps.h"
 
 #include "agent/script.h"
+#include "base/error.h"
 #include "base/files.h"
 #include "base/system.h"
 #include "machine/cpu.h"

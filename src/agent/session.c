@@ -1,10 +1,8 @@
 #include "agent/session.h"
 
 #include "agent/profile_steps.h"
-#include "agent/setup.h"
 #include "agent/share.h"
 #include "agent/steps.h"
-#include "base/files.h"
 #include "base/guest_layout.h"
 #include "base/list.h"
 #include "base/process.h"

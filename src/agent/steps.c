@@ -3,7 +3,6 @@
 #include "agent/environment.h"
 #include "agent/profile_steps.h"
 #include "agent/script.h"
-#include "base/process.h"
 #include "machine/storage.h"
 #include "trial/compilers.h"
 #include "trial/server.h"

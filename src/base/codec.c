@@ -1,38 +1,24 @@
 #include "base/codec.h"
 
-#include "base/list.h"
+#include "base/error.h"
+#include "base/numbers.h"
 #include "base/text.h"
 
 #include <math.h>
 #include <string.h>
 
-#define AT(type, value, field) G_STRUCT_MEMBER(type, value, (field)->offset)
+enum { CHOICE_FALSE = 1, CHOICE_TRUE };
 
-void *codec_new(const Codec *codec) {
-    void *value = g_malloc0(codec->size);
-    for (const CodecField *field = codec->fields; field->key; field++)
-        if (field->kind == CODEC_NUMBER || field->kind == CODEC_COUNT)
-            AT(double, value, field) = NAN;
-        else if (field->kind == CODEC_TEXTS || field->kind == CODEC_LIST)
-            AT(GPtrArray *, value, field) = list_owning(field->inner ? NULL : g_free);
-    return value;
-}
-
-void codec_free(const Codec *codec, void *value) {
-    for (const CodecField *field = codec->fields; field->key; field++) {
-        FOR_EACH (char, item, field->inner ? AT(GPtrArray *, value, field) : NULL)
-            codec_free(field->inner, item);
-        if (field->kind == CODEC_TEXT)
-            g_free(AT(char *, value, field));
-        else if (field->kind == CODEC_TEXTS || field->kind == CODEC_LIST)
-            g_ptr_array_unref(AT(GPtrArray *, value, field));
+// Whole numbers are several times quicker to write and read, and every trial sends some.
+static json_t *encode_numbers(const GArray *numbers) {
+    json_t *array = json_array();
+    for (guint i = 0; numbers && i < numbers->len; i++) {
+        double number = g_array_index(numbers, double, i);
+        json_array_append_new(array, number == floor(number) && fabs(number) < 1e18
+                                         ? json_integer(llround(number))
+                                         : json_from_number(number));
     }
-    g_free(value);
-}
-
-void *codec_copy(const Codec *codec, const void *value) {
-    g_autoptr(json_t) encoded = codec_encode(codec, value);
-    return codec_decode(codec, encoded, NULL);
+    return array;
 }
 
 json_t *codec_encode_list(const Codec *codec, const GPtrArray *values) {
@@ -42,85 +28,279 @@ json_t *codec_encode_list(const Codec *codec, const GPtrArray *values) {
     return array;
 }
 
-static json_t *encode_field(const CodecField *field, const void *value) {
-    switch (field->kind) {
-    case CODEC_TEXT:
-        return AT(char *, value, field) ? json_from_bytes(AT(char *, value, field)) : json_null();
-    case CODEC_NUMBER:
-        return json_from_number(AT(double, value, field));
-    case CODEC_COUNT:
-        return isfinite(AT(double, value, field)) ? json_integer(llround(AT(double, value, field)))
-                                                  : json_null();
-    case CODEC_FLAG:
-        return json_boolean(AT(bool, value, field));
-    case CODEC_CHOICE:
-        return json_string(field->names[AT(unsigned, value, field)]);
-    default:
-        return codec_encode_list(field->inner, AT(GPtrArray *, value, field));
-    }
-}
-
-json_t *codec_encode(const Codec *codec, const void *value) {
+static json_t *encode_map(const CodecField *field, const Map *map) {
     json_t *object = json_object();
-    for (const CodecField *field = codec->fields; field->key; field++) {
-        g_auto(GStrv) keys = g_strsplit(field->key, ".", -1);
-        json_t *holder = object;
-        GStrv key = keys;
-        for (; key[1]; key++)
-            holder = json_member(holder, *key, json_object);
-        json_object_set_new(holder, *key, encode_field(field, value));
-    }
+    FOR_EACH_ENTRY (entry, map)
+        json_object_set_new(object, entry->key,
+                            field->inner     ? codec_encode(field->inner, entry->value)
+                            : field->whole   ? json_integer(GPOINTER_TO_INT(entry->value))
+                            : entry->is_json ? json_loads(entry->value, JSON_DECODE_ANY, NULL)
+                                             : json_string(entry->value));
     return object;
 }
 
+static bool is_unset(const CodecField *field, const void *value) {
+    switch (field->kind) {
+    case KIND_LABEL:
+        return !*FIELD_AT(Label, value, field).text;
+    case KIND_NUMBER:
+        return !isfinite(FIELD_AT(double, value, field));
+    case KIND_INT:
+    case KIND_CHOICE:
+        return FIELD_AT(int, value, field) == field->unset;
+    case KIND_INT64:
+        return FIELD_AT(gint64, value, field) == field->unset;
+    case KIND_FLAG:
+        return !FIELD_AT(bool, value, field);
+    case KIND_LIST:
+        return list_size(FIELD_AT(GPtrArray *, value, field)) == 0;
+    case KIND_MAP:
+        return map_size(FIELD_AT(Map *, value, field)) == 0;
+    default:
+        return !FIELD_AT(void *, value, field);
+    }
+}
+
+// NULL where JSON has null.
+static json_t *encode_field(const CodecField *field, const void *value) {
+    switch (field->kind) {
+    case KIND_TEXT:
+        return is_unset(field, value) ? NULL : json_from_bytes(FIELD_AT(char *, value, field));
+    case KIND_LABEL:
+        return json_from_text(FIELD_AT(Label, value, field).text);
+    case KIND_NUMBER:
+        return field->whole && !is_unset(field, value)
+                   ? json_integer(llround(FIELD_AT(double, value, field)))
+                   : json_from_number(FIELD_AT(double, value, field));
+    case KIND_INT:
+        return json_integer(FIELD_AT(int, value, field));
+    case KIND_INT64:
+        return json_integer(FIELD_AT(gint64, value, field));
+    case KIND_FLAG:
+        return json_boolean(FIELD_AT(bool, value, field));
+    case KIND_CHOICE:
+        return field->names ? json_string(field->names[FIELD_AT(unsigned, value, field)])
+                            : json_boolean(FIELD_AT(unsigned, value, field) == CHOICE_TRUE);
+    case KIND_ARGUMENTS:
+        return json_from_arguments(FIELD_AT(GStrv, value, field));
+    case KIND_NUMBERS:
+        return encode_numbers(FIELD_AT(GArray *, value, field));
+    case KIND_LIST:
+        return codec_encode_list(field->inner, FIELD_AT(GPtrArray *, value, field));
+    case KIND_MAP:
+        return encode_map(field, FIELD_AT(Map *, value, field));
+    default:
+        return codec_encode(field->inner, FIELD_AT(void *, value, field));
+    }
+}
+
+static void put_at(json_t *object, const char *key, json_t *value) {
+    const char *dot = strchr(key, '.');
+    g_autofree char *outer = dot ? g_strndup(key, (gsize)(dot - key)) : NULL;
+    if (dot)
+        put_at(json_member(object, outer, json_object), dot + 1, value);
+    else if (!*key)
+        json_object_update_new(object, value);
+    else
+        json_object_set_new_nocheck(object, key, value);
+}
+
+static const json_t *get_at(const json_t *object, const char *key) {
+    const char *dot = strchr(key, '.');
+    if (!*key)
+        return object;
+    return dot ? get_at(json_object_getn(object, key, (size_t)(dot - key)), dot + 1)
+               : json_object_get(object, key);
+}
+
+json_t *codec_encode(const Codec *codec, const void *value) {
+    json_t *whole = !value ? NULL : codec->is_array ? json_array() : json_object();
+    for (const CodecField *field = codec->fields; value && field->key; field++) {
+        if (!codec->writes_unset && !codec->is_array && !field->always && is_unset(field, value))
+            continue;
+        json_t *encoded = encode_field(field, value);
+        if (codec->is_array)
+            json_array_append_new(whole, encoded ? encoded : json_null());
+        else
+            put_at(whole, field->key, encoded ? encoded : json_null());
+    }
+    return whole;
+}
+
 bool codec_decode_list(const Codec *codec, const json_t *array, GPtrArray *values, GError **error) {
-    for (size_t i = 0; i < json_array_size(array); i++) {
-        const json_t *item = json_array_get(array, i);
+    // Results of format 1 hold one text where some options now take a list.
+    bool is_one = json_is_string(array);
+    for (size_t i = 0; i < (is_one ? 1 : json_array_size(array)); i++) {
+        const json_t *item = is_one ? array : json_array_get(array, i);
         void *value = codec ? codec_decode(codec, item, error) : json_to_bytes(item);
         if (!value)
             return false;
         g_ptr_array_add(values, value);
     }
-    return json_is_array(array) || refuse(error, "a list was expected");
+    return is_one || json_is_array(array) || refuse(error, "a list was expected");
 }
+
+static bool decode_map(const CodecField *field, const json_t *given, Map *map) {
+    const char *key = NULL;
+    json_t *item = NULL;
+    json_object_foreach ((json_t *)given, key, item) {
+        if (field->whole)
+            map_set(map, key, GINT_TO_POINTER(json_integer_value(item)));
+        else if (!field->inner)
+            map_set(map, key, json_is_string(item) ? json_to_bytes(item) : json_to_line(item))
+                ->is_json = !json_is_string(item);
+        else if (!map_set(map, key, codec_decode(field->inner, item, NULL))->value)
+            return false;
+    }
+    return json_is_object(given);
+}
+
+static bool decode_choice(const CodecField *field, const json_t *given, unsigned *choice) {
+    if (!field->names) {
+        *choice = json_is_true(given) ? CHOICE_TRUE : CHOICE_FALSE;
+        return json_is_boolean(given);
+    }
+    for (unsigned each = 0; field->names[each]; each++)
+        if (text_is(json_string_value(given), field->names[each])) {
+            *choice = each;
+            return true;
+        }
+    return false;
+}
+
+static GArray *decode_numbers(const json_t *array) {
+    GArray *numbers = g_array_new(false, false, sizeof(double));
+    for (size_t i = 0; i < json_array_size(array); i++)
+        g_array_append_vals(numbers, &(double){json_number_in(array, i)}, 1);
+    return numbers;
+}
+
+static bool decode_into(void *record, const json_t *given, GError **error);
 
 static bool decode_field(const CodecField *field, const json_t *given, void *value) {
+    if (!*field->key)
+        return decode_into(FIELD_AT(void *, value, field), given, NULL);
+    record_clear_field(field, value);
     switch (field->kind) {
-    case CODEC_TEXT:
-        AT(char *, value, field) = json_to_bytes(given);
-        return AT(char *, value, field) != NULL;
-    case CODEC_NUMBER:
-    case CODEC_COUNT:
-        AT(double, value, field) = json_number_value(given);
+    case KIND_TEXT:
+        FIELD_AT(char *, value, field) = json_to_bytes(given);
+        return !is_unset(field, value);
+    case KIND_LABEL:
+        g_strlcpy(FIELD_AT(Label, value, field).text, text_or(json_string_value(given), ""),
+                  sizeof(Label));
+        return json_is_string(given);
+    case KIND_NUMBER:
+        FIELD_AT(double, value, field) = json_number_value(given);
         return json_is_number(given);
-    case CODEC_FLAG:
-        AT(bool, value, field) = json_is_true(given);
+    case KIND_INT:
+        FIELD_AT(int, value, field) = (int)json_integer_value(given);
+        return json_is_integer(given) && FIELD_AT(int, value, field) == json_integer_value(given);
+    case KIND_INT64:
+        FIELD_AT(gint64, value, field) = json_integer_value(given);
+        return json_is_integer(given);
+    case KIND_FLAG:
+        FIELD_AT(bool, value, field) = json_is_true(given);
         return json_is_boolean(given);
-    case CODEC_CHOICE:
-        for (unsigned choice = 0; field->names[choice]; choice++)
-            if (text_is(json_string_value(given), field->names[choice])) {
-                AT(unsigned, value, field) = choice;
-                return true;
-            }
-        return false;
+    case KIND_CHOICE:
+        return decode_choice(field, given, &FIELD_AT(unsigned, value, field));
+    case KIND_ARGUMENTS:
+        FIELD_AT(GStrv, value, field) = json_to_arguments(given);
+        return json_is_array(given);
+    case KIND_NUMBERS:
+        FIELD_AT(GArray *, value, field) = decode_numbers(given);
+        return json_is_array(given);
+    case KIND_LIST:
+        return codec_decode_list(field->inner, given, FIELD_AT(GPtrArray *, value, field), NULL);
+    case KIND_MAP:
+        return decode_map(field, given, FIELD_AT(Map *, value, field));
     default:
-        return codec_decode_list(field->inner, given, AT(GPtrArray *, value, field), NULL);
+        FIELD_AT(void *, value, field) = codec_decode(field->inner, given, NULL);
+        return !is_unset(field, value);
     }
 }
 
-void *codec_decode(const Codec *codec, const json_t *object, GError **error) {
-    if (!json_is_object(object))
-        return refuse_null(error, "an object was expected");
-    void *value = codec_new(codec);
+static bool decode_into(void *record, const json_t *given, GError **error) {
+    const Codec *codec = record_codec(record);
+    bool is_text = codec->text_key && json_is_string(given);
+    if (!is_text && !(codec->is_array ? json_is_array(given) : json_is_object(given)))
+        return refuse(error, "%s was expected", codec->is_array ? "a list" : "an object");
     for (const CodecField *field = codec->fields; field->key; field++) {
-        g_auto(GStrv) keys = g_strsplit(field->key, ".", -1);
-        const json_t *given = object;
-        for (GStrv key = keys; *key; key++)
-            given = json_object_get(given, *key);
-        if (given && !json_is_null(given) && !decode_field(field, given, value)) {
-            codec_free(codec, value);
-            return refuse_null(error, "'%s' has a value of the wrong kind", field->key);
-        }
+        const json_t *item = codec->is_array ? json_array_get(given, field - codec->fields)
+                                             : get_at(given, field->key);
+        if (is_text && text_is(field->key, codec->text_key))
+            item = given;
+        if (item && !json_is_null(item) && !decode_field(field, item, record))
+            return refuse(error, "'%s' has a value of the wrong kind", field->key);
     }
-    return value;
+    return true;
+}
+
+void *codec_decode(const Codec *codec, const json_t *given, GError **error) {
+    void *record = record_new(codec);
+    if (!decode_into(record, given, error))
+        g_clear_pointer(&record, record_unref);
+    return record;
+}
+
+char *codec_to_text(const Codec *codec, const void *value) {
+    g_autoptr(json_t) encoded = codec_encode(codec, value);
+    return json_to_line(encoded);
+}
+
+void *codec_from_text(const Codec *codec, const char *text, GError **error) {
+    g_autoptr(json_t) given = text ? json_loads(text, 0, NULL) : NULL;
+    return text ? codec_decode(codec, given, error) : NULL;
+}
+
+bool codec_equal(const Codec *codec, const void *left, const void *right) {
+    g_autoptr(json_t) first = left == right ? NULL : codec_encode(codec, left);
+    g_autoptr(json_t) second = first ? codec_encode(codec, right) : NULL;
+    return left == right || json_equal(first, second);
+}
+
+void record_update(void *record, const void *from) {
+    g_autoptr(json_t) encoded = codec_encode(record_codec(record), from);
+    if (encoded)
+        decode_into(record, encoded, NULL);
+}
+
+void *record_copy(const void *record) {
+    void *copy = record_new(record_codec(record));
+    record_update(copy, record);
+    return copy;
+}
+
+size_t record_count_set(const void *record) {
+    size_t count = 0;
+    for (size_t i = 0; record && record_codec(record)->fields[i].key; i++)
+        count += !is_unset(&record_codec(record)->fields[i], record);
+    return count;
+}
+
+json_t *text_map_to_json(const TextMap *map) {
+    return encode_map(&(CodecField){0}, map);
+}
+
+TextMap *text_map_from_text(const char *text) {
+    g_autoptr(json_t) given = text ? json_loads(text, 0, NULL) : NULL;
+    TextMap *map = json_is_object(given) ? text_map_new() : NULL;
+    decode_map(&(CodecField){0}, given, map);
+    return map;
+}
+
+char *text_map_to_text(const TextMap *map) {
+    g_autoptr(json_t) object = text_map_to_json(map);
+    return json_to_line(object);
+}
+
+double text_map_number(const TextMap *map, const char *key) {
+    const char *text = map_get(map, key);
+    double number = NAN;
+    return text && number_scan(&text, &number) ? number : NAN;
+}
+
+void text_map_put_number(TextMap *map, const char *key, double number) {
+    g_autoptr(json_t) value = json_real(number);
+    if (value)
+        map_set(map, key, json_to_line(value))->is_json = true;
 }

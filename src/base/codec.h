@@ -1,43 +1,37 @@
-// Structs to and from JSON, by one table of their fields. The same table frees them.
+// Records to and from JSON, and what follows from that: copying, comparing and updating them.
 #pragma once
 
-#include "base/error.h"
 #include "base/json.h"
+#include "base/record.h"
 
-#include <stddef.h>
-
-typedef enum {
-    CODEC_TEXT,   // char *; NULL is null
-    CODEC_NUMBER, // double; NaN is null
-    CODEC_COUNT,  // the same, written as a whole number
-    CODEC_FLAG,   // bool
-    CODEC_CHOICE, // an enum, written as one of `names`
-    CODEC_TEXTS,  // a GPtrArray of char *
-    CODEC_LIST,   // a GPtrArray of the structs that `inner` describes
-} CodecKind;
-
-typedef struct Codec Codec;
-
-typedef struct {
-    const char *key; // "outer.inner" puts it in an object of its own
-    CodecKind kind;
-    size_t offset;
-    const char *const *names; // up to a NULL
-    const Codec *inner;
-} CodecField;
-
-struct Codec {
-    size_t size;
-    const CodecField *fields; // up to one without a key
-};
-
-// Its numbers are NaN and its lists empty. It owns all that is put in it.
-void *codec_new(const Codec *codec);
-void codec_free(const Codec *codec, void *value);
-void *codec_copy(const Codec *codec, const void *value);
-
+// `value` may be a plain struct. NULL gives NULL.
 json_t *codec_encode(const Codec *codec, const void *value);
 json_t *codec_encode_list(const Codec *codec, const GPtrArray *values);
-// An absent key leaves the field as codec_new has it. A value of another type is an error.
-void *codec_decode(const Codec *codec, const json_t *object, GError **error);
+// Keys that are absent or null stay unset, and unknown ones are ignored. A value of the wrong type
+// is an error.
+void *codec_decode(const Codec *codec, const json_t *given, GError **error);
+// Appends to `values`. Without a codec, they are texts.
 bool codec_decode_list(const Codec *codec, const json_t *array, GPtrArray *values, GError **error);
+
+// The same as one line of JSON. NULL gives NULL, and so does text that cannot be read.
+char *codec_to_text(const Codec *codec, const void *value);
+void *codec_from_text(const Codec *codec, const char *text, GError **error);
+
+// Maps are equal in any order. Two NULLs are equal.
+bool codec_equal(const Codec *codec, const void *left, const void *right);
+// A deep copy.
+void *record_copy(const void *record);
+// Copies the fields that are set in `from`, which may be NULL.
+void record_update(void *record, const void *from);
+// How many of its fields are set; 0 for NULL.
+size_t record_count_set(const void *record);
+
+// Values that are not strings become entries that are marked `is_json`, and come back as they were.
+json_t *text_map_to_json(const TextMap *map);
+// NULL unless the text is a JSON object.
+TextMap *text_map_from_text(const char *text);
+char *text_map_to_text(const TextMap *map);
+// NaN when the key is absent or its text is no number.
+double text_map_number(const TextMap *map, const char *key);
+// Does nothing unless the number is finite.
+void text_map_put_number(TextMap *map, const char *key, double number);

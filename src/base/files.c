@@ -1,5 +1,6 @@
 #include "base/files.h"
 
+#include "base/error.h"
 #include "build_config.h"
 
 #include <errno.h>

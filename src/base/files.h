@@ -1,7 +1,8 @@
 // Files and folders.
 #pragma once
 
-#include "base/error.h"
+#include <glib.h>
+#include <stdbool.h>
 
 // False with errno set.
 bool file_write_all(int fd, const void *data, size_t size);

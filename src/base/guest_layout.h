@@ -1,6 +1,8 @@
 // The paths and names that mitibench and a guest's init agree on.
 #pragma once
 
+#include <glib.h>
+
 #define GUEST_HOME "/mitibench"
 #define GUEST_AGENT GUEST_HOME "/mitibench-agent"
 #define GUEST_ORDERS GUEST_HOME "/orders.json"

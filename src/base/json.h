@@ -3,9 +3,7 @@
 
 #include "base/units.h"
 
-#include <glib.h>
 #include <jansson.h>
-#include <stdbool.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 

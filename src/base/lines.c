@@ -1,5 +1,6 @@
 #include "base/lines.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
 

@@ -1,7 +1,6 @@
 // JSON lines over a file descriptor: the language between mitibench and its agent.
 #pragma once
 
-#include "base/error.h"
 #include "base/json.h"
 
 // Holds an environment or a command line of the kernel's usual maximum, escaped.

@@ -3,6 +3,10 @@
 
 #include <glib.h>
 
+static inline guint list_size(const GPtrArray *list) {
+    return list ? list->len : 0;
+}
+
 static inline void *list_begin(const GPtrArray *list) {
     return list ? list->pdata : NULL;
 }

@@ -1,5 +1,6 @@
 #include "base/process.h"
 
+#include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
 

@@ -1,9 +1,9 @@
 // Running other programs, never through a shell, and noticing a request to stop.
 #pragma once
 
-#include "base/error.h"
-
+#include <glib.h>
 #include <poll.h>
+#include <stdbool.h>
 #include <sys/types.h>
 
 #define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -1,5 +1,6 @@
 #include "base/scratch.h"
 
+#include "base/error.h"
 #include "base/text.h"
 
 #include <dirent.h>

@@ -1,7 +1,8 @@
 // Temporary folders, and keeping other users from redirecting root's.
 #pragma once
 
-#include "base/error.h"
+#include <glib.h>
+#include <stdbool.h>
 
 // A private folder, removed with all that it holds when a g_autoptr(Scratch) leaves scope.
 typedef char Scratch;

@@ -1,6 +1,7 @@
 // mitibench-browser: prepares Firefox's preferences, and gets a score out of a page.
 //   preferences                    prints a user.js, from $PORT and $PREFS
 //   visit URL SCRIPT [ARGUMENT...] opens the page, and prints what the script gives
+#include "base/error.h"
 #include "base/text.h"
 #include "browser/marionette.h"
 

@@ -1,8 +1,8 @@
 #include "browser/marionette.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/lines.h"
-#include "base/text.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

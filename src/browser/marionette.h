@@ -1,7 +1,6 @@
 // Marionette, Firefox's own remote control: JSON messages, each after its length and a colon.
 #pragma once
 
-#include "base/error.h"
 #include "base/json.h"
 
 #include <stdio.h>

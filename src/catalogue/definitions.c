@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "workload/definition.h"
 #include "workload/schema.h"
+#include "workload/workload.h"
 
 void suite_free(Suite *suite) {
     g_free(suite->name);

@@ -1,7 +1,7 @@
 // One YAML file of the catalogue.
 #pragma once
 
-#include "workload/workload.h"
+#include "base/json.h"
 
 typedef struct {
     char *name;

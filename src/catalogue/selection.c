@@ -1,5 +1,6 @@
 // From names and paths to the workloads that they stand for.
 #include "profile/selection.h"
+#include "base/error.h"
 #include "base/list.h"
 #include "catalogue/catalogue.h"
 #include "profile/recipe.h"

@@ -1,12 +1,15 @@
 #include "cli/conduct.h"
 
+#include "base/error.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/reporting.h"
 #include "experiment/agent_executor.h"
 #include "experiment/departure.h"
+#include "experiment/experiment.h"
 #include "experiment/notice.h"
 #include "switch/reboot/homeward.h"
+#include "switch/reboot/journey.h"
 
 #include <stdio.h>
 

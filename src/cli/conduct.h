@@ -1,7 +1,7 @@
 // What `run` and `resume` share: carrying out one invocation with the user watching.
 #pragma once
 
-#include "experiment/experiment.h"
+#include "experiment/plan.h"
 #include "result/store.h"
 #include "switch/site.h"
 

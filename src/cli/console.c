@@ -1,9 +1,9 @@
 #include "cli/console.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "base/units.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,7 +1,6 @@
 // Standard output for results; standard error for progress, warnings and errors.
 #pragma once
 
-#include "base/error.h"
 #include "base/json.h"
 #include "report/table.h"
 

@@ -1,6 +1,6 @@
 // mitibench edit
 #include "result/edit.h"
-
+#include "base/error.h"
 #include "base/files.h"
 #include "base/list.h"
 #include "cli/command.h"

@@ -1,6 +1,8 @@
 // mitibench estimate
 #include "cli/estimate.h"
 
+#include "base/codec.h"
+#include "base/error.h"
 #include "base/process.h"
 #include "cli/command.h"
 #include "cli/console.h"
@@ -68,10 +70,10 @@ static GPtrArray *estimate_by_ssh(const json_t *given, const EstimateOptions *op
     g_autoptr(json_t) answers = ssh ? ssh_ask_all(ssh, orders, error) : NULL;
     if (!answers)
         return NULL;
-    g_autoptr(GPtrArray) all = list_owning(cost_estimate_free);
+    g_autoptr(GPtrArray) all = records_new();
     for (GStrv host = options->hosts; *host; host++) {
         const json_t *answer = json_object_get(answers, *host);
-        g_autoptr(GPtrArray) own = list_owning(cost_estimate_free);
+        g_autoptr(GPtrArray) own = records_new();
         if (cost_estimates_decode(json_object_get(answer, "estimates"), own, NULL)) {
             cost_estimates_merge(all, own);
             continue;
@@ -161,7 +163,7 @@ GPtrArray *estimate_plan_and_print(const Plan *plan, bool with_command, GError *
         g_ptr_array_add(command->words, g_strdup(*word));
     command->test = g_strdup(with_command ? plan->command->id : NULL);
     const char *prepare = with_command ? plan->command->prepare : NULL;
-    g_autoptr(GPtrArray) all = list_owning(cost_estimate_free);
+    g_autoptr(GPtrArray) all = records_new();
     return add_estimates(all, plan, built_ins, error) &&
                    (!prepare ||
                     program_run(ARGUMENTS("sh", "-c", "eval \"$0\" >&2", prepare), NULL, error)) &&

@@ -1,8 +1,10 @@
 #include "cli/estimate_options.h"
 
-#include "base/list.h"
+#include "base/codec.h"
+#include "base/error.h"
 #include "catalogue/catalogue.h"
 #include "cli/command.h"
+#include "workload/workload.h"
 
 enum { USUAL_SECONDS = 10 };
 
@@ -43,7 +45,7 @@ const OptionGroup estimate_option_groups[] = {
     {"What is running", subjects}, {"A better basis", bases}, {"Output", outputs}, {0}};
 
 void estimate_options_clear(EstimateOptions *options) {
-    g_clear_pointer(&options->request, estimate_request_free);
+    g_clear_pointer(&options->request, record_unref);
     g_strfreev(options->hosts);
     g_free(options->calibration);
     g_free(options->counts);

@@ -1,5 +1,6 @@
 #include "cli/fleet.h"
 
+#include "base/error.h"
 #include "base/list.h"
 #include "base/scratch.h"
 #include "base/warning.h"
@@ -8,7 +9,10 @@
 #include "cli/console.h"
 #include "cli/reporting.h"
 #include "experiment/plan_sent.h"
+#include "fleet/fleet.h"
 #include "transport/ssh.h"
+
+#include <stdio.h>
 
 // A plan can say "detach: false".
 static bool is_given(const json_t *options, const char *name) {

@@ -1,7 +1,8 @@
 // `run`, `resume` and `status` on other machines. These return the exit status.
 #pragma once
 
-#include "fleet/fleet.h"
+#include "experiment/plan.h"
+#include "result/store.h"
 
 // Refuses a fleet's options in a run that has none, and makes their paths absolute.
 bool fleet_settle_options(json_t *options, GError **error);

@@ -1,5 +1,6 @@
 // mitibench install
 #include "install/install.h"
+#include "base/error.h"
 #include "base/list.h"
 #include "base/process.h"
 #include "catalogue/catalogue.h"

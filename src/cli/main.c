@@ -1,4 +1,4 @@
-#include "base/list.h"
+#include "base/error.h"
 #include "base/text.h"
 #include "build_config.h"
 #include "cli/console.h"

@@ -1,5 +1,6 @@
 // mitibench merge
 #include "result/merge.h"
+#include "base/error.h"
 #include "cli/command.h"
 #include "cli/saving.h"
 #include "formats/input.h"

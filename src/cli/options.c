@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
+#include "base/error.h"
 #include "base/text.h"
-#include "base/units.h"
 
 #include <getopt.h>
 #include <string.h>

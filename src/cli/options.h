@@ -1,7 +1,6 @@
 // Each option is one table row, from which come parsing, plan files and help.
 #pragma once
 
-#include "base/error.h"
 #include "base/json.h"
 
 typedef enum {

@@ -1,15 +1,16 @@
 // mitibench report
+#include "base/error.h"
 #include "base/files.h"
 #include "base/list.h"
 #include "catalogue/catalogue.h"
 #include "cli/command.h"
-#include "cli/console.h"
 #include "cli/fail_over.h"
 #include "cli/reporting.h"
 #include "formats/input.h"
-#include "report/render.h"
+#include "workload/workload.h"
 
 #include <math.h>
+#include <unistd.h>
 
 static const Format *choose_format(const char *name, const char *output, GError **error) {
     const Format *chosen = output && !name ? format_by_ending(output) : NULL;

@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 #include "cli/console.h"
-#include "report/render.h"
 
 bool report_write(const Analysis *analysis, const Format *format, const char *output,
                   GError **error) {

@@ -1,5 +1,5 @@
 // mitibench resume
-#include "base/list.h"
+#include "base/error.h"
 #include "cli/command.h"
 #include "cli/conduct.h"
 #include "cli/console.h"

@@ -1,6 +1,5 @@
 // mitibench run and mitibench attribute
-#include "base/list.h"
-#include "base/process.h"
+#include "base/error.h"
 #include "base/warning.h"
 #include "catalogue/catalogue.h"
 #include "cli/command.h"
@@ -12,6 +11,7 @@
 #include "cli/plan_file.h"
 #include "cli/run_options.h"
 #include "experiment/defaults.h"
+#include "fleet/fleet.h"
 #include "formats/input.h"
 #include "report/estimate_view.h"
 #include "report/render.h"

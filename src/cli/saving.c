@@ -1,8 +1,11 @@
 #include "cli/saving.h"
 
+#include "base/error.h"
 #include "cli/console.h"
 #include "report/render.h"
 #include "result/store.h"
+
+#include <unistd.h>
 
 struct Saving {
     const char *path;

@@ -1,6 +1,6 @@
 // mitibench status
-#include "base/list.h"
-#include "base/text.h"
+#include "base/codec.h"
+#include "base/error.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/fleet.h"

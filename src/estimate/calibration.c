@@ -1,9 +1,8 @@
 #include "estimate/calibration.h"
 
-#include "base/list.h"
+#include "base/error.h"
 #include "base/unit_names.h"
 #include "result/samples.h"
-#include "stats/ratio.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "estimate/cgroup.h"
 
+#include "base/error.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "estimate/tally.h"

@@ -1,7 +1,6 @@
 // Finding a cgroup or a service's cgroup, and reading it. Both versions of cgroups work.
 #pragma once
 
-#include "base/error.h"
 #include "estimate/observation.h"
 
 #include <sys/types.h>

@@ -1,7 +1,6 @@
 #include "estimate/counters.h"
 
 #include "base/files.h"
-#include "base/units.h"
 #include "machine/cpu.h"
 
 #include <errno.h>

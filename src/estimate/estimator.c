@@ -1,7 +1,8 @@
 #include "estimate/estimator.h"
 
+#include "base/codec.h"
+#include "base/error.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "base/process.h"
 #include "base/scratch.h"
 #include "estimate/blind_spots.h"
@@ -14,7 +15,6 @@
 #include "machine/cpu.h"
 #include "machine/state.h"
 #include "workload/built_in.h"
-#include "workload/workload.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -36,7 +36,7 @@ typedef struct {
 static void estimator_clear(Estimator *estimator) {
     g_clear_pointer(&estimator->prices, prices_free);
     g_clear_pointer(&estimator->symbols, kernel_symbols_free);
-    g_clear_pointer(&estimator->machine, cost_estimate_free);
+    g_clear_pointer(&estimator->machine, record_unref);
     g_clear_pointer(&estimator->estimates, g_ptr_array_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Estimator, estimator_clear)
@@ -46,7 +46,7 @@ static CostEstimate *describe_machine(const EstimateRequest *request) {
     g_autoptr(json_t) cpu = cpu_describe(sysroot);
     g_autoptr(json_t) state = state_here();
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
-    CostEstimate *machine = codec_new(&cost_estimate_codec);
+    CostEstimate *machine = record_new(&cost_estimate_codec);
     machine->invocation = g_uuid_string_random();
     machine->started = g_date_time_format(now, "%Y-%m-%d %H:%M:%S");
     machine->system = request->system ? g_utf8_make_valid(request->system, -1)
@@ -201,7 +201,7 @@ static bool estimate_running(Estimator *estimator, WatchedRunning subject, const
             forecast(&service->observation, estimator->prices, estimator->local->calibration);
         ServiceCost cost = {g_utf8_make_valid(service->name, -1), own->cost, own->extra,
                             tally_cpu(&service->observation.used)};
-        g_ptr_array_add(estimate->services, g_memdup2(&cost, sizeof cost));
+        g_ptr_array_add(estimate->services, record_adopt(&service_cost_codec, &cost));
     }
     g_ptr_array_sort(estimate->services, dearest_first);
     return true;
@@ -265,6 +265,6 @@ GPtrArray *estimate_here(const EstimateRequest *request, const LocalSettings *lo
         return refuse_null(error, "--count-calls needs root, or CAP_PERFMON and a readable "
                                   "tracefs. Leave it out.");
     g_auto(Estimator) estimator = {request, local, .machine = describe_machine(request),
-                                   .estimates = list_owning(cost_estimate_free)};
+                                   .estimates = records_new()};
     return estimate_subject(&estimator, error) ? g_steal_pointer(&estimator.estimates) : NULL;
 }

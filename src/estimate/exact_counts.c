@@ -1,35 +1,25 @@
 #include "estimate/exact_counts.h"
 
+#include "base/codec.h"
+#include "base/error.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "base/system.h"
 #include "result/samples.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-// clang-format off
-#define COUNTED(name, kind) {.key = (name), CODEC_NUMBER, offsetof(CountedWork, of[kind])}
-static const Codec counted_codec = {sizeof(CountedWork), (const CodecField[]){
-    {.key = "test", CODEC_TEXT, offsetof(CountedWork, test)},
-    {.key = "version", CODEC_TEXT, offsetof(CountedWork, version)},
-    {.key = "arguments", CODEC_TEXT, offsetof(CountedWork, arguments)},
-    {.key = "kernel", CODEC_TEXT, offsetof(CountedWork, kernel)},
-    COUNTED("kernel-instructions", COUNT_INSTRUCTIONS),
-    COUNTED("returns", COUNT_RETURNS),
-    COUNTED("indirect-branches", COUNT_INDIRECT_BRANCHES),
-    COUNTED("entries", COUNT_ENTRIES),
-    COUNTED("system-calls", COUNT_SYSTEM_CALLS),
-    COUNTED("context-switches", COUNT_CONTEXT_SWITCHES),
-    {0}}};
-// clang-format on
-
-static void counted_free(CountedWork *counted) {
-    codec_free(&counted_codec, counted);
-}
+#define OWNER CountedWork
+static const Codec counted_codec =
+    CODEC(FIELD(test), FIELD(version), FIELD(arguments), FIELD(kernel),
+          KEYED("kernel-instructions", of[COUNT_INSTRUCTIONS]), KEYED("returns", of[COUNT_RETURNS]),
+          KEYED("indirect-branches", of[COUNT_INDIRECT_BRANCHES]),
+          KEYED("entries", of[COUNT_ENTRIES]), KEYED("system-calls", of[COUNT_SYSTEM_CALLS]),
+          KEYED("context-switches", of[COUNT_CONTEXT_SWITCHES]));
+#undef OWNER
 
 GPtrArray *counted_work_shipped(GError **error) {
-    g_autoptr(GPtrArray) all = list_owning(counted_free);
+    g_autoptr(GPtrArray) all = records_new();
     // They are of x86-64 kernels.
     if (!text_is(system_architecture(), "x86_64"))
         return g_steal_pointer(&all);
@@ -58,7 +48,7 @@ static CountedWork *counted_in(const Result *result, const Test *test, const Run
     counted.version = g_strdup(test_series(test, run)->version);
     counted.arguments = g_str_has_prefix(test->asked_id, "command/") ? g_strdup(test->title) : NULL;
     counted.kernel = g_strdup(json_text_at(run->state, "kernel"));
-    return g_memdup2(&counted, sizeof counted);
+    return record_adopt(&counted_codec, &counted);
 }
 
 // Thunks add returns of their own, and hide the indirect branches.
@@ -72,7 +62,7 @@ static bool has_thunks(const Run *run) {
 }
 
 GPtrArray *counted_work_in(const Result *result, GError **error) {
-    g_autoptr(GPtrArray) all = list_owning(counted_free);
+    g_autoptr(GPtrArray) all = records_new();
     FOR_EACH (const Run, run, result->runs)
         FOR_EACH (const Test, test, run->emulated && !has_thunks(run) ? result->tests : NULL) {
             CountedWork *counted =

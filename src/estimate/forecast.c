@@ -1,6 +1,6 @@
 #include "estimate/forecast.h"
 
-#include "base/list.h"
+#include "base/codec.h"
 #include "estimate/kernel_paths.h"
 #include "estimate/kernel_work.h"
 
@@ -63,14 +63,14 @@ static void put_mechanisms(CostEstimate *estimate, const Observation *observatio
                            const Prices *prices) {
     FOR_EACH (const Price, price, prices->each) {
         g_ptr_array_add(estimate->mechanisms, g_strdup(price->mechanism));
-        g_ptr_array_add(estimate->prices, codec_copy(&price_codec, price));
+        g_ptr_array_add(estimate->prices, record_copy(price));
         if (price_rule_of(price->mechanism)->paid_on == ON_UNCOUNTED ||
             isnan(price->seconds.likely))
             continue;
         MechanismCost part = {
             g_strdup(price->mechanism),
             range_of(&(Question){observation, prices, price, time_of(observation)})};
-        g_ptr_array_add(estimate->by_mechanism, g_memdup2(&part, sizeof part));
+        g_ptr_array_add(estimate->by_mechanism, record_adopt(&mechanism_cost_codec, &part));
     }
     g_ptr_array_sort(estimate->by_mechanism, dearest_first);
 }
@@ -92,10 +92,10 @@ static void put_where(CostEstimate *estimate, const Observation *observation,
     for (KernelPath path = 0; path < PATH_KINDS; path++) {
         double share = weights.kernel[path] / samples_in_kernel(&weights);
         if (share > 0)
-            g_ptr_array_add(estimate->where,
-                            g_memdup2(&(PathTime){g_strdup(kernel_path_name(path)),
-                                                  share * estimate->system_time, share},
-                                      sizeof(PathTime)));
+            g_ptr_array_add(
+                estimate->where,
+                record_adopt(&path_time_codec, &(PathTime){g_strdup(kernel_path_name(path)),
+                                                           share * estimate->system_time, share}));
     }
     g_ptr_array_sort(estimate->where, longest_first);
 }
@@ -162,7 +162,7 @@ static void calibrate(CostEstimate *estimate, const Observation *observation,
 
 CostEstimate *forecast(const Observation *observation, const Prices *prices,
                        const Calibration *calibration) {
-    CostEstimate *estimate = codec_new(&cost_estimate_codec);
+    CostEstimate *estimate = record_new(&cost_estimate_codec);
     const Tally *used = &observation->used;
     estimate->basis = observation_basis(observation);
     estimate->of = isnan(observation->wall) ? OF_CPU_TIME : OF_WALL_TIME;

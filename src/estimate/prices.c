@@ -1,7 +1,7 @@
 #include "estimate/prices.h"
 
+#include "base/error.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "base/process.h"
 #include "base/text.h"
 
@@ -55,7 +55,7 @@ static double timed_seconds(const Pricing *pricing, Timing timing) {
 }
 
 static Price *price_by_rule(const Pricing *pricing, const PriceRule *rule) {
-    Price *price = codec_new(&price_codec);
+    Price *price = record_new(&price_codec);
     price->mechanism = g_strdup(rule->mechanism);
     price->per = g_strdup(rule->per);
     double timed = timed_seconds(pricing, rule->timing);
@@ -102,8 +102,7 @@ static void bound_by_crossing(Prices *prices, bool on_switches, double whole, do
 Prices *prices_from(const GPtrArray *mechanisms, Timer *timer, void *context) {
     g_autoptr(Prices) prices = g_new(Prices, 1);
     Pricing pricing = {timer, context, prices};
-    *prices = (Prices){list_owning(price_free),
-                       .cycle = instruction_seconds(&pricing, "100-cycles") / 100};
+    *prices = (Prices){records_new(), .cycle = instruction_seconds(&pricing, "100-cycles") / 100};
     FOR_EACH (const char, mechanism, mechanisms)
         g_ptr_array_add(prices->each, price_by_rule(&pricing, price_rule_of(mechanism)));
 

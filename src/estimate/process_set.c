@@ -1,8 +1,8 @@
 #include "estimate/process_set.h"
 
 #include "base/files.h"
-#include "base/list.h"
 #include "estimate/cgroup.h"
+#include "estimate/tally.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 // once, whether it is seen alive or only in the totals of the parent that collected it.
 #pragma once
 
-#include "estimate/tally.h"
+#include "estimate/observation.h"
 
 typedef enum {
     MEMBERS_DESCEND, // the given processes, and all below them

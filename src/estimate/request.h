@@ -1,7 +1,7 @@
 // What is to be estimated. It travels to other machines as JSON.
 #pragma once
 
-#include "base/codec.h"
+#include "base/record.h"
 
 typedef enum {
     SUBJECT_COMMAND,
@@ -22,8 +22,6 @@ typedef struct {
     bool count_calls;
 } EstimateRequest;
 
-extern const Codec estimate_request_codec;
+DECLARE_RECORD(EstimateRequest, estimate_request_codec)
 
 EstimateRequest *estimate_request_new(SubjectKind kind);
-void estimate_request_free(EstimateRequest *request);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(EstimateRequest, estimate_request_free)

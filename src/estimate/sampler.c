@@ -1,6 +1,5 @@
 #include "estimate/sampler.h"
 
-#include "base/list.h"
 #include "machine/cpu.h"
 
 #include <linux/perf_event.h>

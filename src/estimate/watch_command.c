@@ -1,5 +1,6 @@
 #include "estimate/watch_command.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
 #include "estimate/counters.h"

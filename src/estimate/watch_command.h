@@ -1,7 +1,6 @@
 // Running a command once, and observing it with all that it starts.
 #pragma once
 
-#include "base/error.h"
 #include "estimate/kernel_paths.h"
 
 typedef struct {

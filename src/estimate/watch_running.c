@@ -1,12 +1,12 @@
 #include "estimate/watch_running.h"
 
-#include "base/list.h"
+#include "base/error.h"
 #include "base/process.h"
-#include "base/text.h"
 #include "estimate/cgroup.h"
 #include "estimate/counters.h"
 #include "estimate/process_set.h"
 #include "estimate/sampler.h"
+#include "estimate/tally.h"
 
 #include <math.h>
 #include <sys/resource.h>

@@ -1,7 +1,6 @@
 // Observing what is already running: processes, a cgroup or the whole machine.
 #pragma once
 
-#include "base/error.h"
 #include "estimate/kernel_paths.h"
 
 // With neither processes nor a cgroup, it is the whole machine.

@@ -1,6 +1,7 @@
 #include "experiment/agent_executor.h"
 
 #include "base/cpus.h"
+#include "base/error.h"
 #include "base/list.h"
 #include "base/warning.h"
 #include "experiment/load_watch.h"

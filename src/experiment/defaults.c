@@ -1,5 +1,6 @@
 #include "experiment/defaults.h"
 
+#include "base/error.h"
 #include "base/list.h"
 #include "base/system.h"
 #include "base/warning.h"

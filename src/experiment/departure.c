@@ -1,7 +1,9 @@
 #include "experiment/departure.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "experiment/boots.h"
+#include "switch/reboot/journey.h"
 #include "switch/reboot/reboot.h"
 
 enum { MOST_GROUPS_SEEN = 12 };

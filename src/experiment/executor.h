@@ -2,10 +2,10 @@
 // simulation in the tests.
 #pragma once
 
-#include "base/outcome.h"
 #include "result/ledger.h"
 #include "switch/config.h"
 #include "workload/output.h"
+#include "workload/workload.h"
 
 typedef struct {
     Status status;

@@ -1,6 +1,5 @@
 #include "experiment/live.h"
 
-#include "base/list.h"
 #include "base/warning.h"
 #include "experiment/pilot.h"
 #include "experiment/proof.h"

@@ -4,6 +4,8 @@
 #include "experiment/boots.h"
 #include "machine/state.h"
 #include "switch/expectation.h"
+#include "switch/reboot/changes.h"
+#include "switch/reboot/journey.h"
 #include "switch/reboot/reboot.h"
 
 void notice_of_reboots(const Plan *plan, GString *out) {

@@ -1,5 +1,6 @@
 #include "experiment/own_command.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/list.h"
 #include "base/unit_names.h"

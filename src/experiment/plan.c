@@ -1,5 +1,6 @@
 #include "experiment/plan.h"
 
+#include "base/error.h"
 #include "base/list.h"
 #include "base/process.h"
 #include "experiment/own_command.h"

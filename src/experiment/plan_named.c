@@ -1,4 +1,5 @@
 // Apart from the rest of the plan, so that the outpost need not link the catalogue.
+#include "base/error.h"
 #include "catalogue/catalogue.h"
 #include "experiment/plan.h"
 

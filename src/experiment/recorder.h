@@ -3,7 +3,8 @@
 
 #include "experiment/executor.h"
 #include "experiment/plan.h"
-#include "result/ledger.h"
+
+#include <math.h>
 
 typedef struct Recorder Recorder;
 

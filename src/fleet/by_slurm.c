@@ -1,8 +1,10 @@
+#include "base/error.h"
 #include "base/files.h"
 #include "base/list.h"
 #include "base/process.h"
 #include "base/scratch.h"
 #include "fleet/fleet.h"
+#include "result/fold.h"
 #include "transport/bundle.h"
 #include "transport/slurm.h"
 

@@ -1,5 +1,7 @@
+#include "base/list.h"
 #include "base/process.h"
 #include "fleet/fleet.h"
+#include "result/fold.h"
 #include "transport/ssh.h"
 
 enum { SECONDS_TO_COME_BACK = 900, SECONDS_BETWEEN_TRIES = 3, SECONDS_TO_STOP = 30 };

@@ -4,7 +4,6 @@
 #pragma once
 
 #include "experiment/experiment.h"
-#include "result/fold.h"
 #include "result/store.h"
 
 typedef struct {

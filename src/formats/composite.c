@@ -1,8 +1,9 @@
 // The Phoronix Test Suite's composite.xml, from records to a result.
+#include "base/error.h"
 #include "base/list.h"
+#include "base/numbers.h"
 #include "base/warning.h"
 #include "formats/composite_system.h"
-#include "formats/numbers.h"
 #include "machine/state.h"
 #include "result/slug.h"
 

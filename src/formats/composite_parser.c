@@ -1,5 +1,7 @@
 #include "formats/composite_parser.h"
 
+#include "base/error.h"
+
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 #include "formats/composite_system.h"
 
+#include "base/error.h"
 #include "formats/security.h"
 
 #include <string.h>

@@ -1,5 +1,6 @@
 // hyperfine's --export-json. People put the config in the command, a parameter, the file's name or
 // its folder; whatever else tells commands apart names the test. docs/formats.md has the rules.
+#include "base/error.h"
 #include "base/files.h"
 #include "base/warning.h"
 #include "formats/readers.h"

@@ -1,5 +1,6 @@
 #include "formats/input.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "formats/readers.h"
 #include "result/identity.h"

@@ -5,7 +5,6 @@ core_sources += files(
   'composite_system.c',
   'hyperfine.c',
   'input.c',
-  'numbers.c',
   'run_names.c',
   'samples_csv.c',
   'security.c',

@@ -1,7 +1,6 @@
 // A composite.xml has one name per run. A cost needs to know which runs shared a machine.
-#include "formats/composite_system.h"
-
 #include "base/list.h"
+#include "formats/composite_system.h"
 #include "result/slug.h"
 
 #include <string.h>

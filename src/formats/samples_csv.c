@@ -1,7 +1,7 @@
 // CSV with a sample or a summary in each row. docs/formats.md lists the columns.
+#include "base/error.h"
+#include "base/numbers.h"
 #include "formats/composite_system.h"
-#include "formats/numbers.h"
-#include "formats/readers.h"
 #include "formats/sheet.h"
 #include "result/identity.h"
 #include "result/slug.h"

@@ -47,7 +47,7 @@ static bool put_unnamed(json_t *files, const char *item) {
 
 static json_t *mechanisms_shown(json_t *files) {
     json_t *names = json_array();
-    for (const Mechanism *each = mechanisms; each < mechanisms + mechanism_count; each++)
+    for (const Mechanism *each = mechanism_table; each < mechanism_table + mechanism_count; each++)
         if (!each->for_guests && mechanism_shown_by_any(each, files))
             json_add_text_once(names, each->name);
     return names;

@@ -1,5 +1,6 @@
 #include "formats/sheet.h"
 
+#include "base/error.h"
 #include "base/text.h"
 
 #include <csv.h>

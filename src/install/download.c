@@ -1,5 +1,6 @@
 #include "install/download.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "transport/link.h"

@@ -1,7 +1,6 @@
 // Getting a source into the cache, from the first of its mirrors that has it whole.
 #pragma once
 
-#include "base/error.h"
 #include "base/json.h"
 
 // `done` is a fraction. Either number may be NaN.

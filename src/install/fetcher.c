@@ -2,7 +2,6 @@
 // as JSON lines.
 #include "base/lines.h"
 #include "base/text.h"
-#include "base/units.h"
 #include "build_config.h"
 
 #include <curl/curl.h>

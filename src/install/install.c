@@ -1,5 +1,6 @@
 #include "install/install.h"
 
+#include "base/error.h"
 #include "transport/link.h"
 #include "workload/inputs.h"
 #include "workload/room.h"

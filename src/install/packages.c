@@ -1,7 +1,7 @@
 #include "install/packages.h"
 
+#include "base/error.h"
 #include "base/process.h"
-#include "base/text.h"
 #include "workload/readiness.h"
 
 #include <sys/wait.h>

@@ -1,7 +1,6 @@
 // The distribution's packages that meet a recipe's needs.
 #pragma once
 
-#include "base/error.h"
 #include "base/json.h"
 
 // Adds to `packages` those for the needs that are not met, and to `unknown` the needs for which

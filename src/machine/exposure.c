@@ -1,5 +1,6 @@
 #include "machine/exposure.h"
 
+#include "base/error.h"
 #include "base/text.h"
 
 const char *const attack_paths[] = {"user-kernel", "user-user",    "guest-host",

@@ -1,7 +1,6 @@
 // The attack paths that mitigations guard, as the kernel's attack vector controls name them.
 #pragma once
 
-#include "base/error.h"
 #include "base/json.h"
 
 // Up to a NULL: "user-kernel" and so on.

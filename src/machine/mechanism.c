@@ -8,7 +8,7 @@
 // The first word of a vulnerability file describes safety, not cost: many of these globs match
 // lines that start with "Vulnerable".
 // clang-format off
-const Mechanism mechanisms[] = {
+const Mechanism mechanism_table[] = {
     {"pti", "page table isolation", "every kernel entry and exit, and the TLB refills after it",
      "pti=off", "kpti=0", false,
      {"meltdown=Mitigation: PTI*"}},
@@ -126,12 +126,12 @@ const Mechanism mechanisms[] = {
 };
 // clang-format on
 
-const size_t mechanism_count = G_N_ELEMENTS(mechanisms);
+const size_t mechanism_count = G_N_ELEMENTS(mechanism_table);
 
 const Mechanism *mechanism_find(const char *name) {
     for (size_t i = 0; i < mechanism_count; i++)
-        if (text_is(mechanisms[i].name, name))
-            return &mechanisms[i];
+        if (text_is(mechanism_table[i].name, name))
+            return &mechanism_table[i];
     return NULL;
 }
 

@@ -3,9 +3,6 @@
 
 #include "base/json.h"
 
-#include <stdbool.h>
-#include <stddef.h>
-
 typedef struct {
     const char *name;
     const char *title;
@@ -19,7 +16,7 @@ typedef struct {
     const char *evidence[10];
 } Mechanism;
 
-extern const Mechanism mechanisms[];
+extern const Mechanism mechanism_table[];
 extern const size_t mechanism_count;
 
 const Mechanism *mechanism_find(const char *name);

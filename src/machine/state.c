@@ -44,7 +44,8 @@ static bool isolates_page_tables(Sysroot *sysroot, const char *cpuinfo) {
 static json_t *mechanisms_in_use(Sysroot *sysroot, json_t *vulnerabilities, const char *cpuinfo) {
     bool no_siblings = text_is(sysroot_read(sysroot, CPU_FOLDER "/smt/active"), "0");
     json_t *names = json_array();
-    for (const Mechanism *each = mechanisms; each < mechanisms + mechanism_count; each++) {
+    for (const Mechanism *each = mechanism_table; each < mechanism_table + mechanism_count;
+         each++) {
         bool used = !each->for_guests && mechanism_shown_by_any(each, vulnerabilities);
         if (text_is(each->name, "pti"))
             used |= isolates_page_tables(sysroot, cpuinfo);
@@ -134,7 +135,8 @@ static bool shares_in(const char *name, const char *file, const char *text) {
 json_t *state_mechanisms_for(const json_t *state, const char *file, bool for_guests) {
     const char *text = text_of(state, file);
     json_t *names = json_array();
-    for (const Mechanism *each = mechanisms; each < mechanisms + mechanism_count; each++) {
+    for (const Mechanism *each = mechanism_table; each < mechanism_table + mechanism_count;
+         each++) {
         bool in_use = for_guests ? each->for_guests
                                  : json_has_text(json_object_get(state, "mechanisms"), each->name);
         if (in_use && (mechanism_shown_by(each, file, text) || shares_in(each->name, file, text)))

@@ -1,5 +1,6 @@
 #include "machine/sysroot.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
 #include "base/scratch.h"

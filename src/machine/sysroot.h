@@ -2,7 +2,8 @@
 // is remembered, so that a capture is simply what `status` looked at.
 #pragma once
 
-#include "base/error.h"
+#include <glib.h>
+#include <stdbool.h>
 
 typedef struct Sysroot Sysroot;
 

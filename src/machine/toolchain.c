@@ -1,6 +1,5 @@
 #include "machine/toolchain.h"
 
-#include "base/files.h"
 #include "base/process.h"
 #include "base/text.h"
 

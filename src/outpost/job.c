@@ -3,6 +3,7 @@
 #include "experiment/agent_executor.h"
 #include "experiment/defaults.h"
 #include "experiment/departure.h"
+#include "experiment/experiment.h"
 #include "experiment/plan_sent.h"
 #include "result/journal.h"
 

@@ -1,7 +1,8 @@
 // A job is one machine's part of a run: {id, options, sent, progress, warnings}.
 #pragma once
 
-#include "experiment/experiment.h"
+#include "experiment/plan.h"
+#include "result/result.h"
 #include "switch/site.h"
 
 typedef struct {

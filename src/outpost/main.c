@@ -2,8 +2,8 @@
 //   mitibench-outpost                      takes one order on its input, and answers in JSON lines
 //   mitibench-outpost --journal PATH       takes PATH.job, and goes on with the journal PATH.jsonl
 //   mitibench-outpost resume --after-boot  is run by the unit of a run by reboots
-#include "base/lines.h"
-#include "base/process.h"
+#include "base/codec.h"
+#include "base/error.h"
 #include "estimate/estimator.h"
 #include "experiment/departure.h"
 #include "experiment/notice.h"
@@ -14,6 +14,7 @@
 #include "outpost/turn.h"
 #include "result/fold.h"
 #include "switch/reboot/homeward.h"
+#include "switch/reboot/journey.h"
 
 #include <errno.h>
 #include <gsl/gsl_errno.h>

@@ -1,9 +1,10 @@
 #include "outpost/travel.h"
 
+#include "base/error.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "base/units.h"
 #include "switch/reboot/homeward.h"
+#include "switch/reboot/journey.h"
 
 #include <signal.h>
 #include <unistd.h>

@@ -2,7 +2,6 @@
 // the machine home if the controller does not come back.
 #pragma once
 
-#include "base/error.h"
 #include "base/json.h"
 
 // Whether this machine is still on its way into the boot that the order's job asked for.

@@ -1,5 +1,6 @@
 #include "outpost/turn.h"
 
+#include "base/error.h"
 #include "base/process.h"
 #include "base/units.h"
 

@@ -1,7 +1,8 @@
 // How long an outpost may work: until its controller hangs up, or its successor arrives.
 #pragma once
 
-#include "base/error.h"
+#include <glib.h>
+#include <stdbool.h>
 
 // From here on, the end of our input interrupts us.
 void turn_end_on_hang_up(void);

@@ -1,8 +1,10 @@
 #include "profile/menus.h"
 
+#include "base/error.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "machine/cpu.h"
+#include "profile/xml.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,5 +1,6 @@
 #include "profile/metrics.h"
 
+#include "profile/xml.h"
 #include "result/slug.h"
 
 // Parsers that would give the same result in the suite share a metric.

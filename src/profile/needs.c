@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/system.h"
 #include "base/text.h"
+#include "profile/xml.h"
 #include "workload/definition.h"
 
 #include <math.h>

@@ -1,7 +1,9 @@
 #include "profile/profile.h"
 
+#include "base/error.h"
 #include "base/text.h"
 #include "profile/lookup.h"
+#include "profile/xml.h"
 
 #include <string.h>
 

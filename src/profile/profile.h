@@ -1,7 +1,7 @@
 // A test profile of the Phoronix Test Suite, as its folder holds it.
 #pragma once
 
-#include "profile/xml.h"
+#include "base/json.h"
 
 typedef struct Profile {
     char *folder, *identifier;

@@ -1,5 +1,6 @@
 #include "profile/recipe.h"
 
+#include "base/error.h"
 #include "profile/menus.h"
 #include "profile/metrics.h"
 #include "profile/needs.h"

@@ -1,10 +1,12 @@
 #include "profile/selection.h"
 
+#include "base/error.h"
 #include "base/list.h"
 #include "formats/input.h"
 #include "profile/lookup.h"
 #include "profile/menus.h"
 #include "profile/recipe.h"
+#include "profile/xml.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // The workloads that a profile, a suite of profiles or a saved result stands for.
 #pragma once
 
-#include "workload/workload.h"
+#include "base/json.h"
 
 // Whether the name is such a folder or file, or an identifier such as pts/fio.
 bool profiles_claim(const char *name, const char *folder);

@@ -1,5 +1,6 @@
 #include "profile/xml.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
 

@@ -1,12 +1,13 @@
 #include "report/analysis.h"
 
-#include "base/list.h"
+#include "base/error.h"
 #include "base/warning.h"
 #include "report/baseline.h"
 #include "report/caveats.h"
 #include "report/fleet.h"
 #include "report/selection.h"
 #include "report/shares.h"
+#include "result/cost_estimate.h"
 #include "result/ladder.h"
 #include "result/view.h"
 

@@ -1,7 +1,6 @@
 // All that a report says, worked out once for every format.
 #pragma once
 
-#include "base/error.h"
 #include "report/comparison.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
 #include "report/caveats.h"
 
-#include "base/list.h"
 #include "base/warning.h"
 #include "machine/state.h"
 #include "report/shares.h"
+#include "result/cost_estimate.h"
 #include "result/ladder.h"
 #include "result/repeats.h"
 

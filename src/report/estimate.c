@@ -1,6 +1,5 @@
 #include "report/estimate.h"
 
-#include "base/list.h"
 #include "report/render.h"
 
 void terminal_append_estimate_details(const EstimateView *view, const Terminal *terminal,

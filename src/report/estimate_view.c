@@ -1,8 +1,9 @@
 #include "report/estimate_view.h"
 
-#include "base/list.h"
+#include "report/grids.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum { MECHANISM_COLUMNS = 3, MOST_SERVICES = 20 };
 

@@ -1,7 +1,7 @@
 // Estimates as sentences and tables, for any format to lay out.
 #pragma once
 
-#include "report/grids.h"
+#include "result/cost_estimate.h"
 
 // Of the estimates that one command made on one machine.
 typedef struct {

@@ -1,5 +1,5 @@
 // The report for programs. docs/formats.md lists its keys.
-#include "base/list.h"
+#include "base/codec.h"
 #include "machine/exposure.h"
 #include "machine/state.h"
 #include "report/blame.h"
@@ -8,6 +8,7 @@
 #include "report/labels.h"
 #include "report/render.h"
 #include "report/summary.h"
+#include "result/cost_estimate.h"
 
 #include <string.h>
 

@@ -2,8 +2,7 @@
 
 #include "base/digits.h"
 #include "base/list.h"
-#include "formats/numbers.h"
-#include "report/headline.h"
+#include "base/numbers.h"
 
 #include <math.h>
 #include <string.h>

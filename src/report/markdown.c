@@ -1,8 +1,6 @@
 // The report for a bug tracker or a wiki, in GitHub's Markdown.
-#include "base/list.h"
 #include "report/chart/chart.h"
 #include "report/estimate_view.h"
-#include "report/grids.h"
 #include "report/headline.h"
 #include "report/overview.h"
 #include "report/render.h"

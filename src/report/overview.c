@@ -1,6 +1,5 @@
 #include "report/overview.h"
 
-#include "base/list.h"
 #include "report/blame.h"
 #include "report/estimate_view.h"
 #include "report/fleet.h"

@@ -1,8 +1,9 @@
 #include "report/selection.h"
 
-#include "base/list.h"
+#include "base/error.h"
 #include "base/warning.h"
 #include "report/labels.h"
+#include "result/cost_estimate.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,11 +1,9 @@
 // The report for a terminal: the answer, then the costs, then what they were made from.
-#include "base/list.h"
 #include "machine/state.h"
 #include "report/blame.h"
 #include "report/chart/chart.h"
 #include "report/estimate.h"
 #include "report/failures.h"
-#include "report/grids.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/overview.h"

@@ -1,7 +1,6 @@
 // The Phoronix Test Suite's plain-text layout, followed by the costs and the warnings.
 #include "base/digits.h"
-#include "base/list.h"
-#include "formats/numbers.h"
+#include "base/numbers.h"
 #include "report/estimate.h"
 #include "report/headline.h"
 #include "report/labels.h"

@@ -1,6 +1,7 @@
 #include "result/cost_estimate.h"
 
-#include "base/list.h"
+#include "base/codec.h"
+#include "base/error.h"
 
 #include <math.h>
 
@@ -10,102 +11,49 @@ const char *const time_kind_names[] = {"CPU time", "wall time", NULL};
 static const char *const source_names[] = {"unknown", "timed", "bounded", "published", NULL};
 
 // docs/estimate.md lists these keys.
-// clang-format off
-#define FIELD(name, type, member) {.key = (name), .kind = CODEC_##type, offsetof(OWNER, member)}
-#define CHOICE(name, member, choices) \
-    {.key = (name), .kind = CODEC_CHOICE, offsetof(OWNER, member), .names = (choices)}
-#define LIST(name, member, codec) \
-    {.key = (name), .kind = CODEC_LIST, offsetof(OWNER, member), .inner = &(codec)}
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a member's name and parts of a key
-#define RANGE(prefix, middle, member) \
-    FIELD(prefix middle, NUMBER, member.likely), FIELD(prefix "low", NUMBER, member.low), \
-    FIELD(prefix "high", NUMBER, member.high)
-#define EVENT(name, event) \
-    FIELD("counts." name, COUNT, counts[event]), \
-    RANGE("prices." name ".", "seconds", event_prices[event])
+#define RANGE(prefix, middle, member)                                                              \
+    KEYED(prefix middle, member.likely), KEYED(prefix "low", member.low),                          \
+        KEYED(prefix "high", member.high)
+#define EVENT(name, event)                                                                         \
+    KEYED("counts." name, counts[event], .whole = true),                                           \
+        RANGE("prices." name ".", "seconds", event_prices[event])
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define OWNER Price
-const Codec price_codec = {sizeof(OWNER), (const CodecField[]){
-    FIELD("mechanism", TEXT, mechanism),
-    FIELD("per", TEXT, per),
-    CHOICE("source", source, source_names),
-    RANGE("", "seconds", seconds),
-    FIELD("at_most", NUMBER, at_most),
-    FIELD("at_most_cost", NUMBER, at_most_cost),
-    FIELD("origin", TEXT, origin),
-    {0}}};
+const Codec price_codec =
+    OUTPUT_CODEC(FIELD(mechanism), FIELD(per), FIELD(source, .names = source_names),
+                 RANGE("", "seconds", seconds), FIELD(at_most), FIELD(at_most_cost), FIELD(origin));
 #undef OWNER
 
 #define OWNER MechanismCost
-static const Codec mechanism_codec = {sizeof(OWNER), (const CodecField[]){
-    FIELD("mechanism", TEXT, mechanism),
-    RANGE("", "cost", cost),
-    {0}}};
+const Codec mechanism_cost_codec = OUTPUT_CODEC(FIELD(mechanism), RANGE("", "cost", cost));
 #undef OWNER
 
 #define OWNER PathTime
-static const Codec path_codec = {sizeof(OWNER), (const CodecField[]){
-    FIELD("path", TEXT, path),
-    FIELD("share", NUMBER, share),
-    FIELD("seconds", NUMBER, seconds),
-    {0}}};
+const Codec path_time_codec = OUTPUT_CODEC(FIELD(path), FIELD(share), FIELD(seconds));
 #undef OWNER
 
 #define OWNER ServiceCost
-static const Codec service_codec = {sizeof(OWNER), (const CodecField[]){
-    FIELD("name", TEXT, name),
-    RANGE("", "cost", cost),
-    RANGE("extra.", "seconds", extra),
-    FIELD("cpu_seconds", NUMBER, cpu_seconds),
-    {0}}};
+const Codec service_cost_codec = OUTPUT_CODEC(
+    FIELD(name), RANGE("", "cost", cost), RANGE("extra.", "seconds", extra), FIELD(cpu_seconds));
 #undef OWNER
 
 #define OWNER CostEstimate
-const Codec cost_estimate_codec = {sizeof(OWNER), (const CodecField[]){
-    FIELD("test", TEXT, test),
-    FIELD("subject", TEXT, subject),
-    RANGE("", "cost", cost),
-    CHOICE("of", of, time_kind_names),
-    CHOICE("basis", basis, basis_names),
-    LIST("by_mechanism", by_mechanism, mechanism_codec),
-    LIST("where", where, path_codec),
-    LIST("services", services, service_codec),
-    RANGE("cpu.", "cost", cpu_cost),
-    RANGE("extra.", "seconds", extra),
-    FIELD("system", TEXT, system),
-    FIELD("kernel", TEXT, kernel),
-    FIELD("invocation", TEXT, invocation),
-    FIELD("started", TEXT, started),
-    FIELD("mechanisms", TEXTS, mechanisms),
-    FIELD("emulated", FLAG, emulated),
-    FIELD("counted_on", TEXT, counted_on),
-    FIELD("counts_were_cut", FLAG, counts_were_cut),
-    FIELD("calibration", TEXT, calibration),
-    EVENT("system_calls", EVENT_CALL),
-    EVENT("context_switches", EVENT_SWITCH),
-    EVENT("page_faults", EVENT_FAULT),
-    EVENT("interrupts", EVENT_INTERRUPT),
-    RANGE("other_kernel_time.", "part", part_of_other_kernel_time),
-    FIELD("only_reads_and_writes", FLAG, only_reads_and_writes),
-    FIELD("seconds.watched", NUMBER, watched),
-    FIELD("seconds.user", NUMBER, user),
-    FIELD("seconds.system", NUMBER, system_time),
-    FIELD("seconds.counting", NUMBER, counting),
-    LIST("sequences", prices, price_codec),
-    FIELD("warnings", TEXTS, warnings),
-    FIELD("cannot_see", TEXTS, cannot_see),
-    {0}}};
+const Codec cost_estimate_codec = OUTPUT_CODEC(
+    FIELD(test), FIELD(subject), RANGE("", "cost", cost), FIELD(of, .names = time_kind_names),
+    FIELD(basis, .names = basis_names), FIELD(by_mechanism, .inner = &mechanism_cost_codec),
+    FIELD(where, .inner = &path_time_codec), FIELD(services, .inner = &service_cost_codec),
+    RANGE("cpu.", "cost", cpu_cost), RANGE("extra.", "seconds", extra), FIELD(system),
+    FIELD(kernel), FIELD(invocation), FIELD(started), FIELD(mechanisms), FIELD(emulated),
+    FIELD(counted_on), FIELD(counts_were_cut), FIELD(calibration),
+    EVENT("system_calls", EVENT_CALL), EVENT("context_switches", EVENT_SWITCH),
+    EVENT("page_faults", EVENT_FAULT), EVENT("interrupts", EVENT_INTERRUPT),
+    RANGE("other_kernel_time.", "part", part_of_other_kernel_time), FIELD(only_reads_and_writes),
+    KEYED("seconds.watched", watched), KEYED("seconds.user", user),
+    KEYED("seconds.system", system_time), KEYED("seconds.counting", counting),
+    KEYED("sequences", prices, .inner = &price_codec), FIELD(warnings), FIELD(cannot_see));
 #undef OWNER
-// clang-format on
-
-void cost_estimate_free(CostEstimate *estimate) {
-    codec_free(&cost_estimate_codec, estimate);
-}
-
-void price_free(Price *price) {
-    codec_free(&price_codec, price);
-}
 
 static bool is_cost(Range cost) {
     return cost.low >= 0 && cost.likely >= cost.low && cost.high >= cost.likely;
@@ -142,5 +90,5 @@ void cost_estimates_merge(GPtrArray *into, const GPtrArray *from) {
         g_hash_table_add(held, identity_of(estimate));
     FOR_EACH (const CostEstimate, estimate, from)
         if (g_hash_table_add(held, identity_of(estimate)))
-            g_ptr_array_add(into, codec_copy(&cost_estimate_codec, estimate));
+            g_ptr_array_add(into, record_copy(estimate));
 }

@@ -2,7 +2,8 @@
 // their samples, so that nothing can take it for a measurement.
 #pragma once
 
-#include "base/codec.h"
+#include "base/json.h"
+#include "base/record.h"
 
 // In seconds, or as a fraction.
 typedef struct {
@@ -78,11 +79,8 @@ typedef struct {
     GPtrArray *cannot_see;
 } CostEstimate;
 
-extern const Codec cost_estimate_codec, price_codec;
-
-void cost_estimate_free(CostEstimate *estimate);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(CostEstimate, cost_estimate_free)
-void price_free(Price *price);
+DECLARE_RECORD(CostEstimate, cost_estimate_codec)
+extern const Codec price_codec, mechanism_cost_codec, path_time_codec, service_cost_codec;
 
 // Reads estimates from a file or another machine, and refuses one that lacks what reports need.
 bool cost_estimates_decode(const json_t *array, GPtrArray *estimates, GError **error);

@@ -1,5 +1,6 @@
 #include "result/database.h"
 
+#include "base/error.h"
 #include "base/text.h"
 
 #include <errno.h>

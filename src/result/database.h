@@ -1,9 +1,9 @@
 // The result file as a database: its schema, and opening it without harming what is no result.
 #pragma once
 
-#include "base/error.h"
-
+#include <glib.h>
 #include <sqlite3.h>
+#include <stdbool.h>
 
 enum { RESULT_FORMAT_VERSION = 2 };
 

@@ -1,6 +1,7 @@
 #include "result/edit.h"
 
-#include "base/list.h"
+#include "base/error.h"
+#include "result/cost_estimate.h"
 
 static GPtrArray *or_refuse(GPtrArray *found, const char *kind, const char *name,
                             const GPtrArray *names, GError **error) {

@@ -1,5 +1,6 @@
 #include "result/fold.h"
 
+#include "base/error.h"
 #include "base/lines.h"
 #include "base/warning.h"
 #include "result/journal.h"

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/warning.h"
+#include "result/samples.h"
 
 #include <math.h>
 #include <string.h>

@@ -5,7 +5,9 @@
 // name, so it is recognised by holding the samples of a known source.
 #pragma once
 
-#include "result/samples.h"
+#include "result/result.h"
+
+#include <math.h>
 
 // Gives a source to all of an import that has neither that nor an invocation of the file's own.
 void identity_name_source(Result *imported, const char *path);

@@ -1,5 +1,6 @@
 #include "result/journal.h"
 
+#include "base/error.h"
 #include "base/lines.h"
 
 #include <errno.h>

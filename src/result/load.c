@@ -1,6 +1,8 @@
 #include "result/load.h"
 
+#include "base/error.h"
 #include "base/warning.h"
+#include "result/cost_estimate.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "result/merge.h"
 
-#include "base/list.h"
 #include "base/warning.h"
+#include "result/cost_estimate.h"
 #include "result/identity.h"
 
 struct Merger {

@@ -1,6 +1,7 @@
 #include "result/result.h"
 
-#include "base/list.h"
+#include "base/error.h"
+#include "base/record.h"
 
 #include <math.h>
 
@@ -62,7 +63,7 @@ Result *result_new(void) {
         .tests = list_owning(test_free),
         .origins = list_owning(origin_free),
         .invocations = list_owning(invocation_free),
-        .estimates = list_owning(cost_estimate_free),
+        .estimates = records_new(),
         .texts = g_string_chunk_new(4096),
         .tests_by_asked_id = new_index(),
         .origins_by_place = new_index(),

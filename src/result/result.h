@@ -1,12 +1,10 @@
 // A result in memory. It owns all that hangs from it, and every text lives as long as it does.
 #pragma once
 
-#include "base/error.h"
-#include "base/json.h"
 #include "base/outcome.h"
 #include "base/role.h"
-#include "base/units.h"
-#include "result/cost_estimate.h"
+
+#include <math.h>
 
 enum { NO_ROUND = -1, MAX_RUNS = 10000, MAX_TESTS = 100000, MAX_TESTS_TIMES_RUNS = 4000000 };
 // Tests under one id, and stated blocks in one series.

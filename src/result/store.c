@@ -1,6 +1,8 @@
 #include "result/store.h"
 
-#include "base/list.h"
+#include "base/codec.h"
+#include "base/error.h"
+#include "result/cost_estimate.h"
 #include "result/load.h"
 
 #include <errno.h>

@@ -1,7 +1,6 @@
 // Writing a result file as it grows.
 #pragma once
 
-#include "base/error.h"
 #include "result/ledger.h"
 
 typedef struct Store Store;

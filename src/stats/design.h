@@ -1,6 +1,7 @@
 // Designing an experiment: the order within a round, and the number of rounds.
 #pragma once
 
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 

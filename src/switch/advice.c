@@ -1,7 +1,6 @@
 #include "switch/advice.h"
 
 #include "base/system.h"
-#include "switch/kernel.h"
 #include "switch/reboot/journey.h"
 
 const char *advice_without_guests(void) {

@@ -1,5 +1,6 @@
 #include "switch/config.h"
 
+#include "base/error.h"
 #include "base/list.h"
 #include "base/text.h"
 #include "switch/preset.h"

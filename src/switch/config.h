@@ -1,7 +1,6 @@
 // A config is a named set of settings.
 #pragma once
 
-#include "base/error.h"
 #include "base/json.h"
 
 enum { MAX_CONFIGS = 64, MAX_CONFIG_NAME = 64 };

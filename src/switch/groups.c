@@ -7,7 +7,8 @@
 #include "stats/design.h"
 
 void groups_propose(json_t *groups, const json_t *state) {
-    for (const Mechanism *each = mechanisms; each < mechanisms + mechanism_count; each++) {
+    for (const Mechanism *each = mechanism_table; each < mechanism_table + mechanism_count;
+         each++) {
         const char *parameters = mechanism_off_parameters(each);
         bool wanted = parameters && json_has_text(json_object_get(state, "mechanisms"), each->name);
         for (size_t i = 0; i < json_array_size(groups); i++)

@@ -6,6 +6,8 @@
 
 #include "switch/config.h"
 
+#include <math.h>
+
 // A bit for each group.
 typedef guint32 GroupSet;
 

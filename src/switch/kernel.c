@@ -1,8 +1,8 @@
 #include "switch/kernel.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/system.h"
-#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,8 @@
 // Finding a kernel's image and modules, installed or in an unpacked package.
 #pragma once
 
-#include "base/error.h"
+#include <glib.h>
+#include <stdbool.h>
 
 typedef struct {
     char *image;

@@ -1,5 +1,6 @@
 #include "switch/smt.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "machine/cpu.h"

@@ -1,7 +1,8 @@
 // The system-wide SMT switch.
 #pragma once
 
-#include "base/error.h"
+#include <glib.h>
+#include <stdbool.h>
 
 // The control file's word: "on", "off", a thread count, "forceoff", "notsupported"... NULL if none.
 char *smt_control(void);

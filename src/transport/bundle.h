@@ -1,7 +1,8 @@
 // All that another machine needs of ours: the static programs and the workloads' data.
 #pragma once
 
-#include "base/error.h"
+#include <glib.h>
+#include <stdbool.h>
 
 // As a tar archive, which is the same for the same files.
 GBytes *bundle_archive(GError **error);

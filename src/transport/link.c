@@ -1,7 +1,7 @@
 #include "transport/link.h"
 
+#include "base/error.h"
 #include "base/files.h"
-#include "base/units.h"
 
 #include <errno.h>
 #include <sys/socket.h>

@@ -1,5 +1,6 @@
 #include "transport/slurm.h"
 
+#include "base/error.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "transport/bundle.h"

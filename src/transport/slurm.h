@@ -1,7 +1,6 @@
 // Slurm, through its own commands. A run's jobs share a name, and each asks for one node.
 #pragma once
 
-#include "base/error.h"
 #include "base/json.h"
 
 // {node: [feature]} for the options `partition`, `nodelist` and `constraint`.

@@ -1,7 +1,9 @@
 #include "transport/ssh.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/lines.h"
+#include "base/list.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "transport/bundle.h"

@@ -2,9 +2,7 @@
 // blocks, so that many calls can go on side by side.
 #pragma once
 
-#include "base/error.h"
 #include "base/json.h"
-#include "base/list.h"
 
 enum { USUAL_HOSTS_AT_ONCE = 64 };
 

@@ -1,9 +1,9 @@
 #include "trial/launch.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "base/units.h"
 #include "trial/reaper.h"
 
 #include <errno.h>

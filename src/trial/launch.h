@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/cpus.h"
-#include "base/error.h"
 #include "base/outcome.h"
 #include "machine/speculation.h"
 

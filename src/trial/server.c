@@ -1,9 +1,9 @@
 #include "trial/server.h"
 
+#include "base/error.h"
 #include "base/lines.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "machine/sysroot.h"
 #include "trial/reaper.h"
 
 #include <arpa/inet.h>

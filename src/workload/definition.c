@@ -4,6 +4,7 @@
 #include "base/unit_names.h"
 #include "workload/inputs.h"
 #include "workload/schema.h"
+#include "workload/workload.h"
 
 #include <math.h>
 #include <string.h>

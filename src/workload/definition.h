@@ -1,8 +1,8 @@
 // A family of workloads, from its YAML file. docs/own-workloads.md describes the keys.
 #pragma once
 
+#include "base/json.h"
 #include "base/yaml.h"
-#include "workload/workload.h"
 
 enum { MAX_CASES = 1000 };
 

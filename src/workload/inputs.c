@@ -1,5 +1,6 @@
 #include "workload/inputs.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
 #include "base/scratch.h"

@@ -1,7 +1,6 @@
 // A workload's inputs: the files that `install` downloads or generates, kept in the user's cache.
 #pragma once
 
-#include "base/error.h"
 #include "base/json.h"
 
 // Sets the recipe's `inputs` to their folder, if it has any. Recipes that would make the same

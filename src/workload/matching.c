@@ -1,5 +1,7 @@
 #include "workload/matching.h"
 
+#include "base/error.h"
+
 #include <fcntl.h>
 #include <signal.h>
 #include <string.h>

@@ -1,7 +1,8 @@
 // Finding a user's pattern in a program's output, in bounded time.
 #pragma once
 
-#include "base/error.h"
+#include <glib.h>
+#include <stdbool.h>
 
 typedef struct {
     int start, end;             // of the number's group, or else of the whole match

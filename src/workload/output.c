@@ -1,5 +1,7 @@
 #include "workload/output.h"
 
+#include "base/error.h"
+#include "base/text.h"
 #include "base/unit_names.h"
 #include "workload/quantity.h"
 

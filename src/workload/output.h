@@ -1,7 +1,7 @@
 // Reading a metric from what a program printed.
 #pragma once
 
-#include "workload/workload.h"
+#include "base/units.h"
 
 typedef struct {
     double value;

@@ -1,5 +1,8 @@
 #include "workload/profile_log.h"
 
+#include "base/error.h"
+#include "base/text.h"
+
 #include <math.h>
 #include <string.h>
 

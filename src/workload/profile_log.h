@@ -1,6 +1,7 @@
 // Reading a Phoronix Test Suite profile's log by its results-definition.xml.
 #pragma once
 
+#include "base/json.h"
 #include "workload/output.h"
 
 // Each parser is an object of its ResultsParser's elements, with the `marker` to look for and the

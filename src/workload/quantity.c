@@ -1,7 +1,8 @@
 #include "workload/quantity.h"
 
+#include "base/error.h"
 #include "base/text.h"
-#include "base/unit_names.h"
+#include "base/units.h"
 
 #include <math.h>
 #include <string.h>

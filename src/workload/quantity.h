@@ -1,7 +1,6 @@
 // Reading the whole of a number that a pattern points at, however little of it the pattern took.
 #pragma once
 
-#include "base/error.h"
 #include "workload/matching.h"
 
 typedef struct {

@@ -1,7 +1,6 @@
 #include "workload/room.h"
 
 #include "base/text.h"
-#include "base/units.h"
 
 #include <linux/magic.h>
 #include <sys/vfs.h>

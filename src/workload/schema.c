@@ -1,6 +1,7 @@
 #include "workload/schema.h"
 
 #include "base/list.h"
+#include "base/text.h"
 #include "workload/output.h"
 
 #include <math.h>

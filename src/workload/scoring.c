@@ -1,5 +1,6 @@
 #include "workload/scoring.h"
 
+#include "base/error.h"
 #include "workload/matching.h"
 
 #include <math.h>

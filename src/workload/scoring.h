@@ -2,6 +2,7 @@
 #pragma once
 
 #include "workload/output.h"
+#include "workload/workload.h"
 
 // Fails unless the output matches every `expect` of the rules, and no `reject`.
 bool scoring_check_output(const json_t *rules, const GString *output, GError **error);

@@ -1,5 +1,6 @@
 #include "workload/sensor_metrics.h"
 
+#include "base/error.h"
 #include "base/list.h"
 #include "base/unit_names.h"
 #include "workload/built_in.h"

@@ -3,6 +3,7 @@
 
 #include "base/kernel_counts.h"
 #include "workload/output.h"
+#include "workload/workload.h"
 
 // `asked` holds texts such as "energy,perf".
 bool sensor_metrics_add(Workload *workload, const json_t *asked, GError **error);

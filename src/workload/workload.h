@@ -1,10 +1,8 @@
 // Something to measure, in the one form that the scheduler and the agent both know.
 #pragma once
 
-#include "base/error.h"
 #include "base/json.h"
 #include "base/role.h"
-#include "base/units.h"
 
 enum { MAX_METRICS = 118, MAX_SENSOR_METRICS = 14 };
 

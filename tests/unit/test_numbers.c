@@ -1,7 +1,7 @@
 // The fast paths for numbers, against the libraries that they stand in for.
 #include "base/digits.h"
+#include "base/numbers.h"
 #include "base/text.h"
-#include "formats/numbers.h"
 #include "stats/ratio.h"
 
 #include <gsl/gsl_cdf.h>

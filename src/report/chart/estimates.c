@@ -1,5 +1,4 @@
 // The chart of the estimates. Their bars are never drawn beside measured ones.
-#include "base/list.h"
 #include "report/chart/making.h"
 #include "report/estimate_view.h"
 

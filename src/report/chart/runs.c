@@ -1,7 +1,7 @@
 // Charts with a bar for each run.
 #include "base/digits.h"
 #include "base/list.h"
-#include "formats/numbers.h"
+#include "base/numbers.h"
 #include "report/chart/making.h"
 #include "report/labels.h"
 #include "report/selection.h"

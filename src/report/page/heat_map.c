@@ -1,8 +1,6 @@
 // A fleet's costs, with a row for each machine and config.
-#include "base/digits.h"
 #include "base/list.h"
 #include "report/fleet.h"
-#include "report/headline.h"
 #include "report/labels.h"
 #include "report/page/markup.h"
 

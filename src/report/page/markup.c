@@ -3,6 +3,7 @@
 #include "base/digits.h"
 #include "base/list.h"
 #include "report/labels.h"
+#include "report/overview.h"
 
 #include <math.h>
 

@@ -3,7 +3,6 @@
 
 #include "report/chart/chart.h"
 #include "report/grids.h"
-#include "report/overview.h"
 
 // Nothing for an empty text. `open` is our own markup, such as "<p class=note>".
 void markup_element(GString *out, const char *open, const char *text, const char *close);

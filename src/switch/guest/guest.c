@@ -1,5 +1,6 @@
 #include "switch/guest/guest.h"
 
+#include "base/error.h"
 #include "base/list.h"
 #include "base/text.h"
 #include "base/warning.h"

@@ -1,7 +1,9 @@
 #include "switch/guest/initramfs.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/guest_layout.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "switch/guest/links.h"
 #include "switch/guest/modules.h"

@@ -1,7 +1,6 @@
 // What a guest boots into: the agent, the workers, the modules, and who the user is.
 #pragma once
 
-#include "base/json.h"
 #include "switch/kernel.h"
 
 typedef struct {

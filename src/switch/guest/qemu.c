@@ -1,11 +1,10 @@
 #include "switch/guest/qemu.h"
 
 #include "base/cpus.h"
+#include "base/error.h"
 #include "base/files.h"
 #include "base/guest_layout.h"
-#include "base/process.h"
 #include "base/text.h"
-#include "base/units.h"
 #include "machine/cpu.h"
 #include "switch/advice.h"
 #include "switch/cmdline.h"

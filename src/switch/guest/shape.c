@@ -1,10 +1,9 @@
 #include "switch/guest/shape.h"
 
 #include "base/cpus.h"
+#include "base/error.h"
 #include "base/process.h"
 #include "base/system.h"
-#include "base/text.h"
-#include "base/units.h"
 #include "machine/cpu.h"
 #include "switch/advice.h"
 #include "workload/room.h"

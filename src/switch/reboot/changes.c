@@ -1,5 +1,6 @@
 #include "switch/reboot/changes.h"
 
+#include "base/error.h"
 #include "base/process.h"
 #include "base/text.h"
 

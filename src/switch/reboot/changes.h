@@ -2,7 +2,6 @@
 // process after any crash.
 #pragma once
 
-#include "base/error.h"
 #include "base/json.h"
 
 void changes_write(json_t *changes, const char *path, const char *text);

@@ -1,8 +1,10 @@
 // An entry in custom.cfg, or a BLS file where GRUB reads those, chosen once by grub-reboot.
+#include "base/error.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "machine/sysroot.h"
 #include "switch/cmdline.h"
+#include "switch/reboot/changes.h"
 #include "switch/reboot/loader.h"
 
 #include <string.h>

@@ -1,10 +1,13 @@
 #include "switch/reboot/homeward.h"
 
+#include "base/error.h"
 #include "base/process.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "switch/cmdline.h"
 #include "switch/reboot/alarm.h"
+#include "switch/reboot/changes.h"
+#include "switch/reboot/journey.h"
 
 #include <unistd.h>
 

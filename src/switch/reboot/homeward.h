@@ -1,7 +1,8 @@
 // The end of a run by reboots, however it came.
 #pragma once
 
-#include "switch/reboot/journey.h"
+#include <glib.h>
+#include <stdbool.h>
 
 // Removes all that was added, rebooting first unless the machine is booted as it began. A failure
 // raises the alarm, and its message says what to do.

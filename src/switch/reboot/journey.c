@@ -1,13 +1,14 @@
 #include "switch/reboot/journey.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
 #include "base/system.h"
 #include "base/text.h"
-#include "base/units.h"
 #include "machine/sysroot.h"
 #include "switch/cmdline.h"
 #include "switch/reboot/alarm.h"
+#include "switch/reboot/changes.h"
 
 #include <errno.h>
 #include <stdlib.h>

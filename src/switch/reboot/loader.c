@@ -1,5 +1,6 @@
 #include "switch/reboot/loader.h"
 
+#include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
 

@@ -1,8 +1,8 @@
 // The ways to boot a kernel once. None touches the default entry, so any reset returns to it.
 #pragma once
 
+#include "base/json.h"
 #include "switch/kernel.h"
-#include "switch/reboot/changes.h"
 
 // Sorts after the entries that distributions make, so that it cannot become the default.
 #define ONCE_ENTRY "a-mitibench-once"

@@ -1,11 +1,14 @@
 #include "switch/reboot/reboot.h"
 
+#include "base/error.h"
 #include "base/list.h"
 #include "base/text.h"
 #include "machine/cpu.h"
 #include "machine/facts.h"
 #include "switch/cmdline.h"
 #include "switch/expectation.h"
+#include "switch/reboot/changes.h"
+#include "switch/reboot/journey.h"
 
 #include <linux/magic.h>
 #include <stdlib.h>

@@ -2,7 +2,6 @@
 // another process asks for the same and is connected.
 #pragma once
 
-#include "switch/reboot/journey.h"
 #include "switch/site.h"
 
 // Changes nothing, and refuses whatever can be known to fail.

@@ -1,7 +1,9 @@
 // A copy of the kernel's entry, chosen once through an EFI variable that systemd-boot clears.
+#include "base/error.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "machine/sysroot.h"
+#include "switch/reboot/changes.h"
 #include "switch/reboot/loader.h"
 
 #include <fnmatch.h>

@@ -1,4 +1,4 @@
-#include "formats/numbers.h"
+#include "base/numbers.h"
 
 #include <glib.h>
 #include <math.h>

@@ -1,0 +1,29 @@
+// Lists of texts. A list owns copies of its texts, and NULL reads as an empty list.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef GPtrArray Texts;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Texts, g_ptr_array_unref)
+
+Texts *texts_new(void);
+Texts *texts_from_strv(char *const *strv);
+GStrv texts_to_strv(const Texts *texts);
+
+void texts_add(Texts *texts, const char *text);
+// Returns whether it was new.
+bool texts_add_once(Texts *texts, const char *text);
+// Adds those of `more` that are not there yet.
+void texts_merge(Texts *texts, const Texts *more);
+// The same, and frees `more`.
+void texts_take(Texts *texts, Texts *more);
+
+bool texts_have(const Texts *texts, const char *text);
+bool texts_equal(const Texts *left, const Texts *right);
+bool texts_overlap(const Texts *left, const Texts *right);
+// Those of `texts` that `other` lacks.
+Texts *texts_without(const Texts *texts, const Texts *other);
+char *texts_join(const Texts *texts, const char *separator);
+// The words of all the texts, whether commas or spaces separate them.
+GStrv texts_words(const Texts *texts);
