@@ -16,19 +16,17 @@ void environment_put(GStrv *environment, const char *name, const char *format, .
     *environment = g_environ_setenv(*environment, name, value, true);
 }
 
-static void put_recipe(GStrv *environment, const json_t *recipe) {
-    static const char *const folders[][2] = {
-        {"DATA", "data"}, {"HELPERS", "helpers"}, {"INPUTS", "inputs"}};
+static void put_recipe(GStrv *environment, const Recipe *recipe) {
+    const char *const folders[][2] = {
+        {"DATA", recipe->data}, {"HELPERS", recipe->helpers}, {"INPUTS", recipe->inputs}};
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
-        if (json_text_at(recipe, folders[i][1]))
-            environment_put(environment, folders[i][0], "%s", json_text_at(recipe, folders[i][1]));
+        if (folders[i][1])
+            environment_put(environment, folders[i][0], "%s", folders[i][1]);
     g_autofree char *search = recipe_search_path(recipe, g_getenv("PATH"));
     environment_put(environment, "PATH", "%s", search);
     environment_put(environment, "MEMORY_MB", "%ld", system_mebibytes());
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach (json_object_get(recipe, "with"), name, value)
-        environment_put(environment, name, "%s", json_string_value(value));
+    FOR_EACH_ENTRY (variable, recipe->with)
+        environment_put(environment, variable->key, "%s", (char *)variable->value);
 }
 
 GStrv environment_for(const Workload *workload, const char *scratch) {

@@ -84,8 +84,8 @@ void profile_put_environment(Setup *setup) {
     put(setup, "RANDOM_AVAILABLE_PORT",
         text_or(variable(setup, "RANDOM_AVAILABLE_PORT"), variable(setup, "PORT")));
     static const char *const users_own[] = {"CFLAGS", "CXXFLAGS", "DISPLAY", "XAUTHORITY"};
-    for (size_t i = 0;
-         i < (json_flag_at(setup->workload->recipe, "display") ? G_N_ELEMENTS(users_own) : 2); i++)
+    for (size_t i = 0; i < (setup->workload->recipe->needs_display ? G_N_ELEMENTS(users_own) : 2);
+         i++)
         if (g_getenv(users_own[i]))
             put(setup, users_own[i], g_getenv(users_own[i]));
     put_counts(setup);
@@ -98,7 +98,8 @@ bool profile_end_cycle(Cycle *cycle, double timeout, Ending *ending, GError **er
         return true;
     Launch request = setup->launch;
     request.timeout = timeout;
-    bool finished = script_run(setup->workload->recipe, "post", request, ending, error);
+    bool finished =
+        script_run("post", setup->workload->recipe->profile->post, request, ending, error);
     reaper_release_children();
     reaper_end_descendants();
     return finished;
@@ -106,7 +107,7 @@ bool profile_end_cycle(Cycle *cycle, double timeout, Ending *ending, GError **er
 
 bool profile_begin_trial(Cycle *cycle, const Setup *setup, Launch request, Ending *ending,
                          GError **error) {
-    const json_t *recipe = setup->workload->recipe;
+    const Recipe *recipe = setup->workload->recipe;
     if (cycle->has_residents && cycle->begun_for != setup &&
         !profile_end_cycle(cycle, request.timeout, ending, error))
         return false;
@@ -114,7 +115,9 @@ bool profile_begin_trial(Cycle *cycle, const Setup *setup, Launch request, Endin
         return true;
     const char *step = cycle->begun_for ? "interim" : "pre";
     request.leaves_descendants = true;
-    bool finished = script_run(recipe, step, request, ending, error);
+    bool finished =
+        script_run(step, cycle->begun_for ? recipe->profile->interim : recipe->profile->pre,
+                   request, ending, error);
     if (ending->status != STATUS_OK) {
         g_auto(Ending) ignored = {0};
         cycle->begun_for = setup;
@@ -124,7 +127,7 @@ bool profile_begin_trial(Cycle *cycle, const Setup *setup, Launch request, Endin
     cycle->has_residents = reaper_keep_children() > 0;
     static const char *const stale[] = {"mitibench-trial.log", "test-exit-status"};
     for (size_t i = 0; i < G_N_ELEMENTS(stale); i++) {
-        g_autofree char *path = g_build_filename(json_text_at(recipe, "inputs"), stale[i], NULL);
+        g_autofree char *path = g_build_filename(recipe->inputs, stale[i], NULL);
         unlink(path);
     }
     return finished;
@@ -137,7 +140,7 @@ bool profile_install(Setup *setup, Launch request, Ending *ending, GError **erro
     if (compilers_watch(watch, variable(setup, "PATH")))
         setup_put(setup, "PATH", search);
     request.environment = setup->environment;
-    bool finished = script_run(setup->workload->recipe, "install", request, ending, error);
+    bool finished = script_run("install", setup->workload->recipe->install, request, ending, error);
     g_auto(GStrv) calls = compilers_calls(watch);
     g_autoptr(json_t) footnote = compilers_footnote(calls);
     g_autofree char *path = g_build_filename(request.folder, COMPILERS_FILE, NULL);
@@ -169,7 +172,7 @@ static void read_notes(Setup *setup) {
 }
 
 bool profile_read(Setup *setup, Ending *ending, Reading *readings, guint count, GError **error) {
-    const json_t *recipe = setup->workload->recipe;
+    const Recipe *recipe = setup->workload->recipe;
     read_notes(setup);
     const char *path = variable(setup, "LOG_FILE");
     g_autoptr(GBytes) contents = g_file_test(path, G_FILE_TEST_EXISTS)
@@ -181,10 +184,9 @@ bool profile_read(Setup *setup, Ending *ending, Reading *readings, guint count, 
     const char *bytes = g_bytes_get_data(contents, &size);
     g_autofree char *log = g_utf8_make_valid(size > 0 ? bytes : "", (gssize)size);
     g_string_append(ending->output, log);
-    const json_t *timed = json_object_get(recipe, "timed");
-    if (!timed)
-        return profile_log_read(json_object_get(recipe, "parsers"), log, readings, count, error);
-    profile_log_read(json_object_get(recipe, "parsers"), log, readings, count, NULL);
+    if (!recipe->profile->is_timed)
+        return profile_log_read(recipe->profile->parsers, log, readings, count, error);
+    profile_log_read(recipe->profile->parsers, log, readings, count, NULL);
     double seconds = readings[0].value = ending->usage.of[USAGE_WALL];
     return seconds >= LEAST_TIMED_SECONDS ||
            fail(error, "it ended after %s, and a timed profile must take %d s to count",

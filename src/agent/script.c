@@ -34,9 +34,8 @@ void script_heed_last_words(Ending *ending) {
         ending_set(ending, STATUS_FAILED, g_strdup_printf("%s, after '%s'", ending->reason, line));
 }
 
-bool script_run(const json_t *recipe, const char *key, Launch request, Ending *ending,
+bool script_run(const char *step, const char *script, Launch request, Ending *ending,
                 GError **error) {
-    const char *script = json_text_at(recipe, key);
     ending_clear(ending);
     if (!script) {
         ending_set(ending, STATUS_OK, NULL);
@@ -48,6 +47,6 @@ bool script_run(const json_t *recipe, const char *key, Launch request, Ending *e
     script_heed_last_words(ending);
     if (ending->status == STATUS_FAILED || ending->status == STATUS_TIMEOUT)
         ending_set(ending, ending->status,
-                   g_strdup_printf("its %s step failed: %s", key, ending->reason));
+                   g_strdup_printf("its %s step failed: %s", step, ending->reason));
     return finished;
 }

@@ -6,8 +6,8 @@
 // The script stops at the first failure, and at a variable that is not set.
 GStrv script_arguments(const char *script);
 
-// Runs the script under that key, if there is one. A failure's reason names the key.
-bool script_run(const json_t *recipe, const char *key, Launch request, Ending *ending,
+// Runs the script, unless it is NULL. A failure's reason names the step.
+bool script_run(const char *step, const char *script, Launch request, Ending *ending,
                 GError **error);
 
 // A script that fails after the line "skip: WHY" or "not-applied: WHY" means that, not a failure.

@@ -4,6 +4,7 @@
 
 #include "agent/session.h"
 #include "agent/share.h"
+#include "base/codec.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/guest_layout.h"
@@ -132,7 +133,7 @@ static bool serve_trials(const Agent *agent, const Workload *workload, const cha
 }
 
 static bool serve_workload(const Agent *agent, const json_t *job, GError **error) {
-    g_autoptr(Workload) workload = workload_from_job(job);
+    g_autoptr(Workload) workload = codec_decode(&workload_codec, job, NULL);
     Scratch *scratch = scratch_new_in(
         agent->in_guest ? GUEST_SCRATCH : text_or(workload->scratch, g_get_tmp_dir()), error);
     int released[2];
@@ -142,7 +143,7 @@ static bool serve_workload(const Agent *agent, const json_t *job, GError **error
     double foreign_before = load_foreign_seconds();
     g_autoptr(json_t) warnings = json_array();
     bool contained = !workload->folder;
-    bool own_network = !text_is(json_text_at(workload->recipe, "network"), "outside");
+    bool own_network = !workload->recipe || workload->recipe->network != NETWORK_OUTSIDE;
     pid_t child = contained ? cell_fork(own_network, scratch) : -1;
     // A guest has no network but loopback.
     bool isolated = child >= 0 || agent->in_guest;

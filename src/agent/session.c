@@ -4,7 +4,6 @@
 #include "agent/share.h"
 #include "agent/steps.h"
 #include "base/guest_layout.h"
-#include "base/list.h"
 #include "base/process.h"
 #include "base/warning.h"
 #include "machine/state.h"
@@ -68,8 +67,8 @@ Session *session_new(const Workload *workload, json_t *configs, const char *scra
     const Metric *last =
         workload->metrics->len > 0 ? workload->metrics->pdata[workload->metrics->len - 1] : NULL;
     session->is_counted = workload_is_counted(workload);
-    if (last && metric_sensor(last) && metric_count_kind(last) == COUNT_KINDS)
-        session->sensors = sensors_new("/", text_is(metric_sensor(last), "cpu-migrations"));
+    if (last && last->sensor && metric_count_kind(last) == COUNT_KINDS)
+        session->sensors = sensors_new("/", text_is(last->sensor, "cpu-migrations"));
     FOR_EACH (const Metric, metric, session->workload->metrics)
         g_ptr_array_add(session->patterns,
                         metric->pattern ? output_pattern_compile(metric->pattern, NULL) : NULL);
@@ -155,7 +154,7 @@ json_t *session_probe(Session *session, size_t config, GError **error) {
 
 static bool read_own_metrics(const Session *session, Setup *setup, Ending *ending,
                              Reading *readings, guint count, GError **error) {
-    if (json_object_get(session->workload->recipe, "profile"))
+    if (workload_profile(session->workload))
         return profile_read(setup, ending, readings, count, error);
     for (guint i = 0; i < count; i++)
         if (!scoring_read(session->workload, session->workload->metrics->pdata[i],
@@ -169,7 +168,7 @@ static void put_readings(json_t *reply, const Session *session, Setup *setup, En
     const GPtrArray *metrics = session->workload->metrics;
     g_autofree Reading *readings = g_new0(Reading, metrics->len);
     guint own = 0;
-    while (own < metrics->len && !metric_sensor(metrics->pdata[own]))
+    while (own < metrics->len && !((const Metric *)metrics->pdata[own])->sensor)
         own++;
     g_autoptr(GError) error = NULL;
     if (!read_own_metrics(session, setup, ending, readings, own, &error)) {
@@ -183,7 +182,7 @@ static void put_readings(json_t *reply, const Session *session, Setup *setup, En
         bool is_sensed = i >= own && metric_count_kind(metric) == COUNT_KINDS;
         if (is_sensed)
             readings[i] = sensor_metric_reading(
-                metric, sensors_value(session->sensors, metric_sensor(metric)), readings[0].value);
+                metric, sensors_value(session->sensors, metric->sensor), readings[0].value);
         json_array_append_new(list, json_pack("[ooooo]", json_from_number(readings[i].value),
                                               json_from_text(readings[i].unit.text),
                                               json_from_number(readings[i].least),
@@ -191,7 +190,7 @@ static void put_readings(json_t *reply, const Session *session, Setup *setup, En
                                               json_from_text(readings[i].context.text)));
         if (is_sensed && isnan(readings[i].value) && !isnan(readings[0].value))
             warn(json_member(reply, "warnings", json_array), "sensor", "No %s was recorded: %s.",
-                 metric_sensor(metric), sensors_remedy(metric_sensor(metric)));
+                 metric->sensor, sensors_remedy(metric->sensor));
     }
     g_autofree char *iterations = session->is_counted && session->workload->built_in
                                       ? text_find(ending->output->str, "^iterations: (\\d+)")

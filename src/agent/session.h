@@ -1,6 +1,7 @@
 // One workload's trials, under each config in turn.
 #pragma once
 
+#include "base/json.h"
 #include "workload/workload.h"
 
 typedef struct Session Session;

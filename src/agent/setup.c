@@ -36,17 +36,17 @@ static void put_variables(Setup *setup) {
 }
 
 static void put_recipe_settings(Setup *setup) {
-    const json_t *recipe = setup->workload->recipe;
+    const Recipe *recipe = setup->workload->recipe;
     const json_t *flags = json_object_get(setup->settings, "cflags");
-    if (json_object_get(recipe, "build")) {
+    if (recipe->build) {
         setup->build = flags ? json_join(flags, " ") : NULL;
-        const char *usual = json_text_at(recipe, "cflags");
+        const char *usual = recipe->cflags;
         g_autofree char *all = g_strjoin(" ", usual ? usual : "-O2", setup->build, NULL);
         setup_put(setup, "CFLAGS", all);
         setup_put(setup, "CXXFLAGS", all);
     }
     const json_t *prefs = json_object_get(setup->settings, "pref");
-    if (json_flag_at(recipe, "firefox")) {
+    if (recipe->firefox) {
         setup->prefs = prefs ? json_join(prefs, ", ") : NULL;
         g_autofree char *lines = json_join(prefs, "\n");
         setup_put(setup, "PREFS", lines);
@@ -55,7 +55,7 @@ static void put_recipe_settings(Setup *setup) {
 
 static GStrv make_arguments(Setup *setup, const Workload *workload) {
     if (workload->recipe)
-        return script_arguments(text_or(json_text_at(workload->recipe, "command"), "false"));
+        return script_arguments(text_or(workload->recipe->command, "false"));
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     if (workload->built_in) {
         bool hardened = json_flag_at(setup->settings, "hardened");
@@ -72,7 +72,7 @@ static GStrv make_arguments(Setup *setup, const Workload *workload) {
 }
 
 uid_t setup_user(const Workload *workload) {
-    return geteuid() == 0 && json_flag_at(workload->recipe, "unprivileged") ? NOBODY : 0;
+    return geteuid() == 0 && workload->recipe && workload->recipe->unprivileged ? NOBODY : 0;
 }
 
 Setup *setup_new(const Workload *workload, const json_t *settings, const char *scratch) {
@@ -93,7 +93,8 @@ Setup *setup_new(const Workload *workload, const json_t *settings, const char *s
         .user = setup_user(workload),
         .group = setup_user(workload),
     };
-    put_recipe_settings(setup);
+    if (workload->recipe)
+        put_recipe_settings(setup);
     put_variables(setup);
     setup->launch.arguments = make_arguments(setup, workload);
     return setup;
@@ -157,7 +158,7 @@ char *setup_shortfall(const Setup *setup, const char *smt_problem) {
                 : "only built-in workloads have a hardened build; use cflags if this one has a "
                   "build step, or else build it both ways and let an env setting choose");
     if (json_object_get(setup->settings, "cflags") &&
-        !json_object_get(setup->workload->recipe, "build"))
+        !(setup->workload->recipe && setup->workload->recipe->build))
         return g_strdup("this workload has no build step for cflags to change");
     if (json_object_get(setup->settings, "pref") && !setup->prefs)
         return g_strdup("this workload runs no Firefox for pref to change");

@@ -23,7 +23,7 @@ static const double seconds_between_looks = 0.01;
 
 struct Steps {
     const Workload *workload;
-    const json_t *recipe;
+    const Recipe *recipe;
     const char *scratch;
     bool isolated;
     bool set_up;
@@ -61,7 +61,7 @@ static Launch launch_for(const Steps *steps, const Setup *setup, bool once) {
 }
 
 static bool is_profile(const Steps *steps) {
-    return json_object_get(steps->recipe, "profile") != NULL;
+    return steps->recipe->profile != NULL;
 }
 
 static char *uncontained_profile(const Steps *steps) {
@@ -82,9 +82,9 @@ static char *obstacle(const Steps *steps) {
         return g_strdup(steps->workload->lacks);
     if (is_profile(steps) && !steps->isolated)
         return uncontained_profile(steps);
-    if (is_profile(steps) && is_in_use(json_text_at(steps->recipe, "inputs")))
+    if (is_profile(steps) && is_in_use(steps->recipe->inputs))
         return g_strdup("another run is working in this profile's folder");
-    if (!steps->isolated && text_is(json_text_at(steps->recipe, "network"), "isolated"))
+    if (!steps->isolated && steps->recipe->network == NETWORK_ISOLATED)
         return g_strdup("it would use the network beyond loopback, and private namespaces are not "
                         "allowed here; run it as root or in a guest");
     return room_obstacle(steps->recipe, steps->scratch);
@@ -102,7 +102,7 @@ static bool set_up(Steps *steps, const Setup *setup, Ending *ending, GError **er
         request.environment = is_profile(steps) ? setup->environment : plain;
         if (reason)
             ending_set(&steps->setup_failure, STATUS_SKIPPED, reason);
-        else if (!script_run(steps->recipe, "setup", request, &steps->setup_failure, error))
+        else if (!script_run("setup", steps->recipe->setup, request, &steps->setup_failure, error))
             return false;
     }
     const Ending *failure = &steps->setup_failure;
@@ -130,7 +130,7 @@ static bool build_afresh(Steps *steps, Setup *setup, const char *key, Ending *en
     Launch request = launch_for(steps, setup, true);
     request.environment = environment;
     request.folder = folder;
-    if (!script_run(steps->recipe, "build", request, ending, error))
+    if (!script_run("build", steps->recipe->build, request, ending, error))
         return false;
     g_auto(GStrv) calls = compilers_calls(watch);
     if (ending->status == STATUS_OK)
@@ -142,7 +142,7 @@ static bool build_afresh(Steps *steps, Setup *setup, const char *key, Ending *en
 }
 
 static bool build(Steps *steps, Setup *setup, Ending *ending, GError **error) {
-    if (!json_object_get(steps->recipe, "build"))
+    if (!steps->recipe->build)
         return true;
     g_autoptr(json_t) decisive = json_pack("[s?O]", setup->build, setup->env);
     Label key = json_digest(decisive);
@@ -173,22 +173,23 @@ static char *version_in(const char *output) {
 static bool describe(Steps *steps, Setup *setup, Ending *ending, GError **error) {
     if (json_object_get(setup->details, "file-system"))
         return true;
-    if (!script_run(steps->recipe, "version", launch_for(steps, setup, true), ending, error))
+    if (!script_run("version", steps->recipe->version, launch_for(steps, setup, true), ending,
+                    error))
         return false;
     if (ending->status != STATUS_OK)
         return true;
-    if (json_object_get(steps->recipe, "version"))
+    if (steps->recipe->version)
         setup->version = version_in(ending->output->str);
     json_take_text(setup->details, "file-system", storage_file_system_of(setup->launch.folder));
-    json_put_text(setup->details, "inputs", json_text_at(steps->recipe, "checksum"));
-    json_put_text(setup->details, "install-footnote", json_text_at(steps->recipe, "note"));
+    json_put_text(setup->details, "inputs", steps->recipe->checksum);
+    json_put_text(setup->details, "install-footnote", steps->recipe->note);
     return true;
 }
 
 static bool await_server(Steps *steps, const Setup *setup, int port, Ending *ending,
                          GError **error) {
-    const json_t *server = json_object_get(steps->recipe, "server");
-    const char *protocol = json_text_at(server, "listens");
+    const ServerRecipe *server = steps->recipe->server;
+    const char *protocol = server->listens;
     double patience = launch_for(steps, setup, false).timeout;
     for (double give_up = seconds_now() + patience; seconds_now() < give_up;) {
         if (server_has_ended(steps->server, seconds_between_looks)) {
@@ -199,7 +200,7 @@ static bool await_server(Steps *steps, const Setup *setup, int port, Ending *end
             return false;
         if (protocol && !port_is_served(protocol, port))
             continue;
-        if (!script_run(server, "ready", launch_for(steps, setup, false), ending, error))
+        if (!script_run("ready", server->ready, launch_for(steps, setup, false), ending, error))
             return false;
         if (ending->status == STATUS_OK)
             return true;
@@ -211,16 +212,15 @@ static bool await_server(Steps *steps, const Setup *setup, int port, Ending *end
 
 static bool start_server(Steps *steps, const Setup *setup, int port, Ending *ending,
                          GError **error) {
-    const json_t *server = json_object_get(steps->recipe, "server");
+    const ServerRecipe *server = steps->recipe->server;
     if (!server)
         return true;
-    g_auto(GStrv) arguments = script_arguments(json_text_at(server, "command"));
+    g_auto(GStrv) arguments = script_arguments(server->command);
     Launch request = setup->launch;
     request.arguments = arguments;
-    if (text_is(json_text_at(server, "stop"), "INT"))
-        request.stop_signal = SIGINT;
-    if (text_is(json_text_at(server, "stop"), "QUIT"))
-        request.stop_signal = SIGQUIT;
+    static const int signals[] = {
+        [STOP_TERM] = SIGTERM, [STOP_INT] = SIGINT, [STOP_QUIT] = SIGQUIT};
+    request.stop_signal = signals[server->stop];
     steps->server = server_start(&request, error);
     if (!steps->server || !await_server(steps, setup, port, ending, error))
         return false;
@@ -235,7 +235,7 @@ static int put_resources(Setup *setup) {
     int cpus = cpus_count(&allowed);
     setup_put(setup, "CPUS", exact_label(cpus).text);
     setup_put(setup, "PORT", exact_label(port).text);
-    if (json_object_get(setup->workload->recipe, "profile"))
+    if (setup->workload->recipe->profile)
         profile_put_environment(setup);
     return port;
 }
@@ -250,7 +250,8 @@ bool steps_begin(Steps *steps, Setup *setup, double timeout, double deadline, En
            (ending->status != STATUS_OK || build(steps, setup, ending, error)) &&
            (ending->status != STATUS_OK || describe(steps, setup, ending, error)) &&
            (ending->status != STATUS_OK ||
-            script_run(steps->recipe, "prepare", launch_for(steps, setup, false), ending, error)) &&
+            script_run("prepare", steps->recipe->prepare, launch_for(steps, setup, false), ending,
+                       error)) &&
            (ending->status != STATUS_OK || !is_profile(steps) ||
             profile_begin_trial(&steps->cycle, setup, launch_for(steps, setup, true), ending,
                                 error)) &&
@@ -267,7 +268,7 @@ static void stop_server(Steps *steps, Ending *ending) {
     if (early)
         ending_set(ending, STATUS_FAILED, g_strdup_printf("the server did not last: %s", early));
     else if (ending->status == STATUS_OK &&
-             !scoring_check_output(json_object_get(steps->recipe, "server"), output, &cause))
+             !scoring_check_output(&steps->recipe->server->output, output, &cause))
         ending_set(ending, STATUS_FAILED, g_strconcat("of the server, ", cause->message, NULL));
     if (ending->status != STATUS_OK && output->len > 0)
         g_string_append_printf(ending->output, "\nThe server printed:\n%s", output->str);
@@ -282,7 +283,7 @@ static bool check(Steps *steps, Setup *setup, Ending *ending, GError **error) {
     request.environment = environment;
     g_file_set_contents_full(path, ending->output->str, (gssize)ending->output->len,
                              G_FILE_SET_CONTENTS_CONSISTENT, 0644, NULL);
-    bool finished = script_run(steps->recipe, "check", request, &checked, error);
+    bool finished = script_run("check", steps->recipe->check, request, &checked, error);
     unlink(path);
     if (checked.status != STATUS_OK) {
         ending_set(ending, checked.status, g_steal_pointer(&checked.reason));
@@ -296,16 +297,17 @@ bool steps_end(Steps *steps, Setup *setup, Ending *ending, GError **error) {
     if (steps->server)
         stop_server(steps, ending);
     g_autoptr(GError) cause = NULL;
-    if (ending->status == STATUS_OK && !scoring_check_output(steps->recipe, ending->output, &cause))
+    if (ending->status == STATUS_OK &&
+        !scoring_check_output(&steps->recipe->output, ending->output, &cause))
         ending_set(ending, STATUS_FAILED, g_strdup(cause->message));
-    return ending->status != STATUS_OK || !json_object_get(steps->recipe, "check") ||
+    return ending->status != STATUS_OK || !steps->recipe->check ||
            check(steps, setup, ending, error);
 }
 
 bool steps_install(Steps *steps, Setup *setup, Ending *ending, GError **error) {
     put_resources(setup);
     Launch request = setup->launch;
-    request.folder = json_text_at(steps->recipe, "inputs");
+    request.folder = steps->recipe->inputs;
     request.timeout = INSTALL_TIMEOUT;
     request.user = 0;
     char *reason = uncontained_profile(steps);
@@ -315,7 +317,7 @@ bool steps_install(Steps *steps, Setup *setup, Ending *ending, GError **error) {
     }
     if (is_profile(steps))
         return profile_install(setup, request, ending, error);
-    return script_run(steps->recipe, "install", request, ending, error);
+    return script_run("install", steps->recipe->install, request, ending, error);
 }
 
 bool steps_finish(Steps *steps, Ending *ending, GError **error) {

@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "build_config.h"
 
 #include <errno.h>
@@ -151,4 +152,9 @@ char *path_of_worker(bool hardened) {
 
 char *path_of_data(const char *name) {
     return locate(DATA_FROM_BINDIR, name);
+}
+
+void path_make_absolute(char **path) {
+    if (*path)
+        text_replace(path, g_canonicalize_filename(*path, NULL));
 }

@@ -25,6 +25,9 @@ char *file_find_program(const char *name, const char *search, const char *folder
 // Sorted. Empty when the folder cannot be read.
 GStrv folder_names(const char *path);
 
+// Replaces the path, unless it is NULL.
+void path_make_absolute(char **path);
+
 // Our helper programs and data, in the build tree or as installed.
 char *path_of_self(void);
 char *path_of_helper(const char *name);

@@ -16,6 +16,11 @@ const char *text_or(const char *text, const char *fallback) {
     return text && *text ? text : fallback;
 }
 
+void text_replace(char **place, char *text) {
+    g_free(*place);
+    *place = text;
+}
+
 GStrv text_words(const char *text) {
     GStrv words = g_strsplit_set(text ? text : "", " \t\r\n", -1);
     size_t kept = 0;

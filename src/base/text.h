@@ -8,6 +8,8 @@
 bool text_has(const char *text, const char *part);
 bool text_is(const char *text, const char *other);
 const char *text_or(const char *text, const char *fallback);
+// Frees what `*place` held, and takes the new text.
+void text_replace(char **place, char *text);
 
 // The runs of non-blank characters. NULL has none.
 GStrv text_words(const char *text);

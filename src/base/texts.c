@@ -7,6 +7,10 @@ Texts *texts_new(void) {
     return list_owning(g_free);
 }
 
+Texts *texts_copy(const Texts *texts) {
+    return texts_without(texts, NULL);
+}
+
 Texts *texts_from_strv(char *const *strv) {
     Texts *texts = texts_new();
     for (; strv && *strv; strv++)
@@ -23,6 +27,11 @@ GStrv texts_to_strv(const Texts *texts) {
 
 void texts_add(Texts *texts, const char *text) {
     g_ptr_array_add(texts, g_strdup(text));
+}
+
+void texts_append(Texts *texts, const Texts *more) {
+    FOR_EACH (const char, text, more)
+        texts_add(texts, text);
 }
 
 bool texts_add_once(Texts *texts, const char *text) {

@@ -8,10 +8,12 @@ typedef GPtrArray Texts;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Texts, g_ptr_array_unref)
 
 Texts *texts_new(void);
+Texts *texts_copy(const Texts *texts);
 Texts *texts_from_strv(char *const *strv);
 GStrv texts_to_strv(const Texts *texts);
 
 void texts_add(Texts *texts, const char *text);
+void texts_append(Texts *texts, const Texts *more);
 // Returns whether it was new.
 bool texts_add_once(Texts *texts, const char *text);
 // Adds those of `more` that are not there yet.

@@ -7,19 +7,13 @@ typedef struct {
     GPtrArray *workloads;
     GPtrArray *suites;
 
-    json_t *options;
+    WorkloadOptions *options;
     GHashTable *files; // what was named by path, by that path
     GPtrArray *from_profiles;
 } Catalogue;
 
-// Adds to the options the folders that they leave to the environment, so that a run that goes on
-// after a reboot finds the same files.
-void catalogue_settle_folders(json_t *options);
-
-// For commands that write in those folders: refuses one that root cannot trust.
-bool catalogue_check_folders(const json_t *options, GError **error);
-// The options are `size` and `set`, and those folders.
-Catalogue *catalogue_load(json_t *options, GError **error);
+// The options must have been completed.  With NULL it takes the usual ones.
+Catalogue *catalogue_load(const WorkloadOptions *options, GError **error);
 void catalogue_free(Catalogue *catalogue);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalogue, catalogue_free)
 
@@ -32,7 +26,7 @@ bool catalogue_select(Catalogue *catalogue, const char *name, GPtrArray *selecte
                       const Suite **suite, GError **error);
 
 // The same for several names, with the check below.
-GPtrArray *catalogue_select_all(Catalogue *catalogue, const json_t *names, GError **error);
+GPtrArray *catalogue_select_all(Catalogue *catalogue, const Texts *names, GError **error);
 
 // Refuses a --set that none of these workloads takes.
 bool catalogue_check_settings(const Catalogue *catalogue, const GPtrArray *selected,

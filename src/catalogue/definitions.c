@@ -1,21 +1,16 @@
 #include "catalogue/definitions.h"
 
-#include "base/list.h"
+#include "base/codec.h"
 #include "workload/definition.h"
 #include "workload/schema.h"
-#include "workload/workload.h"
 
-void suite_free(Suite *suite) {
-    g_free(suite->name);
-    g_free(suite->title);
-    g_strfreev(suite->members);
-    g_strfreev(suite->configs);
-    g_free(suite->folder);
-    g_free(suite);
-}
+#define OWNER Suite
+static const Codec suite_codec = CODEC(FIELD(name), FIELD(title), KEYED("workloads", members),
+                                       FIELD(configs), FIELD(budget), FIELD(folder));
+#undef OWNER
 
 void definitions_free(Definitions *definitions) {
-    g_clear_pointer(&definitions->suite, suite_free);
+    record_unref(definitions->suite);
     g_clear_pointer(&definitions->workloads, g_ptr_array_unref);
     g_free(definitions);
 }
@@ -29,14 +24,9 @@ static Suite *read_suite(const YamlNode *root, const char *name, GError **error)
     g_autoptr(json_t) read = schema_read(root, keys, error);
     if (!read)
         return NULL;
-    const json_t *configs = json_object_get(read, "configs");
-    Suite *suite = g_new(Suite, 1);
-    *suite = (Suite){g_strdup(name),
-                     g_strdup(json_text_at(read, "title")),
-                     json_to_arguments(json_object_get(read, "workloads")),
-                     json_array_size(configs) > 0 ? json_to_arguments(configs) : NULL,
-                     json_number_value(json_object_get(read, "budget")),
-                     g_path_get_dirname(root->path)};
+    Suite *suite = codec_decode(&suite_codec, read, NULL);
+    suite->name = g_strdup(name);
+    suite->folder = g_path_get_dirname(root->path);
     return suite;
 }
 
@@ -47,13 +37,13 @@ char *definitions_name(const char *file) {
     return is_yaml ? g_utf8_make_valid(file, dot - file) : NULL;
 }
 
-Definitions *definitions_read(const json_t *options, const char *path, const char *name,
+Definitions *definitions_read(const WorkloadOptions *options, const char *path, const char *name,
                               bool is_suite, GError **error) {
     g_autoptr(YamlNode) root = yaml_load(path, error);
     if (!root)
         return NULL;
     g_autoptr(Definitions) read = g_new(Definitions, 1);
-    *read = (Definitions){NULL, list_owning(workload_free)};
+    *read = (Definitions){NULL, records_new()};
     if (is_suite || schema_child(root, "workloads"))
         return (read->suite = read_suite(root, name, error)) ? g_steal_pointer(&read) : NULL;
     return definition_read(root, name, options, read->workloads, error) ? g_steal_pointer(&read)

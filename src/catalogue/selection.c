@@ -1,7 +1,6 @@
 // From names and paths to the workloads that they stand for.
 #include "profile/selection.h"
 #include "base/error.h"
-#include "base/list.h"
 #include "catalogue/catalogue.h"
 #include "profile/recipe.h"
 
@@ -40,8 +39,7 @@ static const Definitions *file_at(Catalogue *catalogue, const char *path, GError
     if (!read)
         return NULL;
     FOR_EACH (Workload, workload, read->workloads)
-        json_take_text(workload->recipe, "named",
-                       g_strconcat(path, strrchr(workload->id, '/'), NULL));
+        workload->recipe->named = g_strconcat(path, strrchr(workload->id, '/'), NULL);
     g_hash_table_insert(catalogue->files, g_strdup(path), read);
     return read;
 }
@@ -62,8 +60,8 @@ static bool select_members(Selection *selection, const Suite *suite, int depth, 
     if (g_hash_table_contains(selection->done, suite))
         return true;
     const Suite *inner = NULL;
-    for (GStrv member = suite->members; *member; member++)
-        if (!select_within(selection, *member, suite->folder, depth + 1, &inner, error))
+    FOR_EACH (const char, member, suite->members)
+        if (!select_within(selection, member, suite->folder, depth + 1, &inner, error))
             return depth > 0 ? false
                              : fail_within(error, "suite '%s' in %s: ", suite->name, suite->folder);
     return g_hash_table_add(selection->done, (Suite *)suite);
@@ -99,18 +97,17 @@ static bool select_profiles(Selection *selection, const char *name, const char *
     Catalogue *catalogue = selection->catalogue;
     GPtrArray *made = catalogue->from_profiles;
     guint first = made->len;
-    g_autoptr(json_t) others = json_array();
+    g_autoptr(Texts) others = texts_new();
     if (!profiles_select(name, folder, catalogue->options, made, others, error))
         return false;
-    g_auto(GStrv) ids = json_to_arguments(others);
-    for (GStrv id = ids; *id; id++) {
+    FOR_EACH (const char, id, others) {
         FOR_EACH (Workload, workload, catalogue->workloads)
-            if (text_is(workload->id, *id))
+            if (text_is(workload->id, id))
                 select_once(selection->selected, workload);
-        if (!strchr(*id, '/') || !is_known(catalogue, *id))
+        if (!strchr(id, '/') || !is_known(catalogue, id))
             g_ptr_array_add(
                 made,
-                workload_never(*id, g_strdup("the result names no profile or workload for it")));
+                workload_never(id, g_strdup("the result names no profile or workload for it")));
     }
     for (guint i = first; i < made->len; i++)
         select_once(selection->selected, made->pdata[i]);
@@ -148,33 +145,30 @@ static bool select_within(Selection *selection, const char *name, const char *fo
 bool catalogue_select(Catalogue *catalogue, const char *name, GPtrArray *selected,
                       const Suite **suite, GError **error) {
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
-    g_autofree char *folder = json_to_bytes(json_object_get(catalogue->options, "folder"));
     const Suite *found = NULL;
-    return select_within(&(Selection){catalogue, selected, done}, name, folder, 0,
-                         suite ? suite : &found, error);
+    return select_within(&(Selection){catalogue, selected, done}, name, catalogue->options->folder,
+                         0, suite ? suite : &found, error);
 }
 
 bool catalogue_check_settings(const Catalogue *catalogue, const GPtrArray *selected,
                               GError **error) {
-    g_auto(GStrv) settings = json_to_arguments(json_object_get(catalogue->options, "set"));
-    for (GStrv setting = settings; *setting; setting++) {
+    FOR_EACH (const char, setting, catalogue->options->set) {
         bool taken = false;
         FOR_EACH (const Workload, workload, selected)
-            taken |= recipe_takes_setting(workload->recipe, *setting);
+            taken |= workload->recipe && recipe_takes_setting(workload->recipe, setting);
         if (!taken)
             return refuse(error,
                           "--set %s: give NAME=VALUE for a variable that one of these workloads "
                           "has. 'mitibench list NAME' shows them.",
-                          *setting);
+                          setting);
     }
     return true;
 }
 
-GPtrArray *catalogue_select_all(Catalogue *catalogue, const json_t *names, GError **error) {
+GPtrArray *catalogue_select_all(Catalogue *catalogue, const Texts *names, GError **error) {
     g_autoptr(GPtrArray) selected = g_ptr_array_new();
-    g_auto(GStrv) all = json_to_arguments(names);
-    for (GStrv name = all; *name; name++)
-        if (!catalogue_select(catalogue, *name, selected, NULL, error))
+    FOR_EACH (const char, name, names)
+        if (!catalogue_select(catalogue, name, selected, NULL, error))
             return NULL;
     return catalogue_check_settings(catalogue, selected, error) ? g_steal_pointer(&selected) : NULL;
 }

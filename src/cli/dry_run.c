@@ -1,10 +1,8 @@
 #include "cli/dry_run.h"
 
-#include "base/list.h"
 #include "cli/console.h"
 #include "experiment/boots.h"
 #include "experiment/notice.h"
-#include "workload/room.h"
 
 #include <math.h>
 
@@ -39,8 +37,8 @@ static void add_time_and_disk(Table *table, const Plan *plan, const Site *site) 
                                    site->boots ? ", and the boots" : ""));
     double disk = 0;
     FOR_EACH (const Workload, workload, plan->workloads)
-        disk = fmax(disk, json_number_at(workload->recipe, "disk"));
-    g_autofree char *scratch = room_folder(plan->options);
+        disk = fmax(disk, workload_disk_bytes(workload));
+    const char *scratch = workload_options_scratch(plan->workload_options);
     if (disk > 0)
         table_pair(table, "Disk",
                    g_strdup_printf("up to %s in %s", bytes_label(disk).text, scratch));

@@ -66,10 +66,11 @@ static bool read_pids(const json_t *given, GPtrArray *ids, GError **error) {
 }
 
 static bool read_workloads(const json_t *names, GPtrArray *ids, GError **error) {
-    g_autoptr(json_t) settings = json_object();
-    g_autoptr(Catalogue) catalogue = catalogue_load(settings, error);
+    g_autoptr(Texts) texts = texts_new();
+    codec_decode_list(NULL, names, texts, NULL);
+    g_autoptr(Catalogue) catalogue = catalogue_load(NULL, error);
     g_autoptr(GPtrArray) workloads =
-        catalogue ? catalogue_select_all(catalogue, names, error) : NULL;
+        catalogue ? catalogue_select_all(catalogue, texts, error) : NULL;
     if (!workloads)
         return fail_within(error, "a command of your own goes after '--'; ");
     FOR_EACH (const Workload, workload, workloads) {

@@ -1,7 +1,6 @@
 #include "cli/fleet.h"
 
 #include "base/error.h"
-#include "base/list.h"
 #include "base/scratch.h"
 #include "base/warning.h"
 #include "cli/command.h"

@@ -1,51 +1,63 @@
 // mitibench install
 #include "install/install.h"
+#include "base/codec.h"
 #include "base/error.h"
-#include "base/list.h"
 #include "base/process.h"
 #include "catalogue/catalogue.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "install/packages.h"
 #include "workload/readiness.h"
-#include "workload/room.h"
 
 #include <math.h>
 
+typedef struct {
+    Texts *names;
+    WorkloadOptions *workloads;
+    bool yes, dry_run;
+} InstallOptions;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(InstallOptions, record_unref)
+
+#define OWNER InstallOptions
+static const Codec options_codec =
+    CODEC(KEYED("arguments", names), KEYED("", workloads, .inner = &workload_options_codec),
+          FIELD(yes), KEYED("dry-run", dry_run));
+#undef OWNER
+
 static bool can_be_installed(const Workload *workload) {
-    g_autofree char *never = readiness_never(workload->recipe);
+    g_autofree char *never = workload->recipe ? readiness_never(workload->recipe) : NULL;
     return workload->recipe && !never;
 }
 
-static bool show_plan(const GPtrArray *workloads, const json_t *options, json_t *packages,
+static bool show_plan(const GPtrArray *workloads, const InstallOptions *options, Texts *packages,
                       GError **error) {
-    g_autoptr(json_t) unknown = json_array();
-    g_autoptr(json_t) counted = json_array();
+    g_autoptr(Texts) unknown = texts_new();
+    g_autoptr(Texts) counted = texts_new();
     g_autoptr(GPtrArray) ready = g_ptr_array_new();
     g_autoptr(GPtrArray) missing = g_ptr_array_new();
     InstallCost cost = {0};
     FOR_EACH (Workload, workload, workloads) {
-        readiness_assess(workload, options, NULL);
+        readiness_assess(workload, options->workloads, 0, NULL);
         g_ptr_array_add(workload->lacks ? missing : ready, workload->id);
         if (!can_be_installed(workload))
             continue;
         packages_wanted(workload->recipe, packages, unknown);
-        json_take_texts(unknown, json_incref(json_object_get(workload->recipe, "unchecked")));
-        install_estimate(workload, options, counted, &cost);
+        if (workload->recipe->profile)
+            texts_merge(unknown, workload->recipe->profile->unchecked);
+        install_estimate(workload->recipe, options->workloads, counted, &cost);
     }
     Terminal terminal = console_terminal();
     Table *table = table_of_pairs(&terminal);
     table_pair(table, "Ready", text_name_some(ready, ready->len));
     table_pair(table, "Not ready", text_name_some(missing, missing->len));
-    table_pair(table, "Packages",
-               json_array_size(packages) > 0 ? packages_command(packages) : NULL);
-    table_pair(table, "By hand", json_join(unknown, ", "));
-    g_autofree char *cache = json_to_bytes(json_object_get(options, "cache"));
+    table_pair(table, "Packages", packages->len > 0 ? packages_command(packages) : NULL);
+    table_pair(table, "By hand", texts_join(unknown, ", "));
     if (cost.download_bytes > 0)
         table_pair(table, "Downloads", g_strdup(bytes_label(cost.download_bytes).text));
     if (cost.disk_bytes > 0)
         table_pair(table, "Disk",
-                   g_strdup_printf("%s in %s", bytes_label(cost.disk_bytes).text, cache));
+                   g_strdup_printf("%s in %s", bytes_label(cost.disk_bytes).text,
+                                   options->workloads->cache));
     if (cost.seconds > 0)
         table_pair(table, "Time",
                    g_strdup_printf("about %s, besides packages and downloads",
@@ -57,61 +69,62 @@ static bool show_plan(const GPtrArray *workloads, const json_t *options, json_t 
 
 static bool starts_services(const GPtrArray *workloads) {
     FOR_EACH (const Workload, workload, workloads)
-        if (workload->lacks && json_object_get(workload->recipe, "server"))
+        if (workload->lacks && workload->recipe && workload->recipe->server)
             return true;
     return false;
 }
 
 // If one package is not to be had, the package manager installs none. Each workload then gets its
 // own try.
-static bool install_packages(const GPtrArray *workloads, const json_t *all, GError **error) {
-    g_autoptr(json_t) tried = json_pack("[O]", all);
+static bool install_packages(const GPtrArray *workloads, const Texts *all, GError **error) {
     if (packages_install(all, NULL))
         return true;
+    g_autofree char *all_names = texts_join(all, " ");
+    g_autoptr(Texts) tried = texts_from_strv((char *const[]){all_names, NULL});
     FOR_EACH (const Workload, workload, workloads) {
-        g_autoptr(json_t) own = json_array();
-        g_autoptr(json_t) unknown = json_array();
-        packages_wanted(workload->recipe, own, unknown);
-        bool fresh = json_array_size(own) > 0 && can_be_installed(workload);
-        for (size_t i = 0; i < json_array_size(tried); i++)
-            fresh &= !json_equal(own, json_array_get(tried, i));
-        json_array_append(tried, own);
-        if (fresh)
+        g_autoptr(Texts) own = texts_new();
+        g_autoptr(Texts) unknown = texts_new();
+        if (can_be_installed(workload))
+            packages_wanted(workload->recipe, own, unknown);
+        g_autofree char *names = texts_join(own, " ");
+        if (own->len > 0 && texts_add_once(tried, names))
             packages_install(own, NULL);
     }
     return interrupt_check(error);
 }
 
-static bool finish_one(Workload *workload, const json_t *options, json_t *outcomes,
+// `outcomes` gives, for each folder of inputs that was tried, MADE or NOT_MADE.
+static bool finish_one(Workload *workload, const InstallOptions *options, Map *outcomes,
                        GError **error) {
-    g_autoptr(json_t) unmet = readiness_unmet_needs(workload->recipe);
-    const char *need = json_object_iter_key(json_object_iter(unmet));
-    if (need && !json_object_get(workload->recipe, "profile"))
+    enum { MADE = 1, NOT_MADE };
+    const ProfileRecipe *profile = workload->recipe->profile;
+    g_autoptr(Texts) unmet = readiness_unmet_needs(workload->recipe);
+    const char *need = unmet->len > 0 ? unmet->pdata[0] : NULL;
+    if (need && !profile)
         return fail(error, "it still needs %s. Install that by hand", need);
-    const char *folder = json_text_at(workload->recipe, "inputs");
+    const char *folder = workload->recipe->inputs;
     if (!folder)
         return true;
-    if (json_object_get(outcomes, folder))
-        return json_flag_at(outcomes, folder) || fail(error, "its inputs failed, as above");
+    if (map_count(outcomes, folder))
+        return map_count(outcomes, folder) == MADE || fail(error, "its inputs failed, as above");
     console_say("Making and checking the inputs of %s", workload->id);
-    if (json_text_at(workload->recipe, "install-note"))
-        console_say("It says: %s", json_text_at(workload->recipe, "install-note"));
-    if (json_text_at(workload->recipe, "agreement"))
-        console_say("Installing it accepts these terms: %s",
-                    json_text_at(workload->recipe, "agreement"));
-    workload->scratch = room_folder(options);
-    bool made = (!json_text_at(workload->recipe, "agreement") || json_flag_at(options, "yes") ||
-                 console_confirm(error)) &&
-                install_inputs(workload, options, console_progress, error);
+    if (profile && profile->install_note)
+        console_say("It says: %s", profile->install_note);
+    const char *agreement = profile ? profile->agreement : NULL;
+    if (agreement)
+        console_say("Installing it accepts these terms: %s", agreement);
+    workload->scratch = g_strdup(workload_options_scratch(options->workloads));
+    bool made = (!agreement || options->yes || console_confirm(error)) &&
+                install_inputs(workload, options->workloads, console_progress, error);
     if (!made && need)
         g_prefix_error(error, "it may need %s, which is missing; ", need);
     console_progress_end();
-    json_object_set_new(outcomes, folder, json_boolean(made));
+    map_add_to_count(outcomes, folder, made ? MADE : NOT_MADE);
     return made;
 }
 
-static int finish_all(const GPtrArray *workloads, const json_t *options, GError **error) {
-    g_autoptr(json_t) outcomes = json_object();
+static int finish_all(const GPtrArray *workloads, const InstallOptions *options, GError **error) {
+    g_autoptr(Map) outcomes = map_new(NULL);
     guint failures = 0;
     guint ready = 0;
     FOR_EACH (Workload, workload, workloads) {
@@ -120,7 +133,7 @@ static int finish_all(const GPtrArray *workloads, const json_t *options, GError 
             can_be_installed(workload) && !finish_one(workload, options, outcomes, &cause);
         if (!interrupt_check(error))
             return EXIT_INTERRUPTED;
-        readiness_assess(workload, options, NULL);
+        readiness_assess(workload, options->workloads, 0, NULL);
         if (failed)
             console_say("%s: %s.", workload->id, cause->message);
         else if (workload->lacks)
@@ -132,23 +145,24 @@ static int finish_all(const GPtrArray *workloads, const json_t *options, GError 
     return failures > 0 ? EXIT_FELL_SHORT : 0;
 }
 
-static int run(json_t *options, GError **error) {
+static int run(json_t *given, GError **error) {
+    g_autoptr(InstallOptions) options = codec_decode(&options_codec, given, NULL);
     interrupts_catch();
-    g_autoptr(Catalogue) catalogue = catalogue_load(options, error);
+    workload_options_complete(options->workloads);
+    g_autoptr(Catalogue) catalogue = catalogue_load(options->workloads, error);
     g_autoptr(GPtrArray) workloads =
-        catalogue ? catalogue_select_all(catalogue, json_object_get(options, "arguments"), error)
-                  : NULL;
-    g_autoptr(json_t) packages = json_array();
-    if (!workloads || !catalogue_check_folders(options, error) ||
+        catalogue ? catalogue_select_all(catalogue, options->names, error) : NULL;
+    g_autoptr(Texts) packages = texts_new();
+    if (!workloads || !workload_options_check_folders(options->workloads, error) ||
         !show_plan(workloads, options, packages, error))
         return EXIT_BAD_INPUT;
-    if (json_flag_at(options, "dry-run"))
+    if (options->dry_run)
         return 0;
-    if (json_array_size(packages) > 0) {
+    if (packages->len > 0) {
         if (starts_services(workloads))
             console_say("Some distributions start a server once it is installed. mitibench runs "
                         "its own, so you can disable that service.");
-        if ((!json_flag_at(options, "yes") && !console_confirm(error)) ||
+        if ((!options->yes && !console_confirm(error)) ||
             !install_packages(workloads, packages, error))
             return EXIT_BAD_INPUT;
     }

@@ -1,5 +1,5 @@
 // mitibench list
-#include "base/list.h"
+#include "base/codec.h"
 #include "catalogue/catalogue.h"
 #include "cli/command.h"
 #include "cli/console.h"
@@ -20,11 +20,11 @@ static json_t *entry_of(const char *name, const char *title, const char *lacks) 
 }
 
 // What a trial of each takes, and what is left to install.
-static void put_costs(json_t *entry, const GPtrArray *workloads, const json_t *options) {
-    g_autoptr(json_t) counted = json_array();
+static void put_costs(json_t *entry, const GPtrArray *workloads, const WorkloadOptions *options) {
+    g_autoptr(Texts) counted = texts_new();
     json_t *tests = json_member(entry, "tests", json_array);
-    json_t *packages = json_member(entry, "packages", json_array);
-    g_autoptr(json_t) unknown = json_array();
+    g_autoptr(Texts) packages = texts_new();
+    g_autoptr(Texts) unknown = texts_new();
     InstallCost install = {0};
     double seconds = 0;
     double disk = 0;
@@ -33,35 +33,39 @@ static void put_costs(json_t *entry, const GPtrArray *workloads, const json_t *o
             g_autofree char *id = workload_test_id(workload, metric);
             json_array_append_new(tests, json_from_text(id));
         }
-        packages_wanted(workload->recipe, packages, unknown);
-        install_estimate(workload, options, counted, &install);
-        seconds += json_number_value(json_object_get(workload->recipe, "takes"));
-        disk = fmax(disk, json_number_at(workload->recipe, "disk"));
+        if (workload->recipe)
+            packages_wanted(workload->recipe, packages, unknown);
+        install_estimate(workload->recipe, options, counted, &install);
+        seconds += workload_seconds(workload);
+        disk = fmax(disk, workload_disk_bytes(workload));
     }
-    json_object_update_new(entry,
-                           json_pack("{so so sf sf sf}", "trial_seconds",
-                                     json_from_number(seconds > 0 ? seconds : NAN), "scratch_bytes",
-                                     json_from_number(disk > 0 ? disk : NAN), "download_bytes",
-                                     install.download_bytes, "install_bytes", install.disk_bytes,
-                                     "install_seconds", install.seconds));
+    json_object_update_new(
+        entry,
+        json_pack("{so so so sf sf sf}", "packages", codec_encode_list(NULL, packages),
+                  "trial_seconds", json_from_number(seconds > 0 ? seconds : NAN), "scratch_bytes",
+                  json_from_number(disk > 0 ? disk : NAN), "download_bytes", install.download_bytes,
+                  "install_bytes", install.disk_bytes, "install_seconds", install.seconds));
 }
 
-static json_t *list_workloads(const GPtrArray *workloads, const json_t *options) {
+static void put_recipe(json_t *entry, const Recipe *recipe) {
+    json_put_text(entry, "note", recipe->note);
+    json_object_set_new(entry, "variables",
+                        text_map_to_json(recipe->profile ? recipe->profile->menus : recipe->with));
+    json_put_text(entry, "case", recipe->profile ? recipe->profile->description : NULL);
+    json_put_text(entry, "unsupported", recipe->unsupported);
+}
+
+static json_t *list_workloads(const GPtrArray *workloads, const WorkloadOptions *options) {
     json_t *entries = json_array();
     FOR_EACH (Workload, workload, workloads) {
-        readiness_assess(workload, options, NULL);
+        readiness_assess(workload, options, 0, NULL);
         json_t *entry = entry_of(workload->id, workload->title, workload->lacks);
         json_put_text(entry, "role", role_name(workload->role));
         json_put_text(entry, "version", workload->version);
-        json_put_text(entry, "note", json_text_at(workload->recipe, "note"));
-        json_object_set(entry, "variables",
-                        json_object_get(workload->recipe, json_object_get(workload->recipe, "menus")
-                                                              ? "menus"
-                                                              : "with"));
-        json_put_text(entry, "case", json_text_at(workload->recipe, "case"));
-        json_put_text(entry, "unsupported", json_text_at(workload->recipe, "never"));
-        json_object_set_new(entry, "stand_in",
-                            json_boolean(json_object_get(workload->recipe, "stand-in")));
+        const Recipe *recipe = workload->recipe;
+        if (recipe)
+            put_recipe(entry, recipe);
+        json_object_set_new(entry, "stand_in", json_boolean(recipe && recipe->stand_in));
         put_costs(entry, &(GPtrArray){(gpointer *)&workload, 1}, options);
         json_array_append_new(entries, entry);
     }
@@ -78,8 +82,8 @@ static json_t *list_suites(Catalogue *catalogue, GError **error) {
         g_autoptr(GPtrArray) unready = g_ptr_array_new();
         FOR_EACH (Workload, workload, members) {
             json_array_append_new(ids, json_string(workload->id));
-            if (json_object_get(workload->recipe, "named"))
-                readiness_assess(workload, catalogue->options, NULL);
+            if (workload->recipe && workload->recipe->named)
+                readiness_assess(workload, catalogue->options, 0, NULL);
             if (workload->lacks)
                 g_ptr_array_add(unready, workload->id);
         }
@@ -88,7 +92,7 @@ static json_t *list_suites(Catalogue *catalogue, GError **error) {
             unready->len > 0 ? g_strconcat("it would skip ", names, NULL) : NULL;
         json_t *entry = entry_of(suite->name, suite->title, lacks);
         json_object_set_new(entry, "workloads", ids);
-        json_object_set_new(entry, "configs", json_from_arguments(suite->configs));
+        json_object_set_new(entry, "configs", codec_encode_list(NULL, suite->configs));
         put_costs(entry, members, catalogue->options);
         json_array_append_new(entries, entry);
     }
@@ -180,8 +184,8 @@ static void append_section(const char *heading, const json_t *entries, bool in_f
     table_finish(table, out);
 }
 
-static json_t *list_all(Catalogue *catalogue, const json_t *names, GError **error) {
-    if (json_array_size(names) > 0) {
+static json_t *list_all(Catalogue *catalogue, const Texts *names, GError **error) {
+    if (names->len > 0) {
         g_autoptr(GPtrArray) named = catalogue_select_all(catalogue, names, error);
         return named ? json_pack("{so}", "workloads", list_workloads(named, catalogue->options))
                      : NULL;
@@ -209,15 +213,30 @@ static bool print_names(const Catalogue *catalogue, const char *kind, GError **e
     return console_print(out, error);
 }
 
-static int run(json_t *options, GError **error) {
-    g_autoptr(Catalogue) catalogue = catalogue_load(options, error);
-    if (catalogue && json_text_at(options, "names"))
-        return !print_names(catalogue, json_text_at(options, "names"), error);
-    g_autoptr(json_t) all =
-        catalogue ? list_all(catalogue, json_object_get(options, "arguments"), error) : NULL;
+typedef struct {
+    Texts *names;
+    WorkloadOptions *workloads;
+    char *only_names;
+    bool json;
+} ListOptions;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ListOptions, record_unref)
+
+#define OWNER ListOptions
+static const Codec options_codec =
+    CODEC(KEYED("arguments", names), KEYED("", workloads, .inner = &workload_options_codec),
+          KEYED("names", only_names), FIELD(json));
+#undef OWNER
+
+static int run(json_t *given, GError **error) {
+    g_autoptr(ListOptions) options = codec_decode(&options_codec, given, NULL);
+    workload_options_complete(options->workloads);
+    g_autoptr(Catalogue) catalogue = catalogue_load(options->workloads, error);
+    if (catalogue && options->only_names)
+        return !print_names(catalogue, options->only_names, error);
+    g_autoptr(json_t) all = catalogue ? list_all(catalogue, options->names, error) : NULL;
     if (!all)
         return EXIT_BAD_INPUT;
-    if (json_flag_at(options, "json"))
+    if (options->json)
         return !console_print_json(all, error);
     bool named = !json_object_get(all, "suites");
     g_autoptr(GString) out = g_string_new("");

@@ -1,7 +1,6 @@
 // mitibench report
 #include "base/error.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "catalogue/catalogue.h"
 #include "cli/command.h"
 #include "cli/fail_over.h"
@@ -49,8 +48,7 @@ static GStrv words_of(const json_t *options, const char *name) {
 }
 
 static json_t *describe_suites(GError **error) {
-    g_autoptr(json_t) options = json_object();
-    g_autoptr(Catalogue) catalogue = catalogue_load(options, error);
+    g_autoptr(Catalogue) catalogue = catalogue_load(NULL, error);
     if (!catalogue)
         return NULL;
     json_t *suites = json_object();

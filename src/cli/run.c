@@ -1,7 +1,7 @@
 // mitibench run and mitibench attribute
+#include "base/codec.h"
 #include "base/error.h"
 #include "base/warning.h"
-#include "catalogue/catalogue.h"
 #include "cli/command.h"
 #include "cli/conduct.h"
 #include "cli/console.h"
@@ -35,7 +35,9 @@ static bool complete_options(const Command *command, json_t *options, GError **e
     if (json_object_get(options, "rounds") && json_object_get(options, "precision"))
         return refuse(
             error, "--rounds fixes the count that --precision would choose. Give one of the two.");
-    catalogue_settle_folders(options);
+    g_autoptr(WorkloadOptions) folders = codec_decode(&workload_options_codec, options, NULL);
+    workload_options_complete(folders);
+    json_object_update_new(options, codec_encode(&workload_options_codec, folders));
     json_object_update_missing_new(options, json_pack("{sI}", "seed", (json_int_t)g_random_int()));
     return fleet_settle_options(options, error);
 }

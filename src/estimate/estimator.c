@@ -154,10 +154,10 @@ static bool estimate_built_in(Estimator *estimator, const Workload *workload,
 }
 
 static bool estimate_built_ins(Estimator *estimator, GError **error) {
-    g_autoptr(GPtrArray) all = list_owning(workload_free);
+    g_autoptr(GPtrArray) all = records_new();
     g_autoptr(GPtrArray) shipped = counted_work_shipped(error);
     g_autoptr(Scratch) scratch = shipped ? scratch_new(error) : NULL;
-    if (!scratch || !built_ins_add(all, "normal", error) || !prepare(estimator, error))
+    if (!scratch || !built_ins_add(all, SIZE_NORMAL, error) || !prepare(estimator, error))
         return false;
     const GPtrArray *given = estimator->local->counted;
     FOR_EACH (const char, id, estimator->request->words)

@@ -1,8 +1,8 @@
 #include "experiment/agent_executor.h"
 
+#include "base/codec.h"
 #include "base/cpus.h"
 #include "base/error.h"
-#include "base/list.h"
 #include "base/warning.h"
 #include "experiment/load_watch.h"
 #include "machine/load.h"
@@ -99,8 +99,10 @@ static bool open_workload(Executor *executor, const Workload *workload, GError *
     AgentExecutor *self = of(executor);
     self->workload = workload;
     self->own_seconds_at_open = own_cpu_seconds();
-    g_autoptr(json_t) reply = ask(
-        self, json_pack("{ss so}", "op", "open", "workload", workload_to_job(workload)), 0, error);
+    g_autoptr(json_t) reply =
+        ask(self,
+            json_pack("{ss so}", "op", "open", "workload", codec_encode(&workload_codec, workload)),
+            0, error);
     return reply != NULL;
 }
 
@@ -193,7 +195,7 @@ static bool trial(Executor *executor, guint config, double timeout, bool warm_up
 static bool close_workload(Executor *executor, GError **error) {
     AgentExecutor *self = of(executor);
     g_autoptr(json_t) finished =
-        json_object_get(self->workload->recipe, "profile")
+        workload_profile(self->workload)
             ? ask(self, json_pack("{ss}", "op", "finish"), self->workload->timeout, error)
             : json_object();
     g_autoptr(json_t) reply =

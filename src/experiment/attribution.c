@@ -1,6 +1,5 @@
 #include "experiment/attribution.h"
 
-#include "base/list.h"
 #include "base/warning.h"
 #include "experiment/boots.h"
 #include "experiment/visit.h"

@@ -1,6 +1,5 @@
 #include "experiment/boots.h"
 
-#include "base/list.h"
 #include "base/warning.h"
 #include "experiment/proof.h"
 #include "experiment/visit.h"

@@ -1,7 +1,7 @@
 #include "experiment/defaults.h"
 
+#include "base/codec.h"
 #include "base/error.h"
-#include "base/list.h"
 #include "base/system.h"
 #include "base/warning.h"
 #include "machine/speculation.h"
@@ -140,7 +140,9 @@ static void keep_first_run_short(Plan *plan) {
 // Counts repeat, so few trials do. They are taken with the mitigations off, since a retpoline
 // turns an indirect branch into a return.
 static bool settle_counting(Plan *plan, GError **error) {
-    if (!sensors_include_counts(json_object_get(plan->options, "sensors")))
+    g_autoptr(Texts) sensors = texts_new();
+    codec_decode_list(NULL, json_object_get(plan->options, "sensors"), sensors, NULL);
+    if (!sensors_include_counts(sensors))
         return true;
     if (!text_is(system_architecture(), "x86_64"))
         return refuse(error, "--sensors counts works on x86-64 only. 'mitibench estimate' needs no "

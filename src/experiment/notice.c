@@ -1,6 +1,5 @@
 #include "experiment/notice.h"
 
-#include "base/list.h"
 #include "experiment/boots.h"
 #include "machine/state.h"
 #include "switch/expectation.h"

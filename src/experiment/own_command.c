@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "base/unit_names.h"
 #include "workload/output.h"
 

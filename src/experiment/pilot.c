@@ -150,7 +150,7 @@ static bool choose_rounds(Block *block, int first, Outcome *outcomes, int *round
 
 // A real program's first start fills caches. That is lost in a long trial, which is dear to repeat.
 static int usual_warmups(const Workload *workload) {
-    return workload->recipe && !(json_number_at(workload->recipe, "takes") > LONG_TRIAL_SECONDS);
+    return workload->recipe && workload_seconds(workload) <= LONG_TRIAL_SECONDS;
 }
 
 static int warmups_of(const Block *block) {

@@ -1,7 +1,7 @@
 #include "experiment/plan.h"
 
+#include "base/codec.h"
 #include "base/error.h"
-#include "base/list.h"
 #include "base/process.h"
 #include "experiment/own_command.h"
 #include "machine/exposure.h"
@@ -18,9 +18,10 @@ void plan_free(Plan *plan) {
     g_ptr_array_unref(plan->workloads);
     g_clear_pointer(&plan->configs, g_ptr_array_unref);
     json_decref(plan->options);
+    record_unref(plan->workload_options);
     json_decref(plan->keep);
     g_ptr_array_unref(plan->owned);
-    g_clear_pointer(&plan->command, workload_free);
+    g_clear_pointer(&plan->command, record_unref);
     g_free(plan);
 }
 
@@ -93,6 +94,7 @@ Plan *plan_from(json_t *options, Chooser *choose, const json_t *sent, GError **e
         .system = json_text_at(options, "system-name"),
         .attributes = json_flag_at(options, "attribute"),
         .options = json_incref(options),
+        .workload_options = codec_decode(&workload_options_codec, options, NULL),
     };
     g_auto(GStrv) configs = NULL;
     if (json_array_size(json_object_get(options, "config")) > 0)
@@ -104,23 +106,28 @@ Plan *plan_from(json_t *options, Chooser *choose, const json_t *sent, GError **e
         (configs && !plan_set_configs(plan, configs, error)) ||
         (plan->attributes && !prepare_attribution(plan, error)))
         return NULL;
-    FOR_EACH (Workload, workload, json_object_get(options, "sensors") ? plan->workloads : NULL)
-        if (!sensor_metrics_add(workload, json_object_get(options, "sensors"), error))
+    g_autoptr(Texts) sensors = texts_new();
+    codec_decode_list(NULL, json_object_get(options, "sensors"), sensors, NULL);
+    FOR_EACH (Workload, workload, plan->workloads)
+        if (!sensor_metrics_add(workload, sensors, error))
             return NULL;
     plan->budget = number_or(options, "budget", plan->budget);
     return g_steal_pointer(&plan);
 }
 
 bool plan_assess(Plan *plan, GError **error) {
-    g_autofree char *scratch = room_folder(plan->options);
+    const char *scratch = workload_options_scratch(plan->workload_options);
+    double guest_disk = 0;
+    if (text_is(json_text_at(plan->options, "on"), "guest"))
+        bytes_parse(text_or(json_text_at(plan->options, "disk"), USUAL_GUEST_DISK), &guest_disk);
     if (!g_file_test(scratch, G_FILE_TEST_IS_DIR) || access(scratch, W_OK) != 0)
         return refuse(error, "%s is not a folder that you can write in. Name one with --scratch.",
                       scratch);
-    g_autoptr(json_t) checked = json_flag_at(plan->options, "dry-run") ? NULL : json_object();
+    g_autoptr(TextMap) checksums = json_flag_at(plan->options, "dry-run") ? NULL : text_map_new();
     FOR_EACH (Workload, workload, plan->workloads) {
         g_free(workload->scratch);
         workload->scratch = g_strdup(scratch);
-        readiness_assess(workload, plan->options, checked);
+        readiness_assess(workload, plan->workload_options, guest_disk, checksums);
     }
     return interrupt_check(error);
 }
@@ -141,7 +148,6 @@ bool plan_can_run_nothing(const Plan *plan) {
 double plan_seconds_a_round(const Plan *plan) {
     double seconds = 0;
     FOR_EACH (const Workload, workload, plan->workloads)
-        seconds +=
-            workload->lacks ? 0 : json_number_value(json_object_get(workload->recipe, "takes"));
+        seconds += workload->lacks ? 0 : workload_seconds(workload);
     return seconds * plan->configs->len;
 }

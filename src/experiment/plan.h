@@ -2,6 +2,7 @@
 #pragma once
 
 #include "switch/config.h"
+#include "workload/options.h"
 #include "workload/workload.h"
 
 enum { MAX_ROUNDS = 1000000, SECONDS_PER_COMMAND = 60 };
@@ -26,6 +27,7 @@ typedef struct {
     json_t *keep;             // the attack paths to keep protected; may be NULL
 
     json_t *options;
+    WorkloadOptions *workload_options;
     GPtrArray *owned; // whatever holds the named workloads
     Workload *command;
 } Plan;

@@ -20,12 +20,12 @@ static bool add_named(Plan *plan, const json_t *sent, GStrv *configs, GError **e
         return !json_object_get(plan->options, "set") ||
                refuse(error, "--set is for workloads that are defined in YAML. For a command of "
                              "your own, use '-c NAME:env=N=4'.");
-    Catalogue *catalogue = catalogue_load(plan->options, error);
+    Catalogue *catalogue = catalogue_load(plan->workload_options, error);
     if (!catalogue)
         return false;
     g_ptr_array_set_free_func(plan->owned, (GDestroyNotify)catalogue_free);
     g_ptr_array_add(plan->owned, catalogue);
-    if (!catalogue_check_folders(plan->options, error))
+    if (!workload_options_check_folders(plan->workload_options, error))
         return false;
     for (GStrv name = names; *name; name++) {
         guint before = plan->workloads->len;
@@ -34,8 +34,8 @@ static bool add_named(Plan *plan, const json_t *sent, GStrv *configs, GError **e
             return false;
         plan->budget +=
             suite && suite->budget > 0 ? suite->budget : usual_budget(plan->workloads, before);
-        if (suite && !*configs)
-            *configs = g_strdupv(suite->configs);
+        if (suite && suite->configs->len > 0 && !*configs)
+            *configs = texts_to_strv(suite->configs);
     }
     return catalogue_check_settings(catalogue, plan->workloads, error);
 }

@@ -1,18 +1,17 @@
 #include "experiment/plan_sent.h"
 
+#include "base/codec.h"
 #include "base/files.h"
-#include "base/list.h"
-#include "workload/sensor_metrics.h"
 
 json_t *plan_send_workloads(const Plan *plan) {
     json_t *workloads = json_array();
     FOR_EACH (const Workload, workload, plan->workloads) {
         if (workload == plan->command)
             continue;
-        json_t *job = workload_to_job(workload);
+        json_t *job = codec_encode(&workload_codec, workload);
         json_t *metrics = json_object_get(job, "metrics");
         for (guint i = workload->metrics->len;
-             i-- > 0 && metric_sensor(workload->metrics->pdata[i]);)
+             i-- > 0 && ((const Metric *)workload->metrics->pdata[i])->sensor;)
             json_array_remove(metrics, i);
         json_array_append_new(workloads, job);
     }
@@ -22,24 +21,23 @@ json_t *plan_send_workloads(const Plan *plan) {
                          (plan->command && !plan->budget_is_limit ? SECONDS_PER_COMMAND : 0));
 }
 
-static void move_in(json_t *recipe, const json_t *sent) {
-    json_take_text(recipe, "helpers", path_of_helper("."));
-    if (text_is(json_text_at(recipe, "data"), json_text_at(sent, "data")))
-        json_take_text(recipe, "data", path_of_data("workloads"));
-    const char *inputs = json_text_at(recipe, "inputs");
-    g_autofree char *name = inputs ? g_path_get_basename(inputs) : NULL;
+static void move_in(Recipe *recipe, const json_t *sent) {
+    text_replace(&recipe->helpers, path_of_helper("."));
+    if (text_is(recipe->data, json_text_at(sent, "data")))
+        text_replace(&recipe->data, path_of_data("workloads"));
+    g_autofree char *name = recipe->inputs ? g_path_get_basename(recipe->inputs) : NULL;
     // A profile's scripts hold its folder's path.
-    if (inputs && !g_file_test(inputs, G_FILE_TEST_IS_DIR) && !json_object_get(recipe, "profile"))
-        json_take_text(recipe, "inputs",
-                       g_build_filename(g_get_user_cache_dir(), "mitibench", "inputs", name, NULL));
+    if (name && !g_file_test(recipe->inputs, G_FILE_TEST_IS_DIR) && !recipe->profile)
+        text_replace(&recipe->inputs,
+                     g_build_filename(g_get_user_cache_dir(), "mitibench", "inputs", name, NULL));
 }
 
 static bool add_sent(Plan *plan, const json_t *sent, GStrv *configs, GError **error) {
     (void)configs, (void)error;
     const json_t *workloads = json_object_get(sent, "workloads");
-    g_ptr_array_set_free_func(plan->owned, (GDestroyNotify)workload_free);
+    g_ptr_array_set_free_func(plan->owned, (GDestroyNotify)record_unref);
     for (size_t i = 0; i < json_array_size(workloads); i++) {
-        Workload *workload = workload_from_job(json_array_get(workloads, i));
+        Workload *workload = codec_decode(&workload_codec, json_array_get(workloads, i), NULL);
         if (workload->recipe)
             move_in(workload->recipe, sent);
         g_ptr_array_add(plan->owned, workload);

@@ -1,7 +1,6 @@
 #include "experiment/recorder.h"
 
 #include "result/slug.h"
-#include "workload/sensor_metrics.h"
 
 #include <math.h>
 #include <string.h>
@@ -151,9 +150,9 @@ static void describe_as_import(Test *pattern, const Workload *workload, const Me
                                const Outcome *outcome) {
     const char *proportion = json_text_at(outcome->details, "proportion");
     pattern->imported = true;
-    pattern->profile = json_text_at(workload->recipe, "profile");
-    pattern->description = text_or(json_text_at(outcome->details, "case"),
-                                   text_or(json_text_at(metric->rules, "case"), NULL));
+    pattern->profile = workload->recipe->profile->identifier;
+    pattern->description =
+        text_or(json_text_at(outcome->details, "case"), text_or(metric->description, NULL));
     pattern->version = text_or(outcome->version, workload->version);
     pattern->unit = text_or(json_text_at(outcome->details, "scale"), metric->unit);
     if (proportion)
@@ -170,14 +169,13 @@ static Test *find_test(Recorder *recorder, const Filing *filing, guint index,
                     .arguments = workload->arguments,
                     .better = metric->better,
                     .role = workload->role,
-                    .derived = metric_sensor(metric) != NULL};
-    if (json_object_get(workload->recipe, "profile") && !pattern.derived)
+                    .derived = metric->sensor != NULL};
+    if (workload_profile(workload) && !pattern.derived)
         describe_as_import(&pattern, workload, metric, outcome);
     g_autofree char *id = pattern.imported ? slug_of_test(pattern.title, pattern.description)
                                            : workload_test_id(workload, metric);
-    g_autofree char *parent = json_flag_at(metric->rules, "secondary") && filing->tests[0]
-                                  ? key_of(filing->tests[0])
-                                  : NULL;
+    g_autofree char *parent =
+        metric->is_secondary && filing->tests[0] ? key_of(filing->tests[0]) : NULL;
     pattern.id = id;
     pattern.parent = parent;
     const char *version = text_or(outcome->version, workload->version);

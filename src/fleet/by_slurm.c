@@ -1,6 +1,5 @@
 #include "base/error.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "base/process.h"
 #include "base/scratch.h"
 #include "fleet/fleet.h"

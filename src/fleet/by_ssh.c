@@ -1,4 +1,3 @@
-#include "base/list.h"
 #include "base/process.h"
 #include "fleet/fleet.h"
 #include "result/fold.h"

@@ -1,7 +1,6 @@
 #include "fleet/fleet.h"
 
 #include "base/error.h"
-#include "base/list.h"
 #include "transport/slurm.h"
 
 #include <math.h>

@@ -12,12 +12,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_intact(const char *path, const json_t *source) {
-    const char *sha256 = json_text_at(source, "sha256");
-    const char *wanted = text_or(sha256, json_text_at(source, "md5"));
+static bool is_intact(const char *path, const Source *source) {
+    const char *sha256 = source->sha256;
+    const char *wanted = text_or(sha256, source->md5);
     g_autofree char *actual = file_checksum(path, sha256 ? G_CHECKSUM_SHA256 : G_CHECKSUM_MD5);
     struct stat status;
-    double size = json_number_at(source, "size");
+    double size = source->size;
     return actual &&
            (wanted ? g_ascii_strcasecmp(actual, wanted) == 0
                    : !(size > 0) || (stat(path, &status) == 0 && (double)status.st_size == size));
@@ -38,7 +38,7 @@ static bool follow(Link *fetcher, const char *name, Progress *progress, GError *
     }
 }
 
-static bool fetch(const char *name, const char *url, const json_t *source, const char *path,
+static bool fetch(const char *name, const char *url, const Source *source, const char *path,
                   Progress *progress, GError **error) {
     g_autofree char *program = path_of_helper("mitibench-fetcher");
     Link *fetcher = link_spawn(
@@ -50,15 +50,15 @@ static bool fetch(const char *name, const char *url, const json_t *source, const
     return fetched && (is_intact(path, source) || fail(error, "it does not match its checksum"));
 }
 
-bool download(const char *name, const json_t *source, const char *path, Progress *progress,
+bool download(const char *name, const Source *source, const char *path, Progress *progress,
               GError **error) {
     if (is_intact(path, source))
         return true;
     g_autofree char *partial = g_strconcat(path, ".partial", NULL);
     g_autoptr(GString) causes = g_string_new("");
-    g_autoptr(json_t) places = json_pack("[O*]", json_object_get(source, "copy"));
-    json_array_extend(places, json_object_get(source, "urls"));
-    g_auto(GStrv) urls = json_to_arguments(places);
+    g_autoptr(Texts) places = texts_from_strv((char *const[]){source->copy, NULL});
+    texts_append(places, source->urls);
+    g_auto(GStrv) urls = texts_to_strv(places);
     for (GStrv url = urls; *url && interrupt_check(NULL); url++) {
         g_autoptr(GError) cause = NULL;
         if (fetch(name, *url, source, partial, progress, &cause))

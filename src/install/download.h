@@ -1,11 +1,11 @@
 // Getting a source into the cache, from the first of its mirrors that has it whole.
 #pragma once
 
-#include "base/json.h"
+#include "workload/recipe.h"
 
 // `done` is a fraction. Either number may be NaN.
 typedef void Progress(const char *activity, double done, double seconds_left);
 
-// `source` is an entry of a recipe's `sources`. A cached copy is checked and used.
-bool download(const char *name, const json_t *source, const char *path, Progress *progress,
+//  A cached copy is checked and used.
+bool download(const char *name, const Source *source, const char *path, Progress *progress,
               GError **error);

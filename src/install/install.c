@@ -1,5 +1,6 @@
 #include "install/install.h"
 
+#include "base/codec.h"
 #include "base/error.h"
 #include "transport/link.h"
 #include "workload/inputs.h"
@@ -11,26 +12,19 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-static double number_or_zero(const json_t *object, const char *key) {
-    return json_number_value(json_object_get(object, key));
-}
-
-void install_estimate(const Workload *workload, const json_t *options, json_t *counted,
+void install_estimate(const Recipe *recipe, const WorkloadOptions *options, Texts *counted,
                       InstallCost *cost) {
-    const char *folder = json_text_at(workload->recipe, "inputs");
+    const char *folder = recipe ? recipe->inputs : NULL;
     g_autofree char *noted = folder ? inputs_noted_checksum(folder) : NULL;
-    if (!folder || noted || json_has_text(counted, folder))
+    if (!folder || noted || !texts_add_once(counted, folder))
         return;
-    json_add_text_once(counted, folder);
-    install_estimate(&(Workload){.recipe = json_object_get(workload->recipe, "extends")}, options,
-                     counted, cost);
-    cost->disk_bytes += number_or_zero(workload->recipe, "install-disk");
-    cost->seconds += number_or_zero(workload->recipe, "install-takes");
-    const char *name = NULL;
-    json_t *source = NULL;
-    json_object_foreach (json_object_get(workload->recipe, "sources"), name, source) {
+    install_estimate(recipe_base(recipe), options, counted, cost);
+    cost->disk_bytes += fmax(recipe->install_disk, 0);
+    cost->seconds += fmax(recipe->install_takes, 0);
+    FOR_EACH_ENTRY (entry, recipe->sources) {
+        const Source *source = entry->value;
         g_autofree char *path = inputs_download_path(options, source);
-        double bytes = g_file_test(path, G_FILE_TEST_EXISTS) ? 0 : number_or_zero(source, "size");
+        double bytes = g_file_test(path, G_FILE_TEST_EXISTS) ? 0 : fmax(source->size, 0);
         cost->download_bytes += bytes;
         cost->disk_bytes += bytes;
     }
@@ -42,18 +36,17 @@ static bool make_folder(const char *folder, GError **error) {
                 folder, g_strerror(errno));
 }
 
-static bool gather_sources(const json_t *recipe, const json_t *options, Progress *progress,
+static bool gather_sources(const Recipe *recipe, const WorkloadOptions *options, Progress *progress,
                            GError **error) {
-    const char *name = NULL;
-    json_t *source = NULL;
-    json_object_foreach (json_object_get(recipe, "sources"), name, source) {
+    FOR_EACH_ENTRY (entry, recipe->sources) {
+        const Source *source = entry->value;
         g_autofree char *cached = inputs_download_path(options, source);
         g_autofree char *downloads = g_path_get_dirname(cached);
-        g_autofree char *path = g_build_filename(json_text_at(recipe, "inputs"), name, NULL);
-        bool optional = json_flag_at(source, "optional");
+        g_autofree char *path = g_build_filename(recipe->inputs, entry->key, NULL);
+        bool optional = source->optional;
         if (!make_folder(downloads, error))
             return false;
-        bool there = download(name, source, cached, progress, optional ? NULL : error);
+        bool there = download(entry->key, source, cached, progress, optional ? NULL : error);
         // A copy, because a script may change it.
         if (there ? !program_run(ARGUMENTS("cp", "--reflink=auto", "--", cached, path), NULL, error)
                   : !optional)
@@ -69,11 +62,11 @@ static json_t *ask(Link *agent, json_t *request, GError **error) {
 static json_t *converse(Link *agent, const Workload *workload, GError **error) {
     g_autoptr(json_t) greeted =
         ask(agent, json_pack("{ss s[{}]}", "op", "hello", "configs"), error);
-    g_autoptr(json_t) job = workload_to_job(workload);
+    g_autoptr(Workload) copy = record_copy(workload);
     // Many a profile's script fetches more than its downloads.xml names.
-    json_object_set_new(job, "recipe", json_copy(workload->recipe));
-    if (json_object_get(workload->recipe, "profile"))
-        json_put_text(json_object_get(job, "recipe"), "network", "outside");
+    if (copy->recipe->profile)
+        copy->recipe->network = NETWORK_OUTSIDE;
+    g_autoptr(json_t) job = codec_encode(&workload_codec, copy);
     g_autoptr(json_t) opened =
         greeted ? ask(agent, json_pack("{ss sO}", "op", "open", "workload", job), error) : NULL;
     g_autoptr(json_t) reply = opened ? ask(agent, json_pack("{ss}", "op", "install"), error) : NULL;
@@ -90,28 +83,26 @@ static bool run_script(const Workload *workload, GError **error) {
     link_close(agent);
     if (!reply || text_is(json_text_at(reply, "status"), "ok"))
         return reply != NULL;
-    g_autofree char *log = g_strconcat(json_text_at(workload->recipe, "inputs"), ".log", NULL);
+    g_autofree char *log = g_strconcat(workload->recipe->inputs, ".log", NULL);
     g_file_set_contents(log, text_or(json_text_at(reply, "log"), ""), -1, NULL);
     return fail(error, "%s. Its output is in %s", json_text_at(reply, "reason"), log);
 }
 
 // The script has unpacked what it wants of them.
-static void remove_sources(const json_t *recipe) {
-    const char *name = NULL;
-    json_t *source = NULL;
-    json_object_foreach (json_object_get(recipe, "sources"), name, source) {
-        g_autofree char *path = g_build_filename(json_text_at(recipe, "inputs"), name, NULL);
+static void remove_sources(const Recipe *recipe) {
+    FOR_EACH_ENTRY (entry, recipe->sources) {
+        g_autofree char *path = g_build_filename(recipe->inputs, entry->key, NULL);
         unlink(path);
     }
 }
 
-static bool make_inputs(const Workload *workload, const json_t *options, Progress *progress,
-                        GError **error) {
-    const json_t *recipe = workload->recipe;
-    const char *folder = json_text_at(recipe, "inputs");
-    g_autoptr(json_t) counted = json_array();
+static bool make_inputs(const Workload *workload, const WorkloadOptions *options,
+                        Progress *progress, GError **error) {
+    const Recipe *recipe = workload->recipe;
+    const char *folder = recipe->inputs;
+    g_autoptr(Texts) counted = texts_new();
     InstallCost cost = {0};
-    install_estimate(workload, options, counted, &cost);
+    install_estimate(recipe, options, counted, &cost);
     if (!make_folder(folder, error))
         return false;
     g_autofree char *shortage = room_shortage(cost.disk_bytes, folder, "XDG_CACHE_HOME");
@@ -119,22 +110,22 @@ static bool make_inputs(const Workload *workload, const json_t *options, Progres
         return fail(error, "%s", shortage);
     if (!gather_sources(recipe, options, progress, error))
         return false;
-    if (json_object_get(recipe, "install")) {
+    if (recipe->install) {
         if (!run_script(workload, error))
             return false;
-        if (!json_object_get(recipe, "profile"))
+        if (!recipe->profile)
             remove_sources(recipe);
     }
     return inputs_seal(recipe, error);
 }
 
-static bool install_alone(const Workload *workload, const json_t *options, Progress *progress,
-                          GError **error) {
-    Workload base = *workload;
-    base.recipe = json_object_get(workload->recipe, "extends");
-    if (base.recipe && !install_alone(&base, options, progress, error))
-        return fail_within(error, "%s, which it extends: ", json_text_at(base.recipe, "profile"));
-    const char *folder = json_text_at(workload->recipe, "inputs");
+static bool install_alone(const Workload *workload, const WorkloadOptions *options,
+                          Progress *progress, GError **error) {
+    g_autoptr(Workload) base = record_copy(workload);
+    record_assign(&base->recipe, recipe_base(workload->recipe));
+    if (base->recipe && !install_alone(base, options, progress, error))
+        return fail_within(error, "%s, which it extends: ", base->recipe->profile->identifier);
+    const char *folder = workload->recipe->inputs;
     g_autofree char *noted = inputs_noted_checksum(folder);
     g_autofree char *actual = noted ? inputs_checksum(workload->recipe) : NULL;
     if (!interrupt_check(error))
@@ -148,9 +139,9 @@ static bool install_alone(const Workload *workload, const json_t *options, Progr
     return false;
 }
 
-bool install_inputs(const Workload *workload, const json_t *options, Progress *progress,
+bool install_inputs(const Workload *workload, const WorkloadOptions *options, Progress *progress,
                     GError **error) {
-    const char *folder = json_text_at(workload->recipe, "inputs");
+    const char *folder = workload->recipe->inputs;
     g_autofree char *parent = folder ? g_path_get_dirname(folder) : NULL;
     if (!folder || !make_folder(parent, error))
         return !folder;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "install/download.h"
+#include "workload/options.h"
 #include "workload/workload.h"
 
 typedef struct {
@@ -11,9 +12,9 @@ typedef struct {
 } InstallCost;
 
 // Adds what making its inputs would take, unless they are there or their folder is in `counted`.
-void install_estimate(const Workload *workload, const json_t *options, json_t *counted,
+void install_estimate(const Recipe *recipe, const WorkloadOptions *options, Texts *counted,
                       InstallCost *cost);
 
 // Leaves inputs that match their checksum alone, and makes others afresh.
-bool install_inputs(const Workload *workload, const json_t *options, Progress *progress,
+bool install_inputs(const Workload *workload, const WorkloadOptions *options, Progress *progress,
                     GError **error);

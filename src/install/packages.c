@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 typedef struct {
-    const char *key; // in a recipe's needs, and as ID or ID_LIKE in os-release
-    const char *parent;
+    const char *key; // as ID or ID_LIKE in os-release
+    size_t names_at; // in Packages
     const char *refresh, *install;
 } Distribution;
 
@@ -18,10 +18,10 @@ typedef struct {
         "env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends"
 
 static const Distribution distributions[] = {
-    {"ubuntu", "debian", APT},
-    {"debian", NULL, APT},
-    {"fedora", NULL, NULL, "dnf install -y"},
-    {"arch", NULL, NULL, "pacman -S --needed --noconfirm"},
+    {"ubuntu", offsetof(Packages, ubuntu), APT},
+    {"debian", offsetof(Packages, debian), APT},
+    {"fedora", offsetof(Packages, fedora), NULL, "dnf install -y"},
+    {"arch", offsetof(Packages, arch), NULL, "pacman -S --needed --noconfirm"},
 };
 
 static const Distribution *this_distribution(void) {
@@ -35,40 +35,38 @@ static const Distribution *this_distribution(void) {
     return NULL;
 }
 
-static const char *names_on(const Distribution *distribution, const json_t *names) {
-    if (!distribution || json_is_string(names))
-        return distribution ? json_string_value(names) : NULL;
-    return text_or(json_text_at(names, distribution->key),
-                   json_text_at(names, text_or(distribution->parent, "")));
+static const char *names_on(const Distribution *distribution, const Packages *packages) {
+    if (!distribution || packages->anywhere)
+        return distribution ? packages->anywhere : NULL;
+    const char *own = G_STRUCT_MEMBER(const char *, packages, distribution->names_at);
+    return text_or(own, text_is(distribution->key, "ubuntu") ? packages->debian : NULL);
 }
 
-void packages_wanted(const json_t *recipe, json_t *packages, json_t *unknown) {
+void packages_wanted(const Recipe *recipe, Texts *packages, Texts *unknown) {
     const Distribution *distribution = this_distribution();
-    g_autoptr(json_t) unmet = readiness_unmet_needs(recipe);
-    const char *need = NULL;
-    json_t *names = NULL;
-    json_object_foreach (unmet, need, names) {
-        g_auto(GStrv) words = text_words(names_on(distribution, names));
+    g_autoptr(Texts) unmet = readiness_unmet_needs(recipe);
+    FOR_EACH (const char, need, unmet) {
+        g_auto(GStrv) words = text_words(names_on(distribution, map_get(recipe->needs, need)));
         if (!*words)
-            json_add_text_once(unknown, need);
+            texts_add_once(unknown, need);
         for (GStrv word = words; *word; word++)
-            json_add_text_once(packages, *word);
+            texts_add_once(packages, *word);
     }
 }
 
-static GStrv as_root(const char *command, const json_t *packages) {
-    g_autofree char *names = json_join(packages, " ");
+static GStrv as_root(const char *command, const Texts *packages) {
+    g_autofree char *names = texts_join(packages, " ");
     g_autofree char *line = g_strjoin(" ", geteuid() == 0 ? "" : "sudo", command, names, NULL);
     return text_words(line);
 }
 
-char *packages_command(const json_t *packages) {
+char *packages_command(const Texts *packages) {
     g_auto(GStrv) words = as_root(this_distribution()->install, packages);
     return g_strjoinv(" ", words);
 }
 
 // It stays in our session, so that sudo can ask for a password.
-static bool run(const char *command, const json_t *packages, GError **error) {
+static bool run(const char *command, const Texts *packages, GError **error) {
     g_auto(GStrv) arguments = as_root(command, packages);
     GPid child = 0;
     int status = -1;
@@ -82,7 +80,7 @@ static bool run(const char *command, const json_t *packages, GError **error) {
     return interrupt_check(error) && (status == 0 || fail(error, "'%s' failed", line));
 }
 
-bool packages_install(const json_t *packages, GError **error) {
+bool packages_install(const Texts *packages, GError **error) {
     const Distribution *distribution = this_distribution();
     // One repository that does not answer fails the refresh, and need not stop the rest.
     if (distribution->refresh)

@@ -7,21 +7,6 @@
 
 #define REPOSITORIES "(pts|system|git|local)"
 
-void lookup_settle(json_t *options) {
-    g_autofree char *own = g_build_filename(g_get_home_dir(), ".phoronix-test-suite", NULL);
-    const char *usual = g_file_test(own, G_FILE_TEST_IS_DIR) ? own : "/var/lib/phoronix-test-suite";
-    json_object_update_missing_new(
-        options, json_pack("{so so}", "pts-home",
-                           json_from_bytes(text_or(g_getenv("PTS_USER_PATH_OVERRIDE"), usual)),
-                           "preset-options", json_from_text(g_getenv("PRESET_OPTIONS"))));
-    json_t *folders = json_object_get(options, "profiles");
-    for (size_t i = 0; i < json_array_size(folders); i++) {
-        g_autofree char *folder = json_to_bytes(json_array_get(folders, i));
-        g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
-        json_array_set_new(folders, i, json_from_bytes(absolute));
-    }
-}
-
 bool lookup_is_identifier(const char *name) {
     return g_regex_match_simple("\\A" REPOSITORIES "/\\w[\\w.+-]*\\z", name, G_REGEX_RAW, 0);
 }
@@ -54,21 +39,20 @@ static char *newest_in(const char *parent, const char *name, const char *file) {
     return best ? g_build_filename(parent, best, NULL) : NULL;
 }
 
-char *lookup_folder(const char *identifier, const char *file, const json_t *options) {
+char *lookup_folder(const char *identifier, const char *file, const WorkloadOptions *options) {
     if (!lookup_is_identifier(identifier))
         return NULL;
     g_autofree char *repository = g_path_get_dirname(identifier);
-    g_autoptr(json_t) roots = json_array();
-    json_array_extend(roots, json_object_get(options, "profiles"));
-    json_array_append(roots, json_object_get(options, "pts-home"));
-    g_auto(GStrv) folders = json_to_arguments(roots);
+    g_autoptr(Texts) roots = texts_copy(options->profiles);
+    if (options->pts_home)
+        texts_add(roots, options->pts_home);
     const char *const within[] = {text_is(file, PROFILE_FILE) ? "test-profiles" : "test-suites",
                                   "."};
-    for (GStrv root = folders; *root; root++)
+    FOR_EACH (const char, root, roots)
         for (size_t i = 0; i < G_N_ELEMENTS(within) + text_is(repository, "local"); i++) {
             g_autofree char *parent = i < G_N_ELEMENTS(within)
-                                          ? g_build_filename(*root, within[i], repository, NULL)
-                                          : g_strdup(*root);
+                                          ? g_build_filename(root, within[i], repository, NULL)
+                                          : g_strdup(root);
             g_autofree char *found = newest_in(parent, strchr(identifier, '/') + 1, file);
             if (found)
                 return g_canonicalize_filename(found, NULL);

@@ -4,7 +4,6 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "machine/cpu.h"
-#include "profile/xml.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -13,11 +12,30 @@
 
 static const char shell_signs[] = ";&|<>()$`\\\n";
 
-static void add_entry(json_t *entries, const char *name, const char *value) {
-    json_array_append_new(entries, json_pack("[oo]", json_from_text(name), json_from_text(value)));
+typedef struct {
+    char *name, *value;
+} Entry;
+
+#define OWNER Entry
+static const Codec entry_codec = CODEC(FIELD(name), FIELD(value));
+#undef OWNER
+
+#define OWNER MenuChoice
+const Codec menu_choice_codec = CODEC(FIELD(arguments), FIELD(description), FIELD(asks));
+#undef OWNER
+
+static GPtrArray *list_of_one(void *record) {
+    GPtrArray *list = records_new();
+    g_ptr_array_add(list, record);
+    return list;
 }
 
-static void add_thread_counts(json_t *entries, const char *key) {
+static void add_entry(GPtrArray *entries, const char *name, const char *value) {
+    g_ptr_array_add(entries, record_adopt(&entry_codec, &(Entry){g_utf8_make_valid(name, -1),
+                                                                 g_utf8_make_valid(value, -1)}));
+}
+
+static void add_thread_counts(GPtrArray *entries, const char *key) {
     g_autoptr(Sysroot) sysroot = sysroot_live();
     g_autoptr(json_t) cpu = cpu_describe(sysroot);
     json_int_t most = MAX(json_integer_at(cpu, key), 1);
@@ -26,7 +44,7 @@ static void add_thread_counts(json_t *entries, const char *key) {
                   exact_label((double)MIN(count, most)).text);
 }
 
-static void add_memory_sizes(json_t *entries) {
+static void add_memory_sizes(GPtrArray *entries) {
     long all = system_mebibytes();
     for (long megabytes = 32; megabytes < all; megabytes *= 2) {
         g_autofree char *name = megabytes < 1024 ? g_strdup_printf("%ldMB", megabytes)
@@ -35,27 +53,25 @@ static void add_memory_sizes(json_t *entries) {
     }
 }
 
-static const char *identifier_of(const json_t *option) {
+static const char *identifier_of(const XmlElement *option) {
     return text_or(xml_text(option, "Identifier"), "");
 }
 
-// A list of [name, value]. Disks and files are never offered, but must be typed.
-static json_t *entries_of(const json_t *option) {
+// A list of Entry. Disks and files are never offered, but must be typed.
+static GPtrArray *entries_of(const XmlElement *option) {
     const char *identifier = identifier_of(option);
-    json_t *entries = json_array();
+    GPtrArray *entries = records_new();
     if (text_is(identifier, "cpu-threads") || text_is(identifier, "cpu-physical-threads"))
         add_thread_counts(entries, text_is(identifier, "cpu-threads") ? "threads" : "cores");
     else if (text_is(identifier, "ram-capacity"))
         add_memory_sizes(entries);
     else if (text_is(identifier, "auto-disk-mount-points"))
         add_entry(entries, "Default Test Directory", "");
-    bool generated = json_array_size(entries) > 0 || (g_str_has_prefix(identifier, "auto-") &&
-                                                      !text_is(identifier, "auto-executable"));
-    const json_t *listed = generated ? NULL : xml_all(option, "Menu/Entry");
-    for (size_t i = 0; i < json_array_size(listed); i++) {
-        g_autofree char *name =
-            g_strstrip(g_strdup(text_or(xml_text(json_array_get(listed, i), "Name"), "")));
-        const char *value = text_or(xml_text(json_array_get(listed, i), "Value"), "");
+    bool generated = entries->len > 0 || (g_str_has_prefix(identifier, "auto-") &&
+                                          !text_is(identifier, "auto-executable"));
+    FOR_EACH (const XmlElement, listed, generated ? NULL : xml_all(option, "Menu/Entry")) {
+        g_autofree char *name = g_strstrip(g_strdup(text_or(xml_text(listed, "Name"), "")));
+        const char *value = text_or(xml_text(listed, "Value"), "");
         g_autofree char *program =
             text_is(identifier, "auto-executable") ? g_find_program_in_path(value) : g_strdup("");
         bool for_windows = strcasestr(name, "windows") ||
@@ -66,30 +82,25 @@ static json_t *entries_of(const json_t *option) {
     return entries;
 }
 
-static char *names_of(const json_t *entries) {
+static char *names_of(const GPtrArray *entries) {
     GString *names = g_string_new("");
-    for (size_t i = 0; i < json_array_size(entries); i++)
-        text_append_item(names, "|", "%s", json_text_in(json_array_get(entries, i), 0));
+    FOR_EACH (const Entry, entry, entries)
+        text_append_item(names, "|", "%s", entry->name);
     return g_string_free(names, false);
 }
 
-json_t *menus_describe(const Profile *profile) {
-    json_t *menus = json_object();
-    const json_t *options = profile_all(profile, OPTIONS);
-    for (size_t i = 0; i < json_array_size(options); i++) {
-        g_autoptr(json_t) entries = entries_of(json_array_get(options, i));
-        g_autofree char *names = names_of(entries);
-        json_object_set_new(menus, identifier_of(json_array_get(options, i)),
-                            json_from_text(names));
+void menus_describe(const Profile *profile, TextMap *menus) {
+    FOR_EACH (const XmlElement, option, profile_all(profile, OPTIONS)) {
+        g_autoptr(GPtrArray) entries = entries_of(option);
+        map_set(menus, identifier_of(option), names_of(entries));
     }
-    return menus;
 }
 
-static char *answer_for(const Profile *profile, const json_t *option, const json_t *answers) {
+static char *answer_for(const Profile *profile, const XmlElement *option, const Texts *answers) {
     g_autofree char *repository = g_path_get_dirname(profile->identifier);
     g_autofree char *unversioned = g_strjoin("/", repository, profile->name, NULL);
-    for (size_t i = json_array_size(answers); i-- > 0;) {
-        g_auto(GStrv) sides = g_strsplit(text_or(json_text_in(answers, i), ""), "=", 2);
+    for (size_t i = list_size(answers); i-- > 0;) {
+        g_auto(GStrv) sides = g_strsplit(answers->pdata[i], "=", 2);
         if (!sides[0] || !sides[1])
             continue;
         char *dot = strrchr(g_strstrip(sides[0]), '.');
@@ -104,16 +115,16 @@ static char *answer_for(const Profile *profile, const json_t *option, const json
     return NULL;
 }
 
-static json_t *find_entry(const json_t *entries, const char *answer) {
-    for (size_t part = 0; part < 2; part++)
-        for (size_t i = 0; i < json_array_size(entries); i++)
-            if (g_ascii_strcasecmp(json_text_in(json_array_get(entries, i), part), answer) == 0)
-                return json_array_get(entries, i);
+static Entry *find_entry(const GPtrArray *entries, const char *answer) {
+    for (int by_value = 0; by_value < 2; by_value++)
+        FOR_EACH (Entry, entry, entries)
+            if (g_ascii_strcasecmp(by_value ? entry->value : entry->name, answer) == 0)
+                return entry;
     return NULL;
 }
 
-static json_t *typed_entry(const json_t *option, const char *answer) {
-    json_t *entries = json_array();
+static GPtrArray *typed_entry(const XmlElement *option, const char *answer) {
+    GPtrArray *entries = records_new();
     g_auto(GStrv) sides = g_strsplit(answer, "x", 2);
     if (g_str_has_prefix(identifier_of(option), "auto-resolution") &&
         g_regex_match_simple("^\\d+ *x *\\d+$", answer, 0, 0)) {
@@ -129,69 +140,78 @@ static json_t *typed_entry(const json_t *option, const char *answer) {
     return entries;
 }
 
-static json_t *choose(const json_t *option, const char *answer, bool batch, GError **error) {
-    g_autoptr(json_t) entries = entries_of(option);
-    size_t count = json_array_size(entries);
+static GPtrArray *choose(const XmlElement *option, const char *answer, bool batch, GError **error) {
+    g_autoptr(GPtrArray) entries = entries_of(option);
+    size_t count = entries->len;
     guint64 usual = g_ascii_strtoull(text_or(xml_text(option, "DefaultEntry"), "1"), NULL, 10);
     if (!answer)
         return batch || count <= 2
-                   ? json_incref(entries)
-                   : json_pack("[O]", json_array_get(entries, CLAMP(usual, 1, count) - 1));
+                   ? g_steal_pointer(&entries)
+                   : list_of_one(record_ref(entries->pdata[CLAMP(usual, 1, count) - 1]));
     if (find_entry(entries, answer))
-        return json_pack("[O]", find_entry(entries, answer));
+        return list_of_one(record_ref(find_entry(entries, answer)));
     if (count == 0 || text_is(identifier_of(option), "auto-disk-mount-points"))
         return typed_entry(option, answer);
     if (g_ascii_strcasecmp(answer, "all") == 0 || text_is(answer, "Test All Options"))
-        return json_incref(entries);
-    g_autoptr(json_t) chosen = json_array();
+        return g_steal_pointer(&entries);
+    g_autoptr(GPtrArray) chosen = records_new();
     g_auto(GStrv) several = text_items(answer);
-    for (GStrv each = several; *each || each == several; each++)
-        if (!*each || json_array_append(chosen, find_entry(entries, *each)) != 0) {
+    for (GStrv each = several; *each || each == several; each++) {
+        if (!*each || !find_entry(entries, *each)) {
             g_autofree char *names = names_of(entries);
             return refuse_null(error, "the option '%s' has no entry '%s'. It has %s.",
                                identifier_of(option), text_or(*each, ""), names);
         }
+        g_ptr_array_add(chosen, record_ref(find_entry(entries, *each)));
+    }
     return g_steal_pointer(&chosen);
 }
 
-static json_t *extended(const json_t *combination, const json_t *option, const json_t *entry) {
-    g_autoptr(GString) arguments = g_string_new(json_text_at(combination, "arguments"));
-    g_autoptr(GString) description = g_string_new(json_text_at(combination, "description"));
-    const char *name = json_text_in(entry, 0);
-    g_autofree char *shown = g_strndup(name, *name ? 1 + strcspn(name + 1, "(") : 0);
+static MenuChoice *extended(const MenuChoice *choice, const XmlElement *option,
+                            const Entry *entry) {
+    GString *arguments = g_string_new(choice->arguments);
+    GString *description = g_string_new(choice->description);
+    g_autofree char *shown =
+        g_strndup(entry->name, *entry->name ? 1 + strcspn(entry->name + 1, "(") : 0);
     text_append_item(arguments, " ", "%s%s%s", text_or(xml_text(option, "ArgumentPrefix"), ""),
-                     json_text_in(entry, 1), text_or(xml_text(option, "ArgumentPostfix"), ""));
+                     entry->value, text_or(xml_text(option, "ArgumentPostfix"), ""));
     const char *heading = xml_text(option, "DisplayName");
     text_append_item(description, " - ", "%s%s%s", text_or(heading, ""), heading ? ": " : "",
                      g_strstrip(shown));
-    return json_pack("{ss ss}", "arguments", arguments->str, "description", description->str);
+    return record_adopt(&menu_choice_codec,
+                        &(MenuChoice){text_finish(arguments), text_finish(description), NULL});
 }
 
-json_t *menus_combine(const Profile *profile, const json_t *answers, bool batch, GError **error) {
-    const json_t *options = profile_all(profile, OPTIONS);
-    g_autoptr(json_t) combinations = json_pack("[{}]");
-    for (size_t i = 0; i < json_array_size(options); i++) {
-        const json_t *option = json_array_get(options, i);
+GPtrArray *menus_single_choice(const char *arguments, const char *description) {
+    return list_of_one(record_adopt(
+        &menu_choice_codec, &(MenuChoice){g_strdup(arguments), g_strdup(description), NULL}));
+}
+
+GPtrArray *menus_combine(const Profile *profile, const Texts *answers, bool batch, GError **error) {
+    g_autoptr(GPtrArray) combinations = menus_single_choice(NULL, NULL);
+    FOR_EACH (const XmlElement, option, profile_all(profile, OPTIONS)) {
         g_autofree char *answer = answer_for(profile, option, answers);
-        g_autoptr(json_t) entries = choose(option, answer, batch, error);
-        if (entries && json_array_size(entries) == 0)
-            return json_pack("[{s{ss}}]", "asks", identifier_of(option),
-                             text_or(xml_text(option, "DisplayName"), "a value"));
+        g_autoptr(GPtrArray) entries = choose(option, answer, batch, error);
+        if (entries && entries->len == 0) {
+            MenuChoice *question = record_new(&menu_choice_codec);
+            text_map_put(question->asks, identifier_of(option),
+                         text_or(xml_text(option, "DisplayName"), "a value"));
+            return list_of_one(question);
+        }
         if (!entries) {
             g_prefix_error(error, "%s: ", profile->identifier);
             return NULL;
         }
-        if (json_array_size(combinations) * json_array_size(entries) > MAX_COMBINATIONS)
+        if ((size_t)combinations->len * entries->len > MAX_COMBINATIONS)
             return refuse_null(error,
                                "%s: its options make more than the limit of %d combinations. "
                                "Choose some with --set.",
                                profile->identifier, MAX_COMBINATIONS);
-        g_autoptr(json_t) shorter = combinations;
-        combinations = json_array();
-        for (size_t outer = 0; outer < json_array_size(shorter); outer++)
-            for (size_t inner = 0; inner < json_array_size(entries); inner++)
-                json_array_append_new(combinations, extended(json_array_get(shorter, outer), option,
-                                                             json_array_get(entries, inner)));
+        g_autoptr(GPtrArray) shorter = combinations;
+        combinations = records_new();
+        FOR_EACH (const MenuChoice, choice, shorter)
+            FOR_EACH (const Entry, entry, entries)
+                g_ptr_array_add(combinations, extended(choice, option, entry));
     }
     return g_steal_pointer(&combinations);
 }
@@ -199,10 +219,9 @@ json_t *menus_combine(const Profile *profile, const json_t *answers, bool batch,
 bool menus_vouch_for(const Profile *profile, const char *arguments) {
     if (!strpbrk(arguments, shell_signs))
         return true;
-    g_autoptr(json_t) offered = menus_combine(profile, NULL, true, NULL);
-    for (size_t i = 0; i < json_array_size(offered); i++) {
-        g_autofree char *own =
-            g_strdup(text_or(json_text_at(json_array_get(offered, i), "arguments"), ""));
+    g_autoptr(GPtrArray) offered = menus_combine(profile, NULL, true, NULL);
+    FOR_EACH (const MenuChoice, choice, offered) {
+        g_autofree char *own = g_strdup(text_or(choice->arguments, ""));
         if (text_is(g_strstrip(own), arguments))
             return true;
     }

@@ -3,14 +3,13 @@
 #include "base/files.h"
 #include "base/system.h"
 #include "base/text.h"
-#include "profile/xml.h"
 #include "workload/definition.h"
 
 #include <math.h>
 #include <string.h>
 
-static const json_t *known_dependencies(GError **error) {
-    static json_t *known;
+static const Map *known_dependencies(GError **error) {
+    static Map *known;
     g_autofree char *path = known ? NULL : path_of_data("workloads/profiles/dependencies.yaml");
     g_autoptr(YamlNode) root = path ? yaml_load(path, error) : NULL;
     if (root)
@@ -29,28 +28,29 @@ static char *places_of(const char *name) {
                : NULL;
 }
 
-static void add_dependencies(const Profile *profile, const json_t *known, json_t *recipe) {
+static void add_dependencies(const Profile *profile, const Map *known, Recipe *recipe) {
     static const char *const lists[] = {"TestProfile/ExternalDependencies",
                                         "TestProfile/SystemDependencies"};
-    json_t *needs = json_member(recipe, "needs", json_object);
+
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         g_autofree char *list = g_strdup(text_or(xml_text(profile->definition, lists[i]), ""));
         g_auto(GStrv) names = text_words(g_strdelimit(list, ",", ' '));
         for (GStrv name = names; *name; name++) {
             g_autofree char *places = i > 0 ? places_of(*name) : NULL;
-            if (json_object_get(known, *name))
-                json_object_update(needs, json_object_get(known, *name));
-            else if (places)
-                json_object_set_new(needs, places, json_object());
-            else
-                json_add_text_once(json_member(recipe, "unchecked", json_array), *name);
+            const Recipe *dependency = map_get(known, *name);
+            FOR_EACH_ENTRY (need, dependency ? dependency->needs : NULL)
+                map_set(recipe->needs, need->key, record_ref(need->value));
+            if (!dependency && places)
+                map_set(recipe->needs, places, record_new(&packages_codec));
+            else if (!dependency)
+                texts_add_once(recipe->profile->unchecked, *name);
         }
     }
     if (profile->base)
         add_dependencies(profile->base, known, recipe);
 }
 
-static bool is_for_here(const json_t *package) {
+static bool is_for_here(const XmlElement *package) {
     const char *platforms = xml_text(package, "PlatformSpecific");
     g_auto(GStrv) architectures = text_items(xml_text(package, "ArchitectureSpecific"));
     return (!platforms || text_has(platforms, "Linux")) &&
@@ -58,47 +58,46 @@ static bool is_for_here(const json_t *package) {
             g_strv_contains((const char *const *)architectures, system_architecture()));
 }
 
-static bool put_checksum(json_t *source, const char *key, const json_t *package,
-                         const char *element, size_t digits) {
-    g_autofree char *text = g_strdup(text_or(xml_text(package, element), ""));
-    json_put_text(source, key, g_strstrip(text));
+static bool read_checksum(const XmlElement *package, const char *element, size_t digits,
+                          char **checksum) {
+    g_autofree char *text = g_strstrip(g_strdup(text_or(xml_text(package, element), "")));
+    *checksum = g_strdup(text_or(text, NULL));
     return !*text || (strlen(text) == digits && strspn(text, "0123456789abcdefABCDEF") == digits);
 }
 
-static bool add_source(const Profile *profile, const json_t *package, const json_t *options,
-                       json_t *recipe, GError **error) {
+static bool add_source(const Profile *profile, const XmlElement *package,
+                       const WorkloadOptions *options, Recipe *recipe, GError **error) {
     g_auto(GStrv) urls = text_items(xml_text(package, "URL"));
     g_autofree char *name = xml_text(package, "FileName") ? g_strdup(xml_text(package, "FileName"))
                                                           : g_path_get_basename(text_or(*urls, ""));
-    g_autoptr(json_t) source = json_pack(
-        "{so sf sb}", "urls", json_from_arguments(urls), "size",
-        fmax(fmin(g_ascii_strtod(text_or(xml_text(package, "FileSize"), "0"), NULL), 1e18), 0),
-        "optional", xml_flag(package, "Optional"));
+    double size = g_ascii_strtod(text_or(xml_text(package, "FileSize"), "0"), NULL);
+    g_autoptr(Source) source =
+        record_adopt(&source_codec, &(Source){.urls = texts_from_strv(urls),
+                                              .size = fmax(fmin(size, 1e18), 0),
+                                              .optional = xml_flag(package, "Optional")});
     if (!*g_strstrip(name) || strchr(name, '/') || text_is(name, ".") || text_is(name, "..") ||
-        !put_checksum(source, "sha256", package, "SHA256", 64) ||
-        !put_checksum(source, "md5", package, "MD5", 32))
+        !read_checksum(package, "SHA256", 64, &source->sha256) ||
+        !read_checksum(package, "MD5", 32, &source->md5))
         return refuse(error,
                       "%s/downloads.xml: the package '%s' needs a plain FileName, and checksums of "
                       "32 (MD5) or 64 (SHA256) hexadecimal digits",
                       profile->folder, name);
-    g_autofree char *home = json_to_bytes(json_object_get(options, "pts-home"));
-    g_autofree char *cached = g_build_filename(home, "download-cache", name, NULL);
-    g_autofree char *address =
-        g_file_test(cached, G_FILE_TEST_EXISTS) ? g_filename_to_uri(cached, NULL, NULL) : NULL;
-    json_put_text(source, "copy", address);
-    json_object_set(json_member(recipe, "sources", json_object), name, source);
+    g_autofree char *cached =
+        g_build_filename(text_or(options->pts_home, ""), "download-cache", name, NULL);
+    if (g_file_test(cached, G_FILE_TEST_EXISTS))
+        source->copy = g_filename_to_uri(cached, NULL, NULL);
+    map_set(recipe->sources, name, record_ref(source));
     return true;
 }
 
-bool needs_add(const Profile *profile, const json_t *options, json_t *recipe, GError **error) {
-    const json_t *known = known_dependencies(error);
+bool needs_add(const Profile *profile, const WorkloadOptions *options, Recipe *recipe,
+               GError **error) {
+    const Map *known = known_dependencies(error);
     if (!known)
         return false;
     add_dependencies(profile, known, recipe);
-    const json_t *packages = xml_all(profile->downloads, "Downloads/Package");
-    for (size_t i = 0; i < json_array_size(packages); i++)
-        if (is_for_here(json_array_get(packages, i)) &&
-            !add_source(profile, json_array_get(packages, i), options, recipe, error))
+    FOR_EACH (const XmlElement, package, xml_all(profile->downloads, "Downloads/Package"))
+        if (is_for_here(package) && !add_source(profile, package, options, recipe, error))
             return false;
     return true;
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "profile/profile.h"
+#include "workload/recipe.h"
 
 // Adds `needs` and `sources`.
-bool needs_add(const Profile *profile, const json_t *options, json_t *recipe, GError **error);
+bool needs_add(const Profile *profile, const WorkloadOptions *options, Recipe *recipe,
+               GError **error);

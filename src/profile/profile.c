@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "profile/lookup.h"
-#include "profile/xml.h"
 
 #include <string.h>
 
@@ -13,28 +12,29 @@ void profile_free(Profile *profile) {
     g_free(profile->folder);
     g_free(profile->identifier);
     g_free(profile->name);
-    json_decref(profile->definition);
-    json_decref(profile->downloads);
-    json_decref(profile->results);
+    g_clear_pointer(&profile->definition, xml_free);
+    g_clear_pointer(&profile->downloads, xml_free);
+    g_clear_pointer(&profile->results, xml_free);
     g_clear_pointer(&profile->base, profile_free);
     g_free(profile);
 }
 
-static char *find_base(const Profile *profile, const char *named, const json_t *options) {
+static char *find_base(const Profile *profile, const char *named, const WorkloadOptions *options) {
     g_autofree char *repository = g_path_get_dirname(profile->folder);
     g_autofree char *root = g_path_get_dirname(repository);
-    g_autoptr(json_t) nearby =
-        json_pack("{s[oo]}", "profiles", json_from_bytes(root), json_from_bytes(repository));
+    g_autoptr(Texts) roots = texts_from_strv((char *const[]){root, repository, NULL});
+    const WorkloadOptions nearby = {.profiles = roots};
     static const char *const prefixes[] = {"", "local/", "pts/"};
     char *found = NULL;
     for (size_t i = 0; !found && i < 2 * G_N_ELEMENTS(prefixes); i++) {
         g_autofree char *identifier = g_strconcat(prefixes[i / 2], named, NULL);
-        found = lookup_folder(g_strstrip(identifier), PROFILE_FILE, i % 2 ? options : nearby);
+        found = lookup_folder(g_strstrip(identifier), PROFILE_FILE, i % 2 ? options : &nearby);
     }
     return found;
 }
 
-static Profile *load_within(const char *folder, const json_t *options, int depth, GError **error) {
+static Profile *load_within(const char *folder, const WorkloadOptions *options, int depth,
+                            GError **error) {
     g_autoptr(Profile) profile = g_new0(Profile, 1);
     profile->folder = g_strdup(folder);
     profile->identifier = lookup_identifier_of(folder);
@@ -55,7 +55,7 @@ static Profile *load_within(const char *folder, const json_t *options, int depth
     return g_steal_pointer(&profile);
 }
 
-Profile *profile_load(const char *folder, const json_t *options, GError **error) {
+Profile *profile_load(const char *folder, const WorkloadOptions *options, GError **error) {
     return load_within(folder, options, 0, error);
 }
 
@@ -64,8 +64,8 @@ const char *profile_text(const Profile *profile, const char *path) {
                    : NULL;
 }
 
-json_t *profile_all(const Profile *profile, const char *path) {
-    json_t *own = xml_all(profile->definition, path);
+const GPtrArray *profile_all(const Profile *profile, const char *path) {
+    const GPtrArray *own = xml_all(profile->definition, path);
     return own || !profile->base ? own : profile_all(profile->base, path);
 }
 
@@ -73,10 +73,9 @@ bool profile_flag(const Profile *profile, const char *path) {
     return profile && (xml_flag(profile->definition, path) || profile_flag(profile->base, path));
 }
 
-const json_t *profile_results(const Profile *profile) {
-    return json_object_size(profile->results) > 0 || !profile->base
-               ? profile->results
-               : profile_results(profile->base);
+const XmlElement *profile_results(const Profile *profile) {
+    return profile->results->children || !profile->base ? profile->results
+                                                        : profile_results(profile->base);
 }
 
 char *profile_script(const Profile *profile, const char *name) {
@@ -89,12 +88,12 @@ char *profile_script(const Profile *profile, const char *name) {
     return NULL;
 }
 
-static char *unsupported_results(const json_t *results) {
+static char *unsupported_results(const XmlElement *results) {
     if (xml_all(results, "ImageParser"))
         return g_strdup("its ImageParser is for graphics, and not supported");
-    const json_t *parsers = xml_all(results, "ResultsParser");
-    for (size_t i = 0; i < json_array_size(parsers); i++) {
-        const char *template = text_or(xml_text(json_array_get(parsers, i), "OutputTemplate"), "");
+    const GPtrArray *parsers = xml_all(results, "ResultsParser");
+    FOR_EACH (const XmlElement, parser, parsers) {
+        const char *template = text_or(xml_text(parser, "OutputTemplate"), "");
         if (!g_str_has_prefix(template, "libframetime-output") &&
             !text_is(template, "csv-dump-frame-latencies"))
             return NULL;

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "profile/profile.h"
+#include "workload/recipe.h"
 
 // Its `setup` and `install`.
-void scripts_put_install(const Profile *profile, json_t *recipe);
+void scripts_put_install(const Profile *profile, Recipe *recipe);
 // Its `pre`, `interim`, `post`, `command` and `check`.
-void scripts_put_trial(json_t *recipe, const Profile *profile, const char *arguments);
+void scripts_put_trial(Recipe *recipe, const Profile *profile, const char *arguments);

@@ -1,21 +1,18 @@
 #include "profile/selection.h"
 
 #include "base/error.h"
-#include "base/list.h"
 #include "formats/input.h"
 #include "profile/lookup.h"
-#include "profile/menus.h"
 #include "profile/recipe.h"
-#include "profile/xml.h"
 
 #include <string.h>
 
 enum { MAX_SUITE_DEPTH = 16, MAX_SUITE_ENTRIES = 100000 };
 
 typedef struct {
-    const json_t *options;
+    const WorkloadOptions *options;
     GPtrArray *workloads;
-    json_t *answers; // the user's
+    const Texts *answers; // the user's
     int entries;
 } Selection;
 
@@ -37,13 +34,12 @@ bool profiles_claim(const char *name, const char *folder) {
            is_result(path);
 }
 
-static bool add_choices(Selection *selection, const Profile *profile, const json_t *choices,
+static bool add_choices(Selection *selection, const Profile *profile, const GPtrArray *choices,
                         GError **error) {
-    g_autoptr(json_t) shared =
+    g_autoptr(Recipe) shared =
         choices ? recipe_of_profile(profile, selection->options, error) : NULL;
-    for (size_t i = 0; shared && i < json_array_size(choices); i++) {
-        Workload *workload =
-            workload_of_profile(profile, shared, json_array_get(choices, i), error);
+    FOR_EACH (const MenuChoice, choice, shared ? choices : NULL) {
+        Workload *workload = workload_of_profile(profile, shared, choice, error);
         if (!workload)
             return false;
         g_ptr_array_add(selection->workloads, workload);
@@ -59,51 +55,48 @@ static bool add_missing(Selection *selection, const char *identifier) {
     return true;
 }
 
-static json_t *choices_of_entry(const Selection *selection, const Profile *profile,
-                                const json_t *entry, GError **error) {
+static GPtrArray *choices_of_entry(const Selection *selection, const Profile *profile,
+                                   const XmlElement *entry, GError **error) {
     const char *mode = xml_text(entry, "Mode");
     if (!mode && (xml_text(entry, "Arguments") || xml_text(entry, "Description")))
-        return json_pack("[{ss? ss?}]", "arguments", xml_text(entry, "Arguments"), "description",
-                         xml_text(entry, "Description"));
+        return menus_single_choice(xml_text(entry, "Arguments"), xml_text(entry, "Description"));
     // An option that is named twice gives both entries.
-    g_autoptr(json_t) narrowed = json_object();
+    g_autoptr(TextMap) narrowed = text_map_new();
     g_auto(GStrv) pairs = text_items(xml_text(entry, "OptionSelect"));
-    g_autoptr(json_t) answers = json_array();
+    g_autoptr(Texts) answers = texts_new();
     for (GStrv pair = pairs; *pair; pair++) {
         g_autofree char *option = g_strndup(*pair, strcspn(*pair, "="));
-        const char *earlier = json_text_at(narrowed, option);
-        json_take_text(narrowed, option,
-                       earlier && strchr(*pair, '=')
+        const char *earlier = map_get(narrowed, option);
+        char *answer = earlier && strchr(*pair, '=')
                            ? g_strjoin(",", earlier, strchr(*pair, '=') + 1, NULL)
-                           : g_strdup(*pair));
-        json_array_append(answers, json_object_get(narrowed, option));
+                           : g_strdup(*pair);
+        texts_add(answers, map_set(narrowed, option, answer)->value);
     }
-    json_array_extend(answers, selection->answers);
+    texts_append(answers, selection->answers);
     return menus_combine(profile, answers, entry && !text_is(mode, "DEFAULTS"), error);
 }
 
 // `entry` is the suite's Execute element, or NULL.
-static bool add_folder(Selection *selection, const char *folder, const json_t *entry, int depth,
+static bool add_folder(Selection *selection, const char *folder, const XmlElement *entry, int depth,
                        GError **error);
 
-static char *find_any(const char *identifier, const json_t *options) {
+static char *find_any(const char *identifier, const WorkloadOptions *options) {
     char *folder = lookup_folder(identifier, PROFILE_FILE, options);
     return folder ? folder : lookup_folder(identifier, SUITE_FILE, options);
 }
 
 static bool add_suite(Selection *selection, const char *folder, int depth, GError **error) {
-    g_autoptr(json_t) suite = xml_read(folder, SUITE_FILE, error);
-    const json_t *entries = xml_all(suite, "Execute");
+    g_autoptr(XmlElement) suite = xml_read(folder, SUITE_FILE, error);
+    const GPtrArray *entries = xml_all(suite, "Execute");
     if (suite && !entries)
         return refuse(error, "%s/" SUITE_FILE ": it has no Execute element. Add one for each test.",
                       folder);
-    for (size_t i = 0; i < json_array_size(entries); i++) {
+    FOR_EACH (const XmlElement, entry, entries) {
         if (depth == MAX_SUITE_DEPTH || ++selection->entries > MAX_SUITE_ENTRIES)
             return refuse(error,
                           "%s/" SUITE_FILE
                           ": it holds itself, or is past the limit of %d levels or %d entries",
                           folder, MAX_SUITE_DEPTH, MAX_SUITE_ENTRIES);
-        const json_t *entry = json_array_get(entries, i);
         g_autofree char *named = g_strstrip(g_strdup(text_or(xml_text(entry, "Test"), "")));
         g_autofree char *identifier = g_strconcat(strchr(named, '/') ? "" : "pts/", named, NULL);
         g_autofree char *found = find_any(identifier, selection->options);
@@ -114,12 +107,13 @@ static bool add_suite(Selection *selection, const char *folder, int depth, GErro
     return suite != NULL;
 }
 
-static bool add_folder(Selection *selection, const char *folder, const json_t *entry, int depth,
+static bool add_folder(Selection *selection, const char *folder, const XmlElement *entry, int depth,
                        GError **error) {
     if (!holds(folder, PROFILE_FILE))
         return add_suite(selection, folder, depth, error);
     g_autoptr(Profile) profile = profile_load(folder, selection->options, error);
-    g_autoptr(json_t) choices = profile ? choices_of_entry(selection, profile, entry, error) : NULL;
+    g_autoptr(GPtrArray) choices =
+        profile ? choices_of_entry(selection, profile, entry, error) : NULL;
     return add_choices(selection, profile, choices, error);
 }
 
@@ -127,9 +121,8 @@ static bool add_folder(Selection *selection, const char *folder, const json_t *e
 static char *description_of_options(const Profile *profile, const Test *test) {
     const char *whole = text_or(test->description, "");
     size_t length = strlen(whole);
-    const json_t *parsers = xml_all(profile_results(profile), "ResultsParser");
-    for (size_t i = 0; i < json_array_size(parsers); i++) {
-        const char *added = xml_text(json_array_get(parsers, i), "AppendToArgumentsDescription");
+    FOR_EACH (const XmlElement, parser, xml_all(profile_results(profile), "ResultsParser")) {
+        const char *added = xml_text(parser, "AppendToArgumentsDescription");
         g_autofree char *ending = added ? g_strconcat(" - ", added, NULL) : NULL;
         if (ending && (g_str_has_suffix(whole, ending) || text_is(whole, added)))
             length = MIN(length, strlen(whole) - MIN(strlen(ending), strlen(whole)));
@@ -153,36 +146,33 @@ static bool repeat_test(Selection *selection, const Test *test, GError **error) 
         return true;
     }
     g_autofree char *description = description_of_options(profile, test);
-    g_autoptr(json_t) choices =
-        json_pack("[{ss? ss}]", "arguments", test->arguments, "description", description);
+    g_autoptr(GPtrArray) choices = menus_single_choice(test->arguments, description);
     return add_choices(selection, profile, choices, error);
 }
 
-static bool repeat_result(Selection *selection, const char *path, json_t *others, GError **error) {
+static bool repeat_result(Selection *selection, const char *path, Texts *others, GError **error) {
     g_autoptr(Result) result = input_read(path, error);
-    g_autoptr(json_t) repeated = json_object();
+    g_autoptr(Map) repeated = map_new(NULL);
     FOR_EACH (const Test, test, result ? result->tests : NULL) {
         g_autofree char *key = test->profile
                                    ? g_strjoin(" ", test->profile, test->arguments, NULL)
                                    : g_strndup(test->asked_id, strcspn(test->asked_id, ":~"));
-        if (test->derived || json_object_get(repeated, key))
+        if (test->derived || map_add_to_count(repeated, key, 1) > 1)
             continue;
-        json_object_set_new(repeated, key, json_true());
         if (!test->profile)
-            json_add_text_once(others, key);
+            texts_add_once(others, key);
         else if (!repeat_test(selection, test, error))
             return false;
     }
-    return result && (json_object_size(repeated) > 0 ||
-                      refuse(error, "%s: it holds no test to repeat", path));
+    return result &&
+           (map_size(repeated) > 0 || refuse(error, "%s: it holds no test to repeat", path));
 }
 
-bool profiles_select(const char *name, const char *folder, const json_t *options,
-                     GPtrArray *workloads, json_t *others, GError **error) {
-    g_auto(GStrv) presets =
-        g_strsplit(text_or(json_text_at(options, "preset-options"), ""), ";", -1);
-    g_autoptr(json_t) answers = json_from_arguments(presets);
-    json_array_extend(answers, json_object_get(options, "set"));
+bool profiles_select(const char *name, const char *folder, const WorkloadOptions *options,
+                     GPtrArray *workloads, Texts *others, GError **error) {
+    g_auto(GStrv) presets = g_strsplit(text_or(options->preset_options, ""), ";", -1);
+    g_autoptr(Texts) answers = texts_from_strv(presets);
+    texts_append(answers, options->set);
     Selection selection = {options, workloads, answers, 0};
     g_autofree char *path = g_canonicalize_filename(name, folder);
     if (g_str_has_suffix(path, "/" PROFILE_FILE) || g_str_has_suffix(path, "/" SUITE_FILE))
@@ -192,11 +182,10 @@ bool profiles_select(const char *name, const char *folder, const json_t *options
     if (is_result(path))
         return repeat_result(&selection, path, others, error);
     g_autofree char *found = find_any(name, options);
-    g_autofree char *home = json_to_bytes(json_object_get(options, "pts-home"));
     return found ? add_folder(&selection, found, NULL, 0, error)
                  : refuse(error,
                           "there is no profile or suite %s in %s%s. mitibench downloads no "
                           "profiles; name their folder with --profiles.",
-                          name, home,
-                          json_object_get(options, "profiles") ? " or under --profiles" : "");
+                          name, options->pts_home,
+                          options->profiles->len > 0 ? " or under --profiles" : "");
 }

@@ -1,11 +1,11 @@
 // The workloads that a profile, a suite of profiles or a saved result stands for.
 #pragma once
 
-#include "base/json.h"
+#include "workload/options.h"
 
 // Whether the name is such a folder or file, or an identifier such as pts/fio.
 bool profiles_claim(const char *name, const char *folder);
 
 // Adds new workloads. A result's tests that are no profile's go by their ids into `others`.
-bool profiles_select(const char *name, const char *folder, const json_t *options,
-                     GPtrArray *workloads, json_t *others, GError **error);
+bool profiles_select(const char *name, const char *folder, const WorkloadOptions *options,
+                     GPtrArray *workloads, Texts *others, GError **error);

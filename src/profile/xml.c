@@ -10,21 +10,33 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlDoc, xmlFreeDoc)
 
-static json_t *tree_of(xmlNode *node, int depth) {
+void xml_free(XmlElement *element) {
+    g_free(element->text);
+    g_clear_pointer(&element->children, map_free);
+    g_free(element);
+}
+
+static XmlElement *tree_of(xmlNode *node, int depth) {
     if (depth > MAX_PROFILE_XML_DEPTH)
         return NULL;
+    g_autoptr(XmlElement) element = g_new0(XmlElement, 1);
     if (!xmlFirstElementChild(node)) {
         xmlChar *content = xmlNodeGetContent(node);
-        json_t *text = json_from_text((const char *)content);
+        element->text = g_utf8_make_valid(text_or((const char *)content, ""), -1);
         xmlFree(content);
-        return text;
+        return g_steal_pointer(&element);
     }
-    g_autoptr(json_t) children = json_object();
-    for (xmlNode *child = xmlFirstElementChild(node); child; child = xmlNextElementSibling(child))
-        if (json_array_append_new(json_member(children, (const char *)child->name, json_array),
-                                  tree_of(child, depth + 1)) != 0)
+    element->children = map_owning(g_ptr_array_unref);
+    for (xmlNode *child = xmlFirstElementChild(node); child; child = xmlNextElementSibling(child)) {
+        const char *name = (const char *)child->name;
+        XmlElement *tree = tree_of(child, depth + 1);
+        if (!tree)
             return NULL;
-    return g_steal_pointer(&children);
+        if (!map_get(element->children, name))
+            map_set(element->children, name, list_owning(xml_free));
+        map_group(element->children, name, tree);
+    }
+    return g_steal_pointer(&element);
 }
 
 static void say_nothing(void *context, const char *format, ...) {
@@ -53,34 +65,35 @@ static xmlDoc *parse(const char *path, GError **error) {
                        cause ? cause->line : 1, (int)strcspn(message, "\n"), message);
 }
 
-json_t *xml_read(const char *folder, const char *name, GError **error) {
+XmlElement *xml_read(const char *folder, const char *name, GError **error) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return json_object();
+        return g_new0(XmlElement, 1);
     g_autoptr(xmlDoc) document = parse(path, error);
     xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;
-    json_t *tree = root ? tree_of(root, 0) : NULL;
+    XmlElement *tree = root ? tree_of(root, 0) : NULL;
     if (document && !tree)
         (void)refuse(error, "%s:1: nested deeper than the limit of %d. Flatten it.", path,
                      MAX_PROFILE_XML_DEPTH);
     return tree;
 }
 
-json_t *xml_all(const json_t *element, const char *path) {
+const GPtrArray *xml_all(const XmlElement *element, const char *path) {
     g_auto(GStrv) names = g_strsplit(path, "/", -1);
-    json_t *found = NULL;
+    const GPtrArray *found = NULL;
     for (GStrv name = names; *name; name++) {
-        found = json_object_get(element, *name);
-        element = json_array_get(found, 0);
+        found = element ? map_get(element->children, *name) : NULL;
+        element = found ? found->pdata[0] : NULL;
     }
     return found;
 }
 
-const char *xml_text(const json_t *element, const char *path) {
-    return text_or(json_string_value(json_array_get(xml_all(element, path), 0)), NULL);
+const char *xml_text(const XmlElement *element, const char *path) {
+    const GPtrArray *found = xml_all(element, path);
+    return found ? text_or(((const XmlElement *)found->pdata[0])->text, NULL) : NULL;
 }
 
-bool xml_flag(const json_t *element, const char *path) {
+bool xml_flag(const XmlElement *element, const char *path) {
     return g_regex_match_simple("^\\s*true\\s*$", text_or(xml_text(element, path), ""),
                                 G_REGEX_CASELESS, 0);
 }

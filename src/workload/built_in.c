@@ -8,18 +8,16 @@
 enum { BUILT_IN_TIMEOUT = 60 };
 
 // Short trials buy precision: neighbours in time share their noise.
-static const char *trial_seconds(const char *size) {
-    if (text_is(size, "smoke"))
-        return "0.0005";
-    return text_is(size, "full") ? "0.1" : "0.002";
+static const char *trial_seconds(Size size) {
+    static const char *const seconds[] = {
+        [SIZE_SMOKE] = "0.0005", [SIZE_NORMAL] = "0.002", [SIZE_FULL] = "0.1"};
+    return seconds[size];
 }
 
 void built_in_lengthen_for_counts(Workload *workload) {
     enum { SECONDS_ARGUMENT = 2 };
-    g_free(workload->command[SECONDS_ARGUMENT]);
-    workload->command[SECONDS_ARGUMENT] = g_strdup(trial_seconds("full"));
-    g_free(workload->arguments);
-    workload->arguments = g_strdup("size full");
+    text_replace(&workload->command[SECONDS_ARGUMENT], g_strdup(trial_seconds(SIZE_FULL)));
+    text_replace(&workload->arguments, g_strdup("size full"));
 }
 
 static int by_id(gconstpointer left, gconstpointer right) {
@@ -27,7 +25,7 @@ static int by_id(gconstpointer left, gconstpointer right) {
 }
 
 // The worker lists itself, so a new benchmark needs no entry here.
-bool built_ins_add(GPtrArray *workloads, const char *size, GError **error) {
+bool built_ins_add(GPtrArray *workloads, Size size, GError **error) {
     enum { NAME, VERSION, ROLE, TITLE, LACKS, FIELDS };
     g_autofree char *worker = path_of_worker(false);
     g_autofree char *listing = NULL;
@@ -40,7 +38,7 @@ bool built_ins_add(GPtrArray *workloads, const char *size, GError **error) {
             continue;
         Workload *workload = workload_new(fields[NAME], fields[TITLE]);
         workload->version = g_strdup(fields[VERSION]);
-        workload->arguments = g_strconcat("size ", size, NULL);
+        workload->arguments = g_strconcat("size ", size_names[size], NULL);
         workload->role = role_from_name(fields[ROLE]);
         workload->lacks = *fields[LACKS] ? g_strdup(fields[LACKS]) : NULL;
         workload->timeout = BUILT_IN_TIMEOUT;

@@ -1,5 +1,6 @@
 #include "workload/definition.h"
 
+#include "base/codec.h"
 #include "base/files.h"
 #include "base/unit_names.h"
 #include "workload/inputs.h"
@@ -104,70 +105,66 @@ static const Key family_keys[40] = {
 };
 // clang-format on
 
-// Maps are added to, key by key; anything else is replaced.
-static void lay_over(json_t *recipe, json_t *layer, const char *size) {
-    json_object_update_recursive(recipe, layer);
-    json_object_update_recursive(recipe, json_object_get(json_object_get(layer, "sizes"), size));
-}
-
-static json_t *recipe_of(const json_t *family, const json_t *own, const json_t *options) {
-    json_t *recipe = json_object();
+static json_t *merged_keys(const json_t *family, const json_t *own, Size size) {
+    json_t *keys = json_object();
     const json_t *layers[] = {family, own};
     for (size_t i = 0; i < G_N_ELEMENTS(layers); i++) {
         g_autoptr(json_t) layer = json_deep_copy(layers[i]);
-        lay_over(recipe, layer, workload_size(options));
+        // Maps are added to, key by key; anything else is replaced.
+        json_object_update_recursive(keys, layer);
+        json_object_update_recursive(
+            keys, json_object_get(json_object_get(layer, "sizes"), size_names[size]));
     }
-    json_object_del(recipe, "sizes");
-    json_t *variables = json_member(recipe, "with", json_object);
-    g_auto(GStrv) settings = json_to_arguments(json_object_get(options, "set"));
-    for (GStrv setting = settings; *setting; setting++) {
-        g_auto(GStrv) parts = g_strsplit(*setting, "=", 2);
-        if (parts[0] && parts[1] && recipe_has_variable(recipe, parts[0]))
-            json_object_set_new(variables, parts[0], json_from_text(parts[1]));
-    }
-    return recipe;
+    return keys;
 }
 
-static bool add_metric(Workload *workload, const char *name, json_t *rules, const YamlNode *place,
-                       GError **error) {
-    const char *pattern = json_text_at(rules, "read");
-    const char *work = json_text_at(rules, "work");
-    const char *unit = text_or(json_text_at(rules, "unit"), pattern || work ? NULL : "s");
-    g_autofree char *direction = g_ascii_strdown(text_or(json_text_at(rules, "better"), ""), -1);
-    if (!unit || (pattern && work))
+static void apply_settings(Recipe *recipe, const Texts *settings) {
+    FOR_EACH (const char, setting, settings) {
+        g_auto(GStrv) parts = g_strsplit(setting, "=", 2);
+        if (parts[0] && parts[1] && recipe_has_variable(recipe, parts[0]))
+            text_map_set(recipe->with, parts[0], parts[1]);
+    }
+}
+
+static bool add_metric(Workload *workload, const char *name, const json_t *keys,
+                       const YamlNode *place, GError **error) {
+    Metric *added = keys ? codec_decode(&metric_codec, keys, NULL) : record_new(&metric_codec);
+    g_ptr_array_add(workload->metrics, added);
+    bool is_wall_time = !added->pattern && !added->work;
+    const char *unit = text_or(added->unit, is_wall_time ? "s" : NULL);
+    g_autofree char *direction = g_ascii_strdown(text_or(json_text_at(keys, "better"), ""), -1);
+    if (!unit || (added->pattern && added->work))
         return yaml_refuse(error, place, "a metric of %s needs a 'unit', and 'read' or 'work'",
                            workload->id);
-    if (!pattern && !work && !text_is(unit, "s"))
+    if (is_wall_time && !text_is(unit, "s"))
         return yaml_refuse(
             error, place, "a metric of %s has no 'read', so it is the wall time, and its unit is s",
             workload->id);
-    if (work && !recipe_has_variable(workload->recipe, work))
+    if (added->work && !recipe_has_variable(workload->recipe, added->work))
         return yaml_refuse(error, place, "the 'work' of %s is '%s'. Set that under 'with'.",
-                           workload->id, work);
-    Better better = *direction ? better_from_name(direction) : unit_direction(unit);
-    if (better == BETTER_UNKNOWN)
-        return yaml_refuse(error, place,
-                           "a metric of %s is in '%s', so it needs 'better: lower' or 'better: "
-                           "higher'",
-                           workload->id, unit);
-    Metric *added = workload_add_metric(workload, unit, better, pattern);
+                           workload->id, added->work);
+    added->better = *direction ? better_from_name(direction) : unit_direction(unit);
+    if (added->better == BETTER_UNKNOWN)
+        return yaml_refuse(
+            error, place,
+            "a metric of %s is in '%s', so it needs 'better: lower' or 'better: higher'",
+            workload->id, unit);
+    text_replace(&added->unit, g_strdup(unit));
     added->name = g_strdup(name);
-    added->decimal_mark = decimal_mark_named(json_text_at(rules, "decimal"));
-    added->rules = json_incref(rules);
+    added->decimal_mark = decimal_mark_named(json_text_at(keys, "decimal"));
     return true;
 }
 
-static bool add_metrics(Workload *workload, const YamlNode *root, const YamlNode *own,
-                        GError **error) {
-    json_t *several = json_object_get(workload->recipe, "metrics");
+static bool add_metrics(Workload *workload, const json_t *keys, const YamlNode *root,
+                        const YamlNode *own, GError **error) {
+    json_t *several = json_object_get(keys, "metrics");
     const char *key = several ? "metrics" : "metric";
     const YamlNode *place =
         schema_child(own, key) ? schema_child(own, key) : schema_child(root, key);
     place = place ? place : own;
     if (!several)
-        return add_metric(workload, NULL, json_member(workload->recipe, "metric", json_object),
-                          place, error);
-    if (json_object_get(workload->recipe, "metric") || json_object_size(several) == 0 ||
+        return add_metric(workload, NULL, json_object_get(keys, "metric"), place, error);
+    if (json_object_get(keys, "metric") || json_object_size(several) == 0 ||
         json_object_size(several) > MAX_METRICS - MAX_SENSOR_METRICS)
         return yaml_refuse(error, place, "%s needs either one 'metric' or 1 to %d 'metrics'",
                            workload->id, MAX_METRICS - MAX_SENSOR_METRICS);
@@ -181,63 +178,69 @@ static bool add_metrics(Workload *workload, const YamlNode *root, const YamlNode
 }
 
 // The digest covers what is run, so that the samples of an edited file are kept apart.
-static char *describe_work(const json_t *recipe, const json_t *options) {
+static char *describe_work(const json_t *keys, const Recipe *recipe,
+                           const WorkloadOptions *options) {
     static const char *const decisive[] = {"sources", "install", "setup",   "build",  "cflags",
                                            "prepare", "server",  "command", "metric", "metrics"};
     g_autoptr(json_t) work = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(decisive); i++)
-        json_object_set(work, decisive[i], json_object_get(recipe, decisive[i]));
+        json_object_set(work, decisive[i], json_object_get(keys, decisive[i]));
     GString *text = g_string_new("");
-    g_string_printf(text, "size %s", workload_size(options));
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach (json_object_get(recipe, "with"), name, value)
-        text_append_item(text, ", ", "%s=%s", name, json_string_value(value));
+    g_string_printf(text, "size %s", size_names[options->size]);
+    FOR_EACH_ENTRY (variable, recipe->with)
+        text_append_item(text, ", ", "%s=%s", variable->key, (char *)variable->value);
     text_append_item(text, ", ", "definition %s", json_digest(work).text);
     return g_string_free(text, false);
 }
 
 static bool check_steps(const Workload *workload, const YamlNode *own, GError **error) {
-    const json_t *server = json_object_get(workload->recipe, "server");
-    if (!json_object_get(workload->recipe, "command"))
+    const ServerRecipe *server = workload->recipe->server;
+    if (!workload->recipe->command)
         return yaml_refuse(error, own, "%s has no 'command'. Add the shell command to time.",
                            workload->id);
-    return !server || json_object_get(server, "listens") || json_object_get(server, "ready") ||
+    return !server || server->listens || server->ready ||
            yaml_refuse(error, own,
                        "the server of %s needs 'listens: tcp', 'listens: udp' or a 'ready' command",
                        workload->id);
 }
 
-static Workload *workload_of(const char *family, const char *name, json_t *recipe, const char *path,
-                             const json_t *options) {
+static Workload *workload_of(const char *family, const char *name, const json_t *keys,
+                             const char *path, const WorkloadOptions *options) {
+    Recipe *recipe = codec_decode(&recipe_codec, keys, NULL);
+    apply_settings(recipe, options->set);
     g_autofree char *id = g_strjoin("/", family, name, NULL);
-    const char *stand_in = json_text_at(recipe, "stand-in");
-    g_autofree char *title = g_strconcat(text_or(json_text_at(recipe, "title"), id),
-                                         stand_in ? " (stand-in: " : NULL, stand_in, ")", NULL);
+    g_autofree char *title =
+        g_strconcat(text_or(json_text_at(keys, "title"), id),
+                    recipe->stand_in ? " (stand-in: " : NULL, recipe->stand_in, ")", NULL);
     Workload *workload = workload_new(id, title);
     workload->recipe = recipe;
-    workload->arguments = describe_work(recipe, options);
-    workload->role = role_from_name(json_text_at(recipe, "role"));
-    double timeout = json_number_at(recipe, "timeout");
-    workload->timeout =
-        timeout > 0
-            ? timeout
-            : fmax(LEAST_TIMEOUT, json_number_at(recipe, "takes") * TIMEOUT_PER_SECOND_TAKEN);
+    workload->arguments = describe_work(keys, recipe, options);
+    workload->role = role_from_name(json_text_at(keys, "role"));
+    workload->timeout = recipe->timeout > 0
+                            ? recipe->timeout
+                            : fmax(LEAST_TIMEOUT, recipe->takes * TIMEOUT_PER_SECOND_TAKEN);
     g_autofree char *file = g_canonicalize_filename(path, NULL);
-    json_take_text(recipe, "data", g_path_get_dirname(file));
-    json_take_text(recipe, "helpers", path_of_helper("."));
+    recipe->data = g_path_get_dirname(file);
+    recipe->helpers = path_of_helper(".");
     inputs_locate(recipe, family, options);
     return workload;
 }
 
-json_t *definition_read_dependencies(const YamlNode *root, GError **error) {
+Map *definition_read_dependencies(const YamlNode *root, GError **error) {
     static const Key needs = {.type = KEY_NAMED, .inner = &packages};
     static const Key keys[] = {{"dependencies", KEY_NAMED, .inner = &needs, .required = true}, {0}};
     g_autoptr(json_t) read = schema_read(root, keys, error);
-    return json_incref(json_object_get(read, "dependencies"));
+    Map *recipes = read ? map_new(record_unref) : NULL;
+    const char *name = NULL;
+    json_t *each = NULL;
+    json_object_foreach (json_object_get(read, "dependencies"), name, each) {
+        g_autoptr(json_t) recipe = json_pack("{sO}", "needs", each);
+        map_set(recipes, name, codec_decode(&recipe_codec, recipe, NULL));
+    }
+    return recipes;
 }
 
-bool definition_read(const YamlNode *root, const char *family, const json_t *options,
+bool definition_read(const YamlNode *root, const char *family, const WorkloadOptions *options,
                      GPtrArray *workloads, GError **error) {
     g_autoptr(json_t) shared = schema_read(root, family_keys, error);
     if (!shared)
@@ -253,10 +256,11 @@ bool definition_read(const YamlNode *root, const char *family, const json_t *opt
     json_t *own = NULL;
     json_object_foreach (cases, name, own) {
         const YamlNode *place = schema_child(listed, name) ? schema_child(listed, name) : root;
-        Workload *workload =
-            workload_of(family, name, recipe_of(shared, own, options), root->path, options);
+        g_autoptr(json_t) keys = merged_keys(shared, own, options->size);
+        Workload *workload = workload_of(family, name, keys, root->path, options);
         g_ptr_array_add(workloads, workload);
-        if (!check_steps(workload, place, error) || !add_metrics(workload, root, place, error))
+        if (!check_steps(workload, place, error) ||
+            !add_metrics(workload, keys, root, place, error))
             return false;
     }
     return true;

@@ -1,14 +1,14 @@
 // A family of workloads, from its YAML file. docs/own-workloads.md describes the keys.
 #pragma once
 
-#include "base/json.h"
 #include "base/yaml.h"
+#include "workload/options.h"
 
 enum { MAX_CASES = 1000 };
 
-// A map of names to what `needs` holds.
-json_t *definition_read_dependencies(const YamlNode *root, GError **error);
+// For each name of a dependency, a recipe that has only `needs`.
+Map *definition_read_dependencies(const YamlNode *root, GError **error);
 
-// Adds a workload for each case. `options` are the catalogue's.
-bool definition_read(const YamlNode *root, const char *family, const json_t *options,
+// Adds a workload for each case.
+bool definition_read(const YamlNode *root, const char *family, const WorkloadOptions *options,
                      GPtrArray *workloads, GError **error);

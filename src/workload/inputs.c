@@ -1,5 +1,6 @@
 #include "workload/inputs.h"
 
+#include "base/codec.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
@@ -10,41 +11,38 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static char *cache_path(const json_t *options, const char *kind, const char *name) {
-    g_autofree char *cache = json_to_bytes(json_object_get(options, "cache"));
-    return g_build_filename(cache, kind, name, NULL);
-}
-
 // A profile's download may have no checksum.
-static char *key_of(const json_t *source) {
-    const char *checksum = text_or(json_text_at(source, "sha256"), json_text_at(source, "md5"));
-    return g_ascii_strdown(checksum ? checksum : json_digest(json_object_get(source, "urls")).text,
-                           -1);
+static char *key_of(const Source *source) {
+    const char *checksum = text_or(source->sha256, source->md5);
+    g_autoptr(json_t) urls = codec_encode_list(NULL, source->urls);
+    return g_ascii_strdown(checksum ? checksum : json_digest(urls).text, -1);
 }
 
-void inputs_locate(json_t *recipe, const char *family, const json_t *options) {
-    const char *script = json_text_at(recipe, "install");
-    if (!script && !json_object_get(recipe, "sources"))
+// The digest names a folder in users' caches, so what goes into it must not change.
+void inputs_locate(Recipe *recipe, const char *family, const WorkloadOptions *options) {
+    if (!recipe->install && map_size(recipe->sources) == 0)
         return;
-    g_autoptr(json_t) decisive = json_pack("{ss?}", "install", script);
-    if (json_object_get(recipe, "decisive"))
-        json_object_set(decisive, "install", json_object_get(recipe, "decisive"));
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach (json_object_get(recipe, "sources"), name, value)
-        json_take_text(decisive, name, key_of(value));
-    json_object_foreach (json_object_get(recipe, "with"), name, value) {
-        g_autofree char *word = g_strconcat("\\b", name, "\\b", NULL);
-        if (script && g_regex_match_simple(word, script, 0, 0))
-            json_object_set(json_member(decisive, "", json_object), name, value);
+    const ProfileRecipe *profile = recipe->profile;
+    // What a profile installs depends on its script's text and on its base, wherever it lies.
+    g_autoptr(json_t) decisive =
+        profile ? json_pack("{s[ss?s?]}", "install", profile->identifier, profile->install_checksum,
+                            profile->extends ? profile->extends->inputs : NULL)
+                : json_pack("{ss?}", "install", recipe->install);
+    FOR_EACH_ENTRY (source, recipe->sources)
+        json_take_text(decisive, source->key, key_of(source->value));
+    FOR_EACH_ENTRY (variable, recipe->with) {
+        g_autofree char *word = g_strconcat("\\b", variable->key, "\\b", NULL);
+        if (recipe->install && g_regex_match_simple(word, recipe->install, 0, 0))
+            json_object_set_new(json_member(decisive, "", json_object), variable->key,
+                                json_string(variable->value));
     }
     g_autofree char *folder = g_strjoin("-", family, json_digest(decisive).text, NULL);
-    json_take_text(recipe, "inputs", cache_path(options, "inputs", folder));
+    recipe->inputs = g_build_filename(options->cache, "inputs", folder, NULL);
 }
 
-char *inputs_download_path(const json_t *options, const json_t *source) {
+char *inputs_download_path(const WorkloadOptions *options, const Source *source) {
     g_autofree char *name = key_of(source);
-    return cache_path(options, "downloads", name);
+    return g_build_filename(options->cache, "downloads", name, NULL);
 }
 
 char *file_checksum(const char *path, GChecksumType type) {
@@ -77,10 +75,10 @@ static bool add_folder(GChecksum *sum, const char *folder) {
     return true;
 }
 
-char *inputs_checksum(const json_t *recipe) {
-    const char *folder = json_text_at(recipe, "inputs");
+char *inputs_checksum(const Recipe *recipe) {
+    const char *folder = recipe->inputs;
     // A profile works in its folder, so that stands only for what it was made from.
-    if (json_object_get(recipe, "profile"))
+    if (recipe->profile)
         return g_strdup(strrchr(folder, '-') + 1);
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     return add_folder(sum, folder) ? g_strdup(g_checksum_get_string(sum)) : NULL;
@@ -98,8 +96,8 @@ char *inputs_noted_checksum(const char *folder) {
     return noted;
 }
 
-bool inputs_seal(const json_t *recipe, GError **error) {
-    const char *folder = json_text_at(recipe, "inputs");
+bool inputs_seal(const Recipe *recipe, GError **error) {
+    const char *folder = recipe->inputs;
     g_autofree char *seal = seal_of(folder);
     g_autofree char *checksum = inputs_checksum(recipe);
     if (!checksum)

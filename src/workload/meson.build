@@ -7,9 +7,11 @@ core_sources += files(
 shared_sources += files(
   'built_in.c',
   'matching.c',
+  'options.c',
   'output.c',
   'profile_log.c',
   'quantity.c',
+  'recipe.c',
   'room.c',
   'scoring.c',
   'sensor_metrics.c',

@@ -2,12 +2,13 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "workload/recipe.h"
 
 #include <math.h>
 #include <string.h>
 
 typedef struct {
-    const json_t *parser;
+    const LogParser *parser;
     const char *marker;
     GString *separators;
     char *line;         // of the template, with the line break before it
@@ -16,7 +17,7 @@ typedef struct {
 } Search;
 
 static const char *element(const Search *search, const char *name) {
-    return text_or(json_text_at(search->parser, name), NULL);
+    return map_get(search->parser->elements, name);
 }
 
 static GStrv words_of(const char *line, const Search *search) {
@@ -65,7 +66,7 @@ static double value_of(const Search *search, const char *word, const char *line)
     const char *postfix = element(search, "StripResultPostfix");
     if (postfix && g_str_has_suffix(bare->str, postfix))
         g_string_truncate(bare, bare->len - strlen(postfix));
-    if (json_flag_at(search->parser, "pass-fail"))
+    if (search->parser->pass_fail)
         return g_regex_match_simple("^((PASS,?)+|PASSED|TRUE)$", bare->str, G_REGEX_RAW, 0) ? 1
                                                                                             : -1;
     double value = plain_number(bare->str);
@@ -256,8 +257,8 @@ static Reading reduce(const GArray *values, const char *how) {
 }
 
 // `prefix` is "", "MIN_" or "MAX_".
-static Reading read_marker(const json_t *parser, const char *prefix, const char *log) {
-    g_autofree char *marker = g_strconcat("#_", prefix, json_text_at(parser, "marker"), "_#", NULL);
+static Reading read_marker(const LogParser *parser, const char *prefix, const char *log) {
+    g_autofree char *marker = g_strconcat("#_", prefix, parser->marker, "_#", NULL);
     Search search = {.parser = parser, .marker = marker};
     g_autoptr(GArray) values = g_array_new(false, false, sizeof(double));
     if (!*prefix && text_is(element(&search, "FileFormat"), "XML")) {
@@ -272,22 +273,21 @@ static Reading read_marker(const json_t *parser, const char *prefix, const char 
     return reduce(values, element(&search, "MultiMatch"));
 }
 
-bool profile_log_read(const json_t *parsers, const char *log, Reading *readings, guint count,
+bool profile_log_read(const GPtrArray *parsers, const char *log, Reading *readings, guint count,
                       GError **error) {
-    g_autofree double *earlier = g_new(double, json_array_size(parsers) + 1);
+    g_autofree double *earlier = g_new(double, parsers->len + 1);
     g_autofree guint *matches = g_new0(guint, count + 1);
     size_t found = 0;
     bool appended = false;
     for (guint i = 0; i < count; i++)
         readings[i] = (Reading){NAN, {""}, NAN, NAN, {""}};
-    for (size_t i = 0; i < json_array_size(parsers); i++) {
-        const json_t *parser = json_array_get(parsers, i);
+    FOR_EACH (const LogParser, parser, parsers) {
         Reading reading = read_marker(parser, "", log);
-        guint metric = (guint)json_integer_at(parser, "metric");
-        if (json_flag_at(parser, "pass-fail") && reading.value < 1)
+        guint metric = (guint)parser->metric;
+        if (parser->pass_fail && reading.value < 1)
             return fail(error, "its log says that it failed");
         bool usable = reading.value > 0 && isfinite(reading.value) && metric < count;
-        appended |= usable && json_object_get(parser, "AppendToArgumentsDescription");
+        appended |= usable && map_get(parser->elements, "AppendToArgumentsDescription");
         // Several parsers may be for one number, as different versions of a program print it.
         for (size_t other = 0; other < found && !appended; other++)
             usable &= earlier[other] != reading.value;

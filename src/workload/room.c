@@ -1,18 +1,10 @@
 #include "workload/room.h"
 
-#include "base/text.h"
-
 #include <linux/magic.h>
 #include <sys/vfs.h>
 
-char *room_folder(const json_t *options) {
-    char *chosen = json_to_bytes(json_object_get(options, "scratch"));
-    // Not /tmp, which is often memory.
-    return chosen ? chosen : g_strdup(text_or(g_getenv("TMPDIR"), "/var/tmp"));
-}
-
-const char *room_of_work(const json_t *recipe, const char *scratch) {
-    return json_object_get(recipe, "profile") ? json_text_at(recipe, "inputs") : scratch;
+const char *room_of_work(const Recipe *recipe, const char *scratch) {
+    return recipe && recipe->profile ? recipe->inputs : scratch;
 }
 
 char *room_shortage(double bytes, const char *folder, const char *remedy) {
@@ -27,14 +19,14 @@ char *room_shortage(double bytes, const char *folder, const char *remedy) {
                : NULL;
 }
 
-char *room_obstacle(const json_t *recipe, const char *folder) {
-    const char *remedy = json_object_get(recipe, "profile") ? "XDG_CACHE_HOME" : "--scratch";
+char *room_obstacle(const Recipe *recipe, const char *folder) {
+    const char *remedy = recipe->profile ? "XDG_CACHE_HOME" : "--scratch";
     folder = room_of_work(recipe, folder);
     struct statfs disk;
-    if (json_flag_at(recipe, "storage") && statfs(folder, &disk) == 0 &&
+    if (recipe->storage && statfs(folder, &disk) == 0 &&
         (disk.f_type == TMPFS_MAGIC || (unsigned)disk.f_type == RAMFS_MAGIC))
         return g_strdup_printf("it measures storage, and %s is in memory (tmpfs or ramfs); name a "
                                "folder on a disk with %s",
                                folder, remedy);
-    return room_shortage(json_number_at(recipe, "disk"), folder, remedy);
+    return room_shortage(recipe->disk, folder, remedy);
 }

@@ -11,66 +11,58 @@ static bool look_for(const char *pattern, const GString *output, bool *found, GE
     return compiled && output_matches(compiled, text, found, error);
 }
 
-bool scoring_check_output(const json_t *rules, const GString *output, GError **error) {
-    const char *pattern = NULL;
-    json_t *meaning = NULL;
+bool scoring_check_output(const OutputRules *rules, const GString *output, GError **error) {
     bool found = false;
-    json_object_foreach (json_object_get(rules, "reject"), pattern, meaning) {
-        if (!look_for(pattern, output, &found, error))
+    FOR_EACH_ENTRY (rejected, rules->reject) {
+        if (!look_for(rejected->key, output, &found, error))
             return false;
         if (found)
             return fail(error, "%s (it printed '%s')",
-                        text_or(json_string_value(meaning), "its output is rejected"), pattern);
+                        text_or(rejected->value, "its output is rejected"), rejected->key);
     }
-    g_auto(GStrv) expected = json_to_arguments(json_object_get(rules, "expect"));
-    for (GStrv each = expected; *each; each++) {
-        if (!look_for(*each, output, &found, error))
+    FOR_EACH (const char, expected, rules->expect) {
+        if (!look_for(expected, output, &found, error))
             return false;
         if (!found)
-            return fail(error, "the output holds no match for '%s'", *each);
+            return fail(error, "the output holds no match for '%s'", expected);
     }
     return true;
 }
 
 static double scale_of(const Metric *metric) {
-    double scale = json_number_at(metric->rules, "scale");
-    return isnan(scale) ? 1 : scale;
+    return isnan(metric->scale) ? 1 : metric->scale;
 }
 
-static double read_extreme(const Metric *metric, const char *key, const GString *output) {
-    const char *pattern = json_text_at(metric->rules, key);
+static double read_extreme(const Metric *metric, const char *pattern, const GString *output) {
     g_autoptr(GRegex) compiled = pattern ? output_pattern_compile(pattern, NULL) : NULL;
     Reading reading;
-    return compiled && output_read(compiled, metric->unit, metric->decimal_mark, output->str,
+    return compiled && output_read(compiled, metric->unit, (char)metric->decimal_mark, output->str,
                                    output->len, &reading, NULL)
                ? reading.value * scale_of(metric)
                : NAN;
 }
 
 static bool is_plausible(const Metric *metric, double value, GError **error) {
-    double least = json_number_at(metric->rules, "least");
-    double most = json_number_at(metric->rules, "most");
-    if (isnan(least) ? !(value > 0) : value < least)
+    if (isnan(metric->least) ? !(value > 0) : value < metric->least)
         return fail(error, "its result of %g %s is too low to be real", value, metric->unit);
-    return !(value > most) ||
+    return !(value > metric->most) ||
            fail(error, "its result of %g %s is too high to be real", value, metric->unit);
 }
 
 bool scoring_read(const Workload *workload, const Metric *metric, const GRegex *pattern,
                   const GString *output, double wall_seconds, Reading *reading, GError **error) {
     *reading = (Reading){wall_seconds, {"s"}, NAN, NAN, {""}};
-    if (pattern && !output_read(pattern, metric->unit, metric->decimal_mark, output->str,
+    if (pattern && !output_read(pattern, metric->unit, (char)metric->decimal_mark, output->str,
                                 output->len, reading, error))
         return false;
-    if (!metric->rules)
+    if (!workload->recipe)
         return true;
-    const char *work = json_text_at(metric->rules, "work");
-    if (work) {
-        const char *amount = json_text_at(json_object_get(workload->recipe, "with"), work);
-        reading->value = g_ascii_strtod(text_or(amount, "0"), NULL) / wall_seconds;
-    }
+    if (metric->work)
+        reading->value =
+            g_ascii_strtod(text_or(map_get(workload->recipe->with, metric->work), "0"), NULL) /
+            wall_seconds;
     reading->value *= scale_of(metric);
-    reading->least = read_extreme(metric, "min", output);
-    reading->most = read_extreme(metric, "max", output);
+    reading->least = read_extreme(metric, metric->min_pattern, output);
+    reading->most = read_extreme(metric, metric->max_pattern, output);
     return is_plausible(metric, reading->value, error);
 }

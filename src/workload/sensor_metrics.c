@@ -1,7 +1,6 @@
 #include "workload/sensor_metrics.h"
 
 #include "base/error.h"
-#include "base/list.h"
 #include "base/unit_names.h"
 #include "workload/built_in.h"
 
@@ -21,10 +20,6 @@ static const struct {
 };
 G_STATIC_ASSERT(G_N_ELEMENTS(offered) + COUNT_KINDS <= MAX_SENSOR_METRICS);
 
-const char *metric_sensor(const Metric *metric) {
-    return json_text_at(metric->rules, "sensor");
-}
-
 // Many trials last a fixed time, so a trial's energy says nothing of the work done. Power times the
 // time for a unit of work does.
 static void make_energy(Metric *energy, const Metric *first) {
@@ -36,13 +31,13 @@ static void make_energy(Metric *energy, const Metric *first) {
     energy->unit = is_time && !is_rate
                        ? g_strdup("J")
                        : g_strdup_printf(is_rate ? "W per %s" : "W × %s", text_or(word, "unit"));
-    json_object_set_new(energy->rules, "exponent", json_real(is_rate ? -1 : 1));
-    json_object_set_new(energy->rules, "scale", json_real(is_time && !is_rate ? unit.factor : 1));
+    energy->exponent = is_rate ? -1 : 1;
+    energy->scale = is_time && !is_rate ? unit.factor : 1;
 }
 
 CountKind metric_count_kind(const Metric *metric) {
     CountKind kind = 0;
-    while (kind < COUNT_KINDS && !text_is(metric_sensor(metric), count_name(kind)))
+    while (kind < COUNT_KINDS && !text_is(metric->sensor, count_name(kind)))
         kind++;
     return kind;
 }
@@ -54,13 +49,13 @@ bool workload_is_counted(const Workload *workload) {
     return false;
 }
 
-static GStrv words_of(const json_t *asked) {
-    g_autofree char *joined = json_join(asked, " ");
+static GStrv words_of(const Texts *asked) {
+    g_autofree char *joined = texts_join(asked, " ");
     g_autofree char *folded = g_ascii_strdown(joined, -1);
     return text_words(g_strdelimit(folded, ",", ' '));
 }
 
-bool sensors_include_counts(const json_t *asked) {
+bool sensors_include_counts(const Texts *asked) {
     g_auto(GStrv) words = words_of(asked);
     return g_strv_contains((const char *const *)words, "counts");
 }
@@ -71,8 +66,8 @@ static Metric *add_metric(Workload *workload, const char *name, const char *sens
     Metric *metric = workload_add_metric(workload, unit, BETTER_UNKNOWN, NULL);
     metric->name = g_strdup(name);
     metric->optional = true;
-    metric->rules =
-        json_pack("{ss sO*}", "sensor", sensor, "id", json_object_get(first->rules, "id"));
+    metric->sensor = g_strdup(sensor);
+    metric->id = g_strdup(first->id);
     return metric;
 }
 
@@ -87,7 +82,7 @@ static void add_counts(Workload *workload) {
         built_in_lengthen_for_counts(workload);
 }
 
-bool sensor_metrics_add(Workload *workload, const json_t *asked, GError **error) {
+bool sensor_metrics_add(Workload *workload, const Texts *asked, GError **error) {
     static const char *const known[] = {"energy", "frequency", "temperature", "perf",
                                         "counts", "all",       NULL};
     g_auto(GStrv) words = words_of(asked);
@@ -111,12 +106,6 @@ bool sensor_metrics_add(Workload *workload, const json_t *asked, GError **error)
 }
 
 Reading sensor_metric_reading(const Metric *metric, double sensed, double first) {
-    double exponent = json_number_at(metric->rules, "exponent");
-    return (Reading){isnan(exponent)
-                         ? sensed
-                         : sensed * pow(first, exponent) * json_number_at(metric->rules, "scale"),
-                     {""},
-                     NAN,
-                     NAN,
-                     {""}};
+    double factor = isnan(metric->exponent) ? 1 : pow(first, metric->exponent) * metric->scale;
+    return (Reading){sensed * factor, {""}, NAN, NAN, {""}};
 }

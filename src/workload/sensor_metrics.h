@@ -6,16 +6,13 @@
 #include "workload/workload.h"
 
 // `asked` holds texts such as "energy,perf".
-bool sensor_metrics_add(Workload *workload, const json_t *asked, GError **error);
-
-// The sensor that a metric is read from; NULL for a workload's own.
-const char *metric_sensor(const Metric *metric);
+bool sensor_metrics_add(Workload *workload, const Texts *asked, GError **error);
 
 // `first` is the value of the workload's first metric.
 Reading sensor_metric_reading(const Metric *metric, double sensed, double first);
 
 // Whether --sensors asks for exact counts. `all` does not, since they need an emulated guest.
-bool sensors_include_counts(const json_t *asked);
+bool sensors_include_counts(const Texts *asked);
 // COUNT_KINDS for a metric that is no exact count.
 CountKind metric_count_kind(const Metric *metric);
 bool workload_is_counted(const Workload *workload);

@@ -65,7 +65,7 @@ static void frequency_temperature_and_throttling(void) {
 
 static double energy_of(const char *unit, Better better, double watts, double value) {
     g_autoptr(Workload) workload = workload_new("a/b", "");
-    g_autoptr(json_t) asked = json_pack("[s]", "energy");
+    g_autoptr(Texts) asked = texts_from_strv((char *const[]){"energy", NULL});
     workload_add_metric(workload, unit, better, NULL);
     g_assert_true(sensor_metrics_add(workload, asked, NULL));
     return sensor_metric_reading(workload->metrics->pdata[1], watts, value).value;

@@ -1,11 +1,13 @@
 #include "switch/guest/shape.h"
 
+#include "base/codec.h"
 #include "base/cpus.h"
 #include "base/error.h"
 #include "base/process.h"
 #include "base/system.h"
 #include "machine/cpu.h"
 #include "switch/advice.h"
+#include "workload/options.h"
 #include "workload/room.h"
 #include "workload/sensor_metrics.h"
 
@@ -91,12 +93,15 @@ Shape *shape_new(const json_t *options, GError **error) {
     g_autoptr(Shape) shape = g_new0(Shape, 1);
     shape->emulated = text_is(json_text_at(options, "accel"), "tcg");
     shape->cpu = text_or(json_text_at(options, "guest-cpu"), shape->emulated ? "max" : "host");
-    shape->counts = sensors_include_counts(json_object_get(options, "sensors"));
+    g_autoptr(Texts) sensors = texts_new();
+    codec_decode_list(NULL, json_object_get(options, "sensors"), sensors, NULL);
+    shape->counts = sensors_include_counts(sensors);
     shape->vcpus = json_object_get(options, "vcpus")
                        ? (int)json_integer_at(options, "vcpus")
                        : MIN(shape->counts ? 1 : USUAL_VCPUS, (int)g_get_num_processors());
     shape->threads_per_core = 1;
-    shape->folder = room_folder(options);
+    shape->folder = g_strdup(workload_options_scratch(
+        &(WorkloadOptions){.scratch = (char *)json_text_at(options, "scratch")}));
     bool read = read_size(options, "memory", "2G", &shape->memory, error) &&
                 read_size(options, "disk", USUAL_GUEST_DISK, &shape->disk, error) &&
                 read_pins(shape, options, error);
