@@ -11,6 +11,7 @@ cc = meson.get_compiler('c')
 fs = import('fs')
 add_project_arguments(
   '-D_GNU_SOURCE',
+  '-DG_LOG_DOMAIN="mitibench"',
   '-fvisibility=hidden',
   cc.get_supported_arguments(
     '-Wconversion',

@@ -1,8 +1,9 @@
 #include "agent/guest_init.h"
 
 #include "agent/share.h"
+#include "base/codec.h"
 #include "base/files.h"
-#include "base/guest_layout.h"
+#include "base/guest_orders.h"
 #include "base/kernel_counts.h"
 #include "base/lines.h"
 #include "base/text.h"
@@ -116,66 +117,58 @@ static void enter_host_tree(const char *share) {
     mount_kernel_trees();
 }
 
-static void become_user(const json_t *orders) {
-    size_t index = 0;
-    json_t *entry = NULL;
-    json_array_foreach (json_object_get(orders, "limits"), index, entry) {
-        struct rlimit limit = {(rlim_t)json_integer_value(json_array_get(entry, 1)),
-                               (rlim_t)json_integer_value(json_array_get(entry, 2))};
-        setrlimit((int)json_integer_value(json_array_get(entry, 0)), &limit);
-    }
-    const json_t *groups = json_object_get(orders, "groups");
-    g_autofree gid_t *ids = g_new(gid_t, json_array_size(groups) + 1);
-    json_array_foreach (groups, index, entry)
-        ids[index] = (gid_t)json_integer_value(entry);
-    umask((mode_t)json_integer_at(orders, "umask"));
-    require(setgroups(json_array_size(groups), ids) == 0 &&
-                setgid((gid_t)json_integer_at(orders, "group")) == 0 &&
-                setuid((uid_t)json_integer_at(orders, "user")) == 0,
+static void become_user(const GuestOrders *orders) {
+    FOR_EACH (const ResourceLimit, limit, orders->limits)
+        setrlimit(limit->resource, &(struct rlimit){(rlim_t)limit->soft, (rlim_t)limit->hard});
+    g_autofree gid_t *ids = g_new(gid_t, orders->groups->len + 1);
+    for (guint i = 0; i < orders->groups->len; i++)
+        ids[i] = (gid_t)g_array_index(orders->groups, double, i);
+    umask((mode_t)orders->umask);
+    require(setgroups(orders->groups->len, ids) == 0 && setgid((gid_t)orders->group) == 0 &&
+                setuid((uid_t)orders->user) == 0,
             "become the user");
 }
 
-// {symbol: its address}, for QEMU's plugin. The list is slow to read, so it is left early.
-static json_t *find_landmarks(void) {
-    json_t *addresses = json_object();
+// For QEMU's plugin. The list is slow to read, so it is left early.
+static TextMap *find_landmarks(void) {
+    TextMap *addresses = text_map_new();
     FILE *symbols = fopen("/proc/kallsyms", "re");
     char address[32];
     char name[512];
-    while (symbols && json_object_size(addresses) < LANDMARK_KINDS &&
+    while (symbols && map_size(addresses) < LANDMARK_KINDS &&
            fscanf(symbols, "%31s %*s %511s%*[^\n]", address, name) == 2)
         for (Landmark landmark = 0; landmark < LANDMARK_KINDS; landmark++)
             if (text_is(name, landmark_symbol(landmark)))
-                json_put_text(addresses, name, address);
+                text_map_put(addresses, name, address);
     if (symbols)
         fclose(symbols);
     return addresses;
 }
 
-static _Noreturn void become_agent(const json_t *orders, int line, int keeper) {
+static _Noreturn void become_agent(const GuestOrders *orders, int line, int keeper) {
     require(dup2(line, STDIN_FILENO) >= 0 && dup2(line, STDOUT_FILENO) >= 0 &&
                 dup2(keeper, SHARE_KEEPER_FD) >= 0,
             "start the agent");
     // Only root may see the kernel's addresses.
-    json_t *ready = json_flag_at(orders, "counts") ? find_landmarks() : json_object();
+    GuestReady ready = {orders->counts ? find_landmarks() : NULL};
     become_user(orders);
-    line_write(STDOUT_FILENO, ready, NULL);
-    execve(GUEST_AGENT, (char *const[]){GUEST_AGENT, "--in-guest", NULL},
-           json_to_arguments(json_object_get(orders, "environment")));
+    line_write(STDOUT_FILENO, &guest_ready_codec, &ready, NULL);
+    execve(GUEST_AGENT, (char *const[]){GUEST_AGENT, "--in-guest", NULL}, orders->environment);
     require(false, "start the agent");
     _exit(1);
 }
 
 void guest_init(void) {
     umask(0);
-    json_t *orders = json_load_file(GUEST_ORDERS, 0, NULL);
+    const GuestOrders *orders = codec_from_file(&guest_orders_codec, GUEST_ORDERS);
     mount_kernel_trees();
     load_modules();
     mount_disk();
     int line = open_line();
-    if (json_text_at(orders, "share"))
-        enter_host_tree(json_text_at(orders, "share"));
+    if (orders->share)
+        enter_host_tree(orders->share);
     furnish_dev();
-    const char *host = text_or(json_text_at(orders, "host"), "guest");
+    const char *host = text_or(orders->host, "guest");
     require(sethostname(host, strlen(host)) == 0 && loopback_raise(),
             "set up its loopback network");
 
@@ -184,6 +177,6 @@ void guest_init(void) {
     if (fork() == 0)
         become_agent(orders, line, ends[1]);
     close(ends[1]);
-    share_keep(ends[0], json_text_at(orders, "share") != NULL);
+    share_keep(ends[0], orders->share != NULL);
     power_off();
 }

@@ -2,9 +2,9 @@
 #include "agent/guest_init.h"
 #include "agent/serve.h"
 #include "agent/share.h"
-#include "base/guest_layout.h"
+#include "base/guest_orders.h"
 #include "base/lines.h"
-#include "base/text.h"
+#include "transport/agent_protocol.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -19,7 +19,9 @@ int main(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     if (serve(in_guest, &error))
         return EXIT_SUCCESS;
-    json_t *reply = json_pack("{so}", "error", json_from_text(error ? error->message : "failed"));
-    line_write(STDOUT_FILENO, reply, NULL);
+    AgentReply *reply = record_new(&agent_reply_codec);
+    reply->error = g_strdup(error ? error->message : "failed");
+    line_write(STDOUT_FILENO, &agent_reply_codec, reply, NULL);
+    record_unref(reply);
     return EXIT_FAILURE;
 }

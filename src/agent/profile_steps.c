@@ -27,17 +27,17 @@ static const char *variable(const Setup *setup, const char *name) {
 // A config's own variables stand.
 static void put(Setup *setup, const char *name, const char *value) {
     g_autofree char *copy = g_strdup(text_or(value, ""));
-    if (!json_object_get(setup->env, name))
+    if (!map_get(setup->env, name))
         setup_put(setup, name, copy);
 }
 
 static void put_counts(Setup *setup) {
     g_autoptr(Sysroot) sysroot = sysroot_live();
-    g_autoptr(json_t) cpu = cpu_describe(sysroot);
+    g_autoptr(Cpu) cpu = cpu_describe(sysroot);
     g_autoptr(GArray) nodes =
         cpu_list_parse(sysroot_read(sysroot, "/sys/devices/system/node/online"));
     double threads = g_ascii_strtod(variable(setup, "CPUS"), NULL);
-    double cores = fmin(json_number_at(cpu, "cores"), threads);
+    double cores = cpu->cores > 0 ? fmin(cpu->cores, threads) : threads;
     const struct {
         const char *name;
         double value;
@@ -142,10 +142,10 @@ bool profile_install(Setup *setup, Launch request, Ending *ending, GError **erro
     request.environment = setup->environment;
     bool finished = script_run("install", setup->workload->recipe->install, request, ending, error);
     g_auto(GStrv) calls = compilers_calls(watch);
-    g_autoptr(json_t) footnote = compilers_footnote(calls);
+    g_autofree char *footnote = compilers_footnote(calls);
     g_autofree char *path = g_build_filename(request.folder, COMPILERS_FILE, NULL);
     if (footnote)
-        json_dump_file(footnote, path, 0);
+        g_file_set_contents(path, footnote, -1, NULL);
     return finished;
 }
 
@@ -160,15 +160,15 @@ static void read_notes(Setup *setup) {
     g_free(setup->version);
     setup->version = note_in(setup, "pts-test-version");
     g_autofree char *compilers = note_in(setup, COMPILERS_FILE);
-    json_object_set_new(setup->details, "compiler-options",
-                        compilers ? json_loads(compilers, 0, NULL) : NULL);
+    if (compilers)
+        text_map_set(setup->details, "compiler-options", compilers)->is_json = true;
     static const char *const notes[][2] = {{"install-footnote", "install-footnote"},
                                            {"pts-footnote", "install-footnote"},
                                            {"pts-results-scale", "scale"},
                                            {"pts-results-proportion", "proportion"},
                                            {"pts-test-description", "case"}};
     for (size_t i = 0; i < G_N_ELEMENTS(notes); i++)
-        json_take_text(setup->details, notes[i][1], note_in(setup, notes[i][0]));
+        text_map_take(setup->details, notes[i][1], note_in(setup, notes[i][0]));
 }
 
 bool profile_read(Setup *setup, Ending *ending, Reading *readings, guint count, GError **error) {

@@ -4,20 +4,17 @@
 
 #include "agent/session.h"
 #include "agent/share.h"
-#include "base/codec.h"
 #include "base/error.h"
 #include "base/files.h"
-#include "base/guest_layout.h"
+#include "base/guest_orders.h"
 #include "base/lines.h"
 #include "base/process.h"
 #include "base/scratch.h"
-#include "base/warning.h"
-#include "machine/cpu.h"
-#include "machine/facts.h"
 #include "machine/load.h"
 #include "switch/smt.h"
 #include "trial/cell.h"
 #include "trial/reaper.h"
+#include "trial/settings.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -33,36 +30,29 @@ static const double seconds_to_give_way = 0.0005;
 
 typedef struct {
     LineReader *input;
-    json_t *configs;
+    GPtrArray *configs; // of Settings
     bool in_guest;
     char *original_smt; // NULL unless a config switches it
 } Agent;
 
-static bool answer(json_t *reply, GError **error) {
-    return reply && line_write(STDOUT_FILENO, reply, error);
+// Takes the reply.
+static bool answer(AgentReply *reply, GError **error) {
+    g_autoptr(AgentReply) owned = reply;
+    return owned && line_write(STDOUT_FILENO, &agent_reply_codec, owned, error);
 }
 
-static json_t *next_request(const Agent *agent) {
-    return line_read(agent->input, interrupt_fd(), INFINITY, NULL);
+static AgentRequest *next_request(const Agent *agent) {
+    return line_read(agent->input, &agent_request_codec, interrupt_fd(), INFINITY, NULL);
 }
 
-static json_t *greet(Agent *agent, const json_t *request) {
-    json_decref(agent->configs);
-    agent->configs = json_incref(json_object_get(request, "configs"));
-    for (size_t i = 0; i < json_array_size(agent->configs) && !agent->original_smt; i++)
-        if (json_object_get(json_array_get(agent->configs, i), "smt"))
+static AgentReply *greet(Agent *agent, const AgentRequest *request) {
+    g_ptr_array_unref(agent->configs);
+    agent->configs = g_ptr_array_ref(request->configs);
+    FOR_EACH (const Settings, settings, agent->configs)
+        if (settings->smt && !agent->original_smt)
             agent->original_smt = smt_control();
-
-    g_autoptr(Sysroot) sysroot = sysroot_live();
-    g_autoptr(json_t) cpu = cpu_describe(sysroot);
-    json_t *reply = json_pack("{sI sb}", "threads", json_integer_at(cpu, "threads"), "emulated",
-                              cpu_is_emulated(sysroot));
-    json_put_text(reply, "boot", sysroot_read(sysroot, "/proc/sys/kernel/random/boot_id"));
-    json_put_text(reply, "cpu", json_text_at(cpu, "model"));
-    json_take_text(reply, "machine", facts_machine_key(sysroot, cpu));
-    json_take_text(reply, "system", cpu_short_name(json_text_at(cpu, "model")));
-    if (json_flag_at(request, "describe"))
-        json_object_set_new(reply, "facts", facts_describe(sysroot, cpu));
+    AgentReply *reply = record_new(&agent_reply_codec);
+    reply->identity = machine_identify(request->describe);
     return reply;
 }
 
@@ -77,27 +67,26 @@ static void put_back(const Agent *agent, Scratch *scratch) {
     scratch_remove(scratch);
 }
 
-static json_t *run_trial(const Agent *agent, Session *session, const Workload *workload,
-                         const json_t *request) {
+static AgentReply *run_trial(const Agent *agent, Session *session, const Workload *workload,
+                             const AgentRequest *request) {
     bool uses_share = agent->in_guest && !workload->built_in;
-    bool warm_up = json_flag_at(request, "warm_up");
-    if (uses_share && warm_up)
+    if (uses_share && request->warm_up)
         share_watch();
-    json_t *reply =
-        session_trial(session, (size_t)json_integer_at(request, "config"),
-                      json_number_at(request, "timeout_us") / 1e6,
-                      json_number_at(request, "time_left_us") / 1e6, uses_share && !warm_up, NULL);
-    if (uses_share && warm_up)
+    double time_left = request->time_left_us > 0 ? (double)request->time_left_us / 1e6 : NAN;
+    AgentReply *reply =
+        session_trial(session, (size_t)request->config, (double)request->timeout_us / 1e6,
+                      time_left, uses_share && !request->warm_up, NULL);
+    if (uses_share && request->warm_up)
         share_copy_watched();
     return reply;
 }
 
 // mitibench moves to the CPU that a reply names. While it saves the sample we stay runnable, since
 // the kernel would wake a sleeper on another CPU.
-static bool answer_and_give_way(const Agent *agent, json_t *reply) {
+static bool answer_and_give_way(const Agent *agent, AgentReply *reply) {
     if (!reply || agent->in_guest)
         return answer(reply, NULL);
-    json_object_set_new(reply, "on_cpu", json_integer(sched_getcpu()));
+    reply->on_cpu = sched_getcpu();
     bool answered = answer(reply, NULL);
     struct pollfd request = {STDIN_FILENO, POLLIN, 0};
     double end = seconds_now() + seconds_to_give_way;
@@ -109,31 +98,29 @@ static bool answer_and_give_way(const Agent *agent, json_t *reply) {
 
 // Returns whether the workload was closed in good order.
 static bool serve_trials(const Agent *agent, const Workload *workload, const char *scratch,
-                         bool isolated, json_t *opened) {
+                         bool isolated, AgentReply *opened) {
     g_autoptr(Session) session =
         session_new(workload, agent->configs, scratch, agent->original_smt, isolated);
-    for (json_t *reply = opened; answer_and_give_way(agent, reply);) {
-        g_autoptr(json_t) request = next_request(agent);
-        const char *op = json_text_at(request, "op");
-        size_t config = (size_t)json_integer_at(request, "config");
-        if (config >= json_array_size(agent->configs))
+    for (AgentReply *reply = opened; answer_and_give_way(agent, reply);) {
+        g_autoptr(AgentRequest) request = next_request(agent);
+        size_t config = request ? (size_t)request->config : G_MAXSIZE;
+        if (config >= agent->configs->len)
             return false;
-        if (text_is(op, "probe"))
+        if (request->op == ASK_PROBE)
             reply = session_probe(session, config, NULL);
-        else if (text_is(op, "trial"))
+        else if (request->op == ASK_TRIAL)
             reply = run_trial(agent, session, workload, request);
-        else if (text_is(op, "finish"))
+        else if (request->op == ASK_FINISH)
             reply = session_finish(session, NULL);
-        else if (text_is(op, "install"))
+        else if (request->op == ASK_INSTALL)
             reply = session_install(session, NULL);
         else
-            return text_is(op, "close");
+            return request->op == ASK_CLOSE;
     }
     return false;
 }
 
-static bool serve_workload(const Agent *agent, const json_t *job, GError **error) {
-    g_autoptr(Workload) workload = codec_decode(&workload_codec, job, NULL);
+static bool serve_workload(const Agent *agent, const Workload *workload, GError **error) {
     Scratch *scratch = scratch_new_in(
         agent->in_guest ? GUEST_SCRATCH : text_or(workload->scratch, g_get_tmp_dir()), error);
     int released[2];
@@ -141,14 +128,14 @@ static bool serve_workload(const Agent *agent, const json_t *job, GError **error
         return false;
     double started = seconds_now();
     double foreign_before = load_foreign_seconds();
-    g_autoptr(json_t) warnings = json_array();
+    g_autoptr(AgentReply) opened = record_new(&agent_reply_codec);
     bool contained = !workload->folder;
     bool own_network = !workload->recipe || workload->recipe->network != NETWORK_OUTSIDE;
     pid_t child = contained ? cell_fork(own_network, scratch) : -1;
     // A guest has no network but loopback.
     bool isolated = child >= 0 || agent->in_guest;
     if (child < 0 && contained)
-        warn(warnings, "uncontained",
+        warn(opened->warnings, "uncontained",
              "Private namespaces are not allowed here (%s), so workloads share this machine's "
              "processes, IPC objects and loopback network.",
              g_strerror(errno));
@@ -161,8 +148,8 @@ static bool serve_workload(const Agent *agent, const json_t *job, GError **error
         bool adopted = read(released[0], &byte, 1) == 1;
         prctl(PR_SET_PDEATHSIG, SIGTERM);
         reaper_adopt_orphans();
-        bool closed = adopted && serve_trials(agent, workload, scratch, isolated,
-                                              json_pack("{sO}", "warnings", warnings));
+        bool closed =
+            adopted && serve_trials(agent, workload, scratch, isolated, record_ref(opened));
         put_back(agent, scratch);
         _exit(closed ? EXIT_SUCCESS : EXIT_FAILURE);
     }
@@ -173,29 +160,29 @@ static bool serve_workload(const Agent *agent, const json_t *job, GError **error
     put_back(agent, scratch);
     if (status != 0)
         return fail(error, "the process that ran the trials ended unexpectedly");
-    return answer(json_pack("{sf sf}", "elapsed", seconds_now() - started, "foreign",
-                            load_foreign_seconds() - foreign_before),
-                  error);
+    AgentReply *closed = record_new(&agent_reply_codec);
+    closed->elapsed = seconds_now() - started;
+    closed->foreign = load_foreign_seconds() - foreign_before;
+    return answer(closed, error);
 }
 
-static bool serve_request(Agent *agent, const json_t *request, GError **error) {
-    const char *op = json_text_at(request, "op");
-    if (text_is(op, "hello"))
+static bool serve_request(Agent *agent, const AgentRequest *request, GError **error) {
+    if (request->op == ASK_HELLO)
         return answer(greet(agent, request), error);
-    if (text_is(op, "open"))
-        return serve_workload(agent, json_object_get(request, "workload"), error);
-    return fail(error, "unknown request '%s'", text_or(op, ""));
+    if (request->op == ASK_OPEN && request->workload)
+        return serve_workload(agent, request->workload, error);
+    return fail(error, "a request came before its workload was opened");
 }
 
 bool serve(bool in_guest, GError **error) {
     interrupts_catch();
     reaper_adopt_orphans();
     g_autoptr(LineReader) input = line_reader_new(STDIN_FILENO);
-    Agent agent = {.input = input, .in_guest = in_guest};
+    Agent agent = {.input = input, .configs = records_new(), .in_guest = in_guest};
     bool served = true;
-    for (json_t *request; served && (request = next_request(&agent)); json_decref(request))
+    for (AgentRequest *request; served && (request = next_request(&agent)); record_unref(request))
         served = serve_request(&agent, request, error);
-    json_decref(agent.configs);
+    g_ptr_array_unref(agent.configs);
     g_free(agent.original_smt);
     return served;
 }

@@ -3,10 +3,9 @@
 #include "agent/profile_steps.h"
 #include "agent/share.h"
 #include "agent/steps.h"
-#include "base/guest_layout.h"
+#include "base/codec.h"
+#include "base/guest_orders.h"
 #include "base/process.h"
-#include "base/warning.h"
-#include "machine/state.h"
 #include "switch/smt.h"
 #include "trial/sensors.h"
 #include "workload/scoring.h"
@@ -29,7 +28,7 @@ struct Session {
     GPtrArray *patterns; // per metric; NULL for wall time
     GPtrArray *setups;   // per config
     const char *smt;
-    json_t *machine;
+    State *machine;
     double machine_read_at;
     Sensors *sensors; // NULL unless a metric needs them
     bool is_counted;  // by QEMU's plugin
@@ -54,7 +53,7 @@ static void furnish(const char *scratch, uid_t user) {
         chmod(scratch, S_ISVTX | S_IRWXU | S_IRWXG);
 }
 
-Session *session_new(const Workload *workload, json_t *configs, const char *scratch,
+Session *session_new(const Workload *workload, const GPtrArray *configs, const char *scratch,
                      const char *smt, bool isolated) {
     furnish(scratch, setup_user(workload));
     Session *session = g_new(Session, 1);
@@ -72,9 +71,8 @@ Session *session_new(const Workload *workload, json_t *configs, const char *scra
     FOR_EACH (const Metric, metric, session->workload->metrics)
         g_ptr_array_add(session->patterns,
                         metric->pattern ? output_pattern_compile(metric->pattern, NULL) : NULL);
-    for (size_t i = 0; i < json_array_size(configs); i++)
-        g_ptr_array_add(session->setups,
-                        setup_new(session->workload, json_array_get(configs, i), scratch));
+    FOR_EACH (const Settings, settings, configs)
+        g_ptr_array_add(session->setups, setup_new(session->workload, settings, scratch));
     if (workload->built_in) {
         session->cpus = cpus_make_way();
         FOR_EACH (Setup, setup, session->setups)
@@ -87,59 +85,56 @@ void session_free(Session *session) {
     g_clear_pointer(&session->steps, steps_free);
     g_ptr_array_unref(session->patterns);
     g_ptr_array_unref(session->setups);
-    json_decref(session->machine);
+    record_unref(session->machine);
     g_clear_pointer(&session->sensors, sensors_free);
     g_free(session);
 }
 
 // Returns what kept SMT from being switched, if anything did.
 static char *ready_machine(Session *session, const Setup *setup) {
-    const json_t *asked = json_object_get(setup->settings, "smt");
+
     const char *wanted = session->smt;
-    if (asked)
-        wanted = json_is_true(asked) ? "on" : "off";
+    if (setup->settings->smt)
+        wanted = setup->settings->smt == SWITCH_ON ? "on" : "off";
     bool changed = false;
     g_autoptr(GError) error = NULL;
     if (wanted)
         smt_set(wanted, &changed, &error);
     if (changed || seconds_now() - session->machine_read_at > state_lifetime) {
         g_autoptr(Sysroot) sysroot = sysroot_live();
-        json_t *machine = state_of_machine(sysroot);
-        if (json_equal(machine, session->machine)) {
-            json_decref(machine);
-        } else {
-            json_decref(session->machine);
-            session->machine = machine;
-        }
+        g_autoptr(State) machine = state_of_machine(sysroot);
+        if (!codec_equal(&state_codec, machine, session->machine))
+            record_assign(&session->machine, machine);
         session->machine_read_at = seconds_now();
     }
     return error ? g_strdup(error->message) : NULL;
 }
 
-static void put_failure(json_t *reply, Status status, const char *reason, const GString *output) {
-    json_put_text(reply, "status", status_name(status));
-    json_put_text(reply, "reason", reason);
+static void put_failure(AgentReply *reply, Status status, const char *reason,
+                        const GString *output) {
+    reply->status = status;
+    if (text_or(reason, NULL))
+        text_replace(&reply->reason, g_utf8_make_valid(reason, -1));
     size_t kept = output ? MIN(output->len, MAX_LOG_BYTES) : 0;
     if (kept > 0)
-        json_take_text(reply, "log",
-                       g_utf8_make_valid(output->str + output->len - kept, (gssize)kept));
+        reply->log = g_utf8_make_valid(output->str + output->len - kept, (gssize)kept);
 }
 
 // The state is sent only when it is not the one that was last sent for this config.
-static json_t *reply_with_state(Session *session, Setup *setup, const Ending *ending,
-                                const char *smt_problem) {
-    json_t *reply = json_pack("{ss}", "status", "ok");
+static AgentReply *reply_with_state(Session *session, Setup *setup, const Ending *ending,
+                                    const char *smt_problem) {
+    AgentReply *reply = record_new(&agent_reply_codec);
     if (setup_update_state(setup, session->machine, ending->switches))
-        json_object_set(reply, "state", setup->state);
+        reply->state = record_ref(setup->state);
     g_autofree char *shortfall = setup_shortfall(setup, smt_problem);
     if (shortfall) {
         put_failure(reply, STATUS_SKIPPED, shortfall, NULL);
-        json_object_set_new(reply, "not_applied", json_true());
+        reply->not_applied = true;
     }
     return reply;
 }
 
-json_t *session_probe(Session *session, size_t config, GError **error) {
+AgentReply *session_probe(Session *session, size_t config, GError **error) {
     Setup *setup = session->setups->pdata[config];
     g_autofree char *smt_problem = ready_machine(session, setup);
     Launch request = setup->launch;
@@ -147,8 +142,8 @@ json_t *session_probe(Session *session, size_t config, GError **error) {
     g_auto(Ending) ending = {0};
     if (!launch(&request, &ending, error))
         return NULL;
-    json_t *reply = reply_with_state(session, setup, &ending, smt_problem);
-    json_put_text(reply, "note", setup_note(setup));
+    AgentReply *reply = reply_with_state(session, setup, &ending, smt_problem);
+    reply->note = g_strdup(setup_note(setup));
     return reply;
 }
 
@@ -164,7 +159,7 @@ static bool read_own_metrics(const Session *session, Setup *setup, Ending *endin
     return true;
 }
 
-static void put_readings(json_t *reply, const Session *session, Setup *setup, Ending *ending) {
+static void put_readings(AgentReply *reply, const Session *session, Setup *setup, Ending *ending) {
     const GPtrArray *metrics = session->workload->metrics;
     g_autofree Reading *readings = g_new0(Reading, metrics->len);
     guint own = 0;
@@ -175,7 +170,6 @@ static void put_readings(json_t *reply, const Session *session, Setup *setup, En
         put_failure(reply, STATUS_FAILED, error->message, ending->output);
         return;
     }
-    json_t *list = json_member(reply, "readings", json_array);
     for (guint i = 0; i < metrics->len; i++) {
         const Metric *metric = metrics->pdata[i];
         // Only the host can see the plugin's counts, and it fills them in.
@@ -183,22 +177,18 @@ static void put_readings(json_t *reply, const Session *session, Setup *setup, En
         if (is_sensed)
             readings[i] = sensor_metric_reading(
                 metric, sensors_value(session->sensors, metric->sensor), readings[0].value);
-        json_array_append_new(list, json_pack("[ooooo]", json_from_number(readings[i].value),
-                                              json_from_text(readings[i].unit.text),
-                                              json_from_number(readings[i].least),
-                                              json_from_number(readings[i].most),
-                                              json_from_text(readings[i].context.text)));
+        g_ptr_array_add(reply->readings, record_adopt(&reading_codec, &readings[i]));
         if (is_sensed && isnan(readings[i].value) && !isnan(readings[0].value))
-            warn(json_member(reply, "warnings", json_array), "sensor", "No %s was recorded: %s.",
-                 metric->sensor, sensors_remedy(metric->sensor));
+            warn(reply->warnings, "sensor", "No %s was recorded: %s.", metric->sensor,
+                 sensors_remedy(metric->sensor));
     }
     g_autofree char *iterations = session->is_counted && session->workload->built_in
                                       ? text_find(ending->output->str, "^iterations: (\\d+)")
                                       : NULL;
     if (iterations)
-        json_object_set_new(reply, "operations", json_real(g_ascii_strtod(iterations, NULL)));
+        reply->operations = g_ascii_strtod(iterations, NULL);
     if (session->sensors && sensors_saw_throttling(session->sensors))
-        warn(json_member(reply, "warnings", json_array), "throttled",
+        warn(reply->warnings, "throttled",
              "The CPU was throttled or at its thermal limit during trials of %s, so their times "
              "depend on its cooling.",
              session->workload->id);
@@ -265,8 +255,8 @@ static bool run_trial(Session *session, Setup *setup, double timeout, double dea
     return (!session->steps || steps_end(session->steps, setup, ending, error)) && finished;
 }
 
-json_t *session_trial(Session *session, size_t config, double timeout, double time_left,
-                      bool mind_share, GError **error) {
+AgentReply *session_trial(Session *session, size_t config, double timeout, double time_left,
+                          bool mind_share, GError **error) {
     Setup *setup = session->setups->pdata[config];
     g_autofree char *smt_problem = ready_machine(session, setup);
     g_auto(Ending) ending = {0};
@@ -275,12 +265,11 @@ json_t *session_trial(Session *session, size_t config, double timeout, double ti
                    mind_share ? &used_share : NULL, &ending, error))
         return NULL;
 
-    json_t *reply = reply_with_state(session, setup, &ending, smt_problem);
-    json_object_set_new(reply, "usage", usage_to_reply(&ending.usage));
-    if (ending.not_applied)
-        json_object_set_new(reply, "not_applied", json_true());
+    AgentReply *reply = reply_with_state(session, setup, &ending, smt_problem);
+    reply->usage = usage_to_numbers(&ending.usage);
+    reply->not_applied |= ending.not_applied;
     if (used_share)
-        warn(json_member(reply, "warnings", json_array), "share",
+        warn(reply->warnings, "share",
              "Timed trials of %s still read the host's files, so their times include the share's. "
              "Listing a folder of the host's does that, as does a file that the warm-up did not "
              "open. With %s, copy what they need to %s and work there.",
@@ -290,31 +279,30 @@ json_t *session_trial(Session *session, size_t config, double timeout, double ti
         put_failure(reply, STATUS_SKIPPED, g_strstrip(ending.output->str), NULL);
     else if (ending.status != STATUS_OK)
         put_failure(reply, ending.status, ending.reason, ending.output);
-    else if (!json_flag_at(reply, "not_applied"))
+    else if (!reply->not_applied)
         put_readings(reply, session, setup, &ending);
-    json_put_text(reply, "version", setup->version);
-    if (json_object_size(setup->details) > 0)
-        json_object_set(reply, "details", setup->details);
+    reply->version = g_strdup(setup->version);
+    text_map_merge(reply->details, setup->details, true);
     return reply;
 }
 
-json_t *session_install(Session *session, GError **error) {
+AgentReply *session_install(Session *session, GError **error) {
     g_auto(Ending) ending = {0};
     if (!session->steps ||
         !steps_install(session->steps, session->setups->pdata[0], &ending, error))
         return NULL;
-    json_t *reply = json_object();
+    AgentReply *reply = record_new(&agent_reply_codec);
     put_failure(reply, ending.status, ending.reason, ending.output);
     return reply;
 }
 
-json_t *session_finish(Session *session, GError **error) {
+AgentReply *session_finish(Session *session, GError **error) {
     g_auto(Ending) ending = {0};
     if (session->steps && !steps_finish(session->steps, &ending, error))
         return NULL;
-    json_t *reply = json_object();
+    AgentReply *reply = record_new(&agent_reply_codec);
     if (ending.status != STATUS_OK)
-        warn(json_member(reply, "warnings", json_array), "post",
+        warn(reply->warnings, "post",
              "After the trials of %s, %s. The Phoronix Test Suite would discard them.",
              session->workload->id, ending.reason);
     return reply;

@@ -1,7 +1,7 @@
 #include "agent/share.h"
 
 #include "base/files.h"
-#include "base/guest_layout.h"
+#include "base/guest_orders.h"
 #include "base/text.h"
 #include "machine/sysroot.h"
 

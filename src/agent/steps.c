@@ -3,6 +3,7 @@
 #include "agent/environment.h"
 #include "agent/profile_steps.h"
 #include "agent/script.h"
+#include "base/codec.h"
 #include "machine/storage.h"
 #include "trial/compilers.h"
 #include "trial/server.h"
@@ -21,6 +22,16 @@
 enum { INSTALL_TIMEOUT = 24 * 3600, MAX_VERSION_BYTES = 60 };
 static const double seconds_between_looks = 0.01;
 
+typedef struct {
+    char *folder;
+    char *compilers; // see compilers_footnote
+    bool took_flags;
+} Build;
+
+#define OWNER Build
+static const Codec build_codec = CODEC(FIELD(folder), FIELD(compilers), FIELD(took_flags));
+#undef OWNER
+
 struct Steps {
     const Workload *workload;
     const Recipe *recipe;
@@ -28,7 +39,7 @@ struct Steps {
     bool isolated;
     bool set_up;
     Ending setup_failure; // it is not tried again in a folder that it has half filled
-    json_t *builds;       // by what decides one: {folder, compilers}
+    Map *builds;          // by the flags and variables that they were made with
 
     double timeout, deadline;
     Server *server;
@@ -42,13 +53,13 @@ Steps *steps_new(const Workload *workload, const char *scratch, bool isolated) {
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = MAX(files.rlim_cur, MIN(files.rlim_max, 65536));
     setrlimit(RLIMIT_NOFILE, &files);
-    Steps steps = {workload, workload->recipe, scratch, isolated, .builds = json_object()};
+    Steps steps = {workload, workload->recipe, scratch, isolated, .builds = map_new(record_unref)};
     return g_memdup2(&steps, sizeof steps);
 }
 
 void steps_free(Steps *steps) {
     ending_clear(&steps->setup_failure);
-    json_decref(steps->builds);
+    map_free(steps->builds);
     g_free(steps);
 }
 
@@ -133,28 +144,28 @@ static bool build_afresh(Steps *steps, Setup *setup, const char *key, Ending *en
     if (!script_run("build", steps->recipe->build, request, ending, error))
         return false;
     g_auto(GStrv) calls = compilers_calls(watch);
-    if (ending->status == STATUS_OK)
-        json_object_set_new(steps->builds, key,
-                            json_pack("{so so* sb}", "folder", json_from_text(folder), "compilers",
-                                      compilers_footnote(calls), "took_flags",
-                                      !setup->build || compilers_were_given(calls, setup->build)));
+    if (ending->status != STATUS_OK)
+        return true;
+    Build built = {g_steal_pointer(&folder), compilers_footnote(calls),
+                   !setup->build || compilers_were_given(calls, setup->build)};
+    map_set(steps->builds, key, record_adopt(&build_codec, &built));
     return true;
 }
 
 static bool build(Steps *steps, Setup *setup, Ending *ending, GError **error) {
     if (!steps->recipe->build)
         return true;
-    g_autoptr(json_t) decisive = json_pack("[s?O]", setup->build, setup->env);
-    Label key = json_digest(decisive);
-    if (!json_object_get(steps->builds, key.text) &&
-        !build_afresh(steps, setup, key.text, ending, error))
+    g_autofree char *variables = text_map_to_text(setup->env);
+    g_autofree char *key = g_strconcat(variables, setup->build, NULL);
+    if (!map_get(steps->builds, key) && !build_afresh(steps, setup, key, ending, error))
         return false;
-    const json_t *built = json_object_get(steps->builds, key.text);
+    const Build *built = map_get(steps->builds, key);
     if (!built)
         return true;
-    setup_put(setup, "BUILD", json_text_at(built, "folder"));
-    json_object_set(setup->details, "compiler-options", json_object_get(built, "compilers"));
-    if (!json_flag_at(built, "took_flags")) {
+    setup_put(setup, "BUILD", built->folder);
+    if (built->compilers)
+        text_map_set(setup->details, "compiler-options", built->compilers)->is_json = true;
+    if (!built->took_flags) {
         ending_set(
             ending, STATUS_SKIPPED,
             g_strdup_printf("no compiler was given '%s': the build ignores CFLAGS", setup->build));
@@ -171,7 +182,7 @@ static char *version_in(const char *output) {
 }
 
 static bool describe(Steps *steps, Setup *setup, Ending *ending, GError **error) {
-    if (json_object_get(setup->details, "file-system"))
+    if (map_get(setup->details, "file-system"))
         return true;
     if (!script_run("version", steps->recipe->version, launch_for(steps, setup, true), ending,
                     error))
@@ -180,9 +191,9 @@ static bool describe(Steps *steps, Setup *setup, Ending *ending, GError **error)
         return true;
     if (steps->recipe->version)
         setup->version = version_in(ending->output->str);
-    json_take_text(setup->details, "file-system", storage_file_system_of(setup->launch.folder));
-    json_put_text(setup->details, "inputs", steps->recipe->checksum);
-    json_put_text(setup->details, "install-footnote", steps->recipe->note);
+    text_map_take(setup->details, "file-system", storage_file_system_of(setup->launch.folder));
+    text_map_put(setup->details, "inputs", steps->recipe->checksum);
+    text_map_put(setup->details, "install-footnote", steps->recipe->note);
     return true;
 }
 

@@ -28,6 +28,12 @@ json_t *codec_encode_list(const Codec *codec, const GPtrArray *values) {
     return array;
 }
 
+json_t *json_take_list(GPtrArray *texts) {
+    json_t *array = codec_encode_list(NULL, texts);
+    g_ptr_array_unref(texts);
+    return array;
+}
+
 static json_t *encode_map(const CodecField *field, const Map *map) {
     json_t *object = json_object();
     FOR_EACH_ENTRY (entry, map)
@@ -73,7 +79,8 @@ static json_t *encode_field(const CodecField *field, const void *value) {
                    ? json_integer(llround(FIELD_AT(double, value, field)))
                    : json_from_number(FIELD_AT(double, value, field));
     case KIND_INT:
-        return json_integer(FIELD_AT(int, value, field));
+        return field->or_null && is_unset(field, value) ? NULL
+                                                        : json_integer(FIELD_AT(int, value, field));
     case KIND_INT64:
         return json_integer(FIELD_AT(gint64, value, field));
     case KIND_FLAG:
@@ -250,6 +257,11 @@ char *codec_to_text(const Codec *codec, const void *value) {
 void *codec_from_text(const Codec *codec, const char *text, GError **error) {
     g_autoptr(json_t) given = text ? json_loads(text, 0, NULL) : NULL;
     return text ? codec_decode(codec, given, error) : NULL;
+}
+
+void *codec_from_file(const Codec *codec, const char *path) {
+    g_autoptr(json_t) given = json_load_file(path, 0, NULL);
+    return codec_decode(codec, given, NULL);
 }
 
 bool codec_equal(const Codec *codec, const void *left, const void *right) {

@@ -7,6 +7,8 @@
 // `value` may be a plain struct. NULL gives NULL.
 json_t *codec_encode(const Codec *codec, const void *value);
 json_t *codec_encode_list(const Codec *codec, const GPtrArray *values);
+// A list of texts, which it frees.
+json_t *json_take_list(GPtrArray *texts);
 // Keys that are absent or null stay unset, and unknown ones are ignored. A value of the wrong type
 // is an error.
 void *codec_decode(const Codec *codec, const json_t *given, GError **error);
@@ -17,11 +19,14 @@ bool codec_decode_list(const Codec *codec, const json_t *array, GPtrArray *value
 char *codec_to_text(const Codec *codec, const void *value);
 void *codec_from_text(const Codec *codec, const char *text, GError **error);
 
+// NULL when the file cannot be read, or holds no such record.
+void *codec_from_file(const Codec *codec, const char *path);
+
 // Maps are equal in any order. Two NULLs are equal.
 bool codec_equal(const Codec *codec, const void *left, const void *right);
 // A deep copy.
 void *record_copy(const void *record);
-// Copies the fields that are set in `from`, which may be NULL.
+// Copies the fields that are set in `from`, which may be a plain struct or NULL.
 void record_update(void *record, const void *from);
 // How many of its fields are set; 0 for NULL.
 size_t record_count_set(const void *record);

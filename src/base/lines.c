@@ -1,5 +1,6 @@
 #include "base/lines.h"
 
+#include "base/codec.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
@@ -43,25 +44,26 @@ bool line_await(LineReader *reader, int cancel_fd, double deadline, GError **err
     return true;
 }
 
-json_t *line_read(LineReader *reader, int cancel_fd, double deadline, GError **error) {
+void *line_read(LineReader *reader, const Codec *codec, int cancel_fd, double deadline,
+                GError **error) {
     const char *newline = NULL;
     while (!(newline = memchr(reader->buffer + reader->start, '\n', reader->end - reader->start)))
         if (!line_await(reader, cancel_fd, deadline, error))
             return NULL;
-    const char *line = reader->buffer + reader->start;
-    size_t length = (size_t)(newline - line);
-    reader->start += length + 1;
-    g_autoptr(json_t) message = json_loadb(line, length, 0, NULL);
-    if (!json_is_object(message))
-        return fail_null(error, "expected a JSON object, not '%.*s'", (int)MIN(length, 80), line);
-    return g_steal_pointer(&message);
+    const char *start = reader->buffer + reader->start;
+    g_autofree char *line = g_strndup(start, (size_t)(newline - start));
+    reader->start += (size_t)(newline - start) + 1;
+    void *message = codec_from_text(codec, line, NULL);
+    return message ? message : fail_null(error, "expected a JSON object, not '%.80s'", line);
 }
 
-bool line_write(int fd, json_t *message, GError **error) {
-    g_autofree char *text = json_to_line(message);
-    json_decref(message);
-    size_t length = strlen(text);
-    text[length] = '\n';
-    return file_write_all(fd, text, length + 1) ||
+bool line_write(int fd, const Codec *codec, const void *message, GError **error) {
+    g_autofree char *text = codec_to_text(codec, message);
+    return line_write_text(fd, text, error);
+}
+
+bool line_write_text(int fd, const char *text, GError **error) {
+    g_autofree char *line = g_strconcat(text, "\n", NULL);
+    return file_write_all(fd, line, strlen(line)) ||
            fail(error, "the other side went away (%s)", g_strerror(errno));
 }

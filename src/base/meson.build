@@ -1,8 +1,8 @@
 shared_sources += files(
   'codec.c',
   'cpus.c',
-  'digits.c',
   'files.c',
+  'guest_orders.c',
   'json.c',
   'lines.c',
   'map.c',
@@ -14,6 +14,7 @@ shared_sources += files(
   'system.c',
   'text.c',
   'texts.c',
+  'trace.c',
   'unit_names.c',
   'units.c',
   'warning.c',

@@ -4,26 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-// Up to 15 digits and their power of ten are exact doubles, so one division rounds as strtod does,
-// in a fifth of its time.
-static double read_decimal(const char *text, char **end) {
-    guint64 digits = 0;
-    guint64 divisor = 1;
-    int count = 0;
-    const char *at = text;
-    for (; *at >= '0' && *at <= '9'; at++, count++)
-        digits = digits * 10 + (guint64)(*at - '0');
-    for (at += *at == '.'; *at >= '0' && *at <= '9'; at++, count++, divisor *= 10)
-        digits = digits * 10 + (guint64)(*at - '0');
-    if (count == 0 || count > 15 || *at == 'e' || *at == 'E')
-        return g_ascii_strtod(text, end);
-    *end = (char *)at;
-    return (double)digits / (double)divisor;
-}
-
 bool number_scan(const char **text, double *value) {
     char *end = NULL;
-    *value = read_decimal(*text, &end);
+    *value = g_ascii_strtod(*text, &end);
     // Past this, sums of squares would overflow.
     if (end == *text || !(fabs(*value) < 1e100) || memchr(*text, 'x', (size_t)(end - *text)))
         return false;

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const char *const status_names[] = {"ok", "failed", "timeout", "skipped"};
+const char *const status_names[] = {"ok", "failed", "timeout", "skipped", NULL};
 
 const char *const usage_names[USAGE_COUNT] = {
     "wall_seconds",      "user_seconds",       "system_seconds",
@@ -17,21 +17,14 @@ const char *status_name(Status status) {
 }
 
 Status status_from_name(const char *name) {
-    for (size_t i = 0; i < G_N_ELEMENTS(status_names); i++)
+    for (size_t i = 0; status_names[i]; i++)
         if (text_is(name, status_names[i]))
             return (Status)i;
     return STATUS_FAILED;
 }
 
 Usage usage_unknown(void) {
-    return usage_from_reply(NULL);
-}
-
-json_t *usage_to_json(const Usage *usage) {
-    json_t *object = json_object();
-    for (int i = 0; i < USAGE_COUNT; i++)
-        json_object_set_new(object, usage_names[i], json_from_number(usage->of[i]));
-    return object;
+    return usage_from_numbers(NULL);
 }
 
 static double whole_units(int field) {
@@ -39,18 +32,18 @@ static double whole_units(int field) {
     return is_time ? 1e9 : 1;
 }
 
-json_t *usage_to_reply(const Usage *usage) {
-    json_t *array = json_array();
+GArray *usage_to_numbers(const Usage *usage) {
+    GArray *numbers = g_array_sized_new(false, false, sizeof(double), USAGE_COUNT);
     for (int i = 0; i < USAGE_COUNT; i++)
-        json_array_append_new(array, isfinite(usage->of[i])
-                                         ? json_integer(llround(usage->of[i] * whole_units(i)))
-                                         : json_null());
-    return array;
+        g_array_append_vals(numbers, &(double){round(usage->of[i] * whole_units(i))}, 1);
+    return numbers;
 }
 
-Usage usage_from_reply(const json_t *array) {
+Usage usage_from_numbers(const GArray *numbers) {
     Usage usage;
     for (int i = 0; i < USAGE_COUNT; i++)
-        usage.of[i] = json_number_in(array, (size_t)i) / whole_units(i);
+        usage.of[i] = numbers && numbers->len == USAGE_COUNT
+                          ? g_array_index(numbers, double, i) / whole_units(i)
+                          : NAN;
     return usage;
 }

@@ -1,9 +1,11 @@
 // How a trial ended, and what it used.
 #pragma once
 
-#include "base/json.h"
+#include <glib.h>
 
 typedef enum { STATUS_OK, STATUS_FAILED, STATUS_TIMEOUT, STATUS_SKIPPED } Status;
+
+extern const char *const status_names[];
 
 const char *status_name(Status status);
 // An unknown name is a failure: it must never be scored.
@@ -31,8 +33,6 @@ typedef struct {
 extern const char *const usage_names[USAGE_COUNT];
 
 Usage usage_unknown(void);
-json_t *usage_to_json(const Usage *usage);
-// For the agent's replies: an array of whole numbers, which is several times quicker to write and
-// read than that object.
-json_t *usage_to_reply(const Usage *usage);
-Usage usage_from_reply(const json_t *array);
+// For the agent's replies: whole numbers, with times in nanoseconds. NULL reads as unknown.
+GArray *usage_to_numbers(const Usage *usage);
+Usage usage_from_numbers(const GArray *numbers);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/trace.h"
 #include "base/units.h"
 
 #include <errno.h>
@@ -34,6 +35,7 @@ bool program_run(const char *const *arguments, char **output, GError **error) {
     g_autofree char *printed = NULL;
     g_autofree char *complaint = NULL;
     int status = 0;
+    trace_command(arguments);
     if (!g_spawn_sync(NULL, resolved, NULL, 0, NULL, NULL, &printed, &complaint, &status, error))
         return false;
     if (status != 0) {
@@ -56,6 +58,7 @@ bool child_start(const ChildRequest *request, pid_t *child, GError **error) {
     g_autofree int *targets = g_new(int, request->passed_count + 1);
     for (size_t i = 0; i < request->passed_count; i++)
         targets[i] = STDERR_FILENO + 1 + (int)i;
+    trace_command(request->arguments);
     return g_spawn_async_with_pipes_and_fds(
         NULL, request->arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, detach,
         GINT_TO_POINTER(request->dies_with_us), request->line, request->line,
@@ -67,6 +70,7 @@ GBytes *program_output(const char *const *arguments, GError **error) {
     int output = memfd_create("output", MFD_CLOEXEC);
     GPid child = 0;
     int status = -1;
+    trace_command(arguments);
     if (g_spawn_async_with_fds(NULL, (char **)arguments, NULL,
                                G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &child,
                                -1, output, -1, NULL))

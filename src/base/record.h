@@ -36,9 +36,10 @@ typedef struct {
     // Of a choice, up to a NULL. A choice without names is unset (0), false (1) or true (2).
     const char *const *names;
     const Codec *inner;
-    int unset;   // the value of an int that was not given
-    bool whole;  // a number that is written without a fraction, or a map of ints
-    bool always; // written even when it is unset
+    int unset;    // the value of an int that was not given
+    bool whole;   // a number that is written without a fraction, or a map of ints
+    bool or_null; // an int that is written as null when it is unset
+    bool always;  // written even when it is unset
 } CodecField;
 
 struct Codec {

@@ -1,6 +1,5 @@
 #include "base/units.h"
 
-#include "base/digits.h"
 #include "base/text.h"
 #include "base/unit_names.h"
 
@@ -85,14 +84,20 @@ bool percent_parse(const char *text, double *fraction) {
     return isfinite(*fraction);
 }
 
+Label fixed_label(double value, int decimals) {
+    Label label;
+    snprintf(label.text, sizeof label.text, fabs(value) < 1e20 ? "%.*f" : "%.*e", decimals, value);
+    return label;
+}
+
 Label percent_label(double fraction) {
     double percent = fraction * 100;
-    Label label = {{percent <= -0.05 ? '-' : '+'}};
+    Label label;
     if (fabs(percent) >= 1e6)
         snprintf(label.text, sizeof label.text, "%+.0e%%", percent);
     else
-        memcpy(stpcpy(label.text + 1, fixed_label(fabs(percent), fabs(percent) < 999.95).text), "%",
-               2);
+        snprintf(label.text, sizeof label.text, "%c%.*f%%", percent <= -0.05 ? '-' : '+',
+                 fabs(percent) < 999.95, fabs(percent));
     return label;
 }
 

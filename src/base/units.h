@@ -31,6 +31,8 @@ bool percent_parse(const char *text, double *fraction);
 // Signed: "+10.3%".
 Label percent_label(double fraction);
 
+// "%.*f", or "%.*e" for a value too large for that.
+Label fixed_label(double value, int decimals);
 // Four significant digits, and no exponent in the usual range.
 Label number_label(double value);
 // The shortest text that reads back as the same double.

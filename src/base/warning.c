@@ -1,46 +1,50 @@
 #include "base/warning.h"
 
-static void add_once(json_t *warnings, json_t *warning) {
-    for (size_t i = 0; i < json_array_size(warnings); i++)
-        if (json_equal(json_array_get(warnings, i), warning))
+#include "base/text.h"
+
+#define OWNER Warning
+const Codec warning_codec = CODEC(FIELD(code), FIELD(text));
+#undef OWNER
+
+static void add_once(Warnings *warnings, const Warning *warning) {
+    FOR_EACH (const Warning, held, warnings)
+        if (text_is(held->text, warning->text) && text_is(held->code, warning->code))
             return;
-    json_array_append(warnings, warning);
+    g_ptr_array_add(warnings, record_ref(warning));
 }
 
-static G_GNUC_PRINTF(2, 0) json_t *warning_new(const char *code, const char *format,
-                                               va_list arguments) {
+static G_GNUC_PRINTF(2, 0) Warning *warning_new(const char *code, const char *format,
+                                                va_list arguments) {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
-    return json_pack("{ss so}", "code", code, "text", json_from_text(text));
+    return record_adopt(&warning_codec, &(Warning){g_strdup(code), g_utf8_make_valid(text, -1)});
 }
 
-void warn(json_t *warnings, const char *code, const char *format, ...) {
+void warn(Warnings *warnings, const char *code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_autoptr(json_t) warning = warning_new(code, format, arguments);
+    g_autoptr(Warning) warning = warning_new(code, format, arguments);
     va_end(arguments);
     add_once(warnings, warning);
 }
 
-void warn_unchecked(json_t *warnings, const char *code, const char *format, ...) {
+void warn_unchecked(Warnings *warnings, const char *code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    json_array_append_new(warnings, warning_new(code, format, arguments));
+    g_ptr_array_add(warnings, warning_new(code, format, arguments));
     va_end(arguments);
 }
 
-void warnings_drop_repeats(json_t *warnings) {
-    g_autoptr(json_t) all = json_copy(warnings);
+void warnings_drop_repeats(Warnings *warnings) {
+    g_autoptr(Warnings) all = records_new();
+    g_ptr_array_extend_and_steal(all, g_ptr_array_ref(warnings));
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    json_array_clear(warnings);
-    for (size_t i = 0; i < json_array_size(all); i++)
-        if (g_hash_table_add(seen, (char *)json_text_at(json_array_get(all, i), "text")))
-            json_array_append(warnings, json_array_get(all, i));
+    FOR_EACH (const Warning, warning, all)
+        if (g_hash_table_add(seen, warning->text))
+            g_ptr_array_add(warnings, record_ref(warning));
 }
 
-void warn_all(json_t *warnings, const json_t *more) {
-    for (size_t i = 0; i < json_array_size(more); i++) {
-        json_t *warning = json_array_get(more, i);
-        if (json_text_at(warning, "code") && json_text_at(warning, "text"))
+void warn_all(Warnings *warnings, const Warnings *more) {
+    FOR_EACH (const Warning, warning, more)
+        if (warning->code && warning->text)
             add_once(warnings, warning);
-    }
 }

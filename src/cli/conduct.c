@@ -6,8 +6,8 @@
 #include "cli/reporting.h"
 #include "experiment/agent_executor.h"
 #include "experiment/departure.h"
-#include "experiment/experiment.h"
 #include "experiment/notice.h"
+#include "experiment/schedule.h"
 #include "switch/reboot/homeward.h"
 #include "switch/reboot/journey.h"
 
@@ -38,16 +38,16 @@ bool conduct_secure(Store *store, const char **path, GError **ending) {
 int conduct(const Plan *plan, Site *site, Store *store, Invocation *invocation, const char *path,
             GError **error) {
     const Observer observer = {console_progress, plan->holds_warnings_back ? NULL : console_warn};
-    g_autoptr(Executor) executor = agent_executor_new(site, plan->configs);
+    g_autoptr(Executor) executor = agent_executor_new(site);
     g_autoptr(GError) cause = NULL;
     bool finished = departure_begin(plan, site, path, &cause) &&
-                    experiment_run(plan, executor, store_result(store), store_ledger(store),
-                                   invocation, &observer, &cause);
+                    schedule_run(plan, executor, store_result(store), store_ledger(store),
+                                 invocation, &observer, &cause);
     console_progress_end();
     finished = conduct_secure(store, &path, &cause) && finished;
     if (finished)
         return report_after_run(store_result(store), path, error) &&
-                       !invocation_fell_short(invocation)
+                       !progress_fell_short(invocation->progress)
                    ? 0
                    : EXIT_FELL_SHORT;
     if (error_is(cause, ERROR_REBOOTING)) {

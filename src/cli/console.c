@@ -52,17 +52,13 @@ void console_say(const char *format, ...) {
     fputs(lines->str, stderr);
 }
 
-void console_warn(const json_t *warnings) {
-    static json_t *said;
+void console_warn(const Warnings *warnings) {
+    static Map *said;
     if (!said)
-        said = json_object();
-    for (size_t i = 0; i < json_array_size(warnings); i++) {
-        const json_t *warning = json_array_get(warnings, i);
-        const char *text = text_or(json_text_at(warning, "text"), "");
-        if (!json_object_get(said, text))
-            console_say("warning (%s): %s", text_or(json_text_at(warning, "code"), ""), text);
-        json_object_set_new(said, text, json_true());
-    }
+        said = map_new(NULL);
+    FOR_EACH (const Warning, warning, warnings)
+        if (map_add_to_count(said, warning->text, 1) == 1)
+            console_say("warning (%s): %s", warning->code, warning->text);
 }
 
 static bool bar_is_shown;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/warning.h"
 #include "report/table.h"
 
 // Standard output's width and whether it takes colour.
@@ -13,7 +14,7 @@ bool console_print_json(const json_t *value, GError **error);
 // One line on standard error; on a terminal it is wrapped.
 void console_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 // Says those that it has not said before.
-void console_warn(const json_t *warnings);
+void console_warn(const Warnings *warnings);
 
 // A bar on a terminal, and otherwise a line now and then. NaN keeps the last figure.
 void console_progress(const char *activity, double done, double seconds_left);

@@ -1,5 +1,6 @@
 #include "cli/dry_run.h"
 
+#include "base/codec.h"
 #include "cli/console.h"
 #include "experiment/boots.h"
 #include "experiment/notice.h"
@@ -8,9 +9,10 @@
 
 static char *describe_settings(const Config *config) {
     GString *text = g_string_new("");
+    g_autoptr(json_t) settings = codec_encode(&settings_codec, config->settings);
     const char *key = NULL;
     json_t *value = NULL;
-    json_object_foreach (config->settings, key, value) {
+    json_object_foreach (settings, key, value) {
         g_autofree char *shown = json_is_string(value) ? json_to_bytes(value) : json_to_line(value);
         if (json_is_boolean(value))
             text_append_item(text, ", ", "%s=%s", key, json_is_true(value) ? "on" : "off");

@@ -2,7 +2,6 @@
 #include "result/edit.h"
 #include "base/error.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/saving.h"
@@ -55,7 +54,7 @@ static bool apply(json_t *options, Result *result, GError **error) {
     if (notes)
         result->notes = result_text(result, text_or(g_strstrip(notes), NULL));
     FOR_EACH (const Invocation, invocation, reshaped ? result->invocations : NULL)
-        if (!invocation_is_finished(invocation))
+        if (!invocation->progress->finished)
             console_say("The run of %s has not finished. 'mitibench resume' would go on under the "
                         "old names.",
                         text_or(invocation->started, "unknown date"));

@@ -13,8 +13,6 @@
 #include "estimate/estimator.h"
 #include "estimate/exact_counts.h"
 #include "formats/input.h"
-#include "machine/cpu.h"
-#include "machine/state.h"
 #include "report/estimate.h"
 #include "transport/ssh.h"
 
@@ -24,12 +22,11 @@ static void say_watching(double seconds) {
 
 static bool load_calibration(const char *path, Calibration *calibration, GError **error) {
     g_autoptr(Sysroot) sysroot = sysroot_live();
-    g_autoptr(json_t) cpu = cpu_describe(sysroot);
-    g_autoptr(json_t) state = state_here();
+    g_autoptr(Cpu) cpu = cpu_describe(sysroot);
+    g_autoptr(State) state = state_here();
     g_autoptr(Result) result = input_read(path, error);
-    return result &&
-           (calibration_prices(result, json_text_at(cpu, "model"), state, calibration, error) ||
-            fail_within(error, "%s: ", path));
+    return result && (calibration_prices(result, cpu->model, state, calibration, error) ||
+                      fail_within(error, "%s: ", path));
 }
 
 static GPtrArray *load_counts(const char *path, GError **error) {

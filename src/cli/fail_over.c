@@ -1,6 +1,5 @@
 #include "cli/fail_over.h"
 
-#include "base/list.h"
 #include "cli/console.h"
 #include "report/headline.h"
 #include "report/labels.h"

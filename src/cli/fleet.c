@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/scratch.h"
-#include "base/warning.h"
 #include "cli/command.h"
 #include "cli/conduct.h"
 #include "cli/console.h"
@@ -114,12 +113,10 @@ static int conduct_fleet(Store *store, GPtrArray *machines, json_t *sent, bool d
     bool fell_short = false;
     guint waiting = 0;
     FOR_EACH (const Invocation, machine, machines) {
-        bool goes_on = detach && !invocation_is_finished(machine) &&
-                       !json_text_at(machine->progress, "problem");
+        bool goes_on = detach && !machine->progress->finished && !machine->progress->problem;
         waiting += goes_on;
-        fell_short |=
-            !goes_on && (invocation_fell_short(machine) || !invocation_is_finished(machine) ||
-                         json_text_at(machine->progress, "problem"));
+        fell_short |= !goes_on && (progress_fell_short(machine->progress) ||
+                                   !machine->progress->finished || machine->progress->problem);
     }
     if (waiting > 0)
         console_say("%u job%s in the queue. Collect with: mitibench resume %s", waiting,
@@ -176,9 +173,8 @@ int fleet_resume(Store *store, const Invocation *one, const json_t *options, con
                  GError **error) {
     g_autoptr(GPtrArray) machines = g_ptr_array_new();
     FOR_EACH (Invocation, machine, store_result(store)->invocations)
-        if (!invocation_is_finished(machine) &&
-            json_same(json_object_get(machine->options, "fleet"),
-                      json_object_get(one->options, "fleet")))
+        if (!machine->progress->finished && json_same(json_object_get(machine->options, "fleet"),
+                                                      json_object_get(one->options, "fleet")))
             g_ptr_array_add(machines, machine);
     g_autoptr(json_t) copy = json_deep_copy(one->options);
     g_autoptr(Plan) plan = plan_new(copy, error);

@@ -1,10 +1,9 @@
 // mitibench status --ssh
+#include "base/codec.h"
 #include "base/process.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/fleet.h"
-#include "machine/cpu.h"
-#include "machine/state.h"
 #include "transport/ssh.h"
 
 static const char *model_of(const json_t *answer) {
@@ -42,13 +41,17 @@ static void mark_odd_ones(json_t *answers) {
         json_object_del(answer, "last");
         // Size is no mitigation.
         json_object_del(state, "threads");
-        g_autoptr(json_t) judged = state_flatten(state);
+        g_autoptr(State) typed = codec_decode(&state_codec, state, NULL);
+        g_autoptr(TextMap) flat = state_flatten(typed);
+        g_autoptr(json_t) judged = text_map_to_json(flat);
         json_put_text(answer, "kind", state ? json_digest(judged).text : NULL);
     }
     json_object_foreach (answers, host, answer) {
         const json_t *state = json_object_get(answer, "state");
         const json_t *usual = state ? usual_for(answers, answer) : NULL;
-        json_t *differences = usual ? state_differences(usual, state) : json_null();
+        g_autoptr(State) theirs = codec_decode(&state_codec, usual, NULL);
+        g_autoptr(State) own = codec_decode(&state_codec, state, NULL);
+        json_t *differences = usual ? json_take_list(state_differences(theirs, own)) : json_null();
         json_object_set_new(answer, "odd",
                             state ? json_boolean(!usual || json_array_size(differences) > 0)
                                   : json_null());

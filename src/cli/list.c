@@ -112,20 +112,20 @@ static const char *boot_lacks(void) {
     return lacks[!kernel][journey_is_possible_for_root(NULL)];
 }
 
-static const char *preset_lacks(const Preset *preset, const json_t *state, const char *for_boots) {
+static const char *preset_lacks(const Preset *preset, const State *state, const char *for_boots) {
     if (text_is(preset->name, "ssbd") || text_is(preset->name, "stibp"))
-        return speculation_obstacle(preset->name,
-                                    speculation_from_name(json_text_at(state, preset->name)));
+        return speculation_obstacle(preset->name, text_is(preset->name, "ssbd")
+                                                      ? state->process.ssbd
+                                                      : state->process.stibp);
     const Mechanism *removed = mechanism_find(preset->mechanism);
-    if (removed && !removed->for_guests &&
-        !json_has_text(json_object_get(state, "mechanisms"), removed->name))
+    if (removed && !removed->for_guests && !texts_have(state->mechanisms, removed->name))
         return "not in use here";
     return preset->parameters ? for_boots : NULL;
 }
 
 static json_t *list_presets(void) {
     json_t *entries = json_array();
-    g_autoptr(json_t) state = state_here();
+    g_autoptr(State) state = state_here();
     const char *for_boots = boot_lacks();
     g_autoptr(GPtrArray) presets = presets_list();
     FOR_EACH (const Preset, preset, presets) {

@@ -1,6 +1,5 @@
 #include "cli/plan_file.h"
 
-#include "base/list.h"
 #include "base/text.h"
 #include "base/yaml.h"
 #include "switch/config.h"

@@ -47,17 +47,17 @@ static GStrv words_of(const json_t *options, const char *name) {
     return text_items(joined);
 }
 
-static json_t *describe_suites(GError **error) {
+static Map *describe_suites(GError **error) {
     g_autoptr(Catalogue) catalogue = catalogue_load(NULL, error);
     if (!catalogue)
         return NULL;
-    json_t *suites = json_object();
+    Map *suites = map_owning(g_ptr_array_unref);
     FOR_EACH (const Suite, suite, catalogue->suites) {
         g_autoptr(GPtrArray) workloads = g_ptr_array_new();
         catalogue_select(catalogue, suite->name, workloads, NULL, NULL);
         // The mean over all tests has that name already.
         FOR_EACH (const Workload, workload, text_is(suite->name, "all") ? NULL : workloads)
-            json_add_text_once(json_member(suites, suite->name, json_array), workload->id);
+            map_group(suites, suite->name, g_intern_string(workload->id));
     }
     return suites;
 }
@@ -74,11 +74,10 @@ static int run(json_t *options, GError **error) {
     const Format *format = check_output(output, inputs, error)
                                ? choose_format(json_text_at(options, "format"), output, error)
                                : NULL;
-    // Freeing a large import piece by piece would add a tenth to the time, just before the exit.
-    static const Result *result;
-    result = format ? input_read_all(inputs, json_flag_at(options, "repeats"), error) : NULL;
+    g_autoptr(Result) result =
+        format ? input_read_all(inputs, json_flag_at(options, "repeats"), error) : NULL;
     bool by_suite = text_is(json_text_at(options, "means"), "suite");
-    g_autoptr(json_t) suites = result && by_suite ? describe_suites(error) : NULL;
+    g_autoptr(Map) suites = result && by_suite ? describe_suites(error) : NULL;
     if (!result || (by_suite && !suites))
         return EXIT_BAD_INPUT;
     AnalysisOptions asked = {.baseline = json_text_at(options, "baseline"),

@@ -33,9 +33,8 @@ static int go_on(Resumption *resumption, Store *store, Invocation *invocation, G
                   !conduct_ask_leave(plan, site, path, resumption->agreed, error)))
         return EXIT_BAD_INPUT;
     resumption->travelling |= text_is(site->method, "reboot");
-    double spent = json_number_value(json_object_get(invocation->progress, "spent"));
-    json_object_set_new(invocation->progress, "spent",
-                        json_real(spent + fmax(resumption->downtime, 0)));
+    invocation->progress->spent =
+        fmax(invocation->progress->spent, 0) + fmax(resumption->downtime, 0);
     console_say("Going on with the run of %s%s%s", text_or(invocation->started, "unknown date"),
                 plan->command ? ": " : "", plan->command ? plan->command->title : "");
     return conduct(plan, site, store, invocation, path, error);
@@ -54,7 +53,7 @@ static int resume_all(Resumption *resumption, GError **error) {
     int status = -1;
     for (guint i = invocations->len; i-- > 0 && !*error;) {
         Invocation *invocation = invocations->pdata[i];
-        if (invocation_is_finished(invocation) ||
+        if (invocation->progress->finished ||
             (resumption->after_boot && !text_is(json_text_at(invocation->options, "on"), "reboot")))
             continue;
         const char *fleet = json_text_at(invocation->options, "fleet");

@@ -1,7 +1,6 @@
 // mitibench run and mitibench attribute
 #include "base/codec.h"
 #include "base/error.h"
-#include "base/warning.h"
 #include "cli/command.h"
 #include "cli/conduct.h"
 #include "cli/console.h"
@@ -148,7 +147,7 @@ static int estimate_then_run(const char *path, Plan *plan, Site *site, const Inv
 static int measure(const Command *command, json_t *options, GError **error) {
     interrupts_catch();
     double began = seconds_now();
-    g_autoptr(json_t) warnings = json_array();
+    g_autoptr(Warnings) warnings = records_new();
     g_autoptr(Plan) plan =
         complete_options(command, options, error) ? plan_new(options, error) : NULL;
     g_autoptr(GDateTime) now = g_date_time_new_now_local();

@@ -5,160 +5,169 @@
 #include "cli/console.h"
 #include "cli/fleet.h"
 #include "estimate/prices.h"
-#include "machine/cpu.h"
-#include "machine/facts.h"
 #include "machine/mechanism.h"
 #include "machine/protection.h"
-#include "machine/state.h"
 #include "report/estimate_view.h"
 
-static const char *const sections[] = {"hardware", "software", "details"};
+// What `status` shows of one machine.
+typedef struct {
+    Cpu *cpu;
+    Facts *facts;
+    State *state;
+    const char *cmdline, *cpuinfo; // whole, and the sysroot's own
+    Prices *prices;                // NULL without --cost
+} Description;
 
-static json_t *describe_vulnerabilities(const json_t *state, const char *cpuinfo) {
+static void description_clear(Description *status) {
+    record_unref(status->cpu);
+    record_unref(status->facts);
+    record_unref(status->state);
+    g_clear_pointer(&status->prices, prices_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Description, description_clear)
+
+static Description describe(Sysroot *sysroot) {
+    Cpu *cpu = cpu_describe(sysroot);
+    g_autoptr(State) machine = state_of_machine(sysroot);
+    return (Description){cpu,
+                         facts_describe(sysroot, cpu),
+                         state_of_process(machine, speculation_of_sysroot(sysroot)),
+                         sysroot_read(sysroot, "/proc/cmdline"),
+                         sysroot_read(sysroot, "/proc/cpuinfo"),
+                         NULL};
+}
+
+static json_t *vulnerabilities_to_json(const Description *status) {
     json_t *all = json_object();
-    const char *file = NULL;
-    json_t *text = NULL;
-    json_object_foreach (json_object_get(state, "vulnerabilities"), file, text)
+    FOR_EACH_ENTRY (file, status->state->vulnerabilities)
         json_object_set_new(
-            all, file,
-            json_pack("{sO ss so so}", "text", text, "protection",
-                      protection_name(protection_on_cpu(json_string_value(text), cpuinfo)),
-                      "mechanisms", state_mechanisms_for(state, file, false), "guest_mechanisms",
-                      state_mechanisms_for(state, file, true)));
+            all, file->key,
+            json_pack("{ss ss so so}", "text", file->value, "protection",
+                      protection_name(protection_on_cpu(file->value, status->cpuinfo)),
+                      "mechanisms",
+                      json_take_list(state_mechanisms_for(status->state, file->key, false)),
+                      "guest_mechanisms",
+                      json_take_list(state_mechanisms_for(status->state, file->key, true))));
     return all;
 }
 
-static json_t *describe_switch(const json_t *state, const char *which) {
-    const char *mode = json_text_at(state, which);
-    return json_pack("{ss ss? ss?}", "mode", mode, "obstacle",
-                     speculation_obstacle(which, speculation_from_name(mode)), "note",
-                     text_is(which, "stibp") ? state_stibp_note(state) : NULL);
+static json_t *switch_to_json(const char *which, SpeculationMode mode, const char *note) {
+    return json_pack("{ss ss? ss?}", "mode", speculation_names[mode], "obstacle",
+                     speculation_obstacle(which, mode), "note", note);
 }
 
-static json_t *describe(Sysroot *sysroot) {
-    json_t *cpu = cpu_describe(sysroot);
-    g_autoptr(json_t) facts = facts_describe(sysroot, cpu);
-    g_autoptr(json_t) machine = state_of_machine(sysroot);
-    g_autoptr(json_t) state = state_of_process(machine, speculation_of_sysroot(sysroot));
-    json_t *status = json_pack(
-        "{so s{sO? ss? sO? sO?} so sO s{so so}}", "cpu", cpu, "kernel", "release",
-        json_object_get(state, "kernel"), "cmdline", sysroot_read(sysroot, "/proc/cmdline"),
-        "build", json_object_get(state, "kernel_build"), "clocksource",
-        json_object_get(state, "clocksource"), "vulnerabilities",
-        describe_vulnerabilities(state, sysroot_read(sysroot, "/proc/cpuinfo")), "mechanisms",
-        json_object_get(state, "mechanisms"), "process", "ssbd", describe_switch(state, "ssbd"),
-        "stibp", describe_switch(state, "stibp"));
-    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
-        json_t *section = json_member(status, sections[i], json_object);
-        for (const char *const *key = facts_keys(sections[i]); *key; key++)
+static bool print_json(const Description *status, GError **error) {
+    static const char *const section_names[] = {"hardware", "software", "details"};
+    const State *state = status->state;
+    g_autoptr(json_t) all = json_pack(
+        "{so s{ss? ss? ss? ss?} so so s{so so}}", "cpu", codec_encode(&cpu_codec, status->cpu),
+        "kernel", "release", state->kernel, "cmdline", status->cmdline, "build",
+        state->kernel_build, "clocksource", state->clocksource, "vulnerabilities",
+        vulnerabilities_to_json(status), "mechanisms", codec_encode_list(NULL, state->mechanisms),
+        "process", "ssbd", switch_to_json("ssbd", state->process.ssbd, NULL), "stibp",
+        switch_to_json("stibp", state->process.stibp, state_stibp_note(state)));
+    for (FactSection section = 0; section < FACT_SECTIONS; section++)
+        for (const char *const *key = facts_keys(section); *key; key++)
             json_object_set_new(
-                section, *key,
-                json_from_text(json_text_at(json_object_get(facts, sections[i]), *key)));
+                json_member(all, section_names[section], json_object), *key,
+                json_from_text(map_get(facts_section(status->facts, section), *key)));
+    json_object_set_new(all, "virtual", json_boolean(status->facts->is_virtual));
+    if (status->prices) {
+        json_t *ordinary = json_member(all, "prices", json_array);
+        json_t *for_guests = json_member(all, "guest_prices", json_array);
+        FOR_EACH (const Price, price, status->prices->each)
+            json_array_append_new(mechanism_find(price->mechanism)->for_guests ? for_guests
+                                                                               : ordinary,
+                                  codec_encode(&price_codec, price));
     }
-    json_object_set(status, "virtual", json_object_get(facts, "virtual"));
-    return status;
+    return console_print_json(all, error);
 }
 
-static void append_machine(const json_t *status, const Terminal *terminal, GString *out) {
+static void append_machine(const Description *status, const Terminal *terminal, GString *out) {
     Table *table = table_of_pairs(terminal);
-    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
-        for (const char *const *key = facts_keys(sections[i]); *key; key++) {
+    for (FactSection section = 0; section < FACT_SECTIONS; section++)
+        for (const char *const *key = facts_keys(section); *key; key++) {
             g_autofree char *heading = facts_heading(*key);
             table_pair(table, heading,
-                       g_strdup(json_text_at(json_object_get(status, sections[i]), *key)));
+                       g_strdup(map_get(facts_section(status->facts, section), *key)));
             if (text_is(*key, "Processor"))
-                table_pair(table, "SMT",
-                           g_strdup(json_text_at(json_object_get(status, "cpu"), "smt")));
+                table_pair(table, "SMT", g_strdup(status->cpu->smt));
             if (text_is(*key, "Kernel"))
-                table_pair(table, "Command line",
-                           g_strdup(json_text_at(json_object_get(status, "kernel"), "cmdline")));
+                table_pair(table, "Command line", g_strdup(status->cmdline));
         }
-    table_pair(table, "Clock source",
-               g_strdup(json_text_at(json_object_get(status, "kernel"), "clocksource")));
+    table_pair(table, "Clock source", g_strdup(status->state->clocksource));
     table_finish(table, g_string_append_c(out, '\n'));
 }
 
-static void append_vulnerabilities(const json_t *status, const Terminal *terminal, GString *out) {
+static void append_vulnerabilities(const Description *status, const Terminal *terminal,
+                                   GString *out) {
     Table *table = table_new(terminal);
     table_column(table, "VULNERABILITY", COLUMN_LEFT);
     table_column(table, "PROTECTION", COLUMN_LEFT);
     table_column(table, "PAYING FOR", COLUMN_WRAP);
     table_column(table, "THE KERNEL SAYS", COLUMN_WRAP);
     g_autoptr(GString) unaffected = g_string_new("");
-    const char *file = NULL;
-    json_t *entry = NULL;
-    json_object_foreach (json_object_get(status, "vulnerabilities"), file, entry) {
+    FOR_EACH_ENTRY (file, status->state->vulnerabilities) {
         static const char *const colours[] = {"red", NULL, "brown", "green", NULL};
-        g_autofree char *paid = json_join(json_object_get(entry, "mechanisms"), ", ");
-        Protection protection = PROTECTION_VULNERABLE;
-        while (!text_is(protection_name(protection), json_text_at(entry, "protection")))
-            protection++;
+        g_autoptr(Texts) names = state_mechanisms_for(status->state, file->key, false);
+        g_autofree char *paid = texts_join(names, ", ");
+        Protection protection = protection_on_cpu(file->value, status->cpuinfo);
         if (protection == PROTECTION_UNAFFECTED && !*paid) {
-            text_append_item(unaffected, ", ", "%s", file);
+            text_append_item(unaffected, ", ", "%s", file->key);
             continue;
         }
-        table_cell(table, file);
+        table_cell(table, file->key);
         table_cell(table, protection_name(protection));
         table_colour(table, colours[protection]);
         table_cell(table, text_or(paid, "-"));
-        table_cell(table, json_text_at(entry, "text"));
+        table_cell(table, file->value);
     }
     table_finish(table, g_string_append_c(out, '\n'));
     if (unaffected->len > 0)
         text_wrap(g_string_append(out, "\nNot affected: "), unaffected->str, 2, terminal->width);
-    if (json_object_size(json_object_get(status, "vulnerabilities")) == 0)
+    if (map_size(status->state->vulnerabilities) == 0)
         g_string_append(
             out, "This kernel has no vulnerability files, so its mitigations are unknown.\n");
 }
 
-static void append_payments(const json_t *status, const Terminal *terminal, GString *out) {
-    const json_t *names = json_object_get(status, "mechanisms");
-    g_string_append(out, json_array_size(names) > 0
-                             ? "An ordinary process pays for these mitigations:\n"
-                             : "An ordinary process pays for no known mechanism.\n");
-    for (size_t i = 0; i < json_array_size(names); i++) {
-        const Mechanism *mechanism = mechanism_find(json_text_in(names, i));
+static void append_payments(const Description *status, const Terminal *terminal, GString *out) {
+    const Texts *names = status->state->mechanisms;
+    g_string_append(out, names->len > 0 ? "An ordinary process pays for these mitigations:\n"
+                                        : "An ordinary process pays for no known mechanism.\n");
+    FOR_EACH (const char, name, names) {
+        const Mechanism *mechanism = mechanism_find(name);
         g_autofree char *line =
             g_strdup_printf("%s: %s, on %s", mechanism->name, mechanism->title, mechanism->paid_on);
         text_wrap(g_string_append(out, "  "), line, 4, terminal->width);
     }
 }
 
-static void append_switches(const json_t *status, const Terminal *terminal, GString *out) {
+static void append_switch(const char *which, SpeculationMode mode, const char *note,
+                          const Terminal *terminal, GString *out) {
+    const char *remark = text_or(note, speculation_obstacle(which, mode));
+    g_autofree char *line = g_strdup_printf("%s%s is %s: %s", note ? "the switch for " : "", which,
+                                            speculation_names[mode],
+                                            text_or(remark, "it can be switched without a boot"));
+    text_wrap(g_string_append(out, "  "), line, 4, terminal->width);
+}
+
+static void append_switches(const Description *status, const Terminal *terminal, GString *out) {
     g_string_append(out, "\nPer-process switches:\n");
-    const char *which = NULL;
-    json_t *entry = NULL;
-    json_object_foreach (json_object_get(status, "process"), which, entry) {
-        g_autofree char *line = g_strdup_printf(
-            "%s%s is %s: %s", json_text_at(entry, "note") ? "the switch for " : "", which,
-            json_text_at(entry, "mode"),
-            text_or(json_text_at(entry, "note"),
-                    text_or(json_text_at(entry, "obstacle"), "it can be switched without a boot")));
-        text_wrap(g_string_append(out, "  "), line, 4, terminal->width);
-    }
-    if (json_flag_at(status, "virtual"))
+    const State *state = status->state;
+    append_switch("ssbd", state->process.ssbd, NULL, terminal, out);
+    append_switch("stibp", state->process.stibp, state_stibp_note(state), terminal, out);
+    if (status->facts->is_virtual)
         g_string_append(
             out,
             "\nThis is a virtual machine: its host's own mitigations cannot be seen from here.\n");
 }
 
 // Those that only guests pay for are priced too.
-static Prices *measure_prices(const json_t *status, GError **error) {
-    g_autoptr(GPtrArray) names = list_owning(g_free);
-    g_autoptr(json_t) all = json_copy(json_object_get(status, "mechanisms"));
-    const char *file = NULL;
-    json_t *entry = NULL;
-    json_object_foreach (json_object_get(status, "vulnerabilities"), file, entry)
-        json_take_texts(all, json_incref(json_object_get(entry, "guest_mechanisms")));
-    return codec_decode_list(NULL, all, names, error) ? prices_measure(names, error) : NULL;
-}
-
-static void put_prices(json_t *status, const Prices *prices) {
-    json_t *ordinary = json_member(status, "prices", json_array);
-    json_t *for_guests = json_member(status, "guest_prices", json_array);
-    FOR_EACH (const Price, price, prices->each)
-        json_array_append_new(mechanism_find(price->mechanism)->for_guests ? for_guests : ordinary,
-                              codec_encode(&price_codec, price));
+static Prices *measure_prices(const State *state, GError **error) {
+    g_autoptr(Texts) names = texts_copy(state->mechanisms);
+    FOR_EACH_ENTRY (file, state->vulnerabilities)
+        texts_take(names, state_mechanisms_for(state, file->key, true));
+    return prices_measure(names, error);
 }
 
 static void append_prices(const Prices *prices, bool emulated, const Terminal *terminal,
@@ -188,29 +197,26 @@ static int run(json_t *options, GError **error) {
     g_autoptr(Sysroot) sysroot = root ? sysroot_open(root, error) : sysroot_live();
     if (!sysroot)
         return EXIT_BAD_INPUT;
-    g_autoptr(json_t) status = describe(sysroot);
+    g_auto(Description) status = describe(sysroot);
     if (capture && !sysroot_capture(sysroot, capture, error))
         return EXIT_BAD_INPUT;
     if (capture)
         console_say("Captured in %s; 'mitibench status --sysroot' replays it.", capture);
-    g_autoptr(Prices) prices = json_flag_at(options, "cost") ? measure_prices(status, error) : NULL;
-    if (json_flag_at(options, "cost") && !prices)
+    if (json_flag_at(options, "cost") && !(status.prices = measure_prices(status.state, error)))
         return EXIT_FELL_SHORT;
-    if (prices)
-        put_prices(status, prices);
     if (json_flag_at(options, "json"))
-        return !console_print_json(status, error);
+        return !print_json(&status, error);
 
     Terminal terminal = console_terminal();
     g_autoptr(GString) out = g_string_new("");
-    append_payments(status, &terminal, out);
-    if (prices && prices->each->len > 0)
-        append_prices(prices, cpu_is_emulated(sysroot), &terminal, out);
-    if (!root && json_array_size(json_object_get(status, "mechanisms")) > 0)
+    append_payments(&status, &terminal, out);
+    if (status.prices && status.prices->each->len > 0)
+        append_prices(status.prices, cpu_is_emulated(sysroot), &terminal, out);
+    if (!root && status.state->mechanisms->len > 0)
         g_string_append(out, "\n'mitibench estimate quick' says what they cost.\n");
-    append_vulnerabilities(status, &terminal, out);
-    append_switches(status, &terminal, out);
-    append_machine(status, &terminal, out);
+    append_vulnerabilities(&status, &terminal, out);
+    append_switches(&status, &terminal, out);
+    append_machine(&status, &terminal, out);
     return !console_print(out, error);
 }
 

@@ -95,38 +95,37 @@ static Calibration prices_of(const Pair *pair) {
         .most = greatest_part(pair)};
 }
 
-static const json_t *paid_by(const Run *run) {
-    return json_object_get(run->state, "mechanisms");
+static const Texts *paid_by(const Run *run) {
+    return run_state(run)->mechanisms;
 }
 
 static bool is_unmitigated(const Run *run) {
-    return text_is(json_text_at(run->settings, "preset"), "off") ||
-           json_array_size(paid_by(run)) == 0;
+    return text_is(run->settings->preset, "off") || list_size(paid_by(run)) == 0;
 }
 
 static bool refuse_other_machine(const Result *result, const char *cpu, const char *kernel,
                                  GError **error) {
-    const Run *first = result->runs->len > 0 ? result->runs->pdata[0] : &(Run){0};
+    const Run *first =
+        result->runs->len > 0 ? result->runs->pdata[0] : &(Run){.facts = &(Facts){0}};
     return refuse(error,
                   "it is from %s with Linux %s, and this is %s with Linux %s. Prices do not carry "
                   "over; leave out --calibration, or make one on this machine.",
-                  text_or(json_text_at(first->facts, "cpu"), "an unknown CPU"),
-                  text_or(json_text_at(first->state, "kernel"), "unknown"), cpu, kernel);
+                  text_or(first->facts->cpu, "an unknown CPU"),
+                  text_or(run_state(first)->kernel, "unknown"), cpu, kernel);
 }
 
-bool calibration_prices(const Result *result, const char *cpu, const json_t *state,
+bool calibration_prices(const Result *result, const char *cpu, const State *state,
                         Calibration *prices, GError **error) {
-    const char *kernel = json_text_at(state, "kernel");
+    const char *kernel = state->kernel;
     g_autoptr(GPtrArray) alike = g_ptr_array_new();
     FOR_EACH (Run, run, result->runs)
-        if (text_is(json_text_at(run->facts, "cpu"), cpu) &&
-            text_is(json_text_at(run->state, "kernel"), kernel))
+        if (text_is(run->facts->cpu, cpu) && text_is(run_state(run)->kernel, kernel))
             g_ptr_array_add(alike, run);
     if (alike->len == 0)
         return refuse_other_machine(result, cpu, kernel, error);
-    const json_t *paid = json_object_get(state, "mechanisms");
+    const Texts *paid = state->mechanisms;
     FOR_EACH (const Run, with, alike)
-        FOR_EACH (const Run, without, json_same(paid_by(with), paid) ? alike : NULL) {
+        FOR_EACH (const Run, without, texts_equal(paid_by(with), paid) ? alike : NULL) {
             Pair pair = {result, with, without};
             if (without->system == with->system && is_unmitigated(without) &&
                 !isnan(extra(&pair, "syscall/null").likely)) {
@@ -134,7 +133,7 @@ bool calibration_prices(const Result *result, const char *cpu, const json_t *sta
                 return true;
             }
         }
-    g_autofree char *names = json_join(paid, ", ");
+    g_autofree char *names = texts_join(paid, ", ");
     return refuse(error,
                   "it needs two rounds or more of syscall/null, both under off and under a config "
                   "that pays for what this "

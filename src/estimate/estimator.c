@@ -1,6 +1,5 @@
 #include "estimate/estimator.h"
 
-#include "base/codec.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
@@ -12,8 +11,6 @@
 #include "estimate/tally.h"
 #include "estimate/watch_command.h"
 #include "estimate/watch_running.h"
-#include "machine/cpu.h"
-#include "machine/state.h"
 #include "workload/built_in.h"
 
 #include <fcntl.h>
@@ -43,21 +40,21 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Estimator, estimator_clear)
 
 static CostEstimate *describe_machine(const EstimateRequest *request) {
     g_autoptr(Sysroot) sysroot = sysroot_live();
-    g_autoptr(json_t) cpu = cpu_describe(sysroot);
-    g_autoptr(json_t) state = state_here();
+    g_autoptr(Cpu) cpu = cpu_describe(sysroot);
+    g_autoptr(State) state = state_here();
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     CostEstimate *machine = record_new(&cost_estimate_codec);
     machine->invocation = g_uuid_string_random();
     machine->started = g_date_time_format(now, "%Y-%m-%d %H:%M:%S");
-    machine->system = request->system ? g_utf8_make_valid(request->system, -1)
-                                      : cpu_short_name(json_text_at(cpu, "model"));
-    machine->kernel = g_strdup(text_or(json_text_at(state, "kernel"), "unknown"));
+    machine->system =
+        request->system ? g_utf8_make_valid(request->system, -1) : cpu_short_name(cpu->model);
+    machine->kernel = g_strdup(text_or(state->kernel, "unknown"));
     machine->emulated = cpu_is_emulated(sysroot);
-    if (json_object_size(json_object_get(state, "vulnerabilities")) == 0)
+    if (map_size(state->vulnerabilities) == 0)
         g_ptr_array_add(machine->warnings,
                         g_strdup("This kernel has no vulnerability files, so it may pay for "
                                  "mitigations that are not known here."));
-    codec_decode_list(NULL, json_object_get(state, "mechanisms"), machine->mechanisms, NULL);
+    texts_append(machine->mechanisms, state->mechanisms);
     return machine;
 }
 

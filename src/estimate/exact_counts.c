@@ -47,7 +47,7 @@ static CountedWork *counted_in(const Result *result, const Test *test, const Run
     counted.test = g_strdup(test->asked_id);
     counted.version = g_strdup(test_series(test, run)->version);
     counted.arguments = g_str_has_prefix(test->asked_id, "command/") ? g_strdup(test->title) : NULL;
-    counted.kernel = g_strdup(json_text_at(run->state, "kernel"));
+    counted.kernel = g_strdup(run_state(run)->kernel);
     return record_adopt(&counted_codec, &counted);
 }
 
@@ -56,7 +56,7 @@ static bool has_thunks(const Run *run) {
     static const char *const thunks[] = {"retpoline", "safe-ret", "untrained-ret", "call-depth",
                                          "bhb-clear"};
     for (size_t i = 0; i < G_N_ELEMENTS(thunks); i++)
-        if (json_has_text(json_object_get(run->state, "mechanisms"), thunks[i]))
+        if (texts_have(run_state(run)->mechanisms, thunks[i]))
             return true;
     return false;
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
+#include "base/trace.h"
 #include "estimate/counters.h"
 #include "estimate/sampler.h"
 #include "estimate/tally.h"
@@ -54,6 +55,7 @@ bool watch_command(const WatchedCommand *command, Observation *observation, GErr
     reaper_adopt_orphans();
     reaper_keep_children();
     int gate[2];
+    trace_command((const char *const *)command->arguments);
     pid_t child = pipe2(gate, O_CLOEXEC) == 0 ? fork() : -1;
     if (child < 0)
         return fail(error, "cannot start a process");

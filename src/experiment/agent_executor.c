@@ -3,7 +3,6 @@
 #include "base/codec.h"
 #include "base/cpus.h"
 #include "base/error.h"
-#include "base/warning.h"
 #include "experiment/load_watch.h"
 #include "machine/load.h"
 #include "workload/sensor_metrics.h"
@@ -16,10 +15,10 @@ enum { ANY_CPU = -1 };
 typedef struct {
     Executor executor;
     Site *site;
-    const GPtrArray *configs;
+    GPtrArray *configs; // of this visit
     Link *link;
     const Workload *workload;
-    json_t *states[MAX_CONFIGS];   // the agent sends one only when it changes
+    State *states[MAX_CONFIGS];    // the agent sends one only when it changes
     char *shortfalls[MAX_CONFIGS]; // the site's judgement of that state
     double own_seconds_at_open;
     int cpu;
@@ -38,56 +37,61 @@ static bool owes_sync(const Executor *executor) {
 
 // We and a local agent take turns, so one CPU serves both: waking another would cost more than
 // saving a sample. It also keeps us off the CPUs that the agent keeps off.
-static void follow_agent(AgentExecutor *self, const json_t *reply) {
-    const json_t *told = json_object_get(reply, "on_cpu");
-    int cpu = told ? (int)json_integer_value(told) : ANY_CPU;
+static void follow_agent(AgentExecutor *self, const AgentReply *reply) {
+    int cpu = reply ? reply->on_cpu : ANY_CPU;
     if (cpu == self->cpu)
         return;
-    CpuSet cpus = told ? cpus_only(cpu) : self->own_cpus;
+    CpuSet cpus = cpu != ANY_CPU ? cpus_only(cpu) : self->own_cpus;
     cpus_confine(0, &cpus);
     self->cpu = cpu;
 }
 
-static json_t *ask(AgentExecutor *self, json_t *request, double timeout, GError **error) {
+static AgentReply *ask(AgentExecutor *self, AgentRequest request, double timeout, GError **error) {
     double deadline = seconds_now() + timeout + self->site->patience;
-    bool sent = link_send(self->link, request, error);
+    bool sent = link_send(self->link, &request, error);
     // A failure to sync is no fault of the agent's, and the next commit reports it.
     if (sent && owes_sync(&self->executor) && !link_has_news(self->link, LEDGER_PATIENCE))
         ledger_sync(self->executor.ledger, NULL);
-    json_t *reply = sent ? link_receive(self->link, deadline, error) : NULL;
+    AgentReply *reply = sent ? link_receive(self->link, deadline, error) : NULL;
     if (!reply && error && error_is(*error, ERROR_FAILED))
         g_prefix_error(error, text_is(self->site->method, "guest") ? "the guest crashed or hung: "
                                                                    : "the agent was lost: ");
     follow_agent(self, reply);
-    warn_all(self->executor.warnings, json_object_get(reply, "warnings"));
+    warn_all(self->executor.warnings, reply ? reply->warnings : NULL);
     return reply;
 }
 
-static bool enter(Executor *executor, const Config *boot, GError **error) {
+// A boot that failed has told nothing, so it is filed under the site's identity alone.
+static void identify(Executor *executor, const Site *site, const MachineIdentity *told) {
+    g_autoptr(MachineIdentity) identity = record_new(&machine_identity_codec);
+    identity->cpu = g_strdup(executor->identity ? executor->identity->cpu : NULL);
+    record_update(identity, told);
+    record_update(identity, site->identity);
+    if (identity->facts)
+        identity->facts->cpu = g_strdup(identity->cpu);
+    executor->emulated |= identity->emulated;
+    record_assign(&executor->identity, identity);
+}
+
+static bool enter(Executor *executor, const GPtrArray *configs, GError **error) {
     AgentExecutor *self = of(executor);
     Site *site = self->site;
     self->entered_at = seconds_now();
     self->host_foreign_at_entry = load_foreign_seconds();
     if (site->boots && owes_sync(executor))
         ledger_sync(executor->ledger, NULL);
-    self->link = site->connect(site, boot, executor->time_left, error);
-    g_autoptr(json_t) greeting = NULL;
-    if (self->link) {
-        json_t *settings = json_array();
-        FOR_EACH (const Config, config, self->configs)
-            json_array_append(settings, config->settings);
-        greeting = ask(self,
-                       json_pack("{ss so sb}", "op", "hello", "configs", settings, "describe",
-                                 !json_object_get(site->identity, "facts")),
-                       0, error);
+    self->link =
+        site->connect(site, site->boots ? configs->pdata[0] : NULL, executor->time_left, error);
+    g_autoptr(GPtrArray) settings = g_ptr_array_new();
+    g_ptr_array_set_size(self->configs, 0);
+    FOR_EACH (const Config, config, configs) {
+        g_ptr_array_add(self->configs, record_ref(config));
+        g_ptr_array_add(settings, config->settings);
     }
-    // A boot that failed is filed under the site's identity alone.
-    json_object_clear(executor->place);
-    json_object_update(executor->place, greeting);
-    json_object_update(executor->place, site->identity);
-    json_object_set(json_object_get(executor->place, "facts"), "cpu",
-                    json_object_get(greeting, "cpu"));
-    executor->emulated |= json_flag_at(executor->place, "emulated");
+    AgentRequest hello = {ASK_HELLO, settings,
+                          .describe = !site->identity || !site->identity->facts};
+    g_autoptr(AgentReply) greeting = self->link ? ask(self, hello, 0, error) : NULL;
+    identify(executor, site, greeting ? greeting->identity : NULL);
     return greeting != NULL;
 }
 
@@ -99,47 +103,51 @@ static bool open_workload(Executor *executor, const Workload *workload, GError *
     AgentExecutor *self = of(executor);
     self->workload = workload;
     self->own_seconds_at_open = own_cpu_seconds();
-    g_autoptr(json_t) reply =
-        ask(self,
-            json_pack("{ss so}", "op", "open", "workload", codec_encode(&workload_codec, workload)),
-            0, error);
+    g_autoptr(AgentReply) reply =
+        ask(self, (AgentRequest){ASK_OPEN, .workload = workload}, 0, error);
     return reply != NULL;
 }
 
-static void read_outcome(AgentExecutor *self, guint config, const json_t *reply, Outcome *outcome) {
-    json_t *state = json_object_get(reply, "state");
-    if (state) {
-        json_decref(self->states[config]);
-        self->states[config] = json_incref(state);
-        g_free(self->shortfalls[config]);
-        self->shortfalls[config] = self->site->verify(self->site, self->configs->pdata[config],
-                                                      state, self->executor.warnings);
+static int place_of(const AgentExecutor *self, const Config *config) {
+    guint place = 0;
+    g_ptr_array_find(self->configs, config, &place);
+    return (int)place;
+}
+
+static void read_outcome(AgentExecutor *self, const Config *config, AgentReply *reply,
+                         Outcome *outcome) {
+    int place = place_of(self, config);
+    if (reply->state) {
+        record_assign(&self->states[place], reply->state);
+        text_replace(&self->shortfalls[place],
+                     self->site->verify(self->site, config, reply->state, self->executor.warnings));
     }
     *outcome = (Outcome){
-        .status = status_from_name(json_text_at(reply, "status")),
-        .not_applied = json_flag_at(reply, "not_applied"),
-        .state = json_incref(self->states[config]),
-        .reason = g_strdup(json_text_at(reply, "reason")),
-        .log = g_strdup(json_text_at(reply, "log")),
-        .usage = usage_from_reply(json_object_get(reply, "usage")),
-        .version = g_strdup(json_text_at(reply, "version")),
-        .details = json_incref(json_object_get(reply, "details")),
+        .status = reply->status,
+        .not_applied = reply->not_applied,
+        .state = record_ref(self->states[place]),
+        .reason = g_steal_pointer(&reply->reason),
+        .log = g_steal_pointer(&reply->log),
+        .usage = usage_from_numbers(reply->usage),
+        .version = g_steal_pointer(&reply->version),
+        .details = map_size(reply->details) > 0 ? g_steal_pointer(&reply->details) : NULL,
     };
-    if (self->shortfalls[config]) {
+    if (self->shortfalls[place]) {
         outcome->not_applied = true;
-        outcome_fail(outcome, STATUS_SKIPPED, g_strdup(self->shortfalls[config]));
+        outcome_fail(outcome, STATUS_SKIPPED, g_strdup(self->shortfalls[place]));
     }
 }
 
-static bool probe(Executor *executor, guint config, Outcome *outcome, GError **error) {
-    g_autoptr(json_t) reply =
-        ask(of(executor), json_pack("{ss si}", "op", "probe", "config", config), 0, error);
+static bool probe(Executor *executor, const Config *config, Outcome *outcome, GError **error) {
+    g_autoptr(AgentReply) reply =
+        ask(of(executor), (AgentRequest){ASK_PROBE, .config = place_of(of(executor), config)}, 0,
+            error);
     if (!reply)
         return false;
     read_outcome(of(executor), config, reply, outcome);
-    const Config *probed = of(executor)->configs->pdata[config];
-    if (json_text_at(reply, "note"))
-        warn(executor->warnings, "switch", "%s: %s.", probed->name, json_text_at(reply, "note"));
+
+    if (reply->note)
+        warn(executor->warnings, "switch", "%s: %s.", config->name, reply->note);
     return true;
 }
 
@@ -151,38 +159,30 @@ static double longest_trial(const Workload *workload, double timeout) {
 }
 
 // Whole numbers are several times quicker to write and read.
-static json_int_t microseconds(double seconds) {
+static gint64 microseconds(double seconds) {
     return llround(ceil(seconds * 1e6));
 }
 
 // Below a hundredth there is only the kernel's background work, which does not repeat.
-static double count_for_each(double count, const json_t *reply) {
-    return round(count / fmax(json_number_at(reply, "operations"), 1) * 100) / 100;
+static double count_for_each(double count, const AgentReply *reply) {
+    return round(count / fmax(reply->operations, 1) * 100) / 100;
 }
 
-static bool trial(Executor *executor, guint config, double timeout, bool warm_up, Outcome *outcome,
-                  GError **error) {
+static bool trial(Executor *executor, const Config *config, double timeout, bool warm_up,
+                  Outcome *outcome, GError **error) {
     AgentExecutor *self = of(executor);
-    g_autoptr(json_t) reply = ask(self,
-                                  json_pack("{ss si sI so* so*}", "op", "trial", "config", config,
-                                            "timeout_us", microseconds(timeout), "time_left_us",
-                                            isfinite(executor->time_left)
-                                                ? json_integer(microseconds(executor->time_left))
-                                                : NULL,
-                                            "warm_up", warm_up ? json_true() : NULL),
-                                  longest_trial(self->workload, timeout), error);
+    AgentRequest request = {
+        ASK_TRIAL, .config = place_of(self, config), .timeout_us = microseconds(timeout),
+        .time_left_us = isfinite(executor->time_left) ? microseconds(executor->time_left) : 0,
+        .warm_up = warm_up};
+    g_autoptr(AgentReply) reply = ask(self, request, longest_trial(self->workload, timeout), error);
     if (!reply)
         return false;
     read_outcome(self, config, reply, outcome);
     for (guint i = 0; outcome->status == STATUS_OK && i < self->workload->metrics->len; i++) {
-        const json_t *sent = json_array_get(json_object_get(reply, "readings"), i);
         Reading *reading = &outcome->readings[i];
-        *reading = (Reading){
-            json_number_in(sent, 0), {""}, json_number_in(sent, 2), json_number_in(sent, 3), {""}};
-        g_strlcpy(reading->context.text, text_or(json_text_in(sent, 4), ""),
-                  sizeof reading->context.text);
-        g_strlcpy(reading->unit.text, text_or(json_text_in(sent, 1), ""),
-                  sizeof reading->unit.text);
+        *reading = i < reply->readings->len ? *(const Reading *)reply->readings->pdata[i]
+                                            : (Reading){.value = NAN, .least = NAN, .most = NAN};
         CountKind kind = metric_count_kind(self->workload->metrics->pdata[i]);
         if (kind < COUNT_KINDS)
             reading->value = count_for_each(self->site->count(self->site, kind), reply);
@@ -194,17 +194,16 @@ static bool trial(Executor *executor, guint config, double timeout, bool warm_up
 
 static bool close_workload(Executor *executor, GError **error) {
     AgentExecutor *self = of(executor);
-    g_autoptr(json_t) finished =
+    g_autoptr(AgentReply) finished =
         workload_profile(self->workload)
-            ? ask(self, json_pack("{ss}", "op", "finish"), self->workload->timeout, error)
-            : json_object();
-    g_autoptr(json_t) reply =
-        finished ? ask(self, json_pack("{ss}", "op", "close"), 0, error) : NULL;
+            ? ask(self, (AgentRequest){.op = ASK_FINISH}, self->workload->timeout, error)
+            : record_new(&agent_reply_codec);
+    g_autoptr(AgentReply) reply =
+        finished ? ask(self, (AgentRequest){.op = ASK_CLOSE}, 0, error) : NULL;
     if (!reply)
         return false;
     double own_seconds = own_cpu_seconds() - self->own_seconds_at_open;
-    load_watch_add(&self->agent_load, json_number_at(reply, "elapsed"),
-                   json_number_at(reply, "foreign") - own_seconds);
+    load_watch_add(&self->agent_load, reply->elapsed, reply->foreign - own_seconds);
     return true;
 }
 
@@ -215,12 +214,11 @@ static void leave(Executor *executor) {
         return;
     self->site->disconnect(self->site, g_steal_pointer(&self->link));
     for (guint i = 0; i < self->configs->len; i++) {
-        g_clear_pointer(&self->states[i], json_decref);
+        g_clear_pointer(&self->states[i], record_unref);
         g_clear_pointer(&self->shortfalls[i], g_free);
     }
     if (!text_is(executor->method, "guest")) {
-        load_watch_judge(&self->agent_load, json_number_at(executor->place, "threads"),
-                         executor->warnings);
+        load_watch_judge(&self->agent_load, executor->identity->threads, executor->warnings);
         return;
     }
     // A guest's rivals are on the host. QEMU has been collected, so its time counts as ours.
@@ -239,14 +237,13 @@ static double now(Executor *executor) {
     return seconds_now();
 }
 
-Executor *agent_executor_new(Site *site, const GPtrArray *configs) {
+Executor *agent_executor_new(Site *site) {
     AgentExecutor *self = g_new(AgentExecutor, 1);
     *self = (AgentExecutor){
         .executor = {.method = site->method,
                      .boots = site->boots,
                      .emulated = site->emulated,
-                     .place = site->identity ? json_copy(site->identity) : json_object(),
-                     .warnings = json_array(),
+                     .warnings = records_new(),
                      .enter = enter,
                      .open = open_workload,
                      .probe = probe,
@@ -257,16 +254,18 @@ Executor *agent_executor_new(Site *site, const GPtrArray *configs) {
                      .now = now,
                      .time_left = INFINITY},
         .site = site,
-        .configs = configs,
+        .configs = records_new(),
         .cpu = ANY_CPU,
         .own_cpus = cpus_allowed(),
     };
+    identify(&self->executor, site, NULL);
     return &self->executor;
 }
 
 void agent_executor_free(Executor *executor) {
     leave(executor);
-    json_decref(executor->place);
-    json_decref(executor->warnings);
+    record_unref(executor->identity);
+    g_ptr_array_unref(executor->warnings);
+    g_ptr_array_unref(of(executor)->configs);
     g_free(executor);
 }

@@ -4,7 +4,7 @@
 #include "experiment/executor.h"
 #include "switch/site.h"
 
-// The site and the configs must outlive it.
-Executor *agent_executor_new(Site *site, const GPtrArray *configs);
+// The site must outlive it.
+Executor *agent_executor_new(Site *site);
 void agent_executor_free(Executor *executor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Executor, agent_executor_free)

@@ -1,116 +1,107 @@
 #include "experiment/attribution.h"
 
-#include "base/warning.h"
 #include "experiment/boots.h"
-#include "experiment/visit.h"
 #include "machine/exposure.h"
 #include "result/ladder.h"
 #include "stats/design.h"
 #include "switch/groups.h"
 
-// The plan's two configs, and one that stands for whatever else is booted next.
-enum { OFF, TOP, OTHER };
+// The plan's two configs.
+enum { OFF, TOP };
+// Results hold these numbers.
 enum { FINDING_GROUPS, STEPPING_DOWN, PROVING_KEPT, MEASURING_KEPT, DONE };
 
-static json_t *groups_of(const Experiment *experiment) {
-    return json_member(experiment->invocation->progress, "groups", json_array);
-}
+typedef struct {
+    Experiment *experiment;
+    AttributionCursor *cursor;
+    BootSchedule boots;
+    const Config *top; // the config whose cost is being split
+} Schedule;
 
-static Config *switch_off(Experiment *experiment, GroupSet off) {
-    Config *other = experiment->plan->configs->pdata[OTHER];
-    groups_configure(groups_of(experiment), off, plan_config(experiment->plan, TOP), other);
-    return other;
-}
-
-// A replacement that a boot brings to light gets a boot of its own.
-static bool find_groups(Experiment *experiment, GError **error) {
-    json_t *groups = groups_of(experiment);
-    const json_t *top = visit_proven_state(experiment, TOP);
-    groups_propose(groups, top);
-    for (int at; (at = experiment_place(experiment, "probed")) < (int)json_array_size(groups);) {
-        switch_off(experiment, 1U << at);
-        if (!boots_visit(experiment, OTHER, NO_ROUND, error))
+// A mechanism that replaces one that was switched off gets a boot of its own too.
+static bool find_groups(const Schedule *schedule, GError **error) {
+    AttributionCursor *cursor = schedule->cursor;
+    const State *top = visit_history(&schedule->boots, schedule->top)->state;
+    groups_propose(cursor->groups, top);
+    for (; (guint)cursor->probed < cursor->groups->len; cursor->probed++) {
+        g_autoptr(Config) without =
+            groups_switch_off(cursor->groups, 1U << cursor->probed, schedule->top);
+        if (!boots_visit(&schedule->boots, without, NO_ROUND, error))
             return false;
-        const json_t *state =
-            visit_is_dropped(experiment, OTHER) ? NULL : visit_proven_state(experiment, OTHER);
-        group_note_effect(json_array_get(groups, (size_t)at), top, state);
-        groups_propose(groups, state);
-        experiment_set_place(experiment, "probed", at + 1);
+        const ConfigHistory *history = visit_history(&schedule->boots, without);
+        const State *state = history->dropped ? NULL : history->state;
+        group_note_effect(cursor->groups->pdata[cursor->probed], top, state);
+        groups_propose(cursor->groups, state);
     }
-    groups_couple(groups);
-    experiment_set_place(experiment, "visits_planned",
-                         boots_to_attribute(experiment->plan,
-                                            experiment_place(experiment, "probed"),
-                                            (int)json_array_size(groups)));
+    groups_couple(cursor->groups);
+    cursor->boots.visits_planned =
+        boots_to_attribute(schedule->experiment->plan, cursor->probed, (int)cursor->groups->len);
     return true;
 }
 
 // The steps of a round are booted in an order of their own, or a drift would fall on the last ones.
-static guint step_at(Experiment *experiment, int round, guint place) {
-    const json_t *groups = groups_of(experiment);
-    unsigned count = (unsigned)json_array_size(groups);
+static Config *step_at(const Rounds *rounds, const Plan *plan, int round, guint place) {
+    const GPtrArray *groups = rounds->items;
     unsigned depths[MAX_CONFIGS];
-    design_order(experiment->plan->seed, 2, (uint64_t)round, depths, count + 2);
-    if (depths[place] == 0 || depths[place] > count)
-        return depths[place] == 0 ? TOP : OFF;
+    design_order(plan->seed, 2, (uint64_t)round, depths, rounds->visits);
+    if (depths[place] == 0 || depths[place] > groups->len)
+        return record_ref(plan_config(plan, depths[place] == 0 ? TOP : OFF));
     unsigned order[MAX_CONFIGS];
-    groups_order(groups, experiment->plan->seed, round, order);
+    groups_order(groups, plan->seed, round, order);
     GroupSet off = 0;
     for (unsigned i = 0; i < depths[place]; i++)
         off |= 1U << order[i];
-    switch_off(experiment, off);
-    return OTHER;
+    return groups_switch_off(groups, off, plan_config(plan, TOP));
 }
 
 // Over the workloads, or where there are none, over whatever was measured.
 static double log_time_regained(const Result *result, const Ladder *ladder,
-                                const json_t *parameters) {
+                                const char *parameters) {
     double sums[2] = {0, 0};
+    guint group = 0;
+    if (!g_ptr_array_find_with_equal_func(ladder->groups, parameters, g_str_equal, &group))
+        return 0;
     FOR_EACH (const Test, test, result->tests) {
         g_autoptr(GArray) descents = ladder_descents(ladder, &(GPtrArray){(gpointer *)&test, 1});
-        for (size_t group = 0; group < json_array_size(ladder->groups); group++)
-            for (guint i = 0;
-                 i < descents->len && json_equal(json_array_get(ladder->groups, group), parameters);
-                 i++)
-                sums[test->role != ROLE_WORKLOAD] +=
-                    g_array_index(descents, Descent, i).log_time[group] / descents->len;
+        for (guint i = 0; i < descents->len; i++)
+            sums[test->role != ROLE_WORKLOAD] +=
+                g_array_index(descents, Descent, i).log_time[group] / descents->len;
     }
     return sums[0] != 0 ? sums[0] : sums[1];
 }
 
 // Protection is not given up where that regained no time.
-static GroupSet worth_dropping(const Experiment *experiment) {
-    const json_t *groups = groups_of(experiment);
+static GroupSet worth_dropping(const Experiment *experiment, const GPtrArray *groups) {
     g_autoptr(GPtrArray) ladders = ladders_find(experiment->result);
     GroupSet off = 0;
     FOR_EACH (const Ladder, ladder, ladders)
-        for (size_t i = 0; i < json_array_size(groups); i++) {
-            const json_t *group = json_array_get(groups, i);
+        for (guint i = 0; i < groups->len; i++) {
+            const MechanismGroup *group = groups->pdata[i];
             if (g_ptr_array_find(ladder->invocations, experiment->invocation->id, NULL) &&
-                !json_share_text(json_object_get(group, "paths"), experiment->plan->keep) &&
-                log_time_regained(experiment->result, ladder,
-                                  json_object_get(group, "parameters")) > 0)
+                !texts_overlap(group->paths, experiment->plan->keep) &&
+                log_time_regained(experiment->result, ladder, group->parameters) > 0)
                 off |= 1U << i;
         }
     return off;
 }
 
-static void become_kept(Experiment *experiment) {
-    Config *kept = switch_off(experiment, (GroupSet)experiment_place(experiment, "dropped"));
-    g_free(kept->name);
-    kept->name = g_strdup("keep");
-    json_object_set(kept->settings, "drops", json_object_get(kept->settings, "without"));
-    json_object_del(kept->settings, "without");
-    json_object_set(kept->settings, "keeps", experiment->plan->keep);
+static Config *kept_config(const Schedule *schedule) {
+    Config *kept = groups_switch_off(schedule->cursor->groups, (GroupSet)schedule->cursor->dropped,
+                                     schedule->top);
+    text_replace(&kept->name, g_strdup("keep"));
+    texts_append(kept->settings->drops, kept->settings->without);
+    g_ptr_array_set_size(kept->settings->without, 0);
+    texts_append(kept->settings->keeps, schedule->experiment->plan->keep);
+    return kept;
 }
 
-static int after_steps(Experiment *experiment) {
-    const Plan *plan = experiment->plan;
-    if (!plan->keep)
+static int after_steps(const Schedule *schedule) {
+    Experiment *experiment = schedule->experiment;
+    if (!experiment->plan->keep)
         return DONE;
-    GroupSet off = worth_dropping(experiment);
-    experiment_set_place(experiment, "dropped", (int)off);
-    g_autofree char *paths = json_join(plan->keep, ", ");
+    GroupSet off = worth_dropping(experiment, schedule->cursor->groups);
+    schedule->cursor->dropped = (int)off;
+    g_autofree char *paths = texts_join(experiment->plan->keep, ", ");
     if (experiment->out_of_time)
         warn(experiment->executor->warnings, "keep",
              "The budget left no time to measure a config that keeps %s protected.", paths);
@@ -118,56 +109,63 @@ static int after_steps(Experiment *experiment) {
         warn(experiment->executor->warnings, "keep",
              "No cheaper config than %s was found that keeps %s protected: each mechanism either "
              "guards such a path or regained no time.",
-             plan_config(plan, TOP)->name, paths);
+             schedule->top->name, paths);
     return off && !experiment->out_of_time ? PROVING_KEPT : DONE;
 }
 
 // Parameters that are harmless apart need not be so together.
-static int judge_kept(Experiment *experiment) {
-    g_autoptr(json_t) opened =
-        exposure_paths(visit_proven_state(experiment, TOP), visit_proven_state(experiment, OTHER));
-    if (json_share_text(opened, experiment->plan->keep))
-        visit_drop(experiment, OTHER,
+static int judge_kept(const Schedule *schedule, const Config *kept) {
+    const ConfigHistory *history = visit_history(&schedule->boots, kept);
+    g_autoptr(Texts) opened =
+        exposure_paths(visit_history(&schedule->boots, schedule->top)->state, history->state);
+    if (texts_overlap(opened, schedule->experiment->plan->keep))
+        visit_drop(&schedule->boots, kept,
                    &(Outcome){STATUS_SKIPPED, .not_applied = true, .usage = usage_unknown(),
-                              .state = visit_proven_state(experiment, OTHER),
+                              .state = history->state,
                               .reason = "its parameters together open a path that was to be kept"});
-    if (visit_is_dropped(experiment, OTHER))
+    if (history->dropped)
         return DONE;
     // Under another origin, these rounds pair with none of those that made the choice.
-    json_take_text(experiment->invocation->progress, "origin",
-                   g_strconcat(experiment->invocation->id, "/keep", NULL));
-    boots_start_afresh(experiment);
+    Invocation *invocation = schedule->experiment->invocation;
+    text_replace(&invocation->progress->origin, g_strconcat(invocation->id, "/keep", NULL));
+    schedule->cursor->boots.rounds.step = schedule->cursor->boots.rounds.begun = 0;
     return MEASURING_KEPT;
 }
 
 // Returns the next stage, or -1 with an error.
-static int run_stage(Experiment *experiment, int stage, GError **error) {
-    if (stage == FINDING_GROUPS)
-        return find_groups(experiment, error) ? STEPPING_DOWN : -1;
-    if (stage == STEPPING_DOWN) {
-        guint visits = (guint)json_array_size(groups_of(experiment)) + 2;
-        Rounds rounds = {visits, step_at, experiment->plan->keep ? visits / (visits + 3.0) : 1};
-        return boots_play(experiment, &rounds, error) ? after_steps(experiment) : -1;
+static int run_stage(const Schedule *schedule, GError **error) {
+    const Plan *plan = schedule->experiment->plan;
+    const AttributionCursor *cursor = schedule->cursor;
+    if (cursor->stage == FINDING_GROUPS)
+        return find_groups(schedule, error) ? STEPPING_DOWN : -1;
+    if (cursor->stage == STEPPING_DOWN) {
+        guint visits = cursor->groups->len + 2;
+        Rounds rounds = {visits, step_at, cursor->groups, plan->keep ? visits / (visits + 3.0) : 1};
+        return boots_run_rounds(&schedule->boots, &rounds, error) ? after_steps(schedule) : -1;
     }
-    become_kept(experiment);
-    if (stage == PROVING_KEPT)
-        return boots_visit(experiment, OTHER, NO_ROUND, error) ? judge_kept(experiment) : -1;
-    return boots_play(experiment, &(Rounds){OTHER + 1, boots_shuffled, 1}, error) ? DONE : -1;
+    g_autoptr(Config) kept = kept_config(schedule);
+    if (cursor->stage == PROVING_KEPT)
+        return boots_visit(&schedule->boots, kept, NO_ROUND, error) ? judge_kept(schedule, kept)
+                                                                    : -1;
+    g_autoptr(GPtrArray) configs = g_ptr_array_new();
+    g_ptr_array_extend(configs, plan->configs, NULL, NULL);
+    g_ptr_array_add(configs, kept);
+    Rounds rounds = boots_shuffled(configs);
+    return boots_run_rounds(&schedule->boots, &rounds, error) ? DONE : -1;
 }
 
-bool attribution_run(Experiment *experiment, GError **error) {
+bool attribution_run(Experiment *experiment, AttributionCursor *cursor, GError **error) {
     const Plan *plan = experiment->plan;
-    if (!plan_can_run_nothing(plan) && !boots_prove(experiment, error))
+    Schedule schedule = {experiment, cursor, {experiment, &cursor->boots}, plan_config(plan, TOP)};
+    if (!plan_can_run_nothing(plan) && !boots_prove(&schedule.boots, error))
         return false;
-    int stage = experiment_place(experiment, "stage");
-    if (stage == FINDING_GROUPS &&
+    if (cursor->stage == FINDING_GROUPS &&
         (plan_can_run_nothing(plan) || experiment->out_of_time ||
-         visit_is_dropped(experiment, OFF) || visit_is_dropped(experiment, TOP)))
-        return boots_run(experiment, error);
-    g_ptr_array_add(plan->configs,
-                    g_memdup2(&(Config){g_strdup(""), json_object()}, sizeof(Config)));
-    while (stage != DONE && (stage = run_stage(experiment, stage, error)) >= 0)
-        experiment_set_place(experiment, "stage", stage);
-    g_ptr_array_remove_index(plan->configs, OTHER);
-    return stage == DONE;
+         visit_history(&schedule.boots, plan_config(plan, OFF))->dropped ||
+         visit_history(&schedule.boots, schedule.top)->dropped))
+        return boots_run(&schedule.boots, error);
+    for (int next = 0; cursor->stage != DONE; cursor->stage = next)
+        if ((next = run_stage(&schedule, error)) < 0)
+            return false;
+    return true;
 }

@@ -4,4 +4,4 @@
 
 #include "experiment/experiment.h"
 
-bool attribution_run(Experiment *experiment, GError **error);
+bool attribution_run(Experiment *experiment, AttributionCursor *cursor, GError **error);

@@ -15,7 +15,8 @@ void block_order(const Block *block, int round, unsigned order[MAX_CONFIGS]) {
 }
 
 void block_record(Block *block, guint config, int round, const Outcome *outcome) {
-    experiment_record(block->experiment, block->workload, config, MAX(round, NO_ROUND), outcome);
+    experiment_record(block->experiment, block->workload,
+                      plan_config(block->experiment->plan, config), MAX(round, NO_ROUND), outcome);
     block->recorded[config] = true;
 }
 
@@ -24,7 +25,8 @@ bool block_trial(Block *block, guint config, int round, Outcome *outcome, bool *
     *ran = false;
     if (block->dropped[config] || block->experiment->out_of_time)
         return true;
-    if (!experiment_trial(block->experiment, block->workload, config, round, outcome, error))
+    if (!experiment_trial(block->experiment, block->workload,
+                          plan_config(block->experiment->plan, config), round, outcome, error))
         return false;
     if (block->experiment->out_of_time)
         return true;

@@ -5,6 +5,7 @@
 
 typedef struct {
     Experiment *experiment;
+    RoundsCursor *cursor;
     const Workload *workload;
     guint number; // of the workload, in the plan
     double end;   // of its share of the budget, on the experiment's clock

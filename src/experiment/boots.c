@@ -1,8 +1,6 @@
 #include "experiment/boots.h"
 
-#include "base/warning.h"
 #include "experiment/proof.h"
-#include "experiment/visit.h"
 #include "stats/design.h"
 
 #include <math.h>
@@ -26,140 +24,147 @@ int boots_planned(const Plan *plan) {
                             : (int)plan->configs->len * (1 + boots_rounds(plan));
 }
 
-bool boots_visit(Experiment *experiment, guint config, int round, GError **error) {
-    int done = experiment_place(experiment, "visits");
-    int known = experiment_place(experiment, "visits_planned");
+bool boots_visit(const BootSchedule *schedule, const Config *config, int round, GError **error) {
+    Experiment *experiment = schedule->experiment;
+    int done = schedule->cursor->visits;
+    int known = schedule->cursor->visits_planned;
     int planned = MAX(known > 0 ? known : boots_planned(experiment->plan), done + 1);
-    const char *name = plan_config(experiment->plan, config)->name;
+
     g_autofree char *activity = round == NO_ROUND
-                                    ? g_strdup_printf("proving %s", name)
-                                    : g_strdup_printf("round %d, %s", round + 1, name);
+                                    ? g_strdup_printf("proving %s", config->name)
+                                    : g_strdup_printf("round %d, %s", round + 1, config->name);
     experiment_tell(experiment, activity, (double)done / planned,
                     done > 0 ? experiment_elapsed(experiment) / done * (planned - done) : NAN);
-    if (!visit(experiment, config, round, error))
+    if (!visit_run(schedule, config, round, error))
         return false;
-    experiment_set_place(experiment, "visits", done + 1);
-    experiment_set_place(experiment, "visits_planned", planned);
+    schedule->cursor->visits = done + 1;
+    schedule->cursor->visits_planned = planned;
     return true;
 }
 
 // The states are compared only when all are in, so that no trial is spent on a config that turns
 // out to be another's twin.
-static void judge_proofs(Experiment *experiment) {
+static void judge_proofs(const BootSchedule *schedule) {
+    Experiment *experiment = schedule->experiment;
     const Plan *plan = experiment->plan;
     g_autofree Outcome *probes = g_new0(Outcome, plan->configs->len);
     for (guint config = 0; config < plan->configs->len; config++) {
-        probes[config] = (Outcome){.state = json_incref(visit_proven_state(experiment, config)),
-                                   .usage = usage_unknown()};
-        probes[config].status = visit_is_dropped(experiment, config) ? STATUS_SKIPPED : STATUS_OK;
+        const ConfigHistory *history = visit_history(schedule, plan_config(plan, config));
+        probes[config] = (Outcome){history->dropped ? STATUS_SKIPPED : STATUS_OK,
+                                   .state = record_ref(history->state), .usage = usage_unknown()};
     }
     proof_compare(plan, probes);
     guint usable = 0;
     for (guint config = 0; config < plan->configs->len; config++) {
         if (probes[config].not_applied)
-            visit_drop(experiment, config, &probes[config]);
+            visit_drop(schedule, plan_config(plan, config), &probes[config]);
         usable += probes[config].status == STATUS_OK;
         outcome_clear(&probes[config]);
     }
     // With nothing left to compare, one round saves the rest without boots that nobody asked for.
     int usual = usable < 2 && plan->configs->len > 1 ? 1 : USUAL_BOOT_ROUNDS;
-    experiment_set_place(experiment, "rounds", plan->rounds > 0 ? plan->rounds : usual);
+    schedule->cursor->rounds.rounds = plan->rounds > 0 ? plan->rounds : usual;
 }
 
-bool boots_prove(Experiment *experiment, GError **error) {
+bool boots_prove(const BootSchedule *schedule, GError **error) {
+    Experiment *experiment = schedule->experiment;
     const Plan *plan = experiment->plan;
-    for (int config; (config = experiment_place(experiment, "proved")) < (int)plan->configs->len;) {
-        if (!boots_visit(experiment, (guint)config, NO_ROUND, error))
+    for (int config; (config = schedule->cursor->proved) < (int)plan->configs->len;) {
+        if (!boots_visit(schedule, plan_config(plan, (guint)config), NO_ROUND, error))
             return false;
         if (experiment->out_of_time)
             break;
-        experiment_set_place(experiment, "proved", config + 1);
+        schedule->cursor->proved = config + 1;
         if (config + 1 == (int)plan->configs->len)
-            judge_proofs(experiment);
+            judge_proofs(schedule);
         if (!experiment_commit(experiment, error))
             return false;
     }
     return true;
 }
 
-static bool has_time_for_round(const Experiment *experiment, int round, double part_of_budget) {
+static bool has_time_for_round(const BootSchedule *schedule, int round, double part_of_budget) {
+    Experiment *experiment = schedule->experiment;
     const Plan *plan = experiment->plan;
     double elapsed = experiment_elapsed(experiment);
     if (!plan->budget_is_limit || round == 0)
         return !plan->budget_is_limit || elapsed < plan->budget;
-    double each = (elapsed - experiment_place(experiment, "rounds_began_at")) / round;
+    double each = (elapsed - schedule->cursor->rounds.began_at) / round;
     return elapsed + each <= plan->budget * part_of_budget;
 }
 
-static void stop_for_budget(Experiment *experiment, int rounds_done) {
+static void stop_for_budget(const BootSchedule *schedule, int rounds_done) {
+    Experiment *experiment = schedule->experiment;
     const Plan *plan = experiment->plan;
     warn(experiment->executor->warnings, "budget",
          "The budget of %s stopped the run after %d round%s. Raise --budget for narrower "
          "intervals.",
          duration_label(plan->budget).text, rounds_done, text_plural((size_t)rounds_done));
-    for (guint config = 0; rounds_done == 0 && config < plan->configs->len; config++)
+    FOR_EACH (const Config, config, rounds_done == 0 ? plan->configs : NULL)
         FOR_EACH (const Workload, workload, plan->workloads)
-            if (!visit_is_dropped(experiment, config))
+            if (!visit_history(schedule, config)->dropped)
                 experiment_record_out_of_time(experiment, workload, config);
 }
 
-static void skip_everything(Experiment *experiment) {
+static void skip_everything(const BootSchedule *schedule) {
+    Experiment *experiment = schedule->experiment;
     const Plan *plan = experiment->plan;
     FOR_EACH (const Workload, workload, plan->workloads)
-        for (guint config = 0; config < plan->configs->len; config++)
+        FOR_EACH (const Config, config, plan->configs)
             experiment_record(
                 experiment, workload, config, NO_ROUND,
                 &(Outcome){STATUS_SKIPPED, .reason = workload->lacks, .usage = usage_unknown()});
 }
 
-guint boots_shuffled(Experiment *experiment, int round, guint place) {
+static Config *shuffled_config(const Rounds *rounds, const Plan *plan, int round, guint place) {
     unsigned order[MAX_CONFIGS];
-    design_order(experiment->plan->seed, 0, (uint64_t)round, order, experiment->plan->configs->len);
-    return order[place];
+    design_order(plan->seed, 0, (uint64_t)round, order, rounds->visits);
+    return record_ref(rounds->items->pdata[order[place]]);
 }
 
-bool boots_play(Experiment *experiment, const Rounds *rounds, GError **error) {
+Rounds boots_shuffled(const GPtrArray *configs) {
+    return (Rounds){configs->len, shuffled_config, configs, 1};
+}
+
+bool boots_run_rounds(const BootSchedule *schedule, const Rounds *rounds, GError **error) {
+    Experiment *experiment = schedule->experiment;
+    RoundsCursor *cursor = &schedule->cursor->rounds;
     int visits = (int)rounds->visits;
-    for (int step; (step = experiment_place(experiment, "step")) <
-                   experiment_place(experiment, "rounds") * visits;) {
-        int round = step / visits;
+    while (cursor->step < cursor->rounds * visits) {
+        int round = cursor->step / visits;
         // Decided once, before the boot: after a real one the question would come up again.
-        bool begun = experiment_place(experiment, "rounds_begun") > round;
+        bool begun = cursor->begun > round;
         if (!begun && round == 0)
-            experiment_set_place(experiment, "rounds_began_at",
-                                 (int)experiment_elapsed(experiment));
+            cursor->began_at = (int)experiment_elapsed(experiment);
         if (experiment->out_of_time ||
-            (!begun && !has_time_for_round(experiment, round, rounds->part_of_budget))) {
-            stop_for_budget(experiment, round);
+            (!begun && !has_time_for_round(schedule, round, rounds->part_of_budget))) {
+            stop_for_budget(schedule, round);
             break;
         }
-        experiment_set_place(experiment, "rounds_begun", round + 1);
-        if (!boots_visit(experiment, rounds->turn(experiment, round, (guint)(step % visits)), round,
-                         error))
+        cursor->begun = round + 1;
+        g_autoptr(Config) config =
+            rounds->config_at(rounds, experiment->plan, round, (guint)(cursor->step % visits));
+        if (!boots_visit(schedule, config, round, error))
             return false;
-        experiment_set_place(experiment, "step", step + (experiment->out_of_time ? 0 : 1));
+        cursor->step += experiment->out_of_time ? 0 : 1;
         if (!experiment_commit(experiment, error))
             return false;
     }
     return true;
 }
 
-void boots_start_afresh(Experiment *experiment) {
-    experiment_set_place(experiment, "step", 0);
-    experiment_set_place(experiment, "rounds_begun", 0);
-}
-
-bool boots_run(Experiment *experiment, GError **error) {
+bool boots_run(const BootSchedule *schedule, GError **error) {
+    const Experiment *experiment = schedule->experiment;
     if (plan_can_run_nothing(experiment->plan)) {
-        skip_everything(experiment);
+        skip_everything(schedule);
         return true;
     }
-    if (!boots_prove(experiment, error))
+    if (!boots_prove(schedule, error))
         return false;
     if (experiment->out_of_time) {
-        stop_for_budget(experiment, 0);
+        stop_for_budget(schedule, 0);
         return true;
     }
-    return boots_play(experiment, &(Rounds){experiment->plan->configs->len, boots_shuffled, 1},
-                      error);
+    Rounds rounds = boots_shuffled(experiment->plan->configs);
+    return boots_run_rounds(schedule, &rounds, error);
 }

@@ -3,8 +3,6 @@
 #include "base/codec.h"
 #include "base/error.h"
 #include "base/system.h"
-#include "base/warning.h"
-#include "machine/speculation.h"
 #include "switch/advice.h"
 #include "switch/guest/guest.h"
 #include "switch/kernel.h"
@@ -24,7 +22,7 @@ static bool all_built_in(const Plan *plan) {
 }
 
 static void add_process_switch(GStrvBuilder *configs, const char *which, SpeculationMode mode,
-                               json_t *warnings) {
+                               Warnings *warnings) {
     const char *obstacle = speculation_obstacle(which, mode);
     if (mode == SPECULATION_ON)
         obstacle =
@@ -35,7 +33,7 @@ static void add_process_switch(GStrvBuilder *configs, const char *which, Specula
         g_strv_builder_add(configs, which);
 }
 
-static bool compare_live_switches(Plan *plan, json_t *warnings, GError **error) {
+static bool compare_live_switches(Plan *plan, Warnings *warnings, GError **error) {
     g_autoptr(GStrvBuilder) configs = g_strv_builder_new();
     g_strv_builder_add(configs, "plain:");
     if (all_built_in(plan))
@@ -87,7 +85,8 @@ static const char *implied_method(const Plan *plan) {
     return plan->configs ? "host" : NULL;
 }
 
-static bool check_options(const Plan *plan, const char *method, json_t *warnings, GError **error) {
+static bool check_options(const Plan *plan, const char *method, Warnings *warnings,
+                          GError **error) {
     if (plan->attributes && text_is(method, "host"))
         return refuse(error, "attribute needs boots, so leave out --on host. 'mitibench "
                              "estimate' needs none.");
@@ -108,7 +107,7 @@ static bool check_options(const Plan *plan, const char *method, json_t *warnings
     return true;
 }
 
-static Site *try_guests(Plan *plan, json_t *warnings) {
+static Site *try_guests(Plan *plan, Warnings *warnings) {
     g_autoptr(GError) cause = NULL;
     g_autoptr(Site) site =
         compare_boots(plan, &cause)
@@ -154,7 +153,7 @@ static bool settle_counting(Plan *plan, GError **error) {
     return plan->configs || plan_set_configs(plan, (char *const[]){"off", NULL}, error);
 }
 
-Site *defaults_settle(Plan *plan, json_t *warnings, GError **error) {
+Site *defaults_settle(Plan *plan, Warnings *warnings, GError **error) {
     if (!settle_counting(plan, error))
         return NULL;
     const char *asked = text_or(json_text_at(plan->options, "on"), implied_method(plan));

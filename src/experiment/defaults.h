@@ -6,4 +6,4 @@
 
 // Settles the plan's configs and its option `on`, warning of what cannot be compared, and makes
 // the site. For a plan that was settled before, it only makes the site.
-Site *defaults_settle(Plan *plan, json_t *warnings, GError **error);
+Site *defaults_settle(Plan *plan, Warnings *warnings, GError **error);

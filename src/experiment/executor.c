@@ -1,12 +1,12 @@
 #include "experiment/executor.h"
 
 void outcome_clear(Outcome *outcome) {
-    json_decref(outcome->state);
+    record_unref(outcome->state);
     g_free(outcome->reason);
     g_free(outcome->log);
     g_free(outcome->version);
-    json_decref(outcome->details);
-    outcome->state = outcome->details = NULL;
+    g_clear_pointer(&outcome->details, map_free);
+    outcome->state = NULL;
     outcome->reason = outcome->log = outcome->version = NULL;
 }
 

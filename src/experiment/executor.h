@@ -2,6 +2,7 @@
 // simulation in the tests.
 #pragma once
 
+#include "machine/identity.h"
 #include "result/ledger.h"
 #include "switch/config.h"
 #include "workload/output.h"
@@ -10,12 +11,12 @@
 typedef struct {
     Status status;
     bool not_applied;
-    json_t *state; // what was read back; NULL if that was not reached
+    State *state; // what was read back; NULL if that was not reached
     char *reason;
     char *log;
     Usage usage;
     char *version;                 // of the program, if the trial asked it
-    json_t *details;               // for the series; may be NULL
+    TextMap *details;              // for the series; may be NULL
     Reading readings[MAX_METRICS]; // one per metric, when the status is ok
 } Outcome;
 
@@ -32,17 +33,16 @@ struct Executor {
     const char *method;
     bool boots;
     bool emulated;
-    // Known from `enter` on: {system, machine, boot, facts}.
-    json_t *place;
+    MachineIdentity *identity; // of the machine and the boot, from `enter` on
     // Whoever drives it takes these away.
-    json_t *warnings;
+    Warnings *warnings;
 
-    // `boot` is NULL unless it boots.
-    bool (*enter)(Executor *self, const Config *boot, GError **error);
+    // Begins a visit for these configs. Where it boots, there is one.
+    bool (*enter)(Executor *self, const GPtrArray *configs, GError **error);
     bool (*open)(Executor *self, const Workload *workload, GError **error);
-    bool (*probe)(Executor *self, guint config, Outcome *outcome, GError **error);
-    bool (*trial)(Executor *self, guint config, double timeout, bool warm_up, Outcome *outcome,
-                  GError **error);
+    bool (*probe)(Executor *self, const Config *config, Outcome *outcome, GError **error);
+    bool (*trial)(Executor *self, const Config *config, double timeout, bool warm_up,
+                  Outcome *outcome, GError **error);
     bool (*close)(Executor *self, GError **error);
     void (*leave)(Executor *self);
     // What the last visit left on its console, or NULL. Only where it boots.

@@ -1,4 +1,4 @@
-// Carrying out a plan, from wherever its invocation has got to.
+// What every schedule works with: the clock, the budget, trials and their recording.
 #pragma once
 
 #include "experiment/recorder.h"
@@ -9,7 +9,7 @@ typedef struct {
     // `done` is a fraction. Either number may be NaN.
     void (*progress)(const char *activity, double done, double seconds_left);
     // The invocation's warnings, whenever there may be new ones. May be NULL.
-    void (*warnings)(const json_t *warnings);
+    void (*warnings)(const Warnings *warnings);
 } Observer;
 
 typedef struct {
@@ -23,34 +23,24 @@ typedef struct {
     bool out_of_time;
 } Experiment;
 
-// False when it could not go on; the invocation can then be resumed. Failed trials are no error.
-bool experiment_run(const Plan *plan, Executor *executor, Result *result, Ledger *ledger,
-                    Invocation *invocation, const Observer *observer, GError **error);
-
-// Whether a trial failed, a config did not take effect, or something went unmeasured.
-bool invocation_fell_short(const Invocation *invocation);
-
-// The rest is for the schedulers.
-
 // Too few rounds for a verdict to mean much.
 enum { MIN_ROUNDS = 5 };
 // A config that fails this often in a row is not tried again on that workload.
 enum { MAX_FAILURES_IN_A_ROW = 3 };
 
 double experiment_elapsed(const Experiment *experiment);
-int experiment_place(const Experiment *experiment, const char *key);
-void experiment_set_place(Experiment *experiment, const char *key, int value);
 
 // Brings `out_of_time` and the executor's `time_left` up to date.
 bool experiment_has_time(Experiment *experiment);
 // A trial of NO_ROUND is one to be thrown away.
 // Sets `out_of_time`, and leaves the outcome to be ignored, when the budget cut the trial short.
-bool experiment_trial(Experiment *experiment, const Workload *workload, guint config, int round,
-                      Outcome *outcome, GError **error);
+bool experiment_trial(Experiment *experiment, const Workload *workload, const Config *config,
+                      int round, Outcome *outcome, GError **error);
 // Adds the outcome to the next commit.
-void experiment_record(Experiment *experiment, const Workload *workload, guint config, int round,
-                       const Outcome *outcome);
-void experiment_record_out_of_time(Experiment *experiment, const Workload *workload, guint config);
+void experiment_record(Experiment *experiment, const Workload *workload, const Config *config,
+                       int round, const Outcome *outcome);
+void experiment_record_out_of_time(Experiment *experiment, const Workload *workload,
+                                   const Config *config);
 bool experiment_commit(Experiment *experiment, GError **error);
 void experiment_tell(const Experiment *experiment, const char *activity, double done,
                      double seconds_left);

@@ -1,6 +1,5 @@
 #include "experiment/live.h"
 
-#include "base/warning.h"
 #include "experiment/pilot.h"
 #include "experiment/proof.h"
 
@@ -16,11 +15,13 @@ static bool prove_configs(Block *block, bool resuming, GError **error) {
     g_autofree Outcome *probes = g_new0(Outcome, configs);
     bool probed = true;
     for (guint config = 0; probed && config < configs; config++)
-        probed = experiment->executor->probe(experiment->executor, config, &probes[config], error);
+        probed = experiment->executor->probe(
+            experiment->executor, plan_config(experiment->plan, config), &probes[config], error);
     if (probed)
         proof_compare(experiment->plan, probes);
     for (guint config = 0; probed && config < configs; config++) {
-        recorder_introduce(experiment->recorder, config, probes[config].state);
+        recorder_introduce(experiment->recorder, plan_config(experiment->plan, config),
+                           probes[config].state);
         block->dropped[config] = probes[config].status != STATUS_OK;
         block->recorded[config] = resuming;
         if (block->dropped[config] && !resuming)
@@ -64,15 +65,15 @@ static bool run_step(Block *block, int step, GError **error) {
         return false;
     if (ran && outcome.status == STATUS_OK)
         block_record(block, config, step / configs, &outcome);
-    experiment_set_place(block->experiment, "step", step + 1);
+    block->cursor->step = step + 1;
     return !ran || experiment_commit(block->experiment, error);
 }
 
 static bool run_rounds(Block *block, GError **error) {
     Experiment *experiment = block->experiment;
     int configs = (int)experiment->plan->configs->len;
-    int steps = experiment_place(experiment, "rounds") * configs;
-    int first = experiment_place(experiment, "step");
+    int steps = block->cursor->rounds * configs;
+    int first = block->cursor->step;
     double started = experiment_elapsed(experiment);
     bool stopped = false;
     for (int step = first; step < steps && block_has_configs(block); step++) {
@@ -87,20 +88,21 @@ static bool run_rounds(Block *block, GError **error) {
             return false;
     }
     if (stopped || experiment->out_of_time)
-        json_add_text_once(json_member(experiment->invocation->progress, "capped", json_array),
-                           block->workload->id);
+        texts_add_once(block->cursor->capped, block->workload->id);
     return true;
 }
 
-static bool run_block(Experiment *experiment, guint number, GError **error) {
+static bool run_block(Experiment *experiment, RoundsCursor *cursor, GError **error) {
+    guint number = (guint)cursor->workload;
     const Plan *plan = experiment->plan;
     Executor *executor = experiment->executor;
     double elapsed = experiment_elapsed(experiment);
     Block block = {.experiment = experiment,
+                   .cursor = cursor,
                    .workload = plan->workloads->pdata[number],
                    .number = number,
                    .end = elapsed + (plan->budget - elapsed) / (plan->workloads->len - number)};
-    bool resuming = experiment_place(experiment, "rounds") > 0;
+    bool resuming = cursor->rounds > 0;
     experiment_tell(experiment, block.workload->id, (double)number / plan->workloads->len, NAN);
     if (!experiment->out_of_time &&
         (!executor->open(executor, block.workload, error) ||
@@ -110,36 +112,31 @@ static bool run_block(Experiment *experiment, guint number, GError **error) {
         return false;
     for (guint config = 0; config < plan->configs->len; config++)
         if (!block.recorded[config])
-            experiment_record_out_of_time(experiment, block.workload, config);
-    experiment_set_place(experiment, "workload", (int)number + 1);
-    experiment_set_place(experiment, "rounds", 0);
-    experiment_set_place(experiment, "step", 0);
+            experiment_record_out_of_time(experiment, block.workload, plan_config(plan, config));
+    cursor->workload++;
+    cursor->rounds = cursor->step = 0;
     return experiment_commit(experiment, error);
 }
 
-static void warn_of_budget(Experiment *experiment) {
+static void warn_of_budget(Experiment *experiment, const Texts *capped) {
     const Plan *plan = experiment->plan;
-    g_auto(GStrv) capped =
-        json_to_arguments(json_object_get(experiment->invocation->progress, "capped"));
-    GPtrArray list = {(gpointer *)capped, g_strv_length(capped)};
-    g_autofree char *names = text_name_some(&list, 3);
+    g_autofree char *names = text_name_some(capped, 3);
     g_autofree char *aim =
         plan->rounds > 0 ? g_strdup_printf("%d rounds were done", plan->rounds)
                          : g_strdup_printf("the rounds that a precision of %g%% needs were done",
                                            plan->precision * 100);
-    if (*capped)
+    if (capped->len > 0)
         warn(experiment->executor->warnings, "budget",
              "The budget of %s stopped %s before %s. Raise --budget for narrower intervals.",
              duration_label(plan->budget).text, names, aim);
 }
 
-bool live_run(Experiment *experiment, GError **error) {
-    if (!experiment->executor->enter(experiment->executor, NULL, error))
+bool live_run(Experiment *experiment, RoundsCursor *cursor, GError **error) {
+    if (!experiment->executor->enter(experiment->executor, experiment->plan->configs, error))
         return false;
-    for (guint number = (guint)experiment_place(experiment, "workload");
-         number < experiment->plan->workloads->len; number++)
-        if (!run_block(experiment, number, error))
+    while ((guint)cursor->workload < experiment->plan->workloads->len)
+        if (!run_block(experiment, cursor, error))
             return false;
-    warn_of_budget(experiment);
+    warn_of_budget(experiment, cursor->capped);
     return true;
 }

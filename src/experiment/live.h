@@ -4,4 +4,4 @@
 
 #include "experiment/experiment.h"
 
-bool live_run(Experiment *experiment, GError **error);
+bool live_run(Experiment *experiment, RoundsCursor *cursor, GError **error);

@@ -1,7 +1,5 @@
 #include "experiment/load_watch.h"
 
-#include "base/warning.h"
-
 #include <math.h>
 
 void load_watch_add(LoadWatch *watch, double seconds, double foreign_seconds) {
@@ -10,7 +8,7 @@ void load_watch_add(LoadWatch *watch, double seconds, double foreign_seconds) {
     watch->windows++;
 }
 
-void load_watch_judge(LoadWatch *watch, double cpus, json_t *warnings) {
+void load_watch_judge(LoadWatch *watch, double cpus, Warnings *warnings) {
     double tolerated_cpus = fmax(0.3, cpus / 20);
     // The kernel counts in ticks, so each window can be out by a few.
     double slack = 0.03 * sqrt(watch->windows);

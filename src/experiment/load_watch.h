@@ -1,7 +1,7 @@
 // Noticing that other work shared the machine with the trials.
 #pragma once
 
-#include "base/json.h"
+#include "base/warning.h"
 
 typedef struct {
     double seconds;         // watched
@@ -12,4 +12,4 @@ typedef struct {
 void load_watch_add(LoadWatch *watch, double seconds, double foreign_seconds);
 
 // Warns if a machine of that many CPUs was busy, and starts afresh.
-void load_watch_judge(LoadWatch *watch, double cpus, json_t *warnings);
+void load_watch_judge(LoadWatch *watch, double cpus, Warnings *warnings);

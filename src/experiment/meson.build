@@ -17,5 +17,6 @@ core_sources += files(
   'plan_sent.c',
   'proof.c',
   'recorder.c',
+  'schedule.c',
   'visit.c',
 )

@@ -1,7 +1,6 @@
 #include "experiment/notice.h"
 
 #include "experiment/boots.h"
-#include "machine/state.h"
 #include "switch/expectation.h"
 #include "switch/reboot/changes.h"
 #include "switch/reboot/journey.h"
@@ -19,7 +18,7 @@ void notice_of_reboots(const Plan *plan, GString *out) {
         plan->command ? ", plus two runs or more of your command in each boot" : "");
     text_wrap(out, summary, 0, 80);
     g_autoptr(Sysroot) sysroot = sysroot_live();
-    g_autoptr(json_t) state = state_of_machine(sysroot);
+    g_autoptr(State) state = state_of_machine(sysroot);
     FOR_EACH (const Config, config, plan->configs) {
         g_autofree char *exposed = expectation_of_exposure(config, state);
         g_autofree char *line = g_strdup_printf(

@@ -96,8 +96,7 @@ static int within_budget(Block *block, double wanted, double round_seconds, int 
     Experiment *experiment = block->experiment;
     double room = done + rounds_that_fit(block, round_seconds);
     if (wanted > room)
-        json_add_text_once(json_member(experiment->invocation->progress, "capped", json_array),
-                           block->workload->id);
+        texts_add_once(block->cursor->capped, block->workload->id);
     return (int)CLAMP(fmin(wanted, room), experiment->plan->budget_is_limit ? 1 : MIN_ROUNDS,
                       MAX_ROUNDS);
 }
@@ -143,7 +142,7 @@ static bool choose_rounds(Block *block, int first, Outcome *outcomes, int *round
     for (guint config = 0; config < experiment->plan->configs->len; config++)
         if (outcomes[config].status == STATUS_OK)
             block_record(block, config, 0, &outcomes[config]);
-    experiment_set_place(experiment, "step", (int)experiment->plan->configs->len);
+    block->cursor->step = (int)experiment->plan->configs->len;
     *rounds = within_budget(block, ROUNDS_TO_AFFORD_PILOT, round_seconds, 1);
     return true;
 }
@@ -174,6 +173,6 @@ bool pilot_fix_rounds(Block *block, GError **error) {
     bool going = rounds > 0 || choose_rounds(block, warmups_of(block), outcomes, &rounds, error);
     clear_outcomes(block, outcomes);
     if (going)
-        experiment_set_place(block->experiment, "rounds", rounds);
+        block->cursor->rounds = rounds;
     return going && experiment_commit(block->experiment, error);
 }

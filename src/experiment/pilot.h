@@ -5,5 +5,5 @@
 #include "experiment/block.h"
 
 bool pilot_warm_up(Block *block, GError **error);
-// Sets the places "rounds" and "step".
+// Sets the cursor's `rounds` and `step`.
 bool pilot_fix_rounds(Block *block, GError **error);

@@ -19,7 +19,7 @@ void plan_free(Plan *plan) {
     g_clear_pointer(&plan->configs, g_ptr_array_unref);
     json_decref(plan->options);
     record_unref(plan->workload_options);
-    json_decref(plan->keep);
+    g_clear_pointer(&plan->keep, g_ptr_array_unref);
     g_ptr_array_unref(plan->owned);
     g_clear_pointer(&plan->command, record_unref);
     g_free(plan);
@@ -49,32 +49,32 @@ bool plan_set_configs(Plan *plan, char *const *arguments, GError **error) {
 
 // `off` gets all that the other config sets besides mitigations, so that only those differ.
 static Config *off_beside(const Config *config) {
-    json_t *settings = json_deep_copy(config->settings);
-    g_autofree char *parameters = json_join(json_object_get(settings, "cmdline"), " ");
+    Settings *settings = record_copy(config->settings);
+    g_autofree char *parameters = texts_join(settings->cmdline, " ");
     g_autofree char *others = cmdline_without_mitigations(parameters);
-    json_object_del(settings, "cmdline");
+    g_ptr_array_set_size(settings->cmdline, 0);
     if (*others)
-        json_object_set_new(settings, "cmdline", json_pack("[s]", others));
-    json_put_text(settings, "preset", "off");
-    return g_memdup2(&(Config){g_strdup("off"), settings}, sizeof(Config));
+        texts_add(settings->cmdline, others);
+    text_replace(&settings->preset, g_strdup("off"));
+    return config_new(g_strdup("off"), settings);
 }
 
 static bool prepare_attribution(Plan *plan, GError **error) {
     for (guint i = plan->configs->len; i-- > 0;)
-        if (json_object_size(plan_config(plan, i)->settings) == 1 &&
+        if (record_count_set(plan_config(plan, i)->settings) == 1 &&
             text_is(plan_config(plan, i)->name, "off"))
             g_ptr_array_remove_index(plan->configs, i);
     const Config *split = plan->configs->len == 1 ? plan_config(plan, 0) : NULL;
     if (!split || text_is(split->name, "off") || text_is(split->name, "keep"))
         return refuse(error, "attribute splits the cost of one config against off. Give one -c "
                              "other than 'off' and 'keep', or none for default.");
-    if (json_object_get(split->settings, "ssbd") || json_object_get(split->settings, "stibp") ||
-        json_object_get(split->settings, "smt"))
+    if (split->settings->ssbd || split->settings->stibp || split->settings->smt)
         return refuse(error, "attribute splits what is chosen at boot. Measure ssbd, stibp and smt "
                              "with 'mitibench run'.");
     g_ptr_array_insert(plan->configs, 0, off_beside(split));
     plan->baseline = 0;
-    const json_t *keep = json_object_get(plan->options, "keep");
+    g_autoptr(Texts) keep = json_object_get(plan->options, "keep") ? texts_new() : NULL;
+    codec_decode_list(NULL, json_object_get(plan->options, "keep"), keep, NULL);
     plan->keep = keep ? exposure_parse_paths(keep, error) : NULL;
     return !keep || plan->keep || fail_within(error, "--keep: ");
 }

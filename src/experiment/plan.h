@@ -1,6 +1,7 @@
 // What is to be measured, under which configs, and how long for.
 #pragma once
 
+#include "base/json.h"
 #include "switch/config.h"
 #include "workload/options.h"
 #include "workload/workload.h"
@@ -24,7 +25,7 @@ typedef struct {
     // Whether to split the cost by mechanism. The configs are then `off` and the one to split.
     bool attributes;
     bool holds_warnings_back; // until after the report
-    json_t *keep;             // the attack paths to keep protected; may be NULL
+    Texts *keep;              // the attack paths to keep protected; may be NULL
 
     json_t *options;
     WorkloadOptions *workload_options;

@@ -1,15 +1,10 @@
 #include "experiment/proof.h"
 
-#include "machine/state.h"
-
-static size_t demands(const Config *config) {
-    bool is_default = text_is(json_text_at(config->settings, "preset"), "default");
-    return json_object_size(config->settings) - (is_default ? 1 : 0);
-}
+#include "base/codec.h"
 
 static bool yields_to(const Plan *plan, guint config, guint other) {
-    size_t own = demands(plan_config(plan, config));
-    size_t others = demands(plan_config(plan, other));
+    size_t own = config_demands(plan_config(plan, config));
+    size_t others = config_demands(plan_config(plan, other));
     if (own != others)
         return own > others;
     return other == plan->baseline || (config != plan->baseline && other < config);
@@ -19,8 +14,8 @@ void proof_compare(const Plan *plan, Outcome *probes) {
     for (guint config = 0; config < plan->configs->len; config++)
         for (guint other = 0; other < plan->configs->len; other++) {
             if (probes[config].status != STATUS_OK || probes[other].status != STATUS_OK ||
-                json_equal(plan_config(plan, config)->settings,
-                           plan_config(plan, other)->settings) ||
+                codec_equal(&settings_codec, plan_config(plan, config)->settings,
+                            plan_config(plan, other)->settings) ||
                 !yields_to(plan, config, other) ||
                 !state_same(probes[config].state, probes[other].state))
                 continue;

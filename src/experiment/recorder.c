@@ -1,5 +1,7 @@
 #include "experiment/recorder.h"
 
+#include "base/codec.h"
+#include "result/details.h"
 #include "result/slug.h"
 
 #include <math.h>
@@ -8,9 +10,10 @@
 // What the last outcome of a config was filed under. Looking it up afresh for each trial would
 // take longer than a short trial does. A recipe's trials are long, and may bring news.
 typedef struct {
+    Config *config;
     const Workload *workload;
-    json_t *state;
-    json_t *boot;
+    State *state;
+    MachineIdentity *identity;
     bool scored;
     const Run *run;
     const Origin *origin;
@@ -23,32 +26,36 @@ struct Recorder {
     Result *result;
     Ledger *ledger;
     Invocation *invocation;
-    Filing filings[MAX_CONFIGS];
+    GHashTable *filings; // by config
 };
+
+static void filing_free(Filing *filing) {
+    record_unref(filing->config);
+    record_unref(filing->state);
+    record_unref(filing->identity);
+    g_free(filing);
+}
 
 Recorder *recorder_new(const Plan *plan, const Executor *executor, Result *result, Ledger *ledger,
                        Invocation *invocation) {
     Recorder *recorder = g_new(Recorder, 1);
-    *recorder = (Recorder){plan, executor, result, ledger, invocation, {{0}}};
+    *recorder = (Recorder){
+        plan,   executor,   result,
+        ledger, invocation, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)filing_free)};
     return recorder;
 }
 
 void recorder_free(Recorder *recorder) {
-    for (guint i = 0; i < MAX_CONFIGS; i++) {
-        json_decref(recorder->filings[i].state);
-        json_decref(recorder->filings[i].boot);
-    }
+    g_hash_table_unref(recorder->filings);
     g_free(recorder);
 }
 
 // Returns the text that the first trial had, or NULL when this one's is the same. It is kept with
 // the progress, so that the check holds across a resume or a reboot.
-static const char *earlier_text(Recorder *recorder, const char *kind, const char *id,
-                                const char *text) {
-    json_t *firsts = json_member(recorder->invocation->progress, kind, json_object);
-    const char *first = json_text_at(firsts, id);
+static const char *earlier_text(TextMap *firsts, const char *id, const char *text) {
+    const char *first = map_get(firsts, id);
     if (!first)
-        json_object_set_new(firsts, id, json_from_text(text));
+        text_map_set(firsts, id, text);
     return first && !text_is(first, text) ? first : NULL;
 }
 
@@ -59,9 +66,10 @@ void recorder_check_units(Recorder *recorder, const Workload *workload, Outcome 
         if (!metric->pattern || workload->built_in)
             continue;
         g_autofree char *id = workload_test_id(workload, metric);
-        const char *unit = earlier_text(recorder, "units", id,
+        const char *unit = earlier_text(recorder->invocation->progress->units, id,
                                         text_or(reading->unit.text, text_or(metric->unit, "")));
-        const char *context = earlier_text(recorder, "contexts", id, reading->context.text);
+        const char *context =
+            earlier_text(recorder->invocation->progress->contexts, id, reading->context.text);
         if (unit)
             outcome_fail(outcome, STATUS_FAILED,
                          g_strdup_printf("its number is in '%s' and earlier ones were in '%s', "
@@ -78,60 +86,59 @@ void recorder_check_units(Recorder *recorder, const Workload *workload, Outcome 
     }
 }
 
-static const Run *find_run(Recorder *recorder, guint config, json_t *state) {
+static const Run *find_run(Recorder *recorder, const Config *config, State *state) {
     const Executor *executor = recorder->executor;
-    const Config *asked = plan_config(recorder->plan, config);
+
     const char *system = recorder->plan->system;
-    return result_run(recorder->result,
-                      &(Run){
-                          .system = text_or(system, json_text_at(executor->place, "system")),
-                          .config = asked->name,
-                          .machine = json_text_at(executor->place, "machine"),
-                          .method = executor->method,
-                          .emulated = executor->emulated,
-                          .settings = asked->settings,
-                          .state = state,
-                          .facts = json_object_get(executor->place, "facts"),
-                      });
+    return result_run(recorder->result, &(Run){
+                                            .system = text_or(system, executor->identity->system),
+                                            .config = config->name,
+                                            .machine = executor->identity->machine,
+                                            .method = executor->method,
+                                            .emulated = executor->emulated,
+                                            .settings = config->settings,
+                                            .state = state,
+                                            .facts = executor->identity->facts,
+                                        });
 }
 
-void recorder_introduce(Recorder *recorder, guint config, json_t *state) {
+void recorder_introduce(Recorder *recorder, const Config *config, State *state) {
     const Run *run = find_run(recorder, config, state);
     if (recorder->ledger)
         recorder->ledger->run(recorder->ledger, run);
 }
 
-static void add_details(Result *result, Series *series, json_t *shared, const Reading *reading) {
-    g_autoptr(json_t) details = json_copy(shared);
-    if (isfinite(reading->least))
-        json_object_set_new(details, "min-result", json_real(reading->least));
-    if (isfinite(reading->most))
-        json_object_set_new(details, "max-result", json_real(reading->most));
-    result_add_details(result, series, details);
+static void add_details(Result *result, Series *series, const TextMap *shared,
+                        const Reading *reading) {
+    g_autoptr(TextMap) details = text_map_new();
+    text_map_merge(details, shared, true);
+    text_map_put_number(details, "min-result", reading->least);
+    text_map_put_number(details, "max-result", reading->most);
+    series_add_details(result, series, details);
 }
 
-static Filing *find_filing(Recorder *recorder, const Workload *workload, guint config,
+static Filing *find_filing(Recorder *recorder, const Workload *workload, const Config *config,
                            const Outcome *outcome) {
-    Filing *filing = &recorder->filings[config];
-    json_t *boot = json_object_get(recorder->executor->place, "boot");
+    Filing *filing = g_hash_table_lookup(recorder->filings, config);
+    const MachineIdentity *identity = recorder->executor->identity;
     bool scored = outcome->status == STATUS_OK;
-    if (filing->workload == workload && filing->state == outcome->state && filing->boot == boot &&
-        filing->scored == scored && !workload->recipe)
+    if (filing && filing->workload == workload && filing->state == outcome->state &&
+        filing->identity == identity && filing->scored == scored && !workload->recipe)
         return filing;
-    json_decref(filing->state);
-    json_decref(filing->boot);
+    filing = g_new(Filing, 1);
     *filing = (Filing){
+        .config = record_ref(config),
         .workload = workload,
-        .state = json_incref(outcome->state),
-        .boot = json_incref(boot),
+        .state = record_ref(outcome->state),
+        .identity = record_ref(identity),
         .scored = scored,
         .run = find_run(recorder, config, outcome->state),
-        .origin =
-            result_origin(recorder->result,
-                          &(Origin){text_or(json_text_at(recorder->invocation->progress, "origin"),
-                                            recorder->invocation->id),
-                                    json_string_value(boot), .state = outcome->state}),
+        .origin = result_origin(
+            recorder->result,
+            &(Origin){text_or(recorder->invocation->progress->origin, recorder->invocation->id),
+                      identity->boot, .state = outcome->state}),
     };
+    g_hash_table_insert(recorder->filings, filing->config, filing);
     return filing;
 }
 
@@ -148,13 +155,13 @@ static char *key_of(const Test *test) {
 // A profile's test is named as an import is, so that it merges with the suite's own results.
 static void describe_as_import(Test *pattern, const Workload *workload, const Metric *metric,
                                const Outcome *outcome) {
-    const char *proportion = json_text_at(outcome->details, "proportion");
+    const char *proportion = map_get(outcome->details, "proportion");
     pattern->imported = true;
     pattern->profile = workload->recipe->profile->identifier;
     pattern->description =
-        text_or(json_text_at(outcome->details, "case"), text_or(metric->description, NULL));
+        text_or(map_get(outcome->details, "case"), text_or(metric->description, NULL));
     pattern->version = text_or(outcome->version, workload->version);
-    pattern->unit = text_or(json_text_at(outcome->details, "scale"), metric->unit);
+    pattern->unit = text_or(map_get(outcome->details, "scale"), metric->unit);
     if (proportion)
         pattern->better = better_from_proportion(proportion);
 }
@@ -190,7 +197,7 @@ static Test *find_test(Recorder *recorder, const Filing *filing, guint index,
     return test;
 }
 
-void recorder_add(Recorder *recorder, const Workload *workload, guint config, int round,
+void recorder_add(Recorder *recorder, const Workload *workload, const Config *config, int round,
                   const Outcome *outcome) {
     Filing *filing = find_filing(recorder, workload, config, outcome);
     TrialDetail detail = {outcome->usage, outcome->reason, outcome->log};

@@ -18,8 +18,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recorder, recorder_free)
 void recorder_check_units(Recorder *recorder, const Workload *workload, Outcome *outcome);
 
 // Enters a config's run, so that runs stand in the plan's order and not in a round's.
-void recorder_introduce(Recorder *recorder, guint config, json_t *state);
-void recorder_add(Recorder *recorder, const Workload *workload, guint config, int round,
+void recorder_introduce(Recorder *recorder, const Config *config, State *state);
+void recorder_add(Recorder *recorder, const Workload *workload, const Config *config, int round,
                   const Outcome *outcome);
 
 // Saves what was added together with the invocation's progress, so that the two always agree.

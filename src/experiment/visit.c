@@ -2,8 +2,6 @@
 
 #include "base/error.h"
 #include "base/process.h"
-#include "base/warning.h"
-#include "experiment/boots.h"
 
 #include <math.h>
 
@@ -11,47 +9,41 @@
 enum { MOST_TRIALS_A_BOOT = 10, SECONDS_OF_TRIALS_A_BOOT = 1 };
 
 typedef struct {
+    const BootSchedule *schedule;
     Experiment *experiment;
-    guint config;
+    RoundsCursor *cursor;
+    const Config *config;
+    ConfigHistory *history;
     int round;
     bool lost; // the error came from the boot or its agent, not from us
 } Visit;
 
-static json_t *notes_on(const Experiment *experiment, guint config) {
-    json_t *all = json_member(experiment->invocation->progress, "configs", json_object);
-    return json_member(all, plan_config(experiment->plan, config)->name, json_object);
+ConfigHistory *visit_history(const BootSchedule *schedule, const Config *config) {
+    Map *all = schedule->cursor->configs;
+    ConfigHistory *history = map_get(all, config->name);
+    return history ? history : map_set(all, config->name, record_new(&config_history_codec))->value;
 }
 
-json_t *visit_proven_state(const Experiment *experiment, guint config) {
-    return json_object_get(notes_on(experiment, config), "state");
+static void record_for_all(const BootSchedule *schedule, const Config *config,
+                           const Outcome *outcome) {
+    FOR_EACH (const Workload, workload, schedule->experiment->plan->workloads)
+        experiment_record(schedule->experiment, workload, config, NO_ROUND, outcome);
 }
 
-bool visit_is_dropped(const Experiment *experiment, guint config) {
-    return json_flag_at(notes_on(experiment, config), "dropped");
-}
-
-static void record_for_all(Experiment *experiment, guint config, const Outcome *outcome) {
-    FOR_EACH (const Workload, workload, experiment->plan->workloads)
-        experiment_record(experiment, workload, config, NO_ROUND, outcome);
-}
-
-void visit_drop(Experiment *experiment, guint config, const Outcome *why) {
-    record_for_all(experiment, config, why);
-    json_object_set_new(notes_on(experiment, config), "dropped", json_true());
+void visit_drop(const BootSchedule *schedule, const Config *config, const Outcome *why) {
+    record_for_all(schedule, config, why);
+    visit_history(schedule, config)->dropped = true;
 }
 
 // Failures in a row: of the config's boots, or with a workload's id, of that under the config.
-static int strikes(const Visit *visit, const char *what) {
-    return (int)json_integer_at(
-        json_object_get(notes_on(visit->experiment, visit->config), "strikes"), what);
+static int failures_in_a_row(const Visit *visit, const char *what) {
+    return map_count(visit->history->failures, what);
 }
 
-static void set_strikes(const Visit *visit, const char *what, int count) {
-    json_t *all = json_member(notes_on(visit->experiment, visit->config), "strikes", json_object);
+static void set_failures_in_a_row(const Visit *visit, const char *what, int count) {
+    map_remove(visit->history->failures, what);
     if (count > 0)
-        json_object_set_new(all, what, json_integer(count));
-    else
-        json_object_del(all, what);
+        map_add_to_count(visit->history->failures, what, count);
 }
 
 // The key for boots lost inside a workload, or without one, outside any.
@@ -86,9 +78,9 @@ static bool prove(Visit *visit, GError **error) {
             break;
     }
     recorder_introduce(experiment->recorder, visit->config, probe.state);
-    json_object_set(notes_on(experiment, visit->config), "state", probe.state);
+    record_assign(&visit->history->state, probe.state);
     if (probe.status != STATUS_OK)
-        visit_drop(experiment, visit->config, &probe);
+        visit_drop(visit->schedule, visit->config, &probe);
     return true;
 }
 
@@ -106,9 +98,10 @@ static bool run_trial(Visit *visit, const Workload *workload, int round, bool *g
     if (experiment->out_of_time || (*going && round == NO_ROUND))
         return true;
     experiment_record(experiment, workload, visit->config, round, &outcome);
-    int after_failure =
-        outcome.status == STATUS_SKIPPED ? MAX_FAILURES_IN_A_ROW : strikes(visit, workload->id) + 1;
-    set_strikes(visit, workload->id, *going ? 0 : after_failure);
+    int after_failure = outcome.status == STATUS_SKIPPED
+                            ? MAX_FAILURES_IN_A_ROW
+                            : failures_in_a_row(visit, workload->id) + 1;
+    set_failures_in_a_row(visit, workload->id, *going ? 0 : after_failure);
     return experiment_commit(experiment, error);
 }
 
@@ -135,11 +128,11 @@ static bool run_workload(Visit *visit, const Workload *workload, GError **error)
 static const Workload *next_workload(const Visit *visit) {
     Experiment *experiment = visit->experiment;
     const GPtrArray *workloads = experiment->plan->workloads;
-    for (guint at = (guint)experiment_place(experiment, "workload");
-         at < workloads->len && !experiment->out_of_time; at++) {
+    for (guint at = (guint)visit->cursor->workload; at < workloads->len && !experiment->out_of_time;
+         at++) {
         const Workload *workload = workloads->pdata[at];
-        experiment_set_place(experiment, "workload", (int)at);
-        if (strikes(visit, workload->id) < MAX_FAILURES_IN_A_ROW)
+        visit->cursor->workload = (int)at;
+        if (failures_in_a_row(visit, workload->id) < MAX_FAILURES_IN_A_ROW)
             return workload;
     }
     return NULL;
@@ -148,13 +141,13 @@ static const Workload *next_workload(const Visit *visit) {
 static bool run_workloads(Visit *visit, GError **error) {
     Experiment *experiment = visit->experiment;
     for (const Workload *workload; (workload = next_workload(visit));) {
-        experiment_set_place(experiment, "inside", true);
+        visit->cursor->inside = true;
         if (!experiment_commit(experiment, error) || !run_workload(visit, workload, error))
             return false;
         g_autofree char *losses = losses_of(workload);
-        set_strikes(visit, losses, 0);
-        experiment_set_place(experiment, "inside", false);
-        experiment_set_place(experiment, "workload", experiment_place(experiment, "workload") + 1);
+        set_failures_in_a_row(visit, losses, 0);
+        visit->cursor->inside = false;
+        visit->cursor->workload++;
     }
     return true;
 }
@@ -165,24 +158,23 @@ static void record_loss(Visit *visit, const GError *cause) {
     g_auto(Outcome) loss = {.status = STATUS_FAILED,
                             .reason = g_strdup(cause->message),
                             .usage = usage_unknown(),
-                            .state = json_incref(visit_proven_state(experiment, visit->config)),
+                            .state = record_ref(visit->history->state),
                             .log = experiment->executor->last_words(experiment->executor)};
-    const Workload *workload = experiment_place(experiment, "inside") ? next_workload(visit) : NULL;
-    experiment_set_place(experiment, "inside", false);
+    const Workload *workload = visit->cursor->inside ? next_workload(visit) : NULL;
+    visit->cursor->inside = false;
     g_autofree char *what = losses_of(workload);
-    set_strikes(visit, what, strikes(visit, what) + 1);
-    bool gives_up = strikes(visit, what) >= MAX_FAILED_BOOTS;
+    set_failures_in_a_row(visit, what, failures_in_a_row(visit, what) + 1);
+    bool gives_up = failures_in_a_row(visit, what) >= MAX_FAILED_BOOTS;
     if (workload)
         experiment_record(experiment, workload, visit->config, NO_ROUND, &loss);
     else
-        (gives_up ? visit_drop : record_for_all)(experiment, visit->config, &loss);
+        (gives_up ? visit_drop : record_for_all)(visit->schedule, visit->config, &loss);
     if (workload && gives_up)
-        set_strikes(visit, workload->id, MAX_FAILURES_IN_A_ROW);
+        set_failures_in_a_row(visit, workload->id, MAX_FAILURES_IN_A_ROW);
     if (gives_up)
         warn(experiment->executor->warnings, "failed-trials",
-             "%s was given up%s%s after %d lost boots in a row.",
-             plan_config(experiment->plan, visit->config)->name, workload ? " on " : "",
-             workload ? workload->id : "", MAX_FAILED_BOOTS);
+             "%s was given up%s%s after %d lost boots in a row.", visit->config->name,
+             workload ? " on " : "", workload ? workload->id : "", MAX_FAILED_BOOTS);
 }
 
 static bool attempt(Visit *visit, GError **error) {
@@ -191,21 +183,23 @@ static bool attempt(Visit *visit, GError **error) {
     bool done =
         experiment_commit(experiment, error) &&
         reached(visit,
-                executor->enter(executor, plan_config(experiment->plan, visit->config), error),
+                executor->enter(executor, &(GPtrArray){(gpointer *)&visit->config, 1}, error),
                 error) &&
         (visit->round == NO_ROUND ? prove(visit, error) : run_workloads(visit, error));
     executor->leave(executor);
     return done;
 }
 
-bool visit(Experiment *experiment, guint config, int round, GError **error) {
-    for (Visit visit = {experiment, config, round, false};
-         !visit_is_dropped(experiment, config) && experiment_has_time(experiment) &&
-         next_workload(&visit);
+bool visit_run(const BootSchedule *schedule, const Config *config, int round, GError **error) {
+    Experiment *experiment = schedule->experiment;
+    Visit visit = {
+        schedule, experiment, &schedule->cursor->rounds, config, visit_history(schedule, config),
+        round,    false};
+    for (; !visit.history->dropped && experiment_has_time(experiment) && next_workload(&visit);
          visit.lost = false) {
         g_autoptr(GError) cause = NULL;
         if (attempt(&visit, &cause)) {
-            set_strikes(&visit, "boot", 0);
+            set_failures_in_a_row(&visit, "boot", 0);
             break;
         }
         if (!visit.lost) {
@@ -215,7 +209,6 @@ bool visit(Experiment *experiment, guint config, int round, GError **error) {
         if (experiment_has_time(experiment))
             record_loss(&visit, cause);
     }
-    experiment_set_place(experiment, "workload", 0);
-
+    visit.cursor->workload = 0;
     return true;
 }

@@ -3,12 +3,19 @@
 
 #include "experiment/experiment.h"
 
+// A config is dropped after this many boots in a row that failed.
+enum { MAX_FAILED_BOOTS = 2 };
+
+// A schedule of boots, at some point in its course.
+typedef struct {
+    Experiment *experiment;
+    BootsCursor *cursor;
+} BootSchedule;
+
 // NO_ROUND makes it a proof, which reads the state back and runs nothing.
-bool visit(Experiment *experiment, guint config, int round, GError **error);
+bool visit_run(const BootSchedule *schedule, const Config *config, int round, GError **error);
 
-// Borrowed; NULL before the proof, or when it failed.
-json_t *visit_proven_state(const Experiment *experiment, guint config);
-
-bool visit_is_dropped(const Experiment *experiment, guint config);
+// Borrowed. Its state is NULL before the proof, or when that failed.
+ConfigHistory *visit_history(const BootSchedule *schedule, const Config *config);
 // Records why against every workload, and boots that config no more.
-void visit_drop(Experiment *experiment, guint config, const Outcome *why);
+void visit_drop(const BootSchedule *schedule, const Config *config, const Outcome *why);

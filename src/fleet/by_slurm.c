@@ -28,7 +28,7 @@ static char *file_of(const Sitting *sitting, const Invocation *machine, const ch
 }
 
 static bool is_awaited(const Sitting *sitting, const Invocation *machine) {
-    return !invocation_is_finished(machine) && !json_object_get(sitting->lost, fleet_name(machine));
+    return !machine->progress->finished && !json_object_get(sitting->lost, fleet_name(machine));
 }
 
 static bool give_up(Sitting *sitting, Invocation *machine, const char *problem, GError **error) {
@@ -43,12 +43,11 @@ static bool fold_all(Sitting *sitting, GError **error) {
             continue;
         g_autofree char *path = file_of(sitting, machine, ".jsonl");
         g_autoptr(GError) cause = NULL;
-        json_int_t before = json_integer_at(machine->progress, "folded");
+        gint64 before = machine->progress->imported;
         if (!fold_file(sitting->folds->pdata[i], path, &cause) &&
             !give_up(sitting, machine, cause->message, error))
             return false;
-        if (json_integer_at(machine->progress, "folded") != before &&
-            !fleet_commit(sitting->fleet, machine, error))
+        if (machine->progress->imported != before && !fleet_commit(sitting->fleet, machine, error))
             return false;
     }
     return true;
@@ -72,8 +71,8 @@ static bool submit(Sitting *sitting, guint index, GError **error) {
     g_autofree char *log = file_of(sitting, machine, ".log");
     unlink(journal);
     unlink(log);
-    json_object_del(machine->progress, "folded");
-    json_object_del(machine->progress, "problem");
+    machine->progress->imported = 0;
+    g_clear_pointer(&machine->progress->problem, g_free);
     fold_free(sitting->folds->pdata[index]);
     sitting->folds->pdata[index] =
         fold_new(store_result(fleet->store), store_ledger(fleet->store), machine);
@@ -122,7 +121,7 @@ static bool look(Sitting *sitting, const json_t *queue, bool submits, guint *awa
 
 static bool has_unfinished(const Sitting *sitting) {
     FOR_EACH (const Invocation, machine, sitting->fleet->machines)
-        if (!invocation_is_finished(machine))
+        if (!machine->progress->finished)
             return true;
     return false;
 }

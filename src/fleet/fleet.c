@@ -1,5 +1,6 @@
 #include "fleet/fleet.h"
 
+#include "base/codec.h"
 #include "base/error.h"
 #include "transport/slurm.h"
 
@@ -107,11 +108,11 @@ const char *fleet_name(const Invocation *machine) {
 }
 
 json_t *fleet_order(const char *op, const Invocation *machine, json_t *sent) {
-    json_t *progress = json_deep_copy(machine->progress);
+    json_t *progress = codec_encode(&progress_codec, machine->progress);
     json_object_del(progress, "problem");
-    return json_pack("{ss ss sO sO so* sO*}", "op", op, "id", machine->id, "options",
+    return json_pack("{ss ss sO sO so* so}", "op", op, "id", machine->id, "options",
                      machine->options, "sent", sent, "progress", progress, "warnings",
-                     machine->warnings);
+                     codec_encode_list(&warning_codec, machine->warnings));
 }
 
 bool fleet_commit(const Fleet *fleet, const Invocation *machine, GError **error) {
@@ -121,7 +122,7 @@ bool fleet_commit(const Fleet *fleet, const Invocation *machine, GError **error)
 
 bool fleet_note_problem(const Fleet *fleet, Invocation *machine, const char *problem,
                         GError **error) {
-    json_put_text(machine->progress, "problem", problem);
+    text_replace(&machine->progress->problem, g_utf8_make_valid(problem, -1));
     return fleet_commit(fleet, machine, error);
 }
 
@@ -130,14 +131,10 @@ void fleet_tell_progress(const Fleet *fleet, guint busy) {
     double workloads = (double)json_array_size(json_object_get(fleet->sent, "workloads")) +
                        (json_object_get(fleet->options, "command") != NULL);
     FOR_EACH (const Invocation, machine, fleet->machines) {
-        double visits = json_number_at(machine->progress, "visits") /
-                        json_number_at(machine->progress, "visits_planned");
-        done += invocation_is_finished(machine)
-                    ? 1
-                    : fmin(isnan(visits)
-                               ? (double)json_integer_at(machine->progress, "workload") / workloads
-                               : visits,
-                           1);
+        const BootsCursor *cursor = &machine->progress->cursor.boots;
+        double part = cursor->visits_planned > 0 ? (double)cursor->visits / cursor->visits_planned
+                                                 : cursor->rounds.workload / workloads;
+        done += machine->progress->finished ? 1 : fmin(part, 1);
     }
     g_autofree char *activity =
         g_strdup_printf("%u of %u machines at work", busy, fleet->machines->len);

@@ -1,10 +1,8 @@
 // The Phoronix Test Suite's composite.xml, from records to a result.
+#include "base/codec.h"
 #include "base/error.h"
-#include "base/list.h"
 #include "base/numbers.h"
-#include "base/warning.h"
 #include "formats/composite_system.h"
-#include "machine/state.h"
 #include "result/slug.h"
 
 #include <math.h>
@@ -13,24 +11,21 @@
 typedef struct {
     Result *result;
     const Origin *origin;
-    GHashTable *runs; // by identifier, each a list: the suite's own merge repeats names
+    GHashTable *exported; // see runs_name
+    Map *runs;            // by identifier, each a list: the suite's own merge repeats names
     bool has_profiles;
 } Import;
 
 static Run *add_run(Import *import, const char *identifier) {
     Run *run = result_add_run(import->result, &(Run){.config = identifier});
-    if (!g_hash_table_contains(import->runs, run->config))
-        g_hash_table_insert(import->runs, (char *)run->config, g_ptr_array_new());
-    g_ptr_array_add(g_hash_table_lookup(import->runs, run->config), run);
+    map_group(import->runs, run->config, run);
     return run;
 }
 
 static bool is_same_system(const Run *left, const Run *right) {
     return state_same(left->state, right->state) &&
-           json_same(json_object_get(left->facts, "software"),
-                     json_object_get(right->facts, "software")) &&
-           json_same(json_object_get(left->facts, "hardware"),
-                     json_object_get(right->facts, "hardware"));
+           text_map_equal(left->facts->software, right->facts->software) &&
+           text_map_equal(left->facts->hardware, right->facts->hardware);
 }
 
 static bool read_system(Import *import, const Record *system, GError **error) {
@@ -38,24 +33,26 @@ static bool read_system(Import *import, const Record *system, GError **error) {
     if (!identifier)
         return refuse(error, "%d: this System has no Identifier. Give it one.", system->line);
     Run described = {0};
-    if (!system_describe(system, &described, error))
+    g_autoptr(ExportedRun) own = NULL;
+    if (!system_describe(system, &described, &own, error))
         return false;
-    const GPtrArray *namesakes = g_hash_table_lookup(import->runs, identifier);
+    g_autoptr(Facts) facts = described.facts;
+    g_autoptr(State) state = described.state;
+    const GPtrArray *namesakes = map_get(import->runs, identifier);
     Run *first = namesakes ? namesakes->pdata[0] : NULL;
-    if (first && first->facts && namesakes->len == 1 && is_same_system(first, &described)) {
-        json_decref(described.facts);
-        json_decref(described.state);
+    bool is_described = first && first->facts->identifier;
+    if (is_described && namesakes->len == 1 && is_same_system(first, &described))
         return true;
-    }
-    if (first && first->facts) {
+    if (is_described) {
         warn(import->result->warnings, "not-pooled",
              "Different systems are named '%s' in one file. Their entries were taken in the order "
              "of the systems, which may be wrong for a test that only some of them ran.",
              identifier);
     }
-    Run *run = first && !first->facts ? first : add_run(import, identifier);
-    run->facts = described.facts;
-    run->state = described.state;
+    Run *run = first && !is_described ? first : add_run(import, identifier);
+    record_assign(&run->facts, facts);
+    record_assign(&run->state, state);
+    g_hash_table_insert(import->exported, run, g_steal_pointer(&own));
     run->emulated = described.emulated;
     run->reference = described.reference;
     return true;
@@ -63,7 +60,7 @@ static bool read_system(Import *import, const Record *system, GError **error) {
 
 static Run *run_of_entry(Import *import, const Record *entries, guint position) {
     const char *identifier = entries[position].fields[FIELD_IDENTIFIER];
-    const GPtrArray *namesakes = g_hash_table_lookup(import->runs, identifier);
+    const GPtrArray *namesakes = map_get(import->runs, identifier);
     if (!namesakes)
         return add_run(import, identifier);
     guint earlier = 0;
@@ -92,27 +89,26 @@ static bool add_samples(Import *import, Series *series, const Record *entry, GEr
 }
 
 static void add_failure(Import *import, Series *series, const Record *entry) {
-    g_autoptr(json_t) details = json_loads(text_or(entry->fields[FIELD_JSON], ""), 0, NULL);
-    TrialDetail detail = {usage_unknown(),
-                          text_or(json_text_at(details, "error"), "it gave no result"), NULL};
+    g_autoptr(TextMap) details = text_map_from_text(entry->fields[FIELD_JSON]);
+    TrialDetail detail = {usage_unknown(), text_or(map_get(details, "error"), "it gave no result"),
+                          NULL};
     result_add_trial(import->result, series,
                      &(Trial){NAN, import->origin, &detail, NO_ROUND, STATUS_FAILED});
 }
 
-static json_t *own_description(const Record *entry) {
-    if (!text_has(entry->fields[FIELD_JSON], "\"" COMPOSITE_EXTENSION "\""))
-        return NULL;
-    g_autoptr(json_t) details = json_loads(entry->fields[FIELD_JSON], 0, NULL);
-    return json_loads(text_or(json_text_at(details, COMPOSITE_EXTENSION), ""), 0, NULL);
+static ExportedEntry *own_description(const Record *entry) {
+    // Few entries have one, and parsing them all would double the time of a large import.
+    bool may_have = text_has(entry->fields[FIELD_JSON], COMPOSITE_EXTENSION);
+    g_autoptr(TextMap) details = may_have ? text_map_from_text(entry->fields[FIELD_JSON]) : NULL;
+    return codec_from_text(&exported_entry_codec, map_get(details, COMPOSITE_EXTENSION), NULL);
 }
 
 // Our own export of a summary says what its samples would have.
-static bool restore_summary(const json_t *own, Stated *stated) {
-    json_int_t n = json_integer_at(own, "n");
-    if (n < 2 || n > G_MAXINT)
+static bool restore_summary(const ExportedEntry *own, Stated *stated) {
+    if (!own || own->n < 2)
         return false;
-    stated->n = (guint)n;
-    stated->se = fabs(json_number_at(own, "se"));
+    stated->n = (guint)own->n;
+    stated->se = fabs(own->se);
     return true;
 }
 
@@ -121,8 +117,8 @@ static bool read_entry(Import *import, const Test *test, Series *series, const R
     const char *value = entry->fields[FIELD_VALUE];
     Stated stated = {
         .mean = NAN, .se = NAN, .details = entry->fields[FIELD_JSON], .first = series->trial_count};
-    g_autoptr(json_t) own = own_description(entry);
-    stated.text = json_text_at(own, "text");
+    g_autoptr(ExportedEntry) own = own_description(entry);
+    stated.text = own ? own->text : NULL;
     if (!value) {
         if (!stated.text)
             add_failure(import, series, entry);
@@ -154,8 +150,8 @@ static Test *test_of(Import *import, const Record *record, const Record *entry, 
     const char *const *fields = record->fields;
     const char *title = text_or(fields[FIELD_TITLE], text_or(fields[FIELD_IDENTIFIER], "Untitled"));
     g_autofree char *slug = slug_of_test(title, fields[FIELD_DESCRIPTION]);
-    g_autoptr(json_t) own = own_description(entry);
-    const char *own_id = json_text_at(own, "id");
+    g_autoptr(ExportedEntry) own = own_description(entry);
+    const char *own_id = own ? own->id : NULL;
     bool placeholder = own_id && text_is(fields[FIELD_IDENTIFIER], PLACEHOLDER_PROFILE);
     // Behind the placeholder, the arguments start with the test's id.
     const char *arguments = fields[FIELD_ARGUMENTS];
@@ -166,7 +162,7 @@ static Test *test_of(Import *import, const Record *record, const Record *entry, 
                     .unit = fields[FIELD_SCALE],
                     .arguments = arguments,
                     .better = better_from_proportion(fields[FIELD_PROPORTION]),
-                    .role = role_from_name(json_text_at(own, "role")),
+                    .role = role_from_name(own ? own->role : NULL),
                     .imported = true,
                     .derived = !fields[FIELD_IDENTIFIER] && !own,
                     .description = fields[FIELD_DESCRIPTION],
@@ -198,8 +194,11 @@ static bool read_result(Import *import, const Record *record, const Record *entr
 static void read_generated(Result *result, const Record *record) {
     result->title = result_text(result, record->fields[FIELD_TITLE]);
     result->notes = result_text(result, record->fields[FIELD_NOTES]);
-    for (const KeptField *kept = kept_generated_fields; kept->key; kept++)
-        json_put_text(result->source, kept->key, record->fields[kept->field]);
+    const char *const *fields = record->fields;
+    record_update(result->source,
+                  &(SourceNotes){fields[FIELD_DESCRIPTION], fields[FIELD_LAST_MODIFIED],
+                                 fields[FIELD_TEST_CLIENT], fields[FIELD_INTERNAL_TAGS],
+                                 fields[FIELD_REFERENCE_ID], fields[FIELD_PRESET_VARIABLES]});
 }
 
 static bool read_record(void *context, const Record *record, const Record *entries, guint count,
@@ -214,9 +213,12 @@ static bool read_record(void *context, const Record *record, const Record *entri
 }
 
 bool read_composite(Stream *stream, Result *result, GError **error) {
-    g_autoptr(GHashTable) runs =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-    Import import = {.result = result, .origin = result_origin(result, &(Origin){0}), .runs = runs};
+    g_autoptr(Map) runs = map_owning(g_ptr_array_unref);
+    g_autoptr(GHashTable) exported = g_hash_table_new_full(NULL, NULL, NULL, record_unref);
+    Import import = {.result = result,
+                     .origin = result_origin(result, &(Origin){0}),
+                     .exported = exported,
+                     .runs = runs};
     if (!composite_parse(stream, read_record, &import, error))
         return false;
     if (result->runs->len == 0)
@@ -227,6 +229,6 @@ bool read_composite(Stream *stream, Result *result, GError **error) {
     FOR_EACH (Test, test, result->tests)
         test->derived &= import.has_profiles || text_has(test->title, "Geometric Mean") ||
                          text_has(test->title, "Harmonic Mean");
-    runs_name(result);
+    runs_name(result, exported);
     return true;
 }

@@ -11,18 +11,28 @@
 // exported under the suite's own placeholder, which every installation has.
 #define PLACEHOLDER_PROFILE "pts/sample-program-1.1.1"
 
-// The System elements that are kept among a run's facts, up to a NULL key.
+// That value for a System, and for an Entry.
 typedef struct {
-    const char *key;
-    Field field;
-} KeptField;
-extern const KeptField kept_system_fields[], kept_generated_fields[];
+    const char *identifier, *system, *config;
+    bool baseline, emulated, is_virtual;
+    const State *state;
+} ExportedRun;
+DECLARE_RECORD(ExportedRun, exported_run_codec)
+
+typedef struct {
+    const char *id, *role;
+    double se; // of a summary
+    int n;
+    const char *text; // a word in place of a bar's value
+} ExportedEntry;
+DECLARE_RECORD(ExportedEntry, exported_entry_codec)
 
 // A DisplayFormat as a test keeps it: NULL for bars, and for a word that is none.
 const char *composite_display(const char *format);
 
-// Gives the facts and the state.
-bool system_describe(const Record *system, Run *run, GError **error);
+// Gives the run its facts and state. `own` receives what our own export said of it, or NULL.
+bool system_describe(const Record *system, Run *run, ExportedRun **own, GError **error);
 
-// Turns the identifiers, which the runs hold as their configs, into systems and configs.
-void runs_name(Result *result);
+// Turns the identifiers, which the runs hold as their configs, into systems and configs. `exported`
+// has the ExportedRun of each run that has one.
+void runs_name(Result *result, GHashTable *exported);

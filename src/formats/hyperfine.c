@@ -2,7 +2,6 @@
 // its folder; whatever else tells commands apart names the test. docs/formats.md has the rules.
 #include "base/error.h"
 #include "base/files.h"
-#include "base/warning.h"
 #include "formats/readers.h"
 #include "result/config_names.h"
 #include "result/slug.h"
@@ -83,6 +82,12 @@ typedef struct {
     bool commands_are_configs;
     bool is_lone;
 } Layout;
+
+static void layout_clear(Layout *layout) {
+    g_free(layout->stem);
+    g_free(layout->label);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Layout, layout_clear)
 
 static char *label_of(const char *path, const char *stem, const Company *company) {
     g_autofree char *folder = folder_of(path);
@@ -186,7 +191,7 @@ static bool add_command(Result *result, const json_t *command, const Layout *lay
     // The same command twice is two configs: it is how people measure their noise.
     int position =
         layout->commands_are_configs && !layout->parameter ? (int)result->runs->len + 1 : 1;
-    g_autoptr(json_t) settings = json_pack("{si}", "position", position);
+    g_autoptr(Settings) settings = record_adopt(&settings_codec, &(Settings){.position = position});
     const Run *run = result_run(
         result, &(Run){.system = UNKNOWN_SYSTEM, .config = config, .settings = settings});
     g_autofree char *id = slug_of_test("command", title);
@@ -210,12 +215,10 @@ bool read_hyperfine(const char *path, GBytes *contents, const Company *company, 
                       "%s:1: not hyperfine's JSON, which lists 1 to %d commands under 'results'. "
                       "Name a file from its --export-json.",
                       path, MAX_RUNS);
-    Layout layout = layout_of(path, commands, company);
-    g_autofree char *stem = layout.stem;
-    G_GNUC_UNUSED g_autofree char *label = layout.label;
+    g_auto(Layout) layout = layout_of(path, commands, company);
     g_autofree char *lines = commands_in(commands);
     if (layout.is_lone && layout.commands_are_configs && company &&
-        has_several(company->files_by_commands, lines) && !text_has(stem, lines))
+        has_several(company->files_by_commands, lines) && !text_has(layout.stem, lines))
         warn(result->warnings, "repeated",
              "Several files give no command but '%s', and were taken to time the same work. If "
              "they do not, name them as in build-%s.json.",

@@ -1,5 +1,4 @@
 // A composite.xml has one name per run. A cost needs to know which runs shared a machine.
-#include "base/list.h"
 #include "formats/composite_system.h"
 #include "result/slug.h"
 
@@ -7,7 +6,7 @@
 
 // The model alone: its clock and thread count change with the very settings that are compared.
 static const char *processor_of(Result *result, const Run *run) {
-    const char *text = json_text_at(json_object_get(run->facts, "hardware"), "Processor");
+    const char *text = map_get(run->facts->hardware, "Processor");
     if (!text)
         return NULL;
     g_autofree char *model = g_strndup(text, strcspn(text, "@"));
@@ -69,17 +68,14 @@ static void give_name(Result *result, GHashTable *taken, Run *run, const char *s
 }
 
 // Our own export knows its names, unless the run has been renamed since.
-static bool restore_name(Result *result, GHashTable *taken, Run *run) {
-    g_autoptr(json_t) own = json_incref(json_object_get(run->facts, COMPOSITE_EXTENSION));
-    json_object_del(run->facts, COMPOSITE_EXTENSION);
-    if (!json_text_at(own, "system") || !json_text_at(own, "config") ||
-        !text_is(json_text_at(own, "identifier"), run->config))
+static bool restore_name(Result *result, GHashTable *taken, Run *run, const ExportedRun *own) {
+    if (!own || !own->system || !own->config || !text_is(own->identifier, run->config))
         return false;
-    give_name(result, taken, run, json_text_at(own, "system"), json_text_at(own, "config"));
+    give_name(result, taken, run, own->system, own->config);
     return true;
 }
 
-void runs_name(Result *result) {
+void runs_name(Result *result, GHashTable *exported) {
     g_autofree Halves *names = g_new0(Halves, result->runs->len + 1);
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     bool two_way = true;
@@ -91,7 +87,7 @@ void runs_name(Result *result) {
     int machine =
         two_way && machine_likeness(result, names, 1) > machine_likeness(result, names, 0);
     FOR_EACH (Run, run, result->runs) {
-        if (restore_name(result, taken, run))
+        if (restore_name(result, taken, run, g_hash_table_lookup(exported, run)))
             continue;
         if (two_way)
             give_name(result, taken, run, names[run->index].of[machine],

@@ -23,18 +23,18 @@ static const char *const unnamed_items[][2] = {
     {"Clear buffers", "mds"},
 };
 
-static void put_kernel_text(json_t *files, const char *file, const char *stored) {
+static void put_kernel_text(TextMap *files, const char *file, const char *stored) {
     GString *text = g_string_new(stored);
     for (size_t i = 0; i < G_N_ELEMENTS(rewordings); i++)
         g_string_replace(text, rewordings[i][1], rewordings[i][0], 0);
     // The suite deletes the word "None".
     if (text_is(stored, "Mitigation of") || text_is(text->str, "Mitigation: "))
         g_string_assign(text, "Mitigation: None");
-    json_take_text(files, file, g_string_free(text, false));
+    text_map_take(files, file, g_string_free(text, false));
 }
 
 // False when the item is about no vulnerability, as "SELinux" is.
-static bool put_unnamed(json_t *files, const char *item) {
+static bool put_unnamed(TextMap *files, const char *item) {
     for (size_t i = 0; i < G_N_ELEMENTS(unnamed_items); i++)
         if (strstr(item, unnamed_items[i][0])) {
             g_autofree char *text =
@@ -45,19 +45,11 @@ static bool put_unnamed(json_t *files, const char *item) {
     return false;
 }
 
-static json_t *mechanisms_shown(json_t *files) {
-    json_t *names = json_array();
-    for (const Mechanism *each = mechanism_table; each < mechanism_table + mechanism_count; each++)
-        if (!each->for_guests && mechanism_shown_by_any(each, files))
-            json_add_text_once(names, each->name);
-    return names;
-}
-
-json_t *security_to_state(const char *security) {
+State *security_to_state(const char *security) {
     if (!text_or(security, NULL))
         return NULL;
-    json_t *files = json_object();
-    json_t *state = json_pack("{so}", "vulnerabilities", files);
+    State *state = record_new(&state_codec);
+    TextMap *files = state->vulnerabilities;
     g_auto(GStrv) items = g_strsplit(security, " + ", 256);
     g_autoptr(GString) others = g_string_new("");
     const char *last_file = NULL;
@@ -69,27 +61,27 @@ json_t *security_to_state(const char *security) {
             put_kernel_text(files, last_file, *item + name + 2);
         } else if (last_file) {
             g_autofree char *whole =
-                g_strjoin(" + ", text_or(json_text_at(files, last_file), ""), *item, NULL);
+                g_strjoin(" + ", text_or(map_get(files, last_file), ""), *item, NULL);
             put_kernel_text(files, last_file, whole);
         } else if (!put_unnamed(files, *item)) {
             text_append_item(others, " + ", "%s", *item);
         }
     }
-    json_object_set_new(state, "mechanisms", mechanisms_shown(files));
-    json_put_text(state, "security", others->str);
+    for (size_t i = 0; i < mechanism_count; i++)
+        if (!mechanism_table[i].for_guests && mechanism_shown_by_any(&mechanism_table[i], files))
+            texts_add(state->mechanisms, mechanism_table[i].name);
+    state->security = g_strdup(text_or(others->str, NULL));
     return state;
 }
 
-char *security_from_state(const json_t *state) {
+char *security_from_state(const State *state) {
     GString *security = g_string_new("");
-    const char *file = NULL;
-    json_t *value = NULL;
-    json_object_foreach (json_object_get(state, "vulnerabilities"), file, value) {
-        g_autoptr(GString) text = g_string_new(json_string_value(value));
+    FOR_EACH_ENTRY (file, state->vulnerabilities) {
+        g_autoptr(GString) text = g_string_new(file->value);
         for (size_t i = 0; i < G_N_ELEMENTS(rewordings); i++)
             g_string_replace(text, rewordings[i][0], rewordings[i][1], 0);
         g_string_replace(text, ",", "", 0);
-        text_append_item(security, " + ", "%s: %s", file, text->str);
+        text_append_item(security, " + ", "%s: %s", file->key, text->str);
     }
     return text_finish(security);
 }

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "base/text.h"
+#include "install/fetch_news.h"
 #include "transport/link.h"
 #include "workload/inputs.h"
 
@@ -23,23 +23,23 @@ static bool is_intact(const char *path, const Source *source) {
                    : !(size > 0) || (stat(path, &status) == 0 && (double)status.st_size == size));
 }
 
-static bool follow(Link *fetcher, const char *name, Progress *progress, GError **error) {
+static bool follow(Link *fetcher, const char *name, ShowProgress *progress, GError **error) {
     double started = seconds_now();
     for (;;) {
-        g_autoptr(json_t) news = line_read(fetcher->reader, interrupt_fd(), INFINITY, error);
+        g_autoptr(FetchNews) news =
+            line_read(fetcher->reader, &fetch_news_codec, interrupt_fd(), INFINITY, error);
         if (!news)
             return false;
-        if (json_flag_at(news, "ended"))
-            return !json_text_at(news, "problem") ||
-                   fail(error, "%s", json_text_at(news, "problem"));
-        double done = json_number_at(news, "done") / json_number_at(news, "total");
+        if (news->ended)
+            return !news->problem || fail(error, "%s", news->problem);
+        double done = (double)news->done / (double)news->total;
         if (done > 0 && done <= 1)
             progress(name, done, (seconds_now() - started) * (1 / done - 1));
     }
 }
 
 static bool fetch(const char *name, const char *url, const Source *source, const char *path,
-                  Progress *progress, GError **error) {
+                  ShowProgress *progress, GError **error) {
     g_autofree char *program = path_of_helper("mitibench-fetcher");
     Link *fetcher = link_spawn(
         (ChildRequest){.arguments = ARGUMENTS(program, url, path), .dies_with_us = true}, error);
@@ -50,7 +50,7 @@ static bool fetch(const char *name, const char *url, const Source *source, const
     return fetched && (is_intact(path, source) || fail(error, "it does not match its checksum"));
 }
 
-bool download(const char *name, const Source *source, const char *path, Progress *progress,
+bool download(const char *name, const Source *source, const char *path, ShowProgress *progress,
               GError **error) {
     if (is_intact(path, source))
         return true;

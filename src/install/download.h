@@ -4,8 +4,8 @@
 #include "workload/recipe.h"
 
 // `done` is a fraction. Either number may be NaN.
-typedef void Progress(const char *activity, double done, double seconds_left);
+typedef void ShowProgress(const char *activity, double done, double seconds_left);
 
 //  A cached copy is checked and used.
-bool download(const char *name, const Source *source, const char *path, Progress *progress,
+bool download(const char *name, const Source *source, const char *path, ShowProgress *progress,
               GError **error);

@@ -3,6 +3,7 @@
 #include "base/lines.h"
 #include "base/text.h"
 #include "build_config.h"
+#include "install/fetch_news.h"
 
 #include <curl/curl.h>
 #include <errno.h>
@@ -13,8 +14,8 @@
 static const long seconds_of_silence = 60;
 static const double seconds_between_news = 0.1;
 
-static bool tell(json_t *news) {
-    return line_write(STDOUT_FILENO, news, NULL);
+static bool tell(FetchNews news) {
+    return line_write(STDOUT_FILENO, &fetch_news_codec, &news, NULL);
 }
 
 static int tell_progress(void *last, curl_off_t total, curl_off_t done, curl_off_t to_send,
@@ -24,7 +25,7 @@ static int tell_progress(void *last, curl_off_t total, curl_off_t done, curl_off
     if (seconds_now() - *told_at < seconds_between_news)
         return 0;
     *told_at = seconds_now();
-    return !tell(json_pack("{sI sI}", "done", (json_int_t)done, "total", (json_int_t)total));
+    return !tell((FetchNews){.done = done, .total = total});
 }
 
 static CURLcode download(const char *url, FILE *file, char *complaint) {
@@ -58,5 +59,5 @@ int main(int argc, char **argv) {
     const char *problem = code == CURLE_OK ? NULL : text_or(complaint, curl_easy_strerror(code));
     if (!file || fclose(file) != 0)
         problem = g_strerror(errno);
-    return !tell(json_pack("{sb so}", "ended", true, "problem", json_from_text(problem)));
+    return !tell((FetchNews){.ended = true, .problem = problem});
 }

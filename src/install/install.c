@@ -3,6 +3,7 @@
 #include "base/codec.h"
 #include "base/error.h"
 #include "transport/link.h"
+#include "trial/settings.h"
 #include "workload/inputs.h"
 #include "workload/room.h"
 
@@ -36,8 +37,8 @@ static bool make_folder(const char *folder, GError **error) {
                 folder, g_strerror(errno));
 }
 
-static bool gather_sources(const Recipe *recipe, const WorkloadOptions *options, Progress *progress,
-                           GError **error) {
+static bool gather_sources(const Recipe *recipe, const WorkloadOptions *options,
+                           ShowProgress *progress, GError **error) {
     FOR_EACH_ENTRY (entry, recipe->sources) {
         const Source *source = entry->value;
         g_autofree char *cached = inputs_download_path(options, source);
@@ -55,22 +56,25 @@ static bool gather_sources(const Recipe *recipe, const WorkloadOptions *options,
     return true;
 }
 
-static json_t *ask(Link *agent, json_t *request, GError **error) {
-    return link_send(agent, request, error) ? link_receive(agent, INFINITY, error) : NULL;
+static AgentReply *ask(Link *agent, AgentRequest request, GError **error) {
+    return link_send(agent, &request, error) ? link_receive(agent, INFINITY, error) : NULL;
 }
 
-static json_t *converse(Link *agent, const Workload *workload, GError **error) {
-    g_autoptr(json_t) greeted =
-        ask(agent, json_pack("{ss s[{}]}", "op", "hello", "configs"), error);
+static AgentReply *converse(Link *agent, const Workload *workload, GError **error) {
+    g_autoptr(GPtrArray) configs = records_new();
+    g_ptr_array_add(configs, record_new(&settings_codec));
     g_autoptr(Workload) copy = record_copy(workload);
     // Many a profile's script fetches more than its downloads.xml names.
     if (copy->recipe->profile)
         copy->recipe->network = NETWORK_OUTSIDE;
-    g_autoptr(json_t) job = codec_encode(&workload_codec, copy);
-    g_autoptr(json_t) opened =
-        greeted ? ask(agent, json_pack("{ss sO}", "op", "open", "workload", job), error) : NULL;
-    g_autoptr(json_t) reply = opened ? ask(agent, json_pack("{ss}", "op", "install"), error) : NULL;
-    g_autoptr(json_t) closed = reply ? ask(agent, json_pack("{ss}", "op", "close"), error) : NULL;
+    g_autoptr(AgentReply) greeted =
+        ask(agent, (AgentRequest){ASK_HELLO, .configs = configs}, error);
+    g_autoptr(AgentReply) opened =
+        greeted ? ask(agent, (AgentRequest){ASK_OPEN, .workload = copy}, error) : NULL;
+    g_autoptr(AgentReply) reply =
+        opened ? ask(agent, (AgentRequest){.op = ASK_INSTALL}, error) : NULL;
+    g_autoptr(AgentReply) closed =
+        reply ? ask(agent, (AgentRequest){.op = ASK_CLOSE}, error) : NULL;
     return closed ? g_steal_pointer(&reply) : NULL;
 }
 
@@ -79,13 +83,13 @@ static bool run_script(const Workload *workload, GError **error) {
     Link *agent = link_to_local_agent(error);
     if (!agent)
         return false;
-    g_autoptr(json_t) reply = converse(agent, workload, error);
+    g_autoptr(AgentReply) reply = converse(agent, workload, error);
     link_close(agent);
-    if (!reply || text_is(json_text_at(reply, "status"), "ok"))
+    if (!reply || reply->status == STATUS_OK)
         return reply != NULL;
     g_autofree char *log = g_strconcat(workload->recipe->inputs, ".log", NULL);
-    g_file_set_contents(log, text_or(json_text_at(reply, "log"), ""), -1, NULL);
-    return fail(error, "%s. Its output is in %s", json_text_at(reply, "reason"), log);
+    g_file_set_contents(log, text_or(reply->log, ""), -1, NULL);
+    return fail(error, "%s. Its output is in %s", reply->reason, log);
 }
 
 // The script has unpacked what it wants of them.
@@ -97,7 +101,7 @@ static void remove_sources(const Recipe *recipe) {
 }
 
 static bool make_inputs(const Workload *workload, const WorkloadOptions *options,
-                        Progress *progress, GError **error) {
+                        ShowProgress *progress, GError **error) {
     const Recipe *recipe = workload->recipe;
     const char *folder = recipe->inputs;
     g_autoptr(Texts) counted = texts_new();
@@ -120,7 +124,7 @@ static bool make_inputs(const Workload *workload, const WorkloadOptions *options
 }
 
 static bool install_alone(const Workload *workload, const WorkloadOptions *options,
-                          Progress *progress, GError **error) {
+                          ShowProgress *progress, GError **error) {
     g_autoptr(Workload) base = record_copy(workload);
     record_assign(&base->recipe, recipe_base(workload->recipe));
     if (base->recipe && !install_alone(base, options, progress, error))
@@ -139,8 +143,8 @@ static bool install_alone(const Workload *workload, const WorkloadOptions *optio
     return false;
 }
 
-bool install_inputs(const Workload *workload, const WorkloadOptions *options, Progress *progress,
-                    GError **error) {
+bool install_inputs(const Workload *workload, const WorkloadOptions *options,
+                    ShowProgress *progress, GError **error) {
     const char *folder = workload->recipe->inputs;
     g_autofree char *parent = folder ? g_path_get_dirname(folder) : NULL;
     if (!folder || !make_folder(parent, error))

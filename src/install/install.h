@@ -16,5 +16,5 @@ void install_estimate(const Recipe *recipe, const WorkloadOptions *options, Text
                       InstallCost *cost);
 
 // Leaves inputs that match their checksum alone, and makes others afresh.
-bool install_inputs(const Workload *workload, const WorkloadOptions *options, Progress *progress,
-                    GError **error);
+bool install_inputs(const Workload *workload, const WorkloadOptions *options,
+                    ShowProgress *progress, GError **error);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/process.h"
+#include "base/trace.h"
 #include "workload/readiness.h"
 
 #include <sys/wait.h>
@@ -70,6 +71,7 @@ static bool run(const char *command, const Texts *packages, GError **error) {
     g_auto(GStrv) arguments = as_root(command, packages);
     GPid child = 0;
     int status = -1;
+    trace_command((const char *const *)arguments);
     if (!g_spawn_async_with_fds(NULL, arguments, NULL,
                                 G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
                                     G_SPAWN_CHILD_INHERITS_STDIN,

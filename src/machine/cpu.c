@@ -3,12 +3,20 @@
 #include "base/cpus.h"
 #include "base/system.h"
 #include "base/text.h"
+#include "base/texts.h"
 
 #include <stdlib.h>
 #include <string.h>
 #ifdef __x86_64__
 #include <cpuid.h>
 #endif
+
+#define OWNER Cpu
+const Codec cpu_codec = OUTPUT_CODEC(
+    FIELD(model), FIELD(architecture), FIELD(threads, .or_null = true),
+    FIELD(cores, .or_null = true), FIELD(sockets, .or_null = true), FIELD(microcode),
+    FIELD(max_mhz, .or_null = true), FIELD(governor), FIELD(scaling_driver), FIELD(smt));
+#undef OWNER
 
 GArray *cpu_list_parse(const char *text) {
     g_autoptr(GArray) cpus = g_array_new(false, false, sizeof(int));
@@ -67,36 +75,29 @@ static char *model_in(const char *block) {
 }
 
 // Processor number, as text → model.
-static json_t *models_by_cpu(const char *cpuinfo) {
-    json_t *models = json_object();
+static TextMap *models_by_cpu(const char *cpuinfo) {
+    TextMap *models = text_map_new();
     g_auto(GStrv) blocks = g_strsplit(text_or(cpuinfo, ""), "\n\n", -1);
     for (GStrv block = blocks; *block; block++) {
         g_autofree char *number = field_of(*block, "processor");
-        json_take_text(models, text_or(number, "any"), model_in(*block));
+        text_map_take(models, text_or(number, "any"), model_in(*block));
     }
     return models;
 }
 
-static char *join_distinct(json_t *models) {
-    g_autoptr(json_t) distinct = json_array();
-    const char *cpu = NULL;
-    json_t *model = NULL;
-    json_object_foreach (models, cpu, model)
-        if (json_array_size(distinct) < 8)
-            json_add_text_once(distinct, json_string_value(model));
-    return json_array_size(distinct) > 0 ? json_join(distinct, " + ") : NULL;
+static char *join_distinct(const TextMap *models) {
+    g_autoptr(Texts) distinct = texts_new();
+    FOR_EACH_ENTRY (model, models)
+        if (distinct->len < 8)
+            texts_add_once(distinct, model->value);
+    return distinct->len > 0 ? texts_join(distinct, " + ") : NULL;
 }
 
-static json_t *count_or_null(size_t count) {
-    return count > 0 ? json_integer((json_int_t)count) : json_null();
-}
-
-static void add_topology(json_t *cpu, Sysroot *sysroot, const json_t *models) {
+static void add_topology(Cpu *cpu, Sysroot *sysroot, const TextMap *models) {
     g_autoptr(GArray) online = cpu_list_parse(sysroot_read(sysroot, CPU_FOLDER "/online"));
-    g_autoptr(json_t) cores = json_object();
+    g_autoptr(Map) cores = map_new(NULL);
     // Phones report each cluster as a package, so sockets are counted per model, as lscpu does.
-    g_autoptr(json_t) packages_by_model = json_object();
-    size_t sockets = 0;
+    g_autoptr(Map) packages_by_model = map_owning(g_ptr_array_unref);
     for (guint i = 0; online && i < online->len; i++) {
         int number = g_array_index(online, int, i);
         const char *core =
@@ -105,18 +106,14 @@ static void add_topology(json_t *cpu, Sysroot *sysroot, const json_t *models) {
             sysroot_read(sysroot, CPU_FOLDER "/cpu%d/topology/core_siblings_list", number);
         if (!core || !package)
             continue;
-        json_object_set_new(cores, core, json_true());
-        g_autofree char *key = g_strdup_printf("%d", number);
-        const char *model = text_or(json_text_at(models, key), "");
-        if (!json_object_get(packages_by_model, model))
-            json_object_set_new(packages_by_model, model, json_object());
-        json_t *packages = json_object_get(packages_by_model, model);
-        json_object_set_new(packages, package, json_true());
-        sockets = MAX(sockets, json_object_size(packages));
+        map_add_to_count(cores, core, 1);
+        const char *model = text_or(map_get(models, exact_label(number).text), "");
+        if (!texts_have(map_get(packages_by_model, model), package))
+            map_group(packages_by_model, model, package);
+        cpu->sockets = MAX(cpu->sockets, (int)list_size(map_get(packages_by_model, model)));
     }
-    json_object_set_new(cpu, "threads", count_or_null(online ? online->len : 0));
-    json_object_set_new(cpu, "cores", count_or_null(json_object_size(cores)));
-    json_object_set_new(cpu, "sockets", count_or_null(sockets));
+    cpu->threads = online ? (int)online->len : 0;
+    cpu->cores = (int)map_size(cores);
 }
 
 static char *live_architecture(const char *name) {
@@ -150,23 +147,22 @@ bool cpu_has_flag(const char *cpuinfo, const char *flag) {
     return g_strv_contains((const char *const *)flags, flag);
 }
 
-json_t *cpu_describe(Sysroot *sysroot) {
+Cpu *cpu_describe(Sysroot *sysroot) {
     const char *cpuinfo = sysroot_read(sysroot, "/proc/cpuinfo");
-    g_autoptr(json_t) models = models_by_cpu(cpuinfo);
-    g_autofree char *model = join_distinct(models);
-    g_autofree char *microcode = cpu_microcode(sysroot, cpuinfo);
-    json_t *cpu =
-        json_pack("{ss? ss?}", "model", model, "architecture", cpu_architecture(sysroot, cpuinfo));
-    add_topology(cpu, sysroot, models);
+    g_autoptr(TextMap) models = models_by_cpu(cpuinfo);
     long kilohertz = sysroot_number(sysroot, CPU_FOLDER "/cpu0/cpufreq/cpuinfo_max_freq");
-    json_object_update_new(
-        cpu, json_pack("{ss? so ss? ss? ss?}", "microcode", microcode, "max_mhz",
-                       count_or_null((size_t)MAX(kilohertz, 0) / 1000), "governor",
-                       sysroot_read(sysroot, CPU_FOLDER "/cpu0/cpufreq/scaling_governor"),
-                       "scaling_driver",
-                       sysroot_read(sysroot, CPU_FOLDER "/cpu0/cpufreq/scaling_driver"), "smt",
-                       sysroot_read(sysroot, CPU_FOLDER "/smt/control")));
-    return cpu;
+    Cpu cpu = {
+        .model = join_distinct(models),
+        .architecture = g_strdup(cpu_architecture(sysroot, cpuinfo)),
+        .microcode = cpu_microcode(sysroot, cpuinfo),
+        .max_mhz = (int)CLAMP(kilohertz / 1000, 0, G_MAXINT),
+        .governor = g_strdup(sysroot_read(sysroot, CPU_FOLDER "/cpu0/cpufreq/scaling_governor")),
+        .scaling_driver =
+            g_strdup(sysroot_read(sysroot, CPU_FOLDER "/cpu0/cpufreq/scaling_driver")),
+        .smt = g_strdup(sysroot_read(sysroot, CPU_FOLDER "/smt/control")),
+    };
+    add_topology(&cpu, sysroot, models);
+    return record_adopt(&cpu_codec, &cpu);
 }
 
 static char *live_hypervisor_signature(const char *name) {

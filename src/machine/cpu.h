@@ -1,7 +1,7 @@
 // The processor: what it is, and how its threads, cores and sockets are arranged.
 #pragma once
 
-#include "base/json.h"
+#include "base/record.h"
 #include "machine/sysroot.h"
 
 #define CPU_FOLDER "/sys/devices/system/cpu"
@@ -9,8 +9,16 @@
 // The CPUs of a list such as "0-3,8", as ints. NULL if it is no such list.
 GArray *cpu_list_parse(const char *text);
 
-// The `cpu` object of `status --json`.
-json_t *cpu_describe(Sysroot *sysroot);
+// What is unknown is NULL or 0.
+typedef struct {
+    char *model, *architecture, *microcode;
+    int threads, cores, sockets, max_mhz;
+    char *governor, *scaling_driver;
+    char *smt; // the word in its control file
+} Cpu;
+DECLARE_RECORD(Cpu, cpu_codec)
+
+Cpu *cpu_describe(Sysroot *sysroot);
 
 char *cpu_microcode(Sysroot *sysroot, const char *cpuinfo);
 bool cpu_has_flag(const char *cpuinfo, const char *flag);

@@ -30,11 +30,11 @@ static char *monitor_name(Sysroot *sysroot, const char *connector) {
     return NULL;
 }
 
-static void describe_outputs(Sysroot *sysroot, json_t *hardware, json_t *software) {
+static void describe_outputs(Sysroot *sysroot, TextMap *hardware, TextMap *software) {
     g_auto(GStrv) entries = sysroot_list(sysroot, DRM_FOLDER);
-    g_autoptr(json_t) monitors = json_array();
-    g_autoptr(json_t) resolutions = json_array();
-    g_autoptr(json_t) drivers = json_array();
+    g_autoptr(Texts) monitors = texts_new();
+    g_autoptr(Texts) resolutions = texts_new();
+    g_autoptr(Texts) drivers = texts_new();
     for (GStrv entry = entries; *entry; entry++) {
         if (!g_str_has_prefix(*entry, "card"))
             continue;
@@ -42,18 +42,18 @@ static void describe_outputs(Sysroot *sysroot, json_t *hardware, json_t *softwar
             g_autofree char *driver =
                 field_of(sysroot_read(sysroot, DRM_FOLDER "/%s/device/uevent", *entry), "DRIVER");
             if (driver)
-                json_add_text_once(drivers, driver);
+                texts_add_once(drivers, driver);
         } else if (text_is(sysroot_read(sysroot, DRM_FOLDER "/%s/status", *entry), "connected")) {
             g_autofree char *name = monitor_name(sysroot, *entry);
-            json_array_append_new(monitors, json_from_text(text_or(name, "unnamed monitor")));
+            texts_add(monitors, text_or(name, "unnamed monitor"));
             g_auto(GStrv) modes = text_words(sysroot_read(sysroot, DRM_FOLDER "/%s/modes", *entry));
             if (*modes)
-                json_array_append_new(resolutions, json_from_text(*modes));
+                texts_add(resolutions, *modes);
         }
     }
-    json_take_text(hardware, "Monitor", devices_summary(monitors));
-    json_take_text(software, "Display Driver", devices_summary(drivers));
-    json_take_text(software, "Screen Resolution", devices_summary(resolutions));
+    text_map_take(hardware, "Monitor", devices_summary(monitors));
+    text_map_take(software, "Display Driver", devices_summary(drivers));
+    text_map_take(software, "Screen Resolution", devices_summary(resolutions));
 }
 
 static char *live_desktop(const char *name) {
@@ -78,10 +78,10 @@ static char *live_opengl(const char *name) {
     return field_of(output, "OpenGL version string");
 }
 
-void display_describe(Sysroot *sysroot, json_t *hardware, json_t *software) {
-    json_put_text(software, "Desktop", sysroot_probe(sysroot, "desktop", live_desktop));
-    json_put_text(software, "Display Server",
-                  sysroot_probe(sysroot, "display-server", live_display_server));
-    json_put_text(software, "OpenGL", sysroot_probe(sysroot, "opengl", live_opengl));
+void display_describe(Sysroot *sysroot, TextMap *hardware, TextMap *software) {
+    text_map_put(software, "Desktop", sysroot_probe(sysroot, "desktop", live_desktop));
+    text_map_put(software, "Display Server",
+                 sysroot_probe(sysroot, "display-server", live_display_server));
+    text_map_put(software, "OpenGL", sysroot_probe(sysroot, "opengl", live_opengl));
     describe_outputs(sysroot, hardware, software);
 }

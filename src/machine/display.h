@@ -1,7 +1,7 @@
 // Monitors, the desktop and the graphics stack.
 #pragma once
 
-#include "base/json.h"
+#include "base/map.h"
 #include "machine/sysroot.h"
 
-void display_describe(Sysroot *sysroot, json_t *hardware, json_t *software);
+void display_describe(Sysroot *sysroot, TextMap *hardware, TextMap *software);

@@ -66,39 +66,33 @@ static int paths_of(const char *file, const char *before, const char *after) {
     return EVERY_PATH;
 }
 
-static bool drops(const json_t *stronger, const json_t *weaker, const char *mechanism) {
-    return json_has_text(json_object_get(stronger, "mechanisms"), mechanism) &&
-           !json_has_text(json_object_get(weaker, "mechanisms"), mechanism);
-}
-
-json_t *exposure_paths(const json_t *stronger, const json_t *weaker) {
-    // Forced on, it shows in no file.
-    int paths = drops(stronger, weaker, "pti") ? USER_KERNEL : 0;
-    const char *file = NULL;
-    json_t *text = NULL;
-    json_object_foreach (json_object_get(stronger, "vulnerabilities"), file, text)
-        paths |= paths_of(file, json_string_value(text),
-                          json_text_at(json_object_get(weaker, "vulnerabilities"), file));
+Texts *exposure_paths(const State *stronger, const State *weaker) {
+    // Page table isolation that was forced on shows in no file.
+    g_autoptr(Texts) dropped = state_extra_mechanisms(stronger, weaker);
+    int paths = texts_have(dropped, "pti") ? USER_KERNEL : 0;
+    FOR_EACH_ENTRY (file, state_or_blank(stronger)->vulnerabilities)
+        paths |= paths_of(file->key, file->value,
+                          map_get(state_or_blank(weaker)->vulnerabilities, file->key));
     // Whoever can read the kernel can read every process, and likewise a host's guests.
     paths |= (paths & USER_KERNEL ? USER_USER : 0) | (paths & GUEST_HOST ? GUEST_GUEST : 0);
-    json_t *names = json_array();
+    Texts *names = texts_new();
     for (int i = 0; attack_paths[i]; i++)
         if (paths & 1 << i)
-            json_add_text_once(names, attack_paths[i]);
+            texts_add(names, attack_paths[i]);
     return names;
 }
 
-json_t *exposure_parse_paths(const json_t *lists, GError **error) {
-    g_autofree char *joined = json_join(lists, ",");
+Texts *exposure_parse_paths(const Texts *lists, GError **error) {
+    g_autofree char *joined = texts_join(lists, ",");
     g_autofree char *folded = text_as_key(joined);
     g_auto(GStrv) words = text_words(g_strdelimit(folded, ",", ' '));
     g_autofree char *all = g_strjoinv(", ", (GStrv)attack_paths);
-    g_autoptr(json_t) paths = json_array();
+    g_autoptr(Texts) paths = texts_new();
     for (GStrv word = words; *word || word == words; word++) {
         if (!*word || !g_strv_contains(attack_paths, *word))
             return refuse_null(error, "'%s' is no attack path. The paths are %s.",
                                text_or(*word, ""), all);
-        json_add_text_once(paths, *word);
+        texts_add_once(paths, *word);
     }
     return g_steal_pointer(&paths);
 }

@@ -1,7 +1,6 @@
 #include "machine/facts.h"
 
 #include "base/text.h"
-#include "machine/cpu.h"
 #include "machine/display.h"
 #include "machine/pci.h"
 #include "machine/storage.h"
@@ -12,7 +11,18 @@
 
 #define DMI_FOLDER "/sys/class/dmi/id"
 
-const char *const *facts_keys(const char *section) {
+#define OWNER Facts
+const Codec facts_codec = CODEC(
+    FIELD(hardware, .always = true), FIELD(software, .always = true),
+    FIELD(details, .always = true), FIELD(identifier), KEYED("virtual", is_virtual, .always = true),
+    FIELD(cpu), FIELD(user), FIELD(date), FIELD(client), FIELD(notes), FIELD(price));
+#undef OWNER
+
+TextMap *facts_section(const Facts *facts, FactSection section) {
+    return (TextMap *const[]){facts->hardware, facts->software, facts->details}[section];
+}
+
+const char *const *facts_keys(FactSection section) {
     static const char *const hardware[] = {"Processor", "Motherboard", "Chipset", "Memory",  "Disk",
                                            "Graphics",  "Audio",       "Monitor", "Network", NULL};
     static const char *const software[] = {
@@ -29,9 +39,7 @@ const char *const *facts_keys(const char *section) {
                                           "python",
                                           "environment-variables",
                                           NULL};
-    if (text_is(section, "hardware"))
-        return hardware;
-    return text_is(section, "software") ? software : details;
+    return (const char *const *const[]){hardware, software, details}[section];
 }
 
 char *facts_heading(const char *key) {
@@ -42,22 +50,19 @@ char *facts_heading(const char *key) {
     return heading;
 }
 
-static char *processor(const json_t *cpu) {
-    json_int_t sockets = json_integer_at(cpu, "sockets");
-    json_int_t cores = json_integer_at(cpu, "cores");
-    json_int_t threads = json_integer_at(cpu, "threads");
-    const char *model = text_or(json_text_at(cpu, "model"), "unknown");
+static char *processor(const Cpu *cpu) {
+    const char *model = text_or(cpu->model, "unknown");
     GString *text = g_string_new("");
-    if (sockets > 1)
-        g_string_printf(text, "%d x ", (int)sockets);
+    if (cpu->sockets > 1)
+        g_string_printf(text, "%d x ", cpu->sockets);
     g_string_append(text, model);
-    if (json_integer_at(cpu, "max_mhz") > 0 && !strchr(model, '@'))
-        g_string_append_printf(text, " @ %.2fGHz", json_number_at(cpu, "max_mhz") / 1000);
-    if (cores > 0 && threads > cores)
-        g_string_append_printf(text, " (%d Core%s / %d Threads)", (int)cores,
-                               text_plural((size_t)cores), (int)threads);
-    else if (cores > 0)
-        g_string_append_printf(text, " (%d Core%s)", (int)cores, text_plural((size_t)cores));
+    if (cpu->max_mhz > 0 && !strchr(model, '@'))
+        g_string_append_printf(text, " @ %.2fGHz", cpu->max_mhz / 1000.0);
+    if (cpu->cores > 0 && cpu->threads > cpu->cores)
+        g_string_append_printf(text, " (%d Core%s / %d Threads)", cpu->cores,
+                               text_plural((size_t)cpu->cores), cpu->threads);
+    else if (cpu->cores > 0)
+        g_string_append_printf(text, " (%d Core%s)", cpu->cores, text_plural((size_t)cpu->cores));
     return g_string_free(text, false);
 }
 
@@ -127,64 +132,49 @@ static const char *container(Sysroot *sysroot) {
     return sysroot_read(sysroot, "/run/systemd/container");
 }
 
-static void describe_system(Sysroot *sysroot, const json_t *cpu, const char *host,
-                            json_t *software) {
-    json_take_text(software, "OS", operating_system(sysroot));
+static void describe_system(Sysroot *sysroot, const Cpu *cpu, const char *host, TextMap *software) {
+    text_map_take(software, "OS", operating_system(sysroot));
     const char *release = sysroot_read(sysroot, "/proc/sys/kernel/osrelease");
     if (release)
-        json_take_text(software, "Kernel",
-                       g_strdup_printf("%s (%s)", release,
-                                       text_or(json_text_at(cpu, "architecture"), "unknown")));
+        text_map_take(software, "Kernel",
+                      g_strdup_printf("%s (%s)", release, text_or(cpu->architecture, "unknown")));
     GString *layers = g_string_new(host);
     const char *box = container(sysroot);
     if (box)
         text_append_item(layers, " + ", "%s", box);
-    json_take_text(software, "System Layer", text_finish(layers));
+    text_map_take(software, "System Layer", text_finish(layers));
 }
 
-static void describe_tuning(Sysroot *sysroot, const json_t *cpu, json_t *details) {
-    json_put_text(details, "cpu-microcode", json_text_at(cpu, "microcode"));
-    if (json_text_at(cpu, "governor"))
-        json_take_text(details, "cpu-scaling-governor",
-                       g_strjoin(" ", text_or(json_text_at(cpu, "scaling_driver"), "unknown"),
-                                 json_text_at(cpu, "governor"), NULL));
+static void describe_tuning(Sysroot *sysroot, const Cpu *cpu, TextMap *details) {
+    text_map_put(details, "cpu-microcode", cpu->microcode);
+    if (cpu->governor)
+        text_map_take(details, "cpu-scaling-governor",
+                      g_strjoin(" ", text_or(cpu->scaling_driver, "unknown"), cpu->governor, NULL));
     g_autofree char *huge_pages =
         choice_in(sysroot_read(sysroot, "/sys/kernel/mm/transparent_hugepage/enabled"));
     if (huge_pages)
-        json_take_text(details, "kernel-extra-details",
-                       g_strconcat("Transparent Huge Pages: ", huge_pages, NULL));
+        text_map_take(details, "kernel-extra-details",
+                      g_strconcat("Transparent Huge Pages: ", huge_pages, NULL));
 }
 
-static json_t *in_order(const char *section, json_t *found) {
-    json_t *ordered = json_object();
-    for (const char *const *key = facts_keys(section); *key; key++)
-        json_put_text(ordered, *key, json_text_at(found, *key));
-    return ordered;
-}
-
-json_t *facts_describe(Sysroot *sysroot, const json_t *cpu) {
-    g_autoptr(json_t) hardware = json_object();
-    g_autoptr(json_t) software = json_object();
-    g_autoptr(json_t) details = json_object();
-    json_take_text(hardware, "Processor", processor(cpu));
-    json_take_text(hardware, "Motherboard", motherboard(sysroot));
-    json_take_text(hardware, "Memory", memory(sysroot));
-    pci_describe(sysroot, hardware);
-    storage_describe(sysroot, hardware, software, details);
-    display_describe(sysroot, hardware, software);
-    toolchain_describe(sysroot, software, details);
+Facts *facts_describe(Sysroot *sysroot, const Cpu *cpu) {
+    g_autoptr(Facts) found = record_new(&facts_codec);
+    text_map_take(found->hardware, "Processor", processor(cpu));
+    text_map_take(found->hardware, "Motherboard", motherboard(sysroot));
+    text_map_take(found->hardware, "Memory", memory(sysroot));
+    pci_describe(sysroot, found->hardware);
+    storage_describe(sysroot, found->hardware, found->software, found->details);
+    display_describe(sysroot, found->hardware, found->software);
+    toolchain_describe(sysroot, found->software, found->details);
     g_autofree char *host = hypervisor(sysroot);
-    describe_system(sysroot, cpu, host, software);
-    describe_tuning(sysroot, cpu, details);
-    return json_pack("{so so so sb}", "hardware", in_order("hardware", hardware), "software",
-                     in_order("software", software), "details", in_order("details", details),
-                     "virtual", host != NULL);
-}
+    describe_system(sysroot, cpu, host, found->software);
+    describe_tuning(sysroot, cpu, found->details);
 
-char *facts_machine_key(Sysroot *sysroot, const json_t *cpu) {
-    g_autoptr(GBytes) id = sysroot_read_private(sysroot, "/etc/machine-id");
-    g_autofree char *traits = g_strjoin("\n", "mitibench", id ? g_bytes_get_data(id, NULL) : "",
-                                        text_or(json_text_at(cpu, "model"), ""), NULL);
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, traits, -1);
-    return g_strndup(digest, 16);
+    Facts *ordered = record_new(&facts_codec);
+    ordered->is_virtual = host != NULL;
+    for (FactSection section = 0; section < FACT_SECTIONS; section++)
+        for (const char *const *key = facts_keys(section); *key; key++)
+            text_map_put(facts_section(ordered, section), *key,
+                         map_get(facts_section(found, section), *key));
+    return ordered;
 }

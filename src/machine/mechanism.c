@@ -169,11 +169,9 @@ bool mechanism_shown_by(const Mechanism *mechanism, const char *file, const char
     return false;
 }
 
-bool mechanism_shown_by_any(const Mechanism *mechanism, json_t *vulnerabilities) {
-    const char *file = NULL;
-    json_t *text = NULL;
-    json_object_foreach (vulnerabilities, file, text)
-        if (mechanism_shown_by(mechanism, file, json_string_value(text)))
+bool mechanism_shown_by_any(const Mechanism *mechanism, const TextMap *vulnerabilities) {
+    FOR_EACH_ENTRY (file, vulnerabilities)
+        if (mechanism_shown_by(mechanism, file->key, file->value))
             return true;
     return false;
 }

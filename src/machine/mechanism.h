@@ -1,7 +1,7 @@
 // The table of mechanisms: what a mitigation executes, and so what costs.
 #pragma once
 
-#include "base/json.h"
+#include "base/map.h"
 
 typedef struct {
     const char *name;
@@ -24,4 +24,4 @@ const Mechanism *mechanism_find(const char *name);
 const char *mechanism_off_parameters(const Mechanism *mechanism);
 bool mechanism_shown_by(const Mechanism *mechanism, const char *file, const char *text);
 // By any file of {file: text}.
-bool mechanism_shown_by_any(const Mechanism *mechanism, json_t *vulnerabilities);
+bool mechanism_shown_by_any(const Mechanism *mechanism, const TextMap *vulnerabilities);

@@ -3,6 +3,7 @@ shared_sources += files(
   'display.c',
   'exposure.c',
   'facts.c',
+  'identity.c',
   'load.c',
   'mechanism.c',
   'pci.c',

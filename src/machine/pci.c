@@ -6,21 +6,16 @@
 
 #define PCI_FOLDER "/sys/bus/pci/devices"
 
-char *devices_summary(const json_t *names) {
-    g_autoptr(json_t) counts = json_object();
-    for (size_t i = 0; i < json_array_size(names); i++) {
-        const char *name = json_text_in(names, i);
-        json_object_set_new(counts, name, json_integer(json_integer_at(counts, name) + 1));
-    }
+char *devices_summary(const Texts *names) {
+    g_autoptr(Map) counts = map_new(NULL);
+    FOR_EACH (const char, name, names)
+        map_add_to_count(counts, name, 1);
     GString *summary = g_string_new("");
-    const char *name = NULL;
-    json_t *count = NULL;
-    json_object_foreach (counts, name, count) {
-        if (json_integer_value(count) > 1)
-            text_append_item(summary, " + ", "%d x %s", (int)json_integer_value(count), name);
+    FOR_EACH_ENTRY (name, counts)
+        if (map_count(counts, name->key) > 1)
+            text_append_item(summary, " + ", "%d x %s", map_count(counts, name->key), name->key);
         else
-            text_append_item(summary, " + ", "%s", name);
-    }
+            text_append_item(summary, " + ", "%s", name->key);
     return text_finish(summary);
 }
 
@@ -51,7 +46,7 @@ static char *device_name(const char *database, long vendor, long device, GString
     return g_strdup_printf("%s %s", vendor_name, name);
 }
 
-void pci_describe(Sysroot *sysroot, json_t *hardware) {
+void pci_describe(Sysroot *sysroot, TextMap *hardware) {
     static const char *const databases[] = {"/usr/share/misc/pci.ids", "/usr/share/hwdata/pci.ids"};
     static const struct {
         const char *key;
@@ -72,17 +67,17 @@ void pci_describe(Sysroot *sysroot, json_t *hardware) {
         classes[i] = sysroot_number(sysroot, PCI_FOLDER "/%s/class", devices[i]) >> 8;
 
     for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
-        g_autoptr(json_t) names = json_array();
-        for (size_t i = 0; devices[i] && json_array_size(names) < kinds[kind].most; i++) {
+        g_autoptr(Texts) names = texts_new();
+        for (size_t i = 0; devices[i] && names->len < kinds[kind].most; i++) {
             if (classes[i] < kinds[kind].first_class || classes[i] > kinds[kind].last_class)
                 continue;
             g_autofree char *name =
                 device_name(database ? g_bytes_get_data(database, NULL) : "",
                             sysroot_number(sysroot, PCI_FOLDER "/%s/vendor", devices[i]),
                             sysroot_number(sysroot, PCI_FOLDER "/%s/device", devices[i]), excerpt);
-            json_array_append_new(names, json_from_text(name));
+            texts_add(names, name);
         }
-        json_take_text(hardware, kinds[kind].key, devices_summary(names));
+        text_map_take(hardware, kinds[kind].key, devices_summary(names));
     }
     sysroot_keep(sysroot, databases[0], excerpt->str, excerpt->len);
 }

@@ -4,8 +4,8 @@
 
 #include <sys/prctl.h>
 
-static const char *const names[] = {"unknown", "unaffected", "unavailable", "off",
-                                    "on",      "forced",     "always"};
+const char *const speculation_names[] = {"",   "unknown", "unaffected", "unavailable", "off",
+                                         "on", "forced",  "always",     NULL};
 
 static SpeculationMode ask_kernel(unsigned long which) {
     int bits = prctl(PR_GET_SPECULATION_CTRL, which, 0, 0, 0);
@@ -45,17 +45,6 @@ Speculation speculation_of_sysroot(Sysroot *sysroot) {
     const char *status = sysroot_read(sysroot, "/proc/self/status");
     return (Speculation){mode_in(status, "Speculation_Store_Bypass"),
                          mode_in(status, "SpeculationIndirectBranch")};
-}
-
-const char *speculation_name(SpeculationMode mode) {
-    return names[mode];
-}
-
-SpeculationMode speculation_from_name(const char *name) {
-    for (size_t mode = 0; mode < G_N_ELEMENTS(names); mode++)
-        if (text_is(name, names[mode]))
-            return (SpeculationMode)mode;
-    return SPECULATION_UNKNOWN;
 }
 
 bool speculation_is_on(SpeculationMode mode) {

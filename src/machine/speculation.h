@@ -3,8 +3,11 @@
 
 #include "machine/sysroot.h"
 
-// "On" always means that the mitigation is on.
+// In all that follows, "on" means that the mitigation is on.
+typedef enum { SWITCH_AS_IS, SWITCH_OFF, SWITCH_ON } Switch;
+
 typedef enum {
+    SPECULATION_NOT_RECORDED,
     SPECULATION_UNKNOWN,
     SPECULATION_UNAFFECTED,
     SPECULATION_UNAVAILABLE, // off, with no switch
@@ -24,8 +27,8 @@ Speculation speculation_of_thread(void);
 // From /proc/self/status, so that a capture can replay it.
 Speculation speculation_of_sysroot(Sysroot *sysroot);
 
-const char *speculation_name(SpeculationMode mode);
-SpeculationMode speculation_from_name(const char *name);
+extern const char *const speculation_names[];
+
 bool speculation_is_on(SpeculationMode mode);
 
 // Why a switch in this mode cannot be set both ways, with the remedy; NULL if it can.

@@ -1,5 +1,6 @@
 #include "machine/state.h"
 
+#include "base/codec.h"
 #include "base/text.h"
 #include "machine/cpu.h"
 #include "machine/mechanism.h"
@@ -9,16 +10,24 @@
 #include <string.h>
 #include <sys/klog.h>
 
-static const char *text_of(const json_t *state, const char *file) {
-    return json_text_at(json_object_get(state, "vulnerabilities"), file);
+static const char *const smt_names[] = {"", "off", "on", NULL};
+
+#define OWNER State
+const Codec state_codec = CODEC(
+    FIELD(kernel), FIELD(kernel_build), FIELD(cmdline), FIELD(microcode), FIELD(clocksource),
+    FIELD(threads), FIELD(smt, .names = smt_names), FIELD(vulnerabilities, .always = true),
+    FIELD(mechanisms, .always = true), KEYED("ssbd", process.ssbd, .names = speculation_names),
+    KEYED("stibp", process.stibp, .names = speculation_names), FIELD(build), FIELD(prefs),
+    FIELD(env), FIELD(security));
+#undef OWNER
+
+const State *state_or_blank(const State *state) {
+    static const State blank;
+    return state ? state : &blank;
 }
 
-static json_t *read_vulnerabilities(Sysroot *sysroot) {
-    json_t *texts = json_object();
-    g_auto(GStrv) files = sysroot_list(sysroot, CPU_FOLDER "/vulnerabilities");
-    for (GStrv file = files; *file; file++)
-        json_put_text(texts, *file, sysroot_read(sysroot, CPU_FOLDER "/vulnerabilities/%s", *file));
-    return texts;
+static const char *text_of(const State *state, const char *file) {
+    return map_get(state_or_blank(state)->vulnerabilities, file);
 }
 
 // Once is enough, since the answer is settled at boot. Most kernels let only root read the log.
@@ -41,9 +50,8 @@ static bool isolates_page_tables(Sysroot *sysroot, const char *cpuinfo) {
                                             sysroot_probe(sysroot, "kpti", find_kpti_in_boot_log));
 }
 
-static json_t *mechanisms_in_use(Sysroot *sysroot, json_t *vulnerabilities, const char *cpuinfo) {
-    bool no_siblings = text_is(sysroot_read(sysroot, CPU_FOLDER "/smt/active"), "0");
-    json_t *names = json_array();
+static void find_mechanisms(Sysroot *sysroot, const char *cpuinfo, State *state) {
+    const TextMap *vulnerabilities = state->vulnerabilities;
     for (const Mechanism *each = mechanism_table; each < mechanism_table + mechanism_count;
          each++) {
         bool used = !each->for_guests && mechanism_shown_by_any(each, vulnerabilities);
@@ -51,69 +59,70 @@ static json_t *mechanisms_in_use(Sysroot *sysroot, json_t *vulnerabilities, cons
             used |= isolates_page_tables(sysroot, cpuinfo);
         // A guest clears the buffers even so, in case its host has the microcode.
         if (text_is(each->name, "verw"))
-            used |= text_has(json_text_at(vulnerabilities, "tsa"), "Clear CPU buffers attempted") &&
+            used |= text_has(map_get(vulnerabilities, "tsa"), "Clear CPU buffers attempted") &&
                     cpu_has_flag(cpuinfo, "hypervisor");
         if (text_is(each->name, "stibp"))
-            used &= !no_siblings;
+            used &= state->smt != SWITCH_OFF;
         if (used)
-            json_add_text_once(names, each->name);
+            texts_add(state->mechanisms, each->name);
     }
-    return names;
 }
 
-json_t *state_of_machine(Sysroot *sysroot) {
+State *state_of_machine(Sysroot *sysroot) {
     const char *cpuinfo = sysroot_read(sysroot, "/proc/cpuinfo");
     g_autoptr(GArray) online = cpu_list_parse(sysroot_read(sysroot, CPU_FOLDER "/online"));
-    json_t *vulnerabilities = read_vulnerabilities(sysroot);
-    json_t *state = json_object();
-    json_put_text(state, "kernel", sysroot_read(sysroot, "/proc/sys/kernel/osrelease"));
-    json_put_text(state, "kernel_build", sysroot_read(sysroot, "/proc/sys/kernel/version"));
-    json_take_text(state, "cmdline", privacy_scrub_cmdline(sysroot_read(sysroot, "/proc/cmdline")));
-    json_take_text(state, "microcode", cpu_microcode(sysroot, cpuinfo));
+    g_autofree char *cmdline = privacy_scrub_cmdline(sysroot_read(sysroot, "/proc/cmdline"));
+    g_autofree char *microcode = cpu_microcode(sysroot, cpuinfo);
     const char *clock =
         sysroot_read(sysroot, "/sys/devices/system/clocksource/clocksource0/current_clocksource");
-    json_put_text(state, "clocksource", text_is(clock, "tsc-early") ? "tsc" : clock);
-    if (online)
-        json_object_set_new(state, "threads", json_integer(online->len));
     const char *siblings = sysroot_read(sysroot, CPU_FOLDER "/smt/active");
+    State *state = record_new(&state_codec);
+    state->kernel = g_strdup(sysroot_read(sysroot, "/proc/sys/kernel/osrelease"));
+    state->kernel_build = g_strdup(sysroot_read(sysroot, "/proc/sys/kernel/version"));
+    state->cmdline = g_strdup(text_or(cmdline, NULL));
+    state->microcode = g_strdup(text_or(microcode, NULL));
+    state->clocksource = g_strdup(text_is(clock, "tsc-early") ? "tsc" : clock);
+    state->threads = online ? (int)online->len : 0;
     if (siblings)
-        json_put_text(state, "smt", text_is(siblings, "1") ? "on" : "off");
-    json_object_set_new(state, "vulnerabilities", vulnerabilities);
-    json_object_set_new(state, "mechanisms", mechanisms_in_use(sysroot, vulnerabilities, cpuinfo));
+        state->smt = text_is(siblings, "1") ? SWITCH_ON : SWITCH_OFF;
+    g_auto(GStrv) files = sysroot_list(sysroot, CPU_FOLDER "/vulnerabilities");
+    for (GStrv file = files; *file; file++)
+        text_map_put(state->vulnerabilities, *file,
+                     sysroot_read(sysroot, CPU_FOLDER "/vulnerabilities/%s", *file));
+    find_mechanisms(sysroot, cpuinfo, state);
     return state;
 }
 
-json_t *state_of_process(json_t *machine, Speculation switches) {
-    json_t *state = json_deep_copy(machine);
+State *state_of_process(const State *machine, Speculation switches) {
+    State *state = record_copy(machine);
     // arm64 answers "not affected" to the process when SSBD is forced on at boot.
     if (switches.ssbd == SPECULATION_UNAFFECTED &&
         text_has(text_of(state, "spec_store_bypass"), "Bypass disabled"))
         switches.ssbd = SPECULATION_ALWAYS;
-    json_put_text(state, "ssbd", speculation_name(switches.ssbd));
-    json_put_text(state, "stibp", speculation_name(switches.stibp));
+    state->process = switches;
 
-    json_t *names = json_object_get(state, "mechanisms");
+    Texts *names = state->mechanisms;
     if (speculation_is_on(switches.ssbd))
-        json_add_text_once(names, "ssbd");
+        texts_add_once(names, "ssbd");
     const char *branches = text_of(state, "spectre_v2");
     if (speculation_is_on(switches.stibp) && text_has(branches, "IBPB: conditional"))
-        json_add_text_once(names, "ibpb");
+        texts_add_once(names, "ibpb");
     if (speculation_is_on(switches.stibp) && text_has(branches, "STIBP: conditional"))
-        json_add_text_once(names, "stibp");
+        texts_add_once(names, "stibp");
     return state;
 }
 
-const char *state_stibp_note(const json_t *state) {
+const char *state_stibp_note(const State *state) {
     const char *text = text_of(state, "spectre_v2");
     return text_has(text, "STIBP: always-on") && text_has(text, "IBPB: conditional") &&
-                   json_has_text(json_object_get(state, "mechanisms"), "stibp")
+                   texts_have(state->mechanisms, "stibp")
                ? "STIBP is always on here, with or without this switch, which adds only IBPB"
                : NULL;
 }
 
-json_t *state_here(void) {
+State *state_here(void) {
     g_autoptr(Sysroot) sysroot = sysroot_live();
-    g_autoptr(json_t) machine = state_of_machine(sysroot);
+    g_autoptr(State) machine = state_of_machine(sysroot);
     return state_of_process(machine, speculation_of_thread());
 }
 
@@ -132,121 +141,106 @@ static bool shares_in(const char *name, const char *file, const char *text) {
             (text_is(name, "stibp") && text_has(text, "STIBP: conditional")));
 }
 
-json_t *state_mechanisms_for(const json_t *state, const char *file, bool for_guests) {
+Texts *state_mechanisms_for(const State *state, const char *file, bool for_guests) {
     const char *text = text_of(state, file);
-    json_t *names = json_array();
+    Texts *names = texts_new();
     for (const Mechanism *each = mechanism_table; each < mechanism_table + mechanism_count;
          each++) {
-        bool in_use = for_guests ? each->for_guests
-                                 : json_has_text(json_object_get(state, "mechanisms"), each->name);
+        bool in_use = for_guests ? each->for_guests : texts_have(state->mechanisms, each->name);
         if (in_use && (mechanism_shown_by(each, file, text) || shares_in(each->name, file, text)))
-            json_add_text_once(names, each->name);
+            texts_add_once(names, each->name);
     }
     return names;
 }
 
-static bool same_but_for(const json_t *left, const json_t *right, const char *const *ignored) {
+static bool are_equal(const State *left, const State *right, bool compares_workload) {
     if (!left || !right || left == right)
         return left == right;
-    g_autoptr(json_t) first = json_copy((json_t *)left);
-    g_autoptr(json_t) second = json_copy((json_t *)right);
-    for (; *ignored; ignored++) {
-        json_object_del(first, *ignored);
-        json_object_del(second, *ignored);
+    State sides[] = {*left, *right};
+    for (State *side = sides; side < sides + 2; side++) {
+        side->cmdline = side->clocksource = NULL;
+        if (!compares_workload)
+            side->build = side->prefs = NULL;
     }
-    return json_equal(first, second);
+    return codec_equal(&state_codec, &sides[0], &sides[1]);
 }
 
-bool state_same(const json_t *left, const json_t *right) {
-    return same_but_for(left, right, (const char *const[]){"cmdline", "clocksource", NULL});
+bool state_same(const State *left, const State *right) {
+    return are_equal(left, right, true);
 }
 
-bool state_same_run(const json_t *left, const json_t *right) {
-    return same_but_for(left, right,
-                        (const char *const[]){"cmdline", "clocksource", "build", "prefs", NULL});
+bool state_same_run(const State *left, const State *right) {
+    return are_equal(left, right, false);
 }
 
-static char *as_text(const json_t *value) {
-    if (json_is_array(value))
-        return json_array_size(value) > 0 ? json_join(value, ", ") : g_strdup("none");
-    if (json_is_string(value) && json_string_length(value) > 0)
-        return g_strdup(json_string_value(value));
-    return json_to_line(value);
-}
-
-json_t *state_flatten(const json_t *state) {
-    json_t *flat = json_object();
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach ((json_t *)state, key, value) {
-        const char *inner_key = NULL;
-        json_t *inner = NULL;
-        json_object_foreach (value, inner_key, inner) {
-            g_autofree char *name = g_strconcat(text_is(key, "env") ? "env " : "", inner_key, NULL);
-            json_take_text(flat, name, as_text(inner));
-        }
-        if (!json_is_object(value) && !text_is(key, "cmdline"))
-            json_take_text(flat, key, as_text(value));
+TextMap *state_flatten(const State *state) {
+    TextMap *flat = text_map_new();
+    if (!state)
+        return flat;
+    text_map_put(flat, "kernel", state->kernel);
+    text_map_put(flat, "kernel_build", state->kernel_build);
+    text_map_put(flat, "microcode", state->microcode);
+    text_map_put(flat, "clocksource", state->clocksource);
+    text_map_put(flat, "threads", state->threads > 0 ? exact_label(state->threads).text : NULL);
+    text_map_put(flat, "smt", smt_names[state->smt]);
+    text_map_merge(flat, state->vulnerabilities, true);
+    g_autofree char *paid = texts_join(state->mechanisms, ", ");
+    text_map_put(flat, "mechanisms", text_or(paid, "none"));
+    text_map_put(flat, "ssbd", speculation_names[state->process.ssbd]);
+    text_map_put(flat, "stibp", speculation_names[state->process.stibp]);
+    text_map_put(flat, "build", state->build);
+    text_map_put(flat, "prefs", state->prefs);
+    FOR_EACH_ENTRY (variable, state->env) {
+        g_autofree char *name = g_strconcat("env ", variable->key, NULL);
+        text_map_put(flat, name, text_or(variable->value, "\"\""));
     }
+    text_map_put(flat, "security", state->security);
     return flat;
 }
 
-json_t *state_differences(const json_t *left, const json_t *right) {
-    g_autoptr(json_t) first = state_flatten(left);
-    g_autoptr(json_t) second = state_flatten(right);
-    g_autoptr(json_t) either = json_copy(first);
-    json_object_update(either, second);
-    json_t *keys = json_array();
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach (either, key, value)
-        if (!json_same(json_object_get(first, key), json_object_get(second, key)))
-            json_array_append_new(keys, json_string(key));
+Texts *state_differences(const State *left, const State *right) {
+    g_autoptr(TextMap) first = state_flatten(left);
+    g_autoptr(TextMap) second = state_flatten(right);
+    Texts *keys = texts_new();
+    FOR_EACH_ENTRY (aspect, first)
+        if (!text_is(aspect->value, map_get(second, aspect->key)))
+            texts_add(keys, aspect->key);
+    FOR_EACH_ENTRY (aspect, second)
+        if (!map_get(first, aspect->key))
+            texts_add(keys, aspect->key);
     return keys;
 }
 
-// Whether a file has fewer mechanisms at work in `weaker`, and none in their place.
-static bool loses_mechanisms(const json_t *stronger, const json_t *weaker, const char *file) {
-    size_t counts[2] = {0};
-    const json_t *states[] = {stronger, weaker};
-    for (int side = 0; side < 2; side++) {
-        g_autoptr(json_t) ordinary = state_mechanisms_for(states[side], file, false);
-        g_autoptr(json_t) for_guests = state_mechanisms_for(states[side], file, true);
-        counts[side] = json_array_size(ordinary) + json_array_size(for_guests);
-    }
-    return counts[1] < counts[0];
+static guint count_mechanisms(const State *state, const char *file) {
+    g_autoptr(Texts) ordinary = state_mechanisms_for(state, file, false);
+    g_autoptr(Texts) for_guests = state_mechanisms_for(state, file, true);
+    return ordinary->len + for_guests->len;
 }
 
-json_t *state_reopened(const json_t *stronger, const json_t *weaker) {
-    json_t *files = json_array();
-    const char *file = NULL;
-    json_t *text = NULL;
-    json_object_foreach (json_object_get(stronger, "vulnerabilities"), file, text) {
-        if (!text_of(weaker, file))
-            continue;
-        Protection before = protection_of(json_string_value(text));
+Texts *state_reopened(const State *stronger, const State *weaker) {
+    Texts *files = texts_new();
+    FOR_EACH_ENTRY (entry, state_or_blank(stronger)->vulnerabilities) {
+        const char *file = entry->key;
+        Protection before = protection_of(entry->value);
         Protection after = protection_of(text_of(weaker, file));
-        if (after == PROTECTION_UNAFFECTED || before == PROTECTION_UNAFFECTED)
+        if (!text_of(weaker, file) || after == PROTECTION_UNAFFECTED ||
+            before == PROTECTION_UNAFFECTED)
             continue;
-        if (after < before || (after == before && loses_mechanisms(stronger, weaker, file)))
-            json_array_append_new(files, json_string(file));
+        if (after < before ||
+            (after == before && count_mechanisms(weaker, file) < count_mechanisms(stronger, file)))
+            texts_add(files, file);
     }
     return files;
 }
 
-json_t *state_extra_mechanisms(const json_t *state, const json_t *other) {
-    return json_texts_without(json_object_get(state, "mechanisms"),
-                              json_object_get(other, "mechanisms"));
+Texts *state_extra_mechanisms(const State *state, const State *other) {
+    return texts_without(state_or_blank(state)->mechanisms, state_or_blank(other)->mechanisms);
 }
 
-int state_strength(const json_t *state) {
-    int strength = (int)json_array_size(json_object_get(state, "mechanisms"));
-    const char *file = NULL;
-    json_t *text = NULL;
-    json_object_foreach (json_object_get(state, "vulnerabilities"), file, text) {
-        Protection protection = protection_of(json_string_value(text));
-        // Counted down from "fine", so that a file that one kernel lacks adds nothing.
-        strength -= (int)PROTECTION_PROTECTED - (int)MIN(protection, PROTECTION_PROTECTED);
-    }
+int state_strength(const State *state) {
+    int strength = (int)list_size(state_or_blank(state)->mechanisms);
+    // Counted down from "protected", so that a file that one kernel lacks adds nothing.
+    FOR_EACH_ENTRY (file, state_or_blank(state)->vulnerabilities)
+        strength -= MAX((int)PROTECTION_PROTECTED - (int)protection_of(file->value), 0);
     return strength;
 }

@@ -1,39 +1,55 @@
-// A state is what was really in force where a trial ran. It is a JSON object, because it crosses
-// process boundaries and must keep files and strings that this version has never seen:
-//   kernel, kernel_build, microcode, threads, smt, ssbd, stibp, vulnerabilities {file: text},
-//   mechanisms [name], env {name: value}, build, prefs, and two that are only recorded:
-//   cmdline, and clocksource, which the kernel may change in the middle of a boot.
+// A state is what was really in force where a trial ran. An import may know only part of it.
 #pragma once
 
-#include "base/json.h"
+#include "base/record.h"
+#include "base/texts.h"
 #include "machine/speculation.h"
 
+typedef struct {
+    char *kernel, *kernel_build, *microcode;
+    int threads;
+    Switch smt;
+    TextMap *vulnerabilities; // the kernel's text for each file, known to this version or not
+    Texts *mechanisms;        // that an ordinary process pays for
+    Speculation process;
+    char *build, *prefs; // the workload's hardening flags, and Firefox's preferences
+    TextMap *env;
+    char *security; // what an import lists besides vulnerabilities
+    // These two are recorded but not compared. The kernel may change its clock during a boot.
+    char *cmdline, *clocksource;
+} State;
+DECLARE_RECORD(State, state_codec)
+
+// For reading the fields of a state that may be NULL.
+const State *state_or_blank(const State *state);
+
 // The part that all processes of the machine share.
-json_t *state_of_machine(Sysroot *sysroot);
+State *state_of_machine(Sysroot *sysroot);
 // A copy of that, completed for a process with these switches.
-json_t *state_of_process(json_t *machine, Speculation switches);
+State *state_of_process(const State *machine, Speculation switches);
+// That of the calling thread, now.
+State *state_here(void);
 
 // What to say where the stibp switch reads "off" though STIBP is on. NULL elsewhere.
-const char *state_stibp_note(const json_t *state);
-
-// That of the calling thread, now.
-json_t *state_here(void);
+const char *state_stibp_note(const State *state);
 
 // The mechanisms that one vulnerability file accounts for: an ordinary process's, or guests'.
-json_t *state_mechanisms_for(const json_t *state, const char *file, bool for_guests);
+Texts *state_mechanisms_for(const State *state, const char *file, bool for_guests);
 
-// Equal in all that is judged, which leaves out what is only recorded.
-bool state_same(const json_t *left, const json_t *right);
+// The rest take NULL for a state that is unknown.
+
+// Equal in all that is compared.
+bool state_same(const State *left, const State *right);
 // The same, but for `build` and `prefs`, which vary with the workload inside one run.
-bool state_same_run(const json_t *left, const json_t *right);
+bool state_same_run(const State *left, const State *right);
 
 // One text per aspect, keyed "kernel", "mds", "env N" and so on, for showing states side by side.
-json_t *state_flatten(const json_t *state);
+TextMap *state_flatten(const State *state);
 // The keys of state_flatten whose texts differ.
-json_t *state_differences(const json_t *left, const json_t *right);
+Texts *state_differences(const State *left, const State *right);
 // The vulnerabilities that `weaker` guards less well than `stronger`.
-json_t *state_reopened(const json_t *stronger, const json_t *weaker);
+Texts *state_reopened(const State *stronger, const State *weaker);
 // The mechanisms that `state` pays for and `other` does not.
-json_t *state_extra_mechanisms(const json_t *state, const json_t *other);
+Texts *state_extra_mechanisms(const State *state, const State *other);
 // Higher when more is mitigated. Only for ordering states of one machine.
-int state_strength(const json_t *state);
+int state_strength(const State *state);

@@ -12,9 +12,9 @@ static char *chosen_scheduler(Sysroot *sysroot, const char *disk) {
     return chosen ? chosen : g_strdup(choices);
 }
 
-static void describe_disks(Sysroot *sysroot, json_t *hardware, json_t *details) {
+static void describe_disks(Sysroot *sysroot, TextMap *hardware, TextMap *details) {
     g_auto(GStrv) disks = sysroot_list(sysroot, "/sys/block");
-    g_autoptr(json_t) names = json_array();
+    g_autoptr(Texts) names = texts_new();
     GString *schedulers = g_string_new("");
     for (GStrv disk = disks; *disk; disk++) {
         // Loop, RAM and mapped devices have no hardware behind them.
@@ -26,13 +26,13 @@ static void describe_disks(Sysroot *sysroot, json_t *hardware, json_t *details) 
         const char *model = sysroot_read(sysroot, "/sys/block/%s/device/model", *disk);
         g_autofree char *name =
             g_strdup_printf("%.*fGB %s", gigabytes < 10 ? 1 : 0, gigabytes, text_or(model, "disk"));
-        json_array_append_new(names, json_from_text(name));
+        texts_add(names, name);
         g_autofree char *scheduler = chosen_scheduler(sysroot, *disk);
         if (scheduler)
             text_append_item(schedulers, ", ", "%s: %s", *disk, scheduler);
     }
-    json_take_text(hardware, "Disk", devices_summary(names));
-    json_take_text(details, "disk-scheduler", text_finish(schedulers));
+    text_map_take(hardware, "Disk", devices_summary(names));
+    text_map_take(details, "disk-scheduler", text_finish(schedulers));
 }
 
 // Options whose values are paths, addresses or names identify the machine.
@@ -80,19 +80,19 @@ char *storage_file_system_of(const char *folder) {
     return g_strdup(mount ? mount[TYPE] : "unknown");
 }
 
-static void describe_working_folder(Sysroot *sysroot, json_t *software, json_t *details) {
+static void describe_working_folder(Sysroot *sysroot, TextMap *software, TextMap *details) {
     g_autofree char *folder = sysroot_is_live(sysroot) ? g_get_current_dir() : g_strdup("/");
     g_auto(GStrv) nearest = mount_of(sysroot, folder);
     if (!nearest)
         return;
     g_autofree char *options = public_options(nearest[OPTIONS]);
-    json_put_text(software, "File-System", nearest[TYPE]);
-    json_put_text(details, "disk-mount-options", options);
+    text_map_put(software, "File-System", nearest[TYPE]);
+    text_map_put(details, "disk-mount-options", options);
     g_autofree char *line = g_strdup_printf("none / %s %s 0 0\n", nearest[TYPE], options);
     sysroot_keep(sysroot, "/proc/mounts", line, strlen(line));
 }
 
-void storage_describe(Sysroot *sysroot, json_t *hardware, json_t *software, json_t *details) {
+void storage_describe(Sysroot *sysroot, TextMap *hardware, TextMap *software, TextMap *details) {
     describe_disks(sysroot, hardware, details);
     describe_working_folder(sysroot, software, details);
 }

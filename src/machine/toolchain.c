@@ -2,6 +2,7 @@
 
 #include "base/process.h"
 #include "base/text.h"
+#include "base/trace.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,7 @@ static char *live_compiler(const char *name) {
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", true);
     g_autofree char *printed = NULL;
+    trace_command((const char *const *)arguments);
     g_spawn_sync(NULL, arguments, environment, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL,
                  NULL, NULL, NULL, &printed, NULL, NULL);
 
@@ -126,12 +128,12 @@ static char *live_environment(const char *name) {
     return text_finish(settings);
 }
 
-void toolchain_describe(Sysroot *sysroot, json_t *software, json_t *details) {
+void toolchain_describe(Sysroot *sysroot, TextMap *software, TextMap *details) {
     const char *compiler = sysroot_probe(sysroot, "compiler", live_compiler);
-    json_take_text(software, "Compiler", field_of(compiler, "version"));
-    json_take_text(details, "compiler-configuration", field_of(compiler, "configuration"));
-    json_put_text(details, "java", sysroot_probe(sysroot, "java", live_java));
-    json_put_text(details, "python", sysroot_probe(sysroot, "python3", live_python));
-    json_put_text(details, "environment-variables",
-                  sysroot_probe(sysroot, "environment", live_environment));
+    text_map_take(software, "Compiler", field_of(compiler, "version"));
+    text_map_take(details, "compiler-configuration", field_of(compiler, "configuration"));
+    text_map_put(details, "java", sysroot_probe(sysroot, "java", live_java));
+    text_map_put(details, "python", sysroot_probe(sysroot, "python3", live_python));
+    text_map_put(details, "environment-variables",
+                 sysroot_probe(sysroot, "environment", live_environment));
 }

@@ -1,10 +1,11 @@
 #include "outpost/job.h"
 
+#include "base/codec.h"
 #include "experiment/agent_executor.h"
 #include "experiment/defaults.h"
 #include "experiment/departure.h"
-#include "experiment/experiment.h"
 #include "experiment/plan_sent.h"
+#include "experiment/schedule.h"
 #include "result/journal.h"
 
 void job_free(Job *job) {
@@ -18,28 +19,33 @@ Job *job_open(const json_t *order, GError **error) {
     json_t *options = json_object_get(order, "options");
     g_autoptr(Job) job = g_new0(Job, 1);
     job->result = result_new();
-    job->invocation =
-        result_add_invocation(job->result, &(Invocation){json_text_at(order, "id"), NULL, options,
-                                                         json_object_get(order, "progress"),
-                                                         json_object_get(order, "warnings")});
+    g_autoptr(Progress) progress =
+        codec_decode(&progress_codec, json_object_get(order, "progress"), NULL);
+    g_autoptr(Warnings) warnings = records_new();
+    codec_decode_list(&warning_codec, json_object_get(order, "warnings"), warnings, NULL);
+    job->invocation = result_add_invocation(
+        job->result, &(Invocation){json_text_at(order, "id"), NULL, options, progress, warnings});
     job->plan = plan_receive(options, json_object_get(order, "sent"), error);
     job->site = job->plan ? defaults_settle(job->plan, job->invocation->warnings, error) : NULL;
     if (!job->site)
         return NULL;
     // Nodes that stand for a config pool by their CPU, and each counts once however often it boots.
     if (json_object_get(options, "by-feature"))
-        job->site->identity = json_pack("{ss ss+}", "machine", "nodes", "boot", "node ",
-                                        json_text_at(options, "machine"));
+        job->site->identity =
+            record_adopt(&machine_identity_codec,
+                         &(MachineIdentity){
+                             .machine = g_strdup("nodes"),
+                             .boot = g_strconcat("node ", json_text_at(options, "machine"), NULL)});
     return g_steal_pointer(&job);
 }
 
 bool job_run(Job *job, int fd, bool is_file, GError **error) {
-    g_autoptr(Executor) executor = agent_executor_new(job->site, job->plan->configs);
+    g_autoptr(Executor) executor = agent_executor_new(job->site);
     g_autofree char *owner = g_strconcat("/", job->invocation->id, NULL);
     Ledger *journal = journal_new(fd, is_file);
     bool finished =
         departure_begin(job->plan, job->site, owner, error) &&
-        experiment_run(job->plan, executor, job->result, journal, job->invocation, NULL, error) &&
+        schedule_run(job->plan, executor, job->result, journal, job->invocation, NULL, error) &&
         ledger_sync(journal, error);
     journal_free(journal);
     return finished;

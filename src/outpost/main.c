@@ -7,8 +7,6 @@
 #include "estimate/estimator.h"
 #include "experiment/departure.h"
 #include "experiment/notice.h"
-#include "machine/cpu.h"
-#include "machine/state.h"
 #include "outpost/job.h"
 #include "outpost/travel.h"
 #include "outpost/turn.h"
@@ -24,12 +22,17 @@
 #include <unistd.h>
 
 static bool tell(json_t *news) {
-    return line_write(STDOUT_FILENO, news, NULL);
+    g_autofree char *text = json_to_line(news);
+    json_decref(news);
+    return line_write_text(STDOUT_FILENO, text, NULL);
 }
 
 static json_t *status(void) {
     g_autoptr(Sysroot) sysroot = sysroot_live();
-    return json_pack("{so so}", "cpu", cpu_describe(sysroot), "state", state_here());
+    g_autoptr(Cpu) cpu = cpu_describe(sysroot);
+    g_autoptr(State) state = state_here();
+    return json_pack("{so so}", "cpu", codec_encode(&cpu_codec, cpu), "state",
+                     codec_encode(&state_codec, state));
 }
 
 static json_t *estimate(const json_t *order, GError **error) {
@@ -109,12 +112,12 @@ static json_t *obey(const json_t *order, GError **error) {
 }
 
 static bool serve_controller(GError **error) {
-    g_autoptr(LineReader) input = line_reader_new(STDIN_FILENO);
+
     g_autoptr(json_t) order = tell(json_pack("{sb}", "ready", true))
-                                  ? line_read(input, interrupt_fd(), INFINITY, error)
+                                  ? json_loadfd(STDIN_FILENO, JSON_DISABLE_EOF_CHECK, NULL)
                                   : NULL;
     if (!order)
-        return false;
+        return fail(error, "no order came");
     g_autoptr(GError) cause = NULL;
     json_t *answer = obey(order, &cause);
     if (!answer)
@@ -146,8 +149,8 @@ static bool serve_journal(const char *stem, GError **error) {
                    fail(error, "%s: another job is writing it", path);
     bool caught_up = is_ours && catch_up(order, journal, error);
     g_autoptr(Job) job = caught_up ? job_open(order, error) : NULL;
-    bool finished = job && (invocation_is_finished(job->invocation) ||
-                            job_run(job, fileno(journal), true, error));
+    bool finished =
+        job && (job->invocation->progress->finished || job_run(job, fileno(journal), true, error));
     fclose(journal);
     return finished;
 }

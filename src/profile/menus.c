@@ -35,13 +35,12 @@ static void add_entry(GPtrArray *entries, const char *name, const char *value) {
                                                                  g_utf8_make_valid(value, -1)}));
 }
 
-static void add_thread_counts(GPtrArray *entries, const char *key) {
+static void add_thread_counts(GPtrArray *entries, bool by_cores) {
     g_autoptr(Sysroot) sysroot = sysroot_live();
-    g_autoptr(json_t) cpu = cpu_describe(sysroot);
-    json_int_t most = MAX(json_integer_at(cpu, key), 1);
-    for (json_int_t count = 1; count < 2 * most; count *= 2)
-        add_entry(entries, exact_label((double)MIN(count, most)).text,
-                  exact_label((double)MIN(count, most)).text);
+    g_autoptr(Cpu) cpu = cpu_describe(sysroot);
+    int most = MAX(by_cores ? cpu->cores : cpu->threads, 1);
+    for (int count = 1; count < 2 * most; count *= 2)
+        add_entry(entries, exact_label(MIN(count, most)).text, exact_label(MIN(count, most)).text);
 }
 
 static void add_memory_sizes(GPtrArray *entries) {
@@ -62,7 +61,7 @@ static GPtrArray *entries_of(const XmlElement *option) {
     const char *identifier = identifier_of(option);
     GPtrArray *entries = records_new();
     if (text_is(identifier, "cpu-threads") || text_is(identifier, "cpu-physical-threads"))
-        add_thread_counts(entries, text_is(identifier, "cpu-threads") ? "threads" : "cores");
+        add_thread_counts(entries, !text_is(identifier, "cpu-threads"));
     else if (text_is(identifier, "ram-capacity"))
         add_memory_sizes(entries);
     else if (text_is(identifier, "auto-disk-mount-points"))

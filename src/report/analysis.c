@@ -1,13 +1,12 @@
 #include "report/analysis.h"
 
 #include "base/error.h"
-#include "base/warning.h"
-#include "report/baseline.h"
 #include "report/caveats.h"
 #include "report/fleet.h"
 #include "report/selection.h"
 #include "report/shares.h"
 #include "result/cost_estimate.h"
+#include "result/details.h"
 #include "result/ladder.h"
 #include "result/view.h"
 
@@ -24,17 +23,33 @@ void analysis_free(Analysis *analysis) {
     g_clear_pointer(&analysis->attributions, g_ptr_array_unref);
     if (analysis->result != analysis->whole)
         result_view_free((Result *)analysis->result);
-    g_free(analysis->baselines);
+    g_clear_pointer(&analysis->contexts, g_ptr_array_unref);
+    g_free(analysis->context_of);
     g_free(analysis->comparison_of);
     g_free(analysis->geomeans);
     g_free(analysis->measured);
-    json_decref(analysis->warnings);
+    g_ptr_array_unref(analysis->warnings);
     g_free(analysis->scores.all);
     g_free(analysis);
 }
 
 const Score *analysis_score(const Analysis *analysis, const Test *test, const Run *run) {
     return scores_at(analysis->scores, test, run);
+}
+
+const Run *analysis_baseline(const Analysis *analysis, const Run *run) {
+    return analysis->context_of[run->index]->baseline;
+}
+
+double analysis_test_seconds(const Analysis *analysis, const Test *test) {
+    double seconds = 0;
+    guint runs = 0;
+    FOR_EACH (const Run, run, analysis->result->runs)
+        if (test_series(test, run)) {
+            seconds += series_seconds(test_series(test, run));
+            runs++;
+        }
+    return runs > 0 ? seconds / runs : 0;
 }
 
 char *analysis_run_name(const Analysis *analysis, const Run *run) {
@@ -65,54 +80,16 @@ const Cost *analysis_cost(const Analysis *analysis, guint position, const Run *r
 
 double analysis_normalised(const Analysis *analysis, const Test *test, const Run *run) {
     double mean = analysis_score(analysis, test, run)->summary.mean;
-    double base = analysis_score(analysis, test, analysis->baselines[run->index])->summary.mean;
+    double base = analysis_score(analysis, test, analysis_baseline(analysis, run))->summary.mean;
     if (!(mean > 0 && base > 0) || test->better == BETTER_UNKNOWN || test->display)
         return NAN;
     return test->better == BETTER_LOWER ? base / mean : mean / base;
 }
 
-static void find_baselines_among(Analysis *analysis, const GPtrArray *runs) {
-    Baseline baseline = baseline_of(analysis->result, runs, analysis->options.baseline);
-    if (baseline.is_guess)
-        warn(analysis->warnings, "baseline",
-             "Nothing tells which config has the fewest mitigations, so %s was taken as the "
-             "baseline. If that is wrong, costs show as gains: name it with --baseline.",
-             baseline.run->config);
-    g_autoptr(GPtrArray) twins = g_ptr_array_new();
-    g_ptr_array_add(twins, (Run *)baseline.run);
-    bool is_exact =
-        analysis->options.baseline && baseline.run->config != baseline.run->asked_config;
-    FOR_EACH (Run, run, is_exact ? NULL : runs)
-        if (run != baseline.run && run->asked_config == baseline.run->asked_config)
-            g_ptr_array_add(twins, run);
-    FOR_EACH (const Run, run, runs)
-        analysis->baselines[run->index] = baseline_twin_for(analysis->result, twins, run);
-    FOR_EACH (const Run, run, runs) {
-        const Run *own = analysis->baselines[run->index];
-        if (run->asked_config != own->asked_config)
-            analysis->baselines[own->index] = own;
-    }
-}
-
-static void find_baselines(Analysis *analysis) {
-    g_autoptr(GPtrArray) systems = list_owning(g_ptr_array_unref);
-    g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
-    FOR_EACH (Run, run, analysis->result->runs) {
-        if (!g_hash_table_contains(by_name, run->system)) {
-            g_ptr_array_add(systems, g_ptr_array_new());
-            g_hash_table_insert(by_name, (char *)run->system, systems->pdata[systems->len - 1]);
-        }
-        g_ptr_array_add(g_hash_table_lookup(by_name, run->system), run);
-    }
-    FOR_EACH (const GPtrArray, runs, systems)
-        find_baselines_among(analysis, runs);
-    analysis->systems = systems->len;
-}
-
-static void compare_within_systems(Analysis *analysis) {
+static void compare_within_contexts(Analysis *analysis) {
     g_ptr_array_set_size(analysis->comparisons, 0);
     FOR_EACH (const Run, run, analysis->result->runs) {
-        const Run *baseline = analysis->baselines[run->index];
+        const Run *baseline = analysis_baseline(analysis, run);
         if (run == baseline)
             continue;
         Comparison *comparison = comparison_new(analysis->scores, analysis->tests, run, baseline);
@@ -186,11 +163,11 @@ Analysis *analysis_new(const Result *whole, const AnalysisOptions *options, GErr
         .tests = g_ptr_array_new(),
         .estimates = g_ptr_array_new(),
         .comparisons = list_owning(comparison_free),
-        .baselines = g_new0(const Run *, runs),
+        .context_of = g_new0(const ComparedContext *, runs),
         .comparison_of = g_new0(const Comparison *, runs),
         .geomeans = g_new(double, runs),
         .measured = g_new0(bool, runs),
-        .warnings = json_array(),
+        .warnings = records_new(),
         .scores = {g_new0(Score, (size_t)result->tests->len * result->runs->len + 1),
                    result->runs->len},
     };
@@ -203,11 +180,12 @@ Analysis *analysis_new(const Result *whole, const AnalysisOptions *options, GErr
     if ((options->baseline && !check_baseline(result, options->baseline, error)) ||
         !selection_filter(analysis, error))
         return NULL;
-    find_baselines(analysis);
-    compare_within_systems(analysis);
+    analysis->contexts = contexts_find(result, options->baseline, analysis->context_of,
+                                       &analysis->systems, analysis->warnings);
+    compare_within_contexts(analysis);
     if (options->sort) {
         selection_sort(analysis);
-        compare_within_systems(analysis);
+        compare_within_contexts(analysis);
     }
     analysis_geomeans(analysis, analysis->tests, analysis->geomeans);
     analysis->attributions = attributions_of(analysis);

@@ -1,6 +1,7 @@
 // All that a report says, worked out once for every format.
 #pragma once
 
+#include "report/baseline.h"
 #include "report/comparison.h"
 
 typedef struct {
@@ -11,9 +12,9 @@ typedef struct {
     const char *sort; // of tests: "cost", "title", "unit" or "time"
     const char *bars; // "result" or "name"
     bool normalise;
-    bool steps;           // shows the steps of `attribute` as configs
-    bool group_means;     // in the terminal too
-    const json_t *suites; // {name: [workload]}, to group means by in place of families
+    bool steps;        // shows the steps of `attribute` as configs
+    bool group_means;  // in the terminal too
+    const Map *suites; // the ids of each one's workloads, to group means by in place of families
 } AnalysisOptions;
 
 typedef struct {
@@ -28,11 +29,12 @@ typedef struct {
     GPtrArray *cohorts;
     bool is_brief; // a fleet too large to show run by run
     guint systems;
-    const Run **baselines;            // by the run's index
-    const Comparison **comparison_of; // by the run's index; NULL for a baseline
-    double *geomeans;                 // by the run's index
-    bool *measured;                   // by the run's index: whether it has any value
-    json_t *warnings;
+    GPtrArray *contexts;                // of ComparedContext
+    const ComparedContext **context_of; // by the run's index
+    const Comparison **comparison_of;   // by the run's index; NULL for a baseline
+    double *geomeans;                   // by the run's index
+    bool *measured;                     // by the run's index: whether it has any value
+    Warnings *warnings;
     Scores scores;
 } Analysis;
 
@@ -45,6 +47,7 @@ static inline bool analysis_has_only_estimates(const Analysis *analysis) {
     return analysis->estimates->len > 0 && analysis->tests->len == 0;
 }
 
+const Run *analysis_baseline(const Analysis *analysis, const Run *run);
 const Score *analysis_score(const Analysis *analysis, const Test *test, const Run *run);
 
 // Of the test at that position. NULL when there is none.
@@ -57,6 +60,9 @@ double analysis_normalised(const Analysis *analysis, const Test *test, const Run
 guint analysis_geomeans(const Analysis *analysis, const GPtrArray *tests, double *geomeans);
 // Whether every run that measured anything has a positive value for it.
 bool analysis_is_complete(const Analysis *analysis, const Test *test);
+
+// The time that a test's trials took, as a mean over the runs. 0 when unknown.
+double analysis_test_seconds(const Analysis *analysis, const Test *test);
 
 // The config's name, after the system's where there are several.
 char *analysis_run_name(const Analysis *analysis, const Run *run);

@@ -1,8 +1,11 @@
 #include "report/baseline.h"
 
-#include "base/list.h"
-#include "machine/state.h"
 #include "result/config_names.h"
+
+typedef struct {
+    const Run *run;
+    bool is_guess; // nothing told it from the next best
+} Baseline;
 
 static Baseline least_mitigated(const GPtrArray *runs) {
     bool all_have_states = true;
@@ -23,7 +26,7 @@ static Baseline least_mitigated(const GPtrArray *runs) {
     return least;
 }
 
-Baseline baseline_of(const Result *result, const GPtrArray *runs, const char *asked) {
+static Baseline baseline_of(const Result *result, const GPtrArray *runs, const char *asked) {
     const char *const names[] = {asked, result->baseline};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         FOR_EACH (const Run, run, runs)
@@ -55,28 +58,63 @@ static gboolean is_in(void *key, void *unused, void *set) {
     return g_hash_table_contains(set, key);
 }
 
-static bool share_kernel(const Run *run, const Run *other) {
-    static const char *const aspects[] = {"kernel", "kernel_build", "microcode"};
-    for (size_t i = 0; i < G_N_ELEMENTS(aspects); i++)
-        if (!text_is(json_text_at(run->state, aspects[i]), json_text_at(other->state, aspects[i])))
-            return false;
-    return run->method ||
-           text_is(json_text_at(json_object_get(run->facts, "software"), "Kernel"),
-                   json_text_at(json_object_get(other->facts, "software"), "Kernel"));
-}
-
-const Run *baseline_twin_for(const Result *result, const GPtrArray *twins, const Run *run) {
-    const Run *nearest = twins->pdata[0];
-    if (twins->len == 1 || run->asked_config == nearest->asked_config)
+// Of the runs of the baseline config, the one that this run was measured beside.
+static const Run *nearest_baseline(const Result *result, const GPtrArray *baselines,
+                                   const Run *run) {
+    const Run *nearest = baselines->pdata[0];
+    if (baselines->len == 1 || run->asked_config == nearest->asked_config)
         return nearest;
     g_autoptr(GHashTable) own = invocations_of(result, run);
     int best = 0;
-    FOR_EACH (const Run, twin, twins) {
-        g_autoptr(GHashTable) theirs = invocations_of(result, twin);
-        int nearness =
-            2 * (g_hash_table_find(own, is_in, theirs) != NULL) + share_kernel(run, twin);
-        nearest = nearness > best ? twin : nearest;
+    FOR_EACH (const Run, baseline, baselines) {
+        g_autoptr(GHashTable) theirs = invocations_of(result, baseline);
+        int nearness = 2 * (g_hash_table_find(own, is_in, theirs) != NULL) +
+                       context_same(run_context(run), run_context(baseline));
+        nearest = nearness > best ? baseline : nearest;
         best = MAX(best, nearness);
     }
     return nearest;
+}
+
+// `runs` are those of one system. Fills `chosen` by the run's index.
+static void choose_baselines(const Result *result, const GPtrArray *runs, const char *asked,
+                             const Run **chosen, Warnings *warnings) {
+    Baseline first = baseline_of(result, runs, asked);
+    if (first.is_guess)
+        warn(warnings, "baseline",
+             "Nothing tells which config has the fewest mitigations, so %s was taken as the "
+             "baseline. If that is wrong, costs show as gains: name it with --baseline.",
+             first.run->config);
+    g_autoptr(GPtrArray) baselines = g_ptr_array_new();
+    g_ptr_array_add(baselines, (Run *)first.run);
+    bool is_exact = asked && first.run->config != first.run->asked_config;
+    FOR_EACH (Run, run, is_exact ? NULL : runs)
+        if (run != first.run && run->asked_config == first.run->asked_config)
+            g_ptr_array_add(baselines, run);
+    FOR_EACH (const Run, run, runs)
+        chosen[run->index] = nearest_baseline(result, baselines, run);
+    FOR_EACH (const Run, run, runs)
+        if (run->asked_config != chosen[run->index]->asked_config)
+            chosen[chosen[run->index]->index] = chosen[run->index];
+}
+
+GPtrArray *contexts_find(const Result *result, const char *asked,
+                         const ComparedContext **context_of, guint *systems, Warnings *warnings) {
+    g_autoptr(Map) by_system = map_owning(g_ptr_array_unref);
+    FOR_EACH (const Run, run, result->runs)
+        map_group(by_system, run->system, run);
+    *systems = map_size(by_system);
+    g_autofree const Run **chosen = g_new0(const Run *, result->runs->len + 1);
+    FOR_EACH_ENTRY (system, by_system)
+        choose_baselines(result, system->value, asked, chosen, warnings);
+    GPtrArray *contexts = list_owning(g_free);
+    FOR_EACH (const Run, run, result->runs)
+        if (chosen[run->index] == run) {
+            g_ptr_array_add(contexts, g_memdup2(&(ComparedContext){run_context(run), run},
+                                                sizeof(ComparedContext)));
+            context_of[run->index] = contexts->pdata[contexts->len - 1];
+        }
+    FOR_EACH (const Run, run, result->runs)
+        context_of[run->index] = context_of[chosen[run->index]->index];
+    return contexts;
 }

@@ -1,16 +1,15 @@
-// Which run the costs of a system are given against.
+// Which runs share a context, and which of them is the baseline that the others are compared with.
 #pragma once
 
-#include "result/result.h"
+#include "result/context.h"
 
 typedef struct {
-    const Run *run;
-    bool is_guess; // nothing told it from the next best
-} Baseline;
+    Context context;
+    const Run *baseline;
+} ComparedContext;
 
-// Among the runs of one system. `asked` names a config, or is NULL.
-Baseline baseline_of(const Result *result, const GPtrArray *runs, const char *asked);
-
-// A baseline that was run again under another kernel, say, has namesakes: `twins`, itself first.
-// This is the one that the run was measured beside.
-const Run *baseline_twin_for(const Result *result, const GPtrArray *twins, const Run *run);
+// Returns them in the order of their baselines, and fills `context_of` by the run's index. A system
+// has several when its baseline was run again, as under another kernel. `asked` names the baseline
+// config, or is NULL. `systems` receives how many systems there are.
+GPtrArray *contexts_find(const Result *result, const char *asked,
+                         const ComparedContext **context_of, guint *systems, Warnings *warnings);

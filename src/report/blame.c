@@ -1,6 +1,5 @@
 #include "report/blame.h"
 
-#include "base/list.h"
 #include "report/headline.h"
 #include "report/labels.h"
 
@@ -50,9 +49,8 @@ static char *sentence_on(const Attribution *attribution, const Split *split) {
 }
 
 static char *sentences_on_kept(const Analysis *analysis, const Comparison *kept) {
-    g_autofree char *paths = json_join(json_object_get(kept->baseline->settings, "keeps"), ", ");
-    g_autofree char *parameters =
-        json_join(json_object_get(kept->baseline->settings, "drops"), " ");
+    g_autofree char *paths = texts_join(kept->baseline->settings->keeps, ", ");
+    g_autofree char *parameters = texts_join(kept->baseline->settings->drops, " ");
     g_autofree char *headline = headline_of(analysis, kept);
     g_autofree char *reopened = headline_reopened(kept);
     return g_strdup_printf(
@@ -77,8 +75,8 @@ void blame_add_answer(const Analysis *analysis, GPtrArray *paragraphs) {
     }
 }
 
-static void add_clause(GString *text, const char *lead, const json_t *names) {
-    g_autofree char *joined = json_join(names, ", ");
+static void add_clause(GString *text, const char *lead, const Texts *names) {
+    g_autofree char *joined = texts_join(names, ", ");
     if (*joined)
         g_string_append_printf(text, " %s %s.", lead, joined);
 }
@@ -95,31 +93,4 @@ char *blame_decision(const Part *part) {
     add_clause(text, "Reopens", part->reopens);
     add_clause(text, "Attack paths:", part->paths);
     return g_string_free(text, false);
-}
-
-json_t *blame_shares_to_json(const Attribution *attribution, const Test *test) {
-    const Split *split = attribution_split(attribution, test);
-    json_t *shares = json_array();
-    for (guint i = 0; split && split->shares && i < attribution->parts->len; i++) {
-        const Share *share = &split->shares[i];
-        json_array_append_new(shares,
-                              json_pack("{ss so so so so so so ss ss si}", "mechanism",
-                                        ((const Part *)attribution->parts->pdata[i])->name, "share",
-                                        json_from_number(share->fraction.share), "low",
-                                        json_from_number(share->fraction.low), "high",
-                                        json_from_number(share->fraction.high), "regained",
-                                        json_from_number(share->regained), "regained_low",
-                                        json_from_number(share->regained_low), "regained_high",
-                                        json_from_number(share->regained_high), "system",
-                                        attribution->total->run->system, "config",
-                                        attribution->total->run->config, "rounds", split->rounds));
-    }
-    return shares;
-}
-
-json_t *blame_part_to_json(const Part *part) {
-    return json_pack("{ss ss? sO sO sO sO sO}", "mechanism", part->name, "parameters",
-                     part->parameters, "mechanisms", part->mechanisms, "replaced_by",
-                     part->replaced_by, "takes_along", part->takes_along, "reopens", part->reopens,
-                     "paths", part->paths);
 }

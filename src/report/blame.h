@@ -1,4 +1,4 @@
-// A cost's split by mechanism, in words and as JSON.
+// A cost's split by mechanism, in words.
 #pragma once
 
 #include "report/shares.h"
@@ -12,7 +12,3 @@ char *blame_decision(const Part *part);
 Label share_label(double share);
 // "55 to 67%; regains 12.1% of the time (11.0 to 13.2%)"
 char *blame_share_note(const Share *share);
-
-// Of a test, or with NULL of all workloads together.
-json_t *blame_shares_to_json(const Attribution *attribution, const Test *test);
-json_t *blame_part_to_json(const Part *part);

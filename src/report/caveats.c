@@ -1,9 +1,8 @@
 #include "report/caveats.h"
 
-#include "base/warning.h"
-#include "machine/state.h"
 #include "report/shares.h"
 #include "result/cost_estimate.h"
+#include "result/details.h"
 #include "result/ladder.h"
 #include "result/repeats.h"
 
@@ -29,10 +28,10 @@ typedef struct {
 static bool inputs_differ(const Series *left, const Series *right) {
     if (!left->details || !right->details)
         return false;
-    g_autoptr(json_t) first = series_details(left);
-    g_autoptr(json_t) second = series_details(right);
-    return !text_is(json_text_at(first, "inputs"), json_text_at(second, "inputs")) ||
-           !text_is(json_text_at(first, "file-system"), json_text_at(second, "file-system"));
+    g_autoptr(TextMap) first = series_details(left);
+    g_autoptr(TextMap) second = series_details(right);
+    return !text_is(map_get(first, "inputs"), map_get(second, "inputs")) ||
+           !text_is(map_get(first, "file-system"), map_get(second, "file-system"));
 }
 
 static void sort_test(const Subject *subject, guint position, Findings *findings) {
@@ -70,13 +69,9 @@ static void warn_of(const Subject *subject, const char *code, GPtrArray *ids, co
     g_ptr_array_unref(ids);
 }
 
-static const char *fact(const Run *run, const char *section, const char *key) {
-    return json_text_at(json_object_get(run->facts, section), key);
-}
-
-static bool facts_differ(const Comparison *comparison, const char *section, const char *key) {
-    const char *left = fact(comparison->run, section, key);
-    const char *right = fact(comparison->baseline, section, key);
+static bool facts_differ(const Comparison *comparison, FactSection section, const char *key) {
+    const char *left = map_get(facts_section(comparison->run->facts, section), key);
+    const char *right = map_get(facts_section(comparison->baseline->facts, section), key);
     return left && right && !text_is(left, right);
 }
 
@@ -92,32 +87,34 @@ static void check_states(const Subject *subject) {
             "cost.",
             subject->name);
 
-    g_autoptr(json_t) differences = known ? state_differences(run->state, baseline->state) : NULL;
+    g_autoptr(Texts) differences = known ? state_differences(run->state, baseline->state) : NULL;
     GPtrArray *others = g_ptr_array_new();
     bool imported = !run->method;
-    if (json_has_text(differences, "kernel") || json_has_text(differences, "kernel_build") ||
-        (imported && facts_differ(comparison, "software", "Kernel")))
+    if (texts_have(differences, "kernel") || texts_have(differences, "kernel_build") ||
+        (imported && facts_differ(comparison, FACTS_SOFTWARE, "Kernel")))
         g_ptr_array_add(others, "the kernel");
-    if (json_has_text(differences, "microcode") ||
-        (imported && facts_differ(comparison, "details", "cpu-microcode")))
+    if (texts_have(differences, "microcode") ||
+        (imported && facts_differ(comparison, FACTS_DETAILS, "cpu-microcode")))
         g_ptr_array_add(others, "the microcode");
-    if (json_has_text(differences, "threads") && !json_has_text(differences, "smt"))
+    if (texts_have(differences, "threads") && !texts_have(differences, "smt"))
         g_ptr_array_add(others, "the number of CPUs");
-    if (json_has_text(differences, "clocksource") && json_object_get(run->state, "clocksource") &&
-        json_object_get(baseline->state, "clocksource"))
+    if (texts_have(differences, "clocksource") && run_state(run)->clocksource &&
+        run_state(baseline)->clocksource)
         g_ptr_array_add(others, "the clock source");
-    if (facts_differ(comparison, "details", "cpu-scaling-governor"))
+    if (facts_differ(comparison, FACTS_DETAILS, "cpu-scaling-governor"))
         g_ptr_array_add(others, "the frequency governor");
-    static const char *const components[][3] = {
-        {"hardware", "Processor", "the processor's clock or threads"},
-        {"hardware", "Motherboard", "the motherboard"},
-        {"hardware", "Memory", "the memory"},
-        {"software", "OS", "the operating system"},
-        {"software", "Compiler", "the compiler"},
-        {"software", "File-System", "the file system"}};
+    static const struct {
+        FactSection section;
+        const char *key, *words;
+    } components[] = {{FACTS_HARDWARE, "Processor", "the processor's clock or threads"},
+                      {FACTS_HARDWARE, "Motherboard", "the motherboard"},
+                      {FACTS_HARDWARE, "Memory", "the memory"},
+                      {FACTS_SOFTWARE, "OS", "the operating system"},
+                      {FACTS_SOFTWARE, "Compiler", "the compiler"},
+                      {FACTS_SOFTWARE, "File-System", "the file system"}};
     for (size_t i = 0; imported && i < G_N_ELEMENTS(components); i++)
-        if (facts_differ(comparison, components[i][0], components[i][1]))
-            g_ptr_array_add(others, (char *)components[i][2]);
+        if (facts_differ(comparison, components[i].section, components[i].key))
+            g_ptr_array_add(others, (char *)components[i].words);
     warn_of(subject, "confounded", others, "the two also differ in",
             ", and the cost includes that.");
 }
@@ -164,9 +161,8 @@ static void check_shares(Analysis *analysis, const Attribution *attribution) {
 }
 
 static void check_off(Analysis *analysis, const Run *run) {
-    g_autofree char *left = json_join(json_object_get(run->state, "mechanisms"), ", ");
-    if (text_is(json_text_at(run->settings, "preset"), "off") && analysis->measured[run->index] &&
-        *left)
+    g_autofree char *left = texts_join(run_state(run)->mechanisms, ", ");
+    if (text_is(run->settings->preset, "off") && analysis->measured[run->index] && *left)
         warn_unchecked(analysis->warnings, "switch",
                        "%s still pays for %s, so no cost against it includes that.", run->config,
                        left);
@@ -175,16 +171,16 @@ static void check_off(Analysis *analysis, const Run *run) {
 // Numbered configs of two or more kinds are most likely boots.
 static void hint_at_repeats(Analysis *analysis) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(json_t) repeated = json_object();
+    g_autoptr(Map) repeated = map_new(NULL);
     const char *example = NULL;
     FOR_EACH (const Run, run, analysis->result->runs) {
         g_autofree char *name = run->method ? NULL : repeat_base_name(run->asked_config);
         if (name && !g_hash_table_add(seen, g_strjoin("\n", run->system, name, NULL))) {
-            json_object_set_new(repeated, name, json_true());
+            map_add_to_count(repeated, name, 1);
             example = example ? example : run->config;
         }
     }
-    if (json_object_size(repeated) > 1)
+    if (map_size(repeated) > 1)
         warn_unchecked(
             analysis->warnings, "repeats",
             "Configs such as %s differ from another only in a number. If they are boots of one "
@@ -251,23 +247,21 @@ static void check_invocation(Analysis *analysis, const Invocation *invocation) {
         json_object_get(options, "fleet")
             ? text_or(json_text_at(options, "system-name"), json_text_at(options, "machine"))
             : NULL;
-    for (size_t i = 0; machine && i < json_array_size(invocation->warnings); i++) {
-        const json_t *warning = json_array_get(invocation->warnings, i);
-        bool of_all = text_is(json_text_at(warning, "code"), "by-node");
-        warn_unchecked(analysis->warnings, text_or(json_text_at(warning, "code"), "?"), "%s%s%s",
-                       of_all ? "" : machine, of_all ? "" : ": ",
-                       text_or(json_text_at(warning, "text"), ""));
+    FOR_EACH (const Warning, warning, machine ? invocation->warnings : NULL) {
+        bool of_all = text_is(warning->code, "by-node");
+        warn_unchecked(analysis->warnings, warning->code, "%s%s%s", of_all ? "" : machine,
+                       of_all ? "" : ": ", warning->text);
     }
     warn_all(analysis->warnings, machine ? NULL : invocation->warnings);
-    const char *problem = json_text_at(invocation->progress, "problem");
-    if (invocation_is_finished(invocation) && problem)
+    const char *problem = invocation->progress->problem;
+    if (invocation->progress->finished && problem)
         warn_unchecked(analysis->warnings, "machine", "%s was measured in full, but then: %s",
                        machine, problem);
-    else if (machine && !invocation_is_finished(invocation))
+    else if (machine && !invocation->progress->finished)
         warn_unchecked(analysis->warnings, "unfinished",
                        "%s has not finished%s%s%s. 'mitibench resume' goes on with it.", machine,
                        problem ? " (" : "", text_or(problem, ""), problem ? ")" : "");
-    else if (!invocation_is_finished(invocation))
+    else if (!invocation->progress->finished)
         warn_unchecked(analysis->warnings, "unfinished",
                        "The run of %s has not finished. 'mitibench resume' goes on with it.",
                        text_or(invocation->started, "unknown date"));
@@ -275,24 +269,18 @@ static void check_invocation(Analysis *analysis, const Invocation *invocation) {
 
 // A machine that is missing is always named.
 static void shorten(Analysis *analysis) {
-    g_autoptr(json_t) all = analysis->warnings;
-    g_autoptr(json_t) counts = json_object();
-    analysis->warnings = json_array();
-    for (size_t i = 0; i < json_array_size(all); i++) {
-        const char *code = json_text_at(json_array_get(all, i), "code");
-        json_object_set_new(
-            counts, code,
-            json_integer(json_integer_at(counts, code) + !text_is(code, "unfinished")));
-        if (json_integer_at(counts, code) <= NAMES_SHOWN)
-            json_array_append(analysis->warnings, json_array_get(all, i));
-    }
-    const char *code = NULL;
-    json_t *count = NULL;
-    json_object_foreach (counts, code, count)
-        if (json_integer_value(count) > NAMES_SHOWN)
-            warn_unchecked(analysis->warnings, code,
+    g_autoptr(Warnings) all = analysis->warnings;
+    g_autoptr(Map) counts = map_new(NULL);
+    analysis->warnings = records_new();
+    FOR_EACH (const Warning, warning, all)
+        if (map_add_to_count(counts, warning->code, !text_is(warning->code, "unfinished")) <=
+            NAMES_SHOWN)
+            g_ptr_array_add(analysis->warnings, record_ref(warning));
+    FOR_EACH_ENTRY (code, counts)
+        if (map_count(counts, code->key) > NAMES_SHOWN)
+            warn_unchecked(analysis->warnings, code->key,
                            "There are %d more such warnings; --system shows a machine's.",
-                           (int)json_integer_value(count) - NAMES_SHOWN);
+                           map_count(counts, code->key) - NAMES_SHOWN);
 }
 
 void caveats_find(Analysis *analysis) {
@@ -316,7 +304,7 @@ void caveats_find(Analysis *analysis) {
                 analysis->warnings, "emulated",
                 "These runs were emulated: their timings are the emulator's and say nothing about "
                 "any hardware.");
-        if (text_is(run->method, "guest") || json_flag_at(run->facts, "virtual"))
+        if (text_is(run->method, "guest") || run->facts->is_virtual)
             warn_unchecked(
                 analysis->warnings, "guest",
                 "This was measured inside a virtual machine: its host's own mitigations were "

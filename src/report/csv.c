@@ -1,5 +1,4 @@
 // Every trial as a row, with all that is needed to read the same costs back.
-#include "base/list.h"
 #include "report/labels.h"
 #include "report/render.h"
 #include "report/shares.h"
@@ -63,7 +62,7 @@ static void append_row(GString *out, const Place *place, const Trial *trial, con
     append_text(out, test->arguments);
     append_text(out, test_role(test));
     append_text(out, run->emulated ? "emulated" : "");
-    append_text(out, place->analysis->baselines[run->index]->config);
+    append_text(out, analysis_baseline(place->analysis, run)->config);
     append_number(out, trial && block ? block->mean : NAN);
     append_text(out, status_name(trial ? trial->status : STATUS_OK));
     append_text(out, detail ? detail->reason : NULL);

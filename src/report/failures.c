@@ -1,7 +1,5 @@
 #include "report/failures.h"
 
-#include "base/list.h"
-
 enum { LOG_LINES = 4, LINE_BYTES = 200, CAUSES_SHOWN = 8, TESTS_NAMED = 4 };
 
 typedef struct {

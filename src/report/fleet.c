@@ -1,6 +1,5 @@
 #include "report/fleet.h"
 
-#include "base/list.h"
 #include "stats/outliers.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -22,7 +21,7 @@ static void cohort_free(Cohort *cohort) {
 
 static Cohort *cohort_for(GPtrArray *cohorts, const Comparison *comparison) {
     const Run *run = comparison->run;
-    const char *cpu = text_or(json_text_at(run->facts, "cpu"), "unknown CPU");
+    const char *cpu = text_or(run->facts->cpu, "unknown CPU");
     FOR_EACH (Cohort, cohort, cohorts)
         if (cohort->config == run->config && cohort->baseline == comparison->baseline->config &&
             text_is(cohort->cpu, cpu) &&
@@ -95,17 +94,4 @@ char *cohort_sentence(const Analysis *analysis, const Cohort *cohort) {
     if (names->len > 0)
         g_string_append_printf(text, " Outliers: %s.", some);
     return g_string_free(text, false);
-}
-
-json_t *cohort_to_json(const Cohort *cohort) {
-    json_t *outliers = json_array();
-    FOR_EACH (const Comparison, outlier, cohort->outliers)
-        json_array_append_new(outliers, json_string(outlier->run->system));
-    return json_pack("{ss ss ss si so so so so so so so}", "cpu", cohort->cpu, "config",
-                     cohort->config, "baseline", cohort->baseline, "machines", cohort->members->len,
-                     "median", json_from_number(cohort->median), "least",
-                     json_from_number(cohort->least), "most", json_from_number(cohort->most),
-                     "cost", json_from_number(cohort->mean.cost), "low",
-                     json_from_number(cohort->mean.low), "high",
-                     json_from_number(cohort->mean.high), "outliers", outliers);
 }

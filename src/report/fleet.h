@@ -18,4 +18,3 @@ GPtrArray *cohorts_of(const Analysis *analysis);
 const Cost *machine_cost(const Analysis *analysis, const Comparison *comparison);
 
 char *cohort_sentence(const Analysis *analysis, const Cohort *cohort);
-json_t *cohort_to_json(const Cohort *cohort);

@@ -1,8 +1,5 @@
 #include "report/grids.h"
 
-#include "base/list.h"
-#include "machine/facts.h"
-#include "machine/state.h"
 #include "report/fleet.h"
 #include "report/labels.h"
 #include "report/summary.h"
@@ -43,55 +40,46 @@ bool grid_row_differs(const Grid *grid, guint row) {
     return false;
 }
 
-static json_t *state_texts(const Run *run) {
+static TextMap *state_texts(const Run *run) {
     return state_flatten(run->state);
 }
 
-static json_t *system_texts(const Run *run) {
-    json_t *texts = json_object();
-    json_object_update(texts, json_object_get(run->facts, "hardware"));
-    json_object_update(texts, json_object_get(run->facts, "software"));
+static TextMap *system_texts(const Run *run) {
+    TextMap *texts = text_map_new();
+    text_map_merge(texts, run->facts->hardware, true);
+    text_map_merge(texts, run->facts->software, true);
     return texts;
 }
 
-static json_t *detail_texts(const Run *run) {
-    json_t *texts = json_object();
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach (json_object_get(run->facts, "details"), key, value) {
-        g_autofree char *heading = facts_heading(key);
-        json_object_set(texts, heading, value);
+static TextMap *detail_texts(const Run *run) {
+    TextMap *texts = text_map_new();
+    FOR_EACH_ENTRY (detail, run->facts->details) {
+        g_autofree char *heading = facts_heading(detail->key);
+        text_map_set(texts, heading, detail->value);
     }
-    json_put_text(texts, "Kernel command line", json_text_at(run->state, "cmdline"));
-    json_put_text(texts, "Notes", json_text_at(run->facts, "notes"));
-    json_put_text(texts, "Date", json_text_at(run->facts, "date"));
-    json_put_text(texts, "Switched by", run->method);
+    text_map_put(texts, "Kernel command line", run_state(run)->cmdline);
+    text_map_put(texts, "Notes", run->facts->notes);
+    text_map_put(texts, "Date", run->facts->date);
+    text_map_put(texts, "Switched by", run->method);
     return texts;
 }
 
 static Grid *side_by_side(const Analysis *analysis, const char *title,
-                          json_t *(*texts_of)(const Run *)) {
+                          TextMap *(*texts_of)(const Run *)) {
     const GPtrArray *runs = analysis->result->runs;
     Grid *grid = grid_new(title, NULL, runs->len + 1, "Item");
     grid->columns += runs->len;
-    g_autoptr(json_t) columns = json_array();
-    g_autoptr(json_t) keys = json_object();
+    g_autoptr(GPtrArray) columns = list_owning(map_free);
+    g_autoptr(TextMap) rows = text_map_new();
     FOR_EACH (const Run, run, runs) {
         g_ptr_array_add(grid->cells, run_label(analysis, run));
-        json_array_append_new(columns, texts_of(run));
-        json_object_update(keys, json_array_get(columns, run->index));
+        g_ptr_array_add(columns, texts_of(run));
+        text_map_merge(rows, columns->pdata[run->index], false);
     }
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach (keys, key, value) {
-        grid_put(grid, key);
-        for (guint i = 0; i < runs->len; i++) {
-            const json_t *cell = json_object_get(json_array_get(columns, i), key);
-            if (cell && !json_is_string(cell))
-                g_ptr_array_add(grid->cells, json_to_line(cell));
-            else
-                grid_put(grid, json_string_value(cell));
-        }
+    FOR_EACH_ENTRY (row, rows) {
+        grid_put(grid, row->key);
+        FOR_EACH (const TextMap, column, columns)
+            grid_put(grid, map_get(column, row->key));
     }
     return grid;
 }
@@ -106,18 +94,11 @@ GPtrArray *grids_of_runs(const Analysis *analysis) {
     return grids;
 }
 
-static void put_run(Grid *grid, const Analysis *analysis, const json_t *run) {
-    const char *config = json_text_at(run, "config");
-    g_ptr_array_add(grid->cells, analysis->systems > 1
-                                     ? g_strjoin(": ", json_text_at(run, "system"), config, NULL)
-                                     : g_strdup(config));
+static void put_count(Grid *grid, guint count) {
+    g_ptr_array_add(grid->cells, g_strdup_printf("%u", count));
 }
 
-static void put_count(Grid *grid, const json_t *object, const char *key) {
-    g_ptr_array_add(grid->cells, g_strdup_printf("%d", (int)json_integer_at(object, key)));
-}
-
-static Grid *means_grid(const Analysis *analysis, const json_t *means, bool geometric) {
+static Grid *means_grid(const Analysis *analysis, const GPtrArray *means, bool geometric) {
     Grid *grid =
         geometric ? grid_new("Geometric means",
                              "The mean is the Phoronix Test Suite's, over the tests that every run "
@@ -126,20 +107,18 @@ static Grid *means_grid(const Analysis *analysis, const json_t *means, bool geom
                              2, "Over|Run|Tests|Mean|Cost")
                   : grid_new("Harmonic means", "Of the rates that share a unit; higher is better.",
                              2, "Over|Run|Tests|Mean");
-    for (size_t i = 0; i < json_array_size(means); i++) {
-        const json_t *mean = json_array_get(means, i);
-        if (text_is(json_text_at(mean, "kind"), "geometric") != geometric)
+    FOR_EACH (const RunMean, mean, means) {
+        if (mean->is_geometric != geometric)
             continue;
-        g_ptr_array_add(grid->cells, g_strjoin(", ", text_or(json_text_at(mean, "group"), "all"),
-                                               json_text_at(mean, "unit"), NULL));
-        put_run(grid, analysis, mean);
-        put_count(grid, mean, "tests");
-        grid_put(grid, value_label(json_number_at(mean, "mean")).text);
-        double cost = json_number_at(mean, "cost");
+        g_ptr_array_add(grid->cells,
+                        g_strjoin(", ", text_or(mean->group, "all"), mean->unit, NULL));
+        g_ptr_array_add(grid->cells, analysis_run_name(analysis, mean->run));
+        put_count(grid, mean->tests);
+        grid_put(grid, value_label(mean->mean).text);
         if (geometric)
-            grid_put(grid, isnan(cost) ? "" : percent_label(cost).text);
+            grid_put(grid, isnan(mean->cost.cost) ? "" : percent_label(mean->cost.cost).text);
     }
-    if (json_array_size(means) >= MOST_GROUP_ROWS)
+    if (means->len >= MOST_GROUP_ROWS)
         grid->note = "The first groups only. The JSON report has them all.";
     return grid;
 }
@@ -147,33 +126,33 @@ static Grid *means_grid(const Analysis *analysis, const json_t *means, bool geom
 static Grid *places_grid(const Analysis *analysis) {
     Grid *grid = grid_new("Wins and losses", "First and last places by value, noise ignored.", 1,
                           "Run|First|Last");
-    g_autoptr(json_t) places = analysis->tests->len > 1 && analysis->result->runs->len > 1
-                                   ? summary_places(analysis)
-                                   : NULL;
-    for (size_t i = 0; i < json_array_size(places); i++) {
-        put_run(grid, analysis, json_array_get(places, i));
-        put_count(grid, json_array_get(places, i), "wins");
-        put_count(grid, json_array_get(places, i), "losses");
+    if (analysis->tests->len < 2 || analysis->result->runs->len < 2)
+        return grid;
+    g_autofree Places *places = summary_places(analysis);
+    FOR_EACH (const Run, run, analysis->result->runs) {
+        g_ptr_array_add(grid->cells, analysis_run_name(analysis, run));
+        put_count(grid, places[run->index].first);
+        put_count(grid, places[run->index].last);
     }
     return grid;
 }
 
 static Grid *pairs_grid(const Analysis *analysis) {
-    g_autoptr(json_t) pairs = summary_across_systems(analysis);
+    g_autoptr(GPtrArray) pairs = summary_across_systems(analysis);
     Grid *grid =
         grid_new("Across systems",
-                 json_array_size(pairs) > MOST_PAIRS
+                 pairs->len > MOST_PAIRS
                      ? "The first 60 pairs; the JSON report has more. No figure here is a "
                        "mitigation's cost."
                      : "The extra time that the run behind takes. The machines differ, so this is "
                        "no mitigation's cost.",
                  2, "Ahead|Behind|By|Tests");
-    for (size_t i = 0; i < MIN(json_array_size(pairs), MOST_PAIRS); i++) {
-        const json_t *pair = json_array_get(pairs, i);
-        put_run(grid, analysis, json_object_get(pair, "ahead"));
-        put_run(grid, analysis, json_object_get(pair, "behind"));
-        grid_put(grid, percent_label(json_number_at(pair, "extra_time")).text + 1);
-        put_count(grid, pair, "tests");
+    for (size_t i = 0; i < MIN(pairs->len, MOST_PAIRS); i++) {
+        const RunPair *pair = pairs->pdata[i];
+        g_ptr_array_add(grid->cells, analysis_run_name(analysis, pair->ahead));
+        g_ptr_array_add(grid->cells, analysis_run_name(analysis, pair->behind));
+        grid_put(grid, percent_label(pair->extra_time).text + 1);
+        put_count(grid, pair->tests);
     }
     return grid;
 }
@@ -215,7 +194,7 @@ GPtrArray *grids_of_summaries(const Analysis *analysis, bool by_group) {
     grids_keep(grids, machines_grid(analysis));
     if (analysis->is_brief)
         return grids;
-    g_autoptr(json_t) means = summary_means(analysis, by_group ? MOST_GROUP_ROWS : 0);
+    g_autoptr(GPtrArray) means = summary_means(analysis, by_group ? MOST_GROUP_ROWS : 0);
     grids_keep(grids, means_grid(analysis, means, true));
     grids_keep(grids, means_grid(analysis, means, false));
     grids_keep(grids, places_grid(analysis));

@@ -1,7 +1,5 @@
 #include "report/headline.h"
 
-#include "base/list.h"
-#include "machine/state.h"
 #include "report/labels.h"
 
 static char *name_tests(const GPtrArray *tests) {
@@ -23,37 +21,37 @@ static char *name_tests(const GPtrArray *tests) {
     return by_family ? g_strdup_printf("%u tests of %s", tests->len, some) : g_steal_pointer(&some);
 }
 
-static void add_missing(GPtrArray *phrases, const char *verb, const json_t *state,
-                        const json_t *other) {
-    g_autoptr(json_t) extra = state_extra_mechanisms(state, other);
-    g_autofree char *names = json_join(extra, ", ");
+static void add_missing(GPtrArray *phrases, const char *verb, const State *state,
+                        const State *other) {
+    g_autoptr(Texts) extra = state_extra_mechanisms(state, other);
+    g_autofree char *names = texts_join(extra, ", ");
     if (*names)
         g_ptr_array_add(phrases, g_strdup_printf("%s %s", verb, names));
 }
 
 static char *what_was_switched(const Comparison *comparison) {
-    const json_t *state = comparison->run->state;
-    const json_t *base = comparison->baseline->state;
+    const State *state = comparison->run->state;
+    const State *base = comparison->baseline->state;
     if (!state || !base)
         return g_strdup("what was in force was not recorded");
     g_autoptr(GPtrArray) phrases = list_owning(g_free);
     add_missing(phrases, "adds", state, base);
     add_missing(phrases, "drops", base, state);
     bool mechanisms_differ = phrases->len > 0;
-    bool files_differ = !json_same(json_object_get(state, "vulnerabilities"),
-                                   json_object_get(base, "vulnerabilities"));
+    bool files_differ = !text_map_equal(state->vulnerabilities, base->vulnerabilities);
     if (files_differ && !mechanisms_differ)
         g_ptr_array_add(phrases, g_strdup("changes the kernel's vulnerability files"));
 
-    static const char *const aspects[][2] = {
-        {"smt", "switches SMT"},
-        {"kernel", "changes the kernel"},
-        {"build", "changes how the workload's own code is built"},
-        {"prefs", "changes Firefox's preferences"},
-        {"env", "changes the environment"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(aspects); i++)
-        if (!json_same(json_object_get(state, aspects[i][0]), json_object_get(base, aspects[i][0])))
-            g_ptr_array_add(phrases, g_strdup(aspects[i][1]));
+    if (state->smt != base->smt)
+        texts_add(phrases, "switches SMT");
+    if (!text_is(state->kernel, base->kernel))
+        texts_add(phrases, "changes the kernel");
+    if (!text_is(state->build, base->build))
+        texts_add(phrases, "changes how the workload's own code is built");
+    if (!text_is(state->prefs, base->prefs))
+        texts_add(phrases, "changes Firefox's preferences");
+    if (!text_map_equal(state->env, base->env))
+        texts_add(phrases, "changes the environment");
     if (phrases->len == 0 && !comparison->run->method)
         return g_strdup(
             "the recorded state is the same, so the kernel's mitigations were not varied");
@@ -102,7 +100,8 @@ static char *why_unmeasured(const Analysis *analysis, const Run *run) {
                            text_or(last->failure->reason, "of something that was not recorded"));
 }
 
-char *headline_obstacle(const Analysis *analysis, const Comparison *comparison) {
+// Why a comparison has no cost, as a clause.
+static char *headline_obstacle(const Analysis *analysis, const Comparison *comparison) {
     char *cause = why_unmeasured(analysis, comparison->run);
     cause = cause ? cause : why_unmeasured(analysis, comparison->baseline);
     if (cause)
@@ -180,8 +179,8 @@ char *headline_reopened(const Comparison *comparison) {
     const Run *const sides[] = {comparison->baseline, comparison->run};
     GString *sentences = g_string_new("");
     for (int weaker = 0; weaker < 2; weaker++) {
-        g_autoptr(json_t) files = state_reopened(sides[1 - weaker]->state, sides[weaker]->state);
-        g_autofree char *names = json_join(files, ", ");
+        g_autoptr(Texts) files = state_reopened(sides[1 - weaker]->state, sides[weaker]->state);
+        g_autofree char *names = texts_join(files, ", ");
         if (*names)
             text_append_item(sentences, " ", "Choosing %s over %s reopens %s.",
                              sides[weaker]->config, sides[1 - weaker]->config, names);
@@ -194,15 +193,14 @@ char *headline_differences(const Comparison *comparison) {
     const Run *baseline = comparison->baseline;
     if (!run->state || !baseline->state)
         return NULL;
-    g_autoptr(json_t) keys = state_differences(baseline->state, run->state);
-    g_autoptr(json_t) before = state_flatten(baseline->state);
-    g_autoptr(json_t) after = state_flatten(run->state);
+    g_autoptr(Texts) keys = state_differences(baseline->state, run->state);
+    g_autoptr(TextMap) before = state_flatten(baseline->state);
+    g_autoptr(TextMap) after = state_flatten(run->state);
     g_autoptr(GString) list = g_string_new("");
-    for (size_t i = 0; i < json_array_size(keys); i++) {
-        const char *key = json_text_in(keys, i);
+    FOR_EACH (const char, key, keys) {
         text_append_item(list, "; ", "%s from \"%s\" to \"%s\"", key,
-                         text_or(json_text_at(before, key), "not recorded"),
-                         text_or(json_text_at(after, key), "not recorded"));
+                         text_or(map_get(before, key), "not recorded"),
+                         text_or(map_get(after, key), "not recorded"));
     }
     return list->len > 0 ? g_strdup_printf("On %s, against %s, %s changes %s.", run->system,
                                            baseline->config, run->config, list->str)
@@ -214,10 +212,10 @@ char *headline_baselines(const Analysis *analysis) {
         return g_strdup("");
     g_autoptr(GString) list = g_string_new("");
     const char *shared = NULL;
-    FOR_EACH (const Run, run, analysis->result->runs)
-        if (analysis->baselines[run->index] == run) {
-            shared = list->len == 0 || shared == run->config ? run->config : NULL;
-            text_append_item(list, "; ", "%s on %s", run->config, run->system);
-        }
+    FOR_EACH (const ComparedContext, compared, analysis->contexts) {
+        const Run *run = compared->baseline;
+        shared = list->len == 0 || shared == run->config ? run->config : NULL;
+        text_append_item(list, "; ", "%s on %s", run->config, compared->context.system);
+    }
     return g_strdup_printf("Baseline: %s.", shared ? shared : text_or(list->str, "none"));
 }

@@ -15,5 +15,3 @@ char *headline_reopened(const Comparison *comparison);
 char *headline_differences(const Comparison *comparison);
 // Names each system's baseline. Empty where there are only estimates.
 char *headline_baselines(const Analysis *analysis);
-// Why a comparison has no cost, as a clause.
-char *headline_obstacle(const Analysis *analysis, const Comparison *comparison);

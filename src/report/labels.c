@@ -1,9 +1,5 @@
 #include "report/labels.h"
 
-#include "base/digits.h"
-#include "base/list.h"
-#include "base/numbers.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -31,57 +27,6 @@ char *test_versions(const Analysis *analysis, const Test *test) {
     return versions->len > 0 ? text_name_some(versions, 3) : NULL;
 }
 
-json_t *stated_details(const Series *series) {
-    json_t *all = series->details ? series_details(series) : NULL;
-    for (const Stated *block = series->stated; block; block = block->next) {
-        g_autoptr(json_t) details = block->details ? json_loads(block->details, 0, NULL) : NULL;
-        if (all)
-            json_object_update_missing(all, details);
-        else if (json_is_object(details))
-            all = g_steal_pointer(&details);
-    }
-    return all ? all : json_object();
-}
-
-double stated_extreme(const Series *series, const json_t *details, bool greatest) {
-    if (series->stated && series->stated->text) {
-        Points points = points_summarise(series->stated->text);
-        return greatest ? points.most : points.least;
-    }
-    const char *key = greatest ? "max-result" : "min-result";
-    const char *text = json_text_at(details, key);
-    double value = NAN;
-    return text && number_scan(&text, &value) ? value : json_number_at(details, key);
-}
-
-static double series_seconds(const Series *series) {
-    double seconds = 0;
-    for (guint i = 0; i < series->trial_count; i++) {
-        const TrialDetail *detail = series->trials[i].detail;
-        seconds += detail ? fmax(0, detail->usage.of[USAGE_WALL]) : 0;
-    }
-    for (const Stated *block = series->stated; block; block = block->next) {
-        // Parsing the whole object for this alone would take a fifth of a large page's time.
-        const char *times = strstr(text_or(block->details, ""), "\"test-run-times\"");
-        times = times ? times + strcspn(times, ":") : "";
-        times += strspn(times, ": \"");
-        for (double each = 0; number_scan(&times, &each); times += *times == ':')
-            seconds += each;
-    }
-    return seconds;
-}
-
-double test_seconds(const Analysis *analysis, const Test *test) {
-    double seconds = 0;
-    guint runs = 0;
-    FOR_EACH (const Run, run, analysis->result->runs)
-        if (test_series(test, run)) {
-            seconds += series_seconds(test_series(test, run));
-            runs++;
-        }
-    return runs > 0 ? seconds / runs : 0;
-}
-
 Measure measure_of(const Analysis *analysis, const Test *test) {
     static const char *const units[] = {"s", "ms", "us", "ns"};
     Measure measure = {text_or(test->unit, ""), test->better, 1, false};
@@ -107,7 +52,7 @@ double value_shown(const Analysis *analysis, const Test *test, const Run *run, M
                    double value) {
     if (!measure.normalised)
         return value * measure.factor;
-    double base = analysis_score(analysis, test, analysis->baselines[run->index])->summary.mean;
+    double base = analysis_score(analysis, test, analysis_baseline(analysis, run))->summary.mean;
     return test->better == BETTER_LOWER ? base / value : value / base;
 }
 
@@ -160,21 +105,8 @@ char *run_label(const Analysis *analysis, const Run *run) {
     return g_strconcat(name, run->emulated ? " (emulated)" : "", NULL);
 }
 
-// Of a character that needs no care, or 0. Nearly every bar's note has a "±".
-static int plain_length(const char *at) {
-    if (at[0] == "±"[0] && at[1] == "±"[1])
-        return 2;
-    return *at >= ' ' && *at <= '~' && *at != '<' && *at != '>' && *at != '&' && *at != '"';
-}
-
 void append_markup_text(GString *out, const char *text) {
-    const char *end = text;
-    while (plain_length(end) > 0)
-        end += plain_length(end);
-    g_string_append_len(out, text, end - text);
-    if (!*end)
-        return;
-    g_autofree char *printable = text_printable(end);
+    g_autofree char *printable = text_printable(text);
     g_autofree char *escaped = g_markup_escape_text(printable, -1);
     gsize start = out->len;
     g_string_append(out, escaped);

@@ -10,8 +10,6 @@ char *test_family(const Test *test);
 const char *test_role(const Test *test);
 // Every version that was measured, or NULL.
 char *test_versions(const Analysis *analysis, const Test *test);
-// The time that its trials took, as a mean over the runs. 0 when unknown.
-double test_seconds(const Analysis *analysis, const Test *test);
 
 // How a test's values are shown: short times in a smaller unit, or all relative to the baseline.
 typedef struct {
@@ -35,11 +33,6 @@ char *interval_label(const Cost *cost);
 char *cost_label(const Cost *cost);
 // Says so where a run is emulated.
 char *run_label(const Analysis *analysis, const Run *run);
-
-// The details of a series and its stated blocks, as one object.
-json_t *stated_details(const Series *series);
-// The least or greatest value that the program itself reported. NaN when it did not.
-double stated_extreme(const Series *series, const json_t *details, bool greatest);
 
 // Printable text on one line, safe within XML or HTML elements and double-quoted attributes.
 void append_markup_text(GString *out, const char *text);

@@ -111,7 +111,7 @@ bool render_markdown(const Analysis *analysis, const Terminal *terminal, GString
         append_block(out, "", paragraph);
     g_autofree char *baselines = headline_baselines(analysis);
     append_block(out, "", baselines);
-    append_block(out, "Description: ", json_text_at(analysis->result->source, "description"));
+    append_block(out, "Description: ", analysis->result->source->description);
     append_block(out, "Notes: ", analysis->result->notes);
     g_autoptr(GPtrArray) warnings = overview_warnings(analysis);
     FOR_EACH (const char, warning, warnings)

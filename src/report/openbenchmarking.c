@@ -1,5 +1,5 @@
 // composite.xml, for the Phoronix Test Suite and OpenBenchmarking.org.
-#include "base/list.h"
+#include "base/codec.h"
 #include "build_config.h"
 #include "formats/composite_system.h"
 #include "formats/security.h"
@@ -7,6 +7,7 @@
 #include "report/labels.h"
 #include "report/overview.h"
 #include "report/render.h"
+#include "result/details.h"
 #include "result/slug.h"
 
 #include <math.h>
@@ -25,7 +26,8 @@ static void append_optional(GString *out, int depth, Field field, const char *te
         append_element(out, depth, field, text);
 }
 
-static void append_json(GString *out, int depth, const json_t *object) {
+static void append_json(GString *out, int depth, const TextMap *details) {
+    g_autoptr(json_t) object = text_map_to_json(details);
     g_autofree char *dumped =
         json_dumps(object, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
     g_autoptr(GString) text = g_string_new(dumped);
@@ -34,18 +36,16 @@ static void append_json(GString *out, int depth, const json_t *object) {
     append_optional(out, depth, FIELD_JSON, json_object_size(object) > 0 ? text->str : NULL);
 }
 
-static void append_components(GString *out, Field field, const Run *run, const char *section) {
+static void append_components(GString *out, Field field, const Run *run, FactSection section) {
     g_autoptr(GString) list = g_string_new("");
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach (json_object_get(run->facts, section), key, value) {
-        g_autoptr(GString) text = g_string_new(json_string_value(value));
+    FOR_EACH_ENTRY (component, facts_section(run->facts, section)) {
+        g_autoptr(GString) text = g_string_new(component->value);
         // The format has no escapes.
         if (run->method) {
             g_string_replace(text, ", ", " ", 0);
             g_string_replace(text, ": ", " ", 0);
         }
-        text_append_item(list, ", ", "%s: %s", key, text->str);
+        text_append_item(list, ", ", "%s: %s", component->key, text->str);
     }
     append_element(out, 2, field, list->str);
 }
@@ -54,7 +54,7 @@ static GPtrArray *identifiers_of(const Analysis *analysis) {
     GPtrArray *identifiers = list_owning(g_free);
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH (const Run, run, analysis->result->runs) {
-        const char *original = json_text_at(run->facts, "identifier");
+        const char *original = run->facts->identifier;
         g_autofree char *label = original ? g_strdup(original) : run_label(analysis, run);
         g_autofree char *plain = g_strstrip(text_printable(label));
         // The suite strips tags from a System's identifier and not from an Entry's.
@@ -73,26 +73,28 @@ static void append_system(GString *out, const Analysis *analysis, const Run *run
                           const char *identifier, const char *date) {
     g_string_append(out, "  <System>\n");
     append_element(out, 2, FIELD_IDENTIFIER, identifier);
-    append_components(out, FIELD_HARDWARE, run, "hardware");
-    append_components(out, FIELD_SOFTWARE, run, "software");
-    append_element(out, 2, FIELD_USER, json_text_at(run->facts, "user"));
-    append_element(out, 2, FIELD_TIME_STAMP, text_or(json_text_at(run->facts, "date"), date));
+    append_components(out, FIELD_HARDWARE, run, FACTS_HARDWARE);
+    append_components(out, FIELD_SOFTWARE, run, FACTS_SOFTWARE);
+    append_element(out, 2, FIELD_USER, run->facts->user);
+    append_element(out, 2, FIELD_TIME_STAMP, text_or(run->facts->date, date));
     append_element(out, 2, FIELD_TEST_CLIENT_VERSION,
-                   run->method ? MITIBENCH_VERSION : json_text_at(run->facts, "client"));
-    append_element(out, 2, FIELD_NOTES, json_text_at(run->facts, "notes"));
-    g_autoptr(json_t) details = json_object();
-    json_object_update(details, json_object_get(run->facts, "details"));
-    bool state_is_own = run->state && !json_object_get(details, "security");
+                   run->method ? MITIBENCH_VERSION : run->facts->client);
+    append_element(out, 2, FIELD_NOTES, run->facts->notes);
+    g_autoptr(TextMap) details = text_map_new();
+    text_map_merge(details, run->facts->details, true);
+    bool state_is_own = run->state && !map_get(details, "security");
     if (state_is_own)
-        json_take_text(details, "security", security_from_state(run->state));
-    g_autoptr(json_t) own = json_pack(
-        "{ss ss ss sb sb sb sO*}", "identifier", identifier, "system", run->system, "config",
-        run->config, "baseline", analysis->baselines[run->index] == run, "emulated", run->emulated,
-        "virtual", text_is(run->method, "guest") || json_flag_at(run->facts, "virtual"), "state",
-        state_is_own || json_object_get(run->state, "kernel") ? run->state : NULL);
-    json_take_text(details, COMPOSITE_EXTENSION, json_to_line(own));
+        text_map_take(details, "security", security_from_state(run->state));
+    ExportedRun own = {.identifier = identifier,
+                       .system = run->system,
+                       .config = run->config,
+                       .baseline = analysis_baseline(analysis, run) == run,
+                       .emulated = run->emulated,
+                       .is_virtual = text_is(run->method, "guest") || run->facts->is_virtual,
+                       .state = state_is_own || run_state(run)->kernel ? run->state : NULL};
+    text_map_take(details, COMPOSITE_EXTENSION, codec_to_text(&exported_run_codec, &own));
     append_json(out, 2, details);
-    append_optional(out, 2, FIELD_COST_VALUE, json_text_at(run->facts, "price"));
+    append_optional(out, 2, FIELD_COST_VALUE, run->facts->price);
     g_string_append(out, "  </System>\n");
 }
 
@@ -107,27 +109,27 @@ static void append_entry(GString *out, const Analysis *analysis, const Test *tes
         samples->len != 1 || g_array_index(samples, Sample, 0).value != score->summary.mean;
     for (guint i = 0; says_more && i < samples->len; i++)
         text_append_item(raw, ":", "%s", exact_label(g_array_index(samples, Sample, i).value).text);
-    g_autoptr(json_t) details = stated_details(series);
+    g_autoptr(TextMap) details = series_all_details(series);
     if (score->status != STATUS_OK && score->failure)
-        json_put_text(details, "error", score->failure->reason);
-    json_object_del(details, COMPOSITE_EXTENSION);
+        text_map_put(details, "error", score->failure->reason);
+    map_remove(details, COMPOSITE_EXTENSION);
     g_autofree char *slug = test->imported ? slug_of_test(test->title, test->description) : NULL;
-    g_autoptr(json_t) own = json_object();
+    ExportedEntry own = {.se = NAN};
     if (!test->derived && (!test->profile || !text_is(slug, test->asked_id))) {
-        json_put_text(own, "id", text_is(slug, test->asked_id) ? slug : test->id);
-        json_put_text(own, "role", role_name(test->role));
+        own.id = text_is(slug, test->asked_id) ? slug : test->id;
+        own.role = role_name(test->role);
     }
     // The format can give a spread only through samples, and a summary has none.
     if (score->summary.n > MAX(samples->len, 1)) {
         g_string_truncate(raw, 0);
-        json_object_set_new(own, "se", json_from_number(score->summary.se));
-        json_object_set_new(own, "n", json_integer((json_int_t)score->summary.n));
+        own.se = score->summary.se;
+        own.n = (int)score->summary.n;
     }
     // A bar's value must be a number.
-    json_put_text(own, "text", test->display ? NULL : text);
+    own.text = test->display ? NULL : text_or(text, NULL);
     text = test->display ? text : NULL;
-    if (json_object_size(own) > 0)
-        json_take_text(details, COMPOSITE_EXTENSION, json_to_line(own));
+    if (own.id || own.n > 0 || own.text)
+        text_map_take(details, COMPOSITE_EXTENSION, codec_to_text(&exported_entry_codec, &own));
     g_string_append(out, "      <Entry>\n");
     append_element(out, 4, FIELD_IDENTIFIER, identifier);
     append_element(out, 4, FIELD_VALUE,
@@ -166,7 +168,7 @@ static void append_result(GString *out, const Analysis *analysis, const Test *te
 
 static void append_generated(GString *out, const Analysis *analysis, const char *now) {
     enum { LONGEST_DESCRIPTION = 2048 };
-    const json_t *source = analysis->result->source;
+    const SourceNotes *source = analysis->result->source;
     g_autoptr(GString) findings = g_string_new("");
     g_autofree char *baselines = headline_baselines(analysis);
     g_autoptr(GPtrArray) paragraphs = overview_answer(analysis, true);
@@ -174,7 +176,7 @@ static void append_generated(GString *out, const Analysis *analysis, const char 
     g_string_append(findings, baselines);
     FOR_EACH (const char, paragraph, paragraphs)
         text_append_item(findings, " ", "%s", paragraph);
-    const char *description = text_or(json_text_at(source, "description"), findings->str);
+    const char *description = text_or(source->description, findings->str);
     g_autofree char *fitting =
         g_utf8_substring(description, 0, MIN(g_utf8_strlen(description, -1), LONGEST_DESCRIPTION));
     g_string_append(out, "  <Generated>\n");
@@ -183,9 +185,9 @@ static void append_generated(GString *out, const Analysis *analysis, const char 
     append_element(out, 2, FIELD_TEST_CLIENT, "mitibench " MITIBENCH_VERSION);
     append_element(out, 2, FIELD_DESCRIPTION, fitting);
     append_optional(out, 2, FIELD_NOTES, analysis->result->notes);
-    append_optional(out, 2, FIELD_INTERNAL_TAGS, json_text_at(source, "tags"));
-    append_optional(out, 2, FIELD_REFERENCE_ID, json_text_at(source, "reference"));
-    append_optional(out, 2, FIELD_PRESET_VARIABLES, json_text_at(source, "variables"));
+    append_optional(out, 2, FIELD_INTERNAL_TAGS, source->tags);
+    append_optional(out, 2, FIELD_REFERENCE_ID, source->reference);
+    append_optional(out, 2, FIELD_PRESET_VARIABLES, source->variables);
     g_string_append(out, "  </Generated>\n");
 }
 

@@ -60,10 +60,7 @@ GPtrArray *overview_answer(const Analysis *analysis, bool with_differences) {
 
 GPtrArray *overview_warnings(const Analysis *analysis) {
     GPtrArray *lines = list_owning(g_free);
-    for (size_t i = 0; i < json_array_size(analysis->warnings); i++) {
-        const json_t *warning = json_array_get(analysis->warnings, i);
-        g_ptr_array_add(lines, g_strdup_printf("Warning (%s): %s", json_text_at(warning, "code"),
-                                               json_text_at(warning, "text")));
-    }
+    FOR_EACH (const Warning, warning, analysis->warnings)
+        g_ptr_array_add(lines, g_strdup_printf("Warning (%s): %s", warning->code, warning->text));
     return lines;
 }

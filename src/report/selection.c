@@ -1,7 +1,6 @@
 #include "report/selection.h"
 
 #include "base/error.h"
-#include "base/warning.h"
 #include "report/labels.h"
 #include "result/cost_estimate.h"
 
@@ -138,7 +137,7 @@ void selection_sort(Analysis *analysis) {
             FOR_EACH (const Comparison, comparison, analysis->comparisons)
                 key.number = fmin(key.number, -comparison->costs[keys->len].estimate.cost);
         } else if (text_is(sort, "time")) {
-            key.number = -test_seconds(analysis, test);
+            key.number = -analysis_test_seconds(analysis, test);
         } else if (text_is(sort, "unit")) {
             key.number = -(double)test->better;
             key.text = g_utf8_casefold(text_or(test->unit, ""), -1);

@@ -1,21 +1,15 @@
 #include "report/shares.h"
 
-#include "base/list.h"
 #include "machine/exposure.h"
-#include "machine/state.h"
 #include "result/ladder.h"
 
 #include <math.h>
 
-static void part_free(Part *part) {
-    json_t *lists[] = {part->mechanisms, part->replaced_by, part->takes_along, part->reopens,
-                       part->paths};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        json_decref(lists[i]);
-    g_free(part->name);
-    g_free(part->parameters);
-    g_free(part);
-}
+#define OWNER Part
+const Codec part_codec =
+    OUTPUT_CODEC(KEYED("mechanism", name), FIELD(parameters), FIELD(mechanisms), FIELD(replaced_by),
+                 FIELD(takes_along), FIELD(reopens), FIELD(paths));
+#undef OWNER
 
 static void split_free(Split *split) {
     g_free(split->shares);
@@ -30,9 +24,9 @@ static void attribution_free(Attribution *attribution) {
     g_free(attribution);
 }
 
-static void note_exposure(Part *part, const json_t *before, const json_t *after) {
-    json_take_texts(part->reopens, state_reopened(before, after));
-    json_take_texts(part->paths, exposure_paths(before, after));
+static void note_exposure(Part *part, const State *before, const State *after) {
+    texts_take(part->reopens, state_reopened(before, after));
+    texts_take(part->paths, exposure_paths(before, after));
 }
 
 static void label_parts(GPtrArray *parts, const GArray *descents) {
@@ -40,10 +34,8 @@ static void label_parts(GPtrArray *parts, const GArray *descents) {
         for (guint i = 0; i < parts->len; i++) {
             Part *part = parts->pdata[i];
             const Run *const *sides = g_array_index(descents, Descent, round).sides[i];
-            json_take_texts(part->mechanisms,
-                            state_extra_mechanisms(sides[0]->state, sides[1]->state));
-            json_take_texts(part->replaced_by,
-                            state_extra_mechanisms(sides[1]->state, sides[0]->state));
+            texts_take(part->mechanisms, state_extra_mechanisms(sides[0]->state, sides[1]->state));
+            texts_take(part->replaced_by, state_extra_mechanisms(sides[1]->state, sides[0]->state));
             note_exposure(part, sides[0]->state, sides[1]->state);
         }
 }
@@ -51,15 +43,15 @@ static void label_parts(GPtrArray *parts, const GArray *descents) {
 // A parent's own step comes after its dependants', but its parameters alone do their work too.
 static void complete_part(Part *part, const Result *whole, const Run *top) {
     FOR_EACH (const Run, run, part->parameters ? whole->runs : NULL) {
-        const json_t *without = json_object_get(run->settings, "without");
-        if (run->system != top->system || !run->state || json_array_size(without) != 1 ||
-            !text_has(part->parameters, text_or(json_text_in(without, 0), "?")))
+        const Texts *without = run->settings->without;
+        if (run->system != top->system || !run->state || without->len != 1 ||
+            !text_has(part->parameters, without->pdata[0]))
             continue;
-        g_autoptr(json_t) removed = state_extra_mechanisms(top->state, run->state);
-        json_take_texts(part->takes_along, json_texts_without(removed, part->mechanisms));
+        g_autoptr(Texts) removed = state_extra_mechanisms(top->state, run->state);
+        texts_take(part->takes_along, texts_without(removed, part->mechanisms));
         note_exposure(part, top->state, run->state);
     }
-    g_autofree char *read_back = json_join(part->mechanisms, "+");
+    g_autofree char *read_back = texts_join(part->mechanisms, "+");
     part->name = g_strdup(part->parameters ? text_or(read_back, part->parameters) : "remainder");
 }
 
@@ -118,15 +110,12 @@ static Attribution *attribution_new(const Analysis *analysis, const Ladder *ladd
     Comparison *total =
         comparison_new(analysis->scores, analysis->tests, top, as_shown(analysis, ladder->off));
     Attribution *attribution = g_new(Attribution, 1);
-    *attribution = (Attribution){total, list_owning(part_free), list_owning(split_free),
-                                 list_owning(comparison_free)};
-    for (size_t i = 0; i <= json_array_size(ladder->groups); i++) {
-        Part part = {NULL,         g_strdup(json_text_in(ladder->groups, i)),
-                     json_array(), json_array(),
-                     json_array(), json_array(),
-                     json_array()};
-        g_ptr_array_add(attribution->parts, g_memdup2(&part, sizeof part));
-    }
+    *attribution =
+        (Attribution){total, records_new(), list_owning(split_free), list_owning(comparison_free)};
+    FOR_EACH (const char, parameters, ladder->groups)
+        g_ptr_array_add(attribution->parts,
+                        record_adopt(&part_codec, &(Part){.parameters = g_strdup(parameters)}));
+    g_ptr_array_add(attribution->parts, record_new(&part_codec));
     if (total->overall_tests->len > 1)
         add_split(attribution, analysis, ladder, total->overall_tests, &total->overall);
     for (guint i = 0; i < analysis->tests->len; i++)
@@ -136,7 +125,7 @@ static Attribution *attribution_new(const Analysis *analysis, const Ladder *ladd
     FOR_EACH (Part, part, attribution->parts)
         complete_part(part, analysis->whole, top);
     FOR_EACH (const Run, run, analysis->result->runs)
-        if (run->system == top->system && json_object_get(run->settings, "keeps") &&
+        if (run->system == top->system && run->settings->keeps->len > 0 &&
             analysis->measured[run->index])
             g_ptr_array_add(attribution->kept,
                             comparison_new(analysis->scores, analysis->tests, top, run));

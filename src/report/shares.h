@@ -8,10 +8,11 @@
 typedef struct {
     char *name;
     char *parameters; // NULL for the remainder
-    json_t *mechanisms, *replaced_by;
-    json_t *takes_along; // what its parameters switch off besides
-    json_t *reopens, *paths;
+    Texts *mechanisms, *replaced_by;
+    Texts *takes_along; // what its parameters switch off besides
+    Texts *reopens, *paths;
 } Part;
+extern const Codec part_codec;
 
 typedef struct {
     Fraction fraction;

@@ -1,5 +1,4 @@
 // The report for a terminal: the answer, then the costs, then what they were made from.
-#include "machine/state.h"
 #include "report/blame.h"
 #include "report/chart/chart.h"
 #include "report/estimate.h"
@@ -86,20 +85,19 @@ static bool append_costs(const Analysis *analysis, const Comparison *comparison,
 
 static void append_differences(const Comparison *comparison, const Terminal *terminal,
                                GString *out) {
-    g_autoptr(json_t) keys = state_differences(comparison->baseline->state, comparison->run->state);
-    if (!comparison->baseline->state || !comparison->run->state || json_array_size(keys) == 0)
+    g_autoptr(Texts) keys = state_differences(comparison->baseline->state, comparison->run->state);
+    if (!comparison->baseline->state || !comparison->run->state || keys->len == 0)
         return;
-    g_autoptr(json_t) before = state_flatten(comparison->baseline->state);
-    g_autoptr(json_t) after = state_flatten(comparison->run->state);
+    g_autoptr(TextMap) before = state_flatten(comparison->baseline->state);
+    g_autoptr(TextMap) after = state_flatten(comparison->run->state);
     Table *table = table_new(terminal);
     table_column(table, "READ BACK", COLUMN_WRAP);
     table_column(table, comparison->baseline->config, COLUMN_WRAP);
     table_column(table, comparison->run->config, COLUMN_WRAP);
-    for (size_t i = 0; i < json_array_size(keys); i++) {
-        const char *key = json_text_in(keys, i);
+    FOR_EACH (const char, key, keys) {
         table_cell(table, key);
-        table_cell(table, text_or(json_text_at(before, key), "-"));
-        table_cell(table, text_or(json_text_at(after, key), "-"));
+        table_cell(table, text_or(map_get(before, key), "-"));
+        table_cell(table, text_or(map_get(after, key), "-"));
     }
     g_string_append_c(out, '\n');
     table_finish(table, out);

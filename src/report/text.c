@@ -1,5 +1,4 @@
 // The Phoronix Test Suite's plain-text layout, followed by the costs and the warnings.
-#include "base/digits.h"
 #include "base/numbers.h"
 #include "report/estimate.h"
 #include "report/headline.h"
@@ -32,12 +31,10 @@ static void append_line(GString *out, int indent, const char *text) {
     g_string_append_c(g_string_append(out, printable), '\n');
 }
 
-static void append_components(GString *out, const json_t *components) {
+static void append_components(GString *out, const TextMap *components) {
     g_autoptr(GString) list = g_string_new("");
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach ((json_t *)components, key, value)
-        text_append_item(list, ", ", "%s: %s", key, text_or(json_string_value(value), ""));
+    FOR_EACH_ENTRY (component, components)
+        text_append_item(list, ", ", "%s: %s", component->key, (char *)component->value);
     if (list->len == 0)
         return;
     append_line(g_string_append_c(out, '\t'), 0, list->str);
@@ -145,14 +142,14 @@ bool render_text(const Analysis *analysis, const Terminal *terminal, GString *ou
     Page page = {analysis, names, terminal->width, terminal->width > PLAIN_WIDTH ? WIDE_INDENT : 0,
                  out};
     append_line(out, 0, analysis->title);
-    append_line(out, 0, json_text_at(result->source, "description"));
+    append_line(out, 0, result->source->description);
     g_string_append(out, "\n\n");
     FOR_EACH (const Run, run, result->runs) {
         g_autofree char *label = run_label(analysis, run);
         g_ptr_array_add(names, text_printable(label));
         g_string_append_printf(out, "%s: \n\n", (char *)names->pdata[run->index]);
-        append_components(out, json_object_get(run->facts, "hardware"));
-        append_components(out, json_object_get(run->facts, "software"));
+        append_components(out, run->facts->hardware);
+        append_components(out, run->facts->software);
     }
     g_string_append_c(out, '\n');
     FOR_EACH (const Test, test, analysis->tests)

@@ -23,7 +23,7 @@ static GPtrArray *find_runs(const Result *result, const char *name, bool by_syst
         g_ptr_array_add(names, full);
         if (by_system ? text_is(run->system, name)
                       : text_is(run->config, name) || text_is(full, name) ||
-                            text_is(json_text_at(run->facts, "identifier"), name))
+                            text_is(run->facts->identifier, name))
             g_ptr_array_add(found, run);
     }
     return or_refuse(found, by_system ? "system" : "run", name, names, error);
@@ -72,7 +72,7 @@ static void drop_run(Result *result, const Run *dropped) {
 }
 
 static bool took_part(const Result *result, const Run *run, const Invocation *invocation) {
-    const char *id = text_or(json_text_at(invocation->progress, "origin"), invocation->id);
+    const char *id = text_or(invocation->progress->origin, invocation->id);
     FOR_EACH (const Test, test, result->tests) {
         const Series *series = test_series(test, run);
         for (guint i = 0; series && i < series->trial_count; i++)
@@ -92,11 +92,12 @@ static void forget_settings(const Result *result, const Run *run) {
         for (size_t i = json_array_size(arguments); i-- > 0;)
             if (text_has(json_text_in(arguments, i), "="))
                 json_array_remove(arguments, i);
-        for (size_t i = json_array_size(invocation->warnings); i-- > 0;)
-            if (text_has(json_text_at(json_array_get(invocation->warnings, i), "text"), prefix))
-                json_array_remove(invocation->warnings, i);
-        json_object_del(invocation->progress, "configs");
-        json_object_set_new(invocation->progress, "finished", json_true());
+        for (guint i = invocation->warnings->len; i-- > 0;)
+            if (text_has(((const Warning *)invocation->warnings->pdata[i])->text, prefix))
+                g_ptr_array_remove_index(invocation->warnings, i);
+        map_free(invocation->progress->cursor.boots.configs);
+        invocation->progress->cursor.boots.configs = map_new(record_unref);
+        invocation->progress->finished = true;
     }
 }
 
@@ -150,7 +151,7 @@ static bool name_run(Result *result, Run *run, const char *system, const char *c
     result_forget_names(result);
     run->system = run->asked_system = result_text(result, system);
     run->config = run->asked_config = result_text(result, config);
-    json_object_del(run->facts, "identifier");
+    g_clear_pointer(&run->facts->identifier, g_free);
     return true;
 }
 

@@ -1,8 +1,9 @@
 #include "result/fold.h"
 
+#include "base/codec.h"
 #include "base/error.h"
 #include "base/lines.h"
-#include "base/warning.h"
+#include "result/details.h"
 #include "result/journal.h"
 
 #include <math.h>
@@ -39,20 +40,20 @@ static void *look_up(const Fold *fold, int kind, const json_t *number, const jso
     return g_hash_table_lookup(fold->known, key_of(kind, number, run));
 }
 
-static json_t *object_or_null(json_t *value) {
-    return json_is_object(value) ? value : NULL;
-}
-
 static bool add_run(Fold *fold, const json_t *row) {
     const json_t *told = json_array_get(row, 2);
+    g_autoptr(Settings) settings =
+        codec_decode(&settings_codec, json_object_get(told, "settings"), NULL);
+    g_autoptr(State) state = codec_decode(&state_codec, json_object_get(told, "state"), NULL);
+    g_autoptr(Facts) facts = codec_decode(&facts_codec, json_object_get(told, "facts"), NULL);
     Run pattern = {.system = json_text_at(told, "system"),
                    .config = json_text_at(told, "config"),
                    .machine = json_text_at(told, "machine"),
                    .method = json_text_at(told, "method"),
                    .emulated = json_flag_at(told, "emulated"),
-                   .settings = object_or_null(json_object_get(told, "settings")),
-                   .state = object_or_null(json_object_get(told, "state")),
-                   .facts = object_or_null(json_object_get(told, "facts"))};
+                   .settings = settings,
+                   .state = state,
+                   .facts = facts};
     if (!text_or(pattern.system, NULL) || !text_or(pattern.config, NULL) || !pattern.method)
         return false;
     Run *run = result_run(fold->result, &pattern);
@@ -81,8 +82,9 @@ static bool add_series(Fold *fold, const json_t *row) {
     if (!run || !text_or(pattern.id, NULL))
         return false;
     Test *test = result_test(fold->result, &pattern, run, version);
-    result_add_details(fold->result, result_series(fold->result, test, run, version),
-                       json_object_get(told, "details"));
+    g_autofree char *text = json_to_line(json_object_get(told, "details"));
+    g_autoptr(TextMap) details = text_map_from_text(text);
+    series_add_details(fold->result, result_series(fold->result, test, run, version), details);
     g_hash_table_insert(fold->known, key_of(TEST, json_array_get(row, 1), json_array_get(row, 2)),
                         test);
     if (fold->ledger)
@@ -116,9 +118,9 @@ static bool add_row(Fold *fold, const json_t *row) {
     if (!text_is(kind, "origin"))
         return text_is(kind, "run") ? add_run(fold, row)
                                     : text_is(kind, "series") && add_series(fold, row);
-    const Origin *origin =
-        result_origin(fold->result, &(Origin){json_text_in(row, 2), json_text_in(row, 3),
-                                              .state = object_or_null(json_array_get(row, 4))});
+    g_autoptr(State) state = codec_decode(&state_codec, json_array_get(row, 4), NULL);
+    const Origin *origin = result_origin(
+        fold->result, &(Origin){json_text_in(row, 2), json_text_in(row, 3), .state = state});
     g_hash_table_insert(fold->known, key_of(ORIGIN, json_array_get(row, 1), NULL),
                         (Origin *)origin);
     return true;
@@ -134,12 +136,17 @@ bool fold_line(Fold *fold, const json_t *line, GError **error) {
     if (!rows || fold->replaying)
         return true;
     Invocation *invocation = fold->invocation;
-    json_object_clear(invocation->progress);
-    json_object_update(invocation->progress, json_object_get(line, "progress"));
+    g_autoptr(Progress) progress =
+        codec_decode(&progress_codec, json_object_get(line, "progress"), NULL);
+    if (!progress)
+        return fail(error, "a line of the journal does not say how far the run is");
+    record_assign(&invocation->progress, progress);
     if (json_flag_at(line, "fresh"))
         json_object_update_new(invocation->options,
                                journal_settled_options(json_object_get(line, "settled")));
-    warn_all(invocation->warnings, json_object_get(line, "warnings"));
+    g_autoptr(Warnings) warnings = records_new();
+    codec_decode_list(&warning_codec, json_object_get(line, "warnings"), warnings, NULL);
+    warn_all(invocation->warnings, warnings);
     return json_array_size(rows) == 0 || result_check_size(fold->result, error);
 }
 
@@ -165,7 +172,7 @@ bool fold_file(Fold *fold, const char *path, GError **error) {
     if (!file)
         return true;
     fseeko(file, fold->offset, SEEK_SET);
-    off_t folded = json_integer_at(fold->invocation->progress, "folded");
+    off_t folded = fold->invocation->progress->imported;
     bool damaged = false;
     bool sound = true;
     for (json_t *line; sound && (line = journal_read_line(file, &damaged)); json_decref(line)) {
@@ -174,8 +181,7 @@ bool fold_file(Fold *fold, const char *path, GError **error) {
         fold->offset = sound ? ftello(file) : fold->offset;
     }
     fclose(file);
-    json_object_set_new(fold->invocation->progress, "folded",
-                        json_integer(MAX(fold->offset, folded)));
+    fold->invocation->progress->imported = MAX(fold->offset, folded);
     if (damaged)
         sound = fail(error, "it is no line of a journal");
     return sound ||

@@ -1,7 +1,5 @@
 #include "result/identity.h"
 
-#include "base/list.h"
-#include "base/warning.h"
 #include "result/samples.h"
 
 #include <math.h>

@@ -1,7 +1,9 @@
 #include "result/journal.h"
 
+#include "base/codec.h"
 #include "base/error.h"
 #include "base/lines.h"
+#include "result/details.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -26,14 +28,17 @@ static void tell_if_new(Journal *self, guint first, guint second, json_t *row) {
 
 static void note_run(Ledger *self, const Run *run) {
     tell_if_new((Journal *)self, run->index, 0,
-                json_pack("[si{ss ss ss* ss sb sO* sO* sO*}]", "run", run->index, "system",
+                json_pack("[si{ss ss ss* ss sb so so* so}]", "run", run->index, "system",
                           run->asked_system, "config", run->asked_config, "machine", run->machine,
                           "method", run->method, "emulated", run->emulated, "settings",
-                          run->settings, "state", run->state, "facts", run->facts));
+                          codec_encode(&settings_codec, run->settings), "state",
+                          codec_encode(&state_codec, run->state), "facts",
+                          codec_encode(&facts_codec, run->facts)));
 }
 
 static void note_series(Ledger *self, const Test *test, const Run *run) {
     const Series *series = test_series(test, run);
+    g_autoptr(TextMap) details = series_details(series);
     tell_if_new((Journal *)self, test->index, run->index,
                 json_pack("[sii{ss ss ss* ss* ss* ss sb sb ss* ss* ss* ss* so}]", "series",
                           test->index, run->index, "id", test->asked_id, "title", test->title,
@@ -41,14 +46,14 @@ static void note_series(Ledger *self, const Test *test, const Run *run) {
                           better_name(test->better), "role", role_name(test->role), "imported",
                           test->imported, "derived", test->derived, "case", test->description,
                           "profile", test->profile, "parent", test->parent, "version",
-                          series->version, "details", series_details(series)));
+                          series->version, "details", text_map_to_json(details)));
 }
 
 static void note_trial(Ledger *self, const Test *test, const Run *run, const Trial *trial) {
     const Origin *origin = trial->origin;
     tell_if_new((Journal *)self, origin->index, 0,
-                json_pack("[sis?s?O?]", "origin", origin->index, origin->invocation, origin->boot,
-                          origin->state));
+                json_pack("[sis?s?o?]", "origin", origin->index, origin->invocation, origin->boot,
+                          codec_encode(&state_codec, origin->state)));
     json_t *usage = json_array();
     for (int field = 0; field < USAGE_COUNT; field++)
         json_array_append_new(usage, json_from_number(trial->detail->usage.of[field]));
@@ -69,13 +74,16 @@ json_t *journal_settled_options(const json_t *options) {
 
 static bool commit(Ledger *ledger, const Invocation *invocation, GError **error) {
     Journal *self = (Journal *)ledger;
-    json_t *line = json_pack("{sO sO sO}", "rows", self->rows, "progress", invocation->progress,
-                             "warnings", invocation->warnings);
+    json_t *line = json_pack("{sO so so}", "rows", self->rows, "progress",
+                             codec_encode(&progress_codec, invocation->progress), "warnings",
+                             codec_encode_list(&warning_codec, invocation->warnings));
     if (!self->has_begun)
         json_object_update_new(line, json_pack("{sb so}", "fresh", true, "settled",
                                                journal_settled_options(invocation->options)));
     self->has_begun = true;
-    if (!line_write(self->fd, line, self->syncs ? NULL : error))
+    g_autofree char *text = json_to_line(line);
+    json_decref(line);
+    if (!line_write_text(self->fd, text, self->syncs ? NULL : error))
         return self->syncs && fail(error, "cannot write the journal: %s", g_strerror(errno));
     json_array_clear(self->rows);
     return true;

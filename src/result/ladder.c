@@ -1,21 +1,15 @@
 #include "result/ladder.h"
 
-#include "base/list.h"
-
 #include <math.h>
 
-static const json_t *groups_off_in(const Run *run) {
-    return json_object_get(run->settings, "without");
-}
-
 bool run_is_step(const Run *run) {
-    return groups_off_in(run) != NULL;
+    return run->settings->without->len > 0;
 }
 
 static void ladder_free(Ladder *ladder) {
     g_ptr_array_unref(ladder->steps);
     g_ptr_array_unref(ladder->invocations);
-    json_decref(ladder->groups);
+    g_ptr_array_unref(ladder->groups);
     g_free(ladder);
 }
 
@@ -35,7 +29,7 @@ static Ladder *ladder_between(GPtrArray *ladders, const Run *top, const Run *off
         if (ladder->top == top && ladder->off == off)
             return ladder;
     Ladder *ladder = g_new(Ladder, 1);
-    *ladder = (Ladder){top, off, g_ptr_array_new(), g_ptr_array_new(), json_array()};
+    *ladder = (Ladder){top, off, g_ptr_array_new(), g_ptr_array_new(), texts_new()};
     g_ptr_array_add(ladders, ladder);
     return ladder;
 }
@@ -46,7 +40,7 @@ static void add_invocation(GPtrArray *ladders, const Result *result, const char 
     FOR_EACH (Run, run, result->runs) {
         if (!took_part(result, run, invocation))
             continue;
-        const Run **end = &ends[text_is(json_text_at(run->settings, "preset"), "off")];
+        const Run **end = &ends[text_is(run->settings->preset, "off")];
         if (run_is_step(run))
             g_ptr_array_add(steps, run);
         else if (!*end)
@@ -59,9 +53,9 @@ static void add_invocation(GPtrArray *ladders, const Result *result, const char 
     FOR_EACH (Run, step, steps) {
         if (!g_ptr_array_find(ladder->steps, step, NULL))
             g_ptr_array_add(ladder->steps, step);
-        json_take_texts(ladder->groups, json_copy((json_t *)groups_off_in(step)));
+        texts_merge(ladder->groups, step->settings->without);
     }
-    if (json_array_size(ladder->groups) > MAX_GROUPS)
+    if (ladder->groups->len > MAX_GROUPS)
         g_ptr_array_remove(ladders, ladder);
 }
 
@@ -101,14 +95,12 @@ static double mean_log_time(const Round *round, const Run *run) {
 
 // The index of the one group that `lower` has off besides those of `upper`; or -1.
 static int group_between(const Ladder *ladder, const Run *upper, const Run *lower) {
-    g_autoptr(json_t) more = json_texts_without(groups_off_in(lower), groups_off_in(upper));
-    if (json_array_size(more) != 1 ||
-        json_array_size(groups_off_in(lower)) != json_array_size(groups_off_in(upper)) + 1)
-        return -1;
-    for (size_t group = 0; group < json_array_size(ladder->groups); group++)
-        if (json_equal(json_array_get(ladder->groups, group), json_array_get(more, 0)))
-            return (int)group;
-    return -1;
+    g_autoptr(Texts) more = texts_without(lower->settings->without, upper->settings->without);
+    guint group = 0;
+    bool is_next =
+        more->len == 1 && lower->settings->without->len == upper->settings->without->len + 1 &&
+        g_ptr_array_find_with_equal_func(ladder->groups, more->pdata[0], g_str_equal, &group);
+    return is_next ? (int)group : -1;
 }
 
 static bool step_down(const Round *round, const Run **at, const Run *to, size_t group,
@@ -133,7 +125,7 @@ static bool take_next_step(const Ladder *ladder, const Round *round, const Run *
 }
 
 static void add_descent(const Ladder *ladder, const Round *round, GArray *descents) {
-    size_t groups = json_array_size(ladder->groups);
+    size_t groups = ladder->groups->len;
     Descent descent = {0};
     const Run *at = ladder->top;
     for (size_t i = 0; i < groups; i++)

@@ -10,7 +10,7 @@ typedef struct {
     const Run *top, *off;
     GPtrArray *steps;       // the runs between those two
     GPtrArray *invocations; // ids
-    json_t *groups;         // each group's kernel parameters
+    Texts *groups;          // each group's kernel parameters
 } Ladder;
 
 // One complete round. Both arrays go by group, and end with the remainder.

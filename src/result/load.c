@@ -1,7 +1,7 @@
 #include "result/load.h"
 
+#include "base/codec.h"
 #include "base/error.h"
-#include "base/warning.h"
 #include "result/cost_estimate.h"
 
 #include <math.h>
@@ -24,6 +24,20 @@ static json_t *json_in(sqlite3_stmt *row, int column) {
     return text_in(row, column) ? json_loads(text_in(row, column), 0, NULL) : NULL;
 }
 
+// False when the column holds something other than that record. NULL stays NULL.
+static bool record_in(sqlite3_stmt *row, int column, const Codec *codec, void *record) {
+    *(void **)record = codec_from_text(codec, text_in(row, column), NULL);
+    return *(void **)record || !text_in(row, column);
+}
+
+static bool warnings_in(sqlite3_stmt *row, int column, Warnings *warnings) {
+    g_autoptr(json_t) array = json_in(row, column);
+    g_autoptr(Warnings) read = records_new();
+    bool is_sound = !array || codec_decode_list(&warning_codec, array, read, NULL);
+    warn_all(warnings, read);
+    return is_sound;
+}
+
 static gpointer numbered(const GPtrArray *list, sqlite3_stmt *row, int column) {
     sqlite3_int64 number = sqlite3_column_int64(row, column);
     return number >= 0 && number < list->len ? list->pdata[number] : NULL;
@@ -36,29 +50,34 @@ static bool read_about(Result *result, sqlite3_stmt *row) {
         result->baseline = result_text(result, text_in(row, 1));
     else if (text_is(text_in(row, 0), "notes"))
         result->notes = result_text(result, text_in(row, 1));
-    g_autoptr(json_t) value = json_in(row, 1);
-    if (text_is(text_in(row, 0), "source"))
-        json_object_update(result->source, value);
     else if (text_is(text_in(row, 0), "warnings"))
-        warn_all(result->warnings, value);
-    else if (text_is(text_in(row, 0), "estimates"))
+        return warnings_in(row, 1, result->warnings);
+    g_autoptr(json_t) value = json_in(row, 1);
+    if (text_is(text_in(row, 0), "estimates"))
         return cost_estimates_decode(value, result->estimates, NULL);
+    g_autoptr(SourceNotes) source =
+        text_is(text_in(row, 0), "source") ? codec_decode(&source_notes_codec, value, NULL) : NULL;
+    record_update(result->source, source);
     return true;
 }
 
 static bool read_invocation(Result *result, sqlite3_stmt *row) {
     g_autoptr(json_t) options = json_in(row, 2);
-    g_autoptr(json_t) progress = json_in(row, 3);
-    g_autoptr(json_t) warnings = json_in(row, 4);
-    return result_add_invocation(
+    g_autoptr(Progress) progress = NULL;
+    g_autoptr(Warnings) warnings = records_new();
+    return record_in(row, 3, &progress_codec, &progress) && warnings_in(row, 4, warnings) &&
+           result_add_invocation(
                result, &(Invocation){text_in(row, 0), text_in(row, 1), options, progress, warnings})
-        ->id;
+               ->id;
 }
 
 static bool read_run(Result *result, sqlite3_stmt *row) {
-    g_autoptr(json_t) settings = json_in(row, 8);
-    g_autoptr(json_t) state = json_in(row, 9);
-    g_autoptr(json_t) facts = json_in(row, 10);
+    g_autoptr(Settings) settings = NULL;
+    g_autoptr(State) state = NULL;
+    g_autoptr(Facts) facts = NULL;
+    if (!record_in(row, 8, &settings_codec, &settings) ||
+        !record_in(row, 9, &state_codec, &state) || !record_in(row, 10, &facts_codec, &facts))
+        return false;
     Run *run = result_add_run(result, &(Run){.system = text_in(row, 1),
                                              .config = text_in(row, 2),
                                              .asked_system = text_in(row, 3),
@@ -102,7 +121,9 @@ static bool read_series(Result *result, sqlite3_stmt *row) {
 }
 
 static bool read_origin(Result *result, sqlite3_stmt *row) {
-    g_autoptr(json_t) state = json_in(row, 3);
+    g_autoptr(State) state = NULL;
+    if (!record_in(row, 3, &state_codec, &state))
+        return false;
     const Origin *origin = result_origin(
         result, &(Origin){text_in(row, 1), text_in(row, 2), state, .source = text_in(row, 4)});
     return origin == numbered(result->origins, row, 0);

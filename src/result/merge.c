@@ -1,7 +1,8 @@
 #include "result/merge.h"
 
-#include "base/warning.h"
+#include "base/codec.h"
 #include "result/cost_estimate.h"
+#include "result/details.h"
 #include "result/identity.h"
 
 struct Merger {
@@ -48,8 +49,8 @@ static const Sighting *copy_series(Result *into, const Move *move, const Sightin
         copy.first = start + new_before[block->first];
         result_add_stated(into, move->into, &copy);
     }
-    g_autoptr(json_t) details = from->details ? series_details(from) : NULL;
-    result_add_details(into, move->into, details);
+    g_autoptr(TextMap) details = text_map_from_text(from->details);
+    series_add_details(into, move->into, details);
     return summary;
 }
 
@@ -58,10 +59,8 @@ static void merge_invocation(Result *into, const Invocation *from, bool grown) {
         if (!text_is(held->id, from->id))
             continue;
         warn_all(held->warnings, from->warnings);
-        if (grown || invocation_is_finished(from)) {
-            json_decref(held->progress);
-            held->progress = json_incref(from->progress);
-        }
+        if (grown || from->progress->finished)
+            record_assign(&held->progress, from->progress);
         return;
     }
     result_add_invocation(into, from);
@@ -77,9 +76,8 @@ static const char *join_notes(Result *into, const char *held, const char *more) 
 static Run *merge_run(Result *into, const Result *from, const Run *run) {
     Run *merged = result_run(into, run);
     merged->reference |= run->reference || text_is(run->config, from->baseline);
-    json_put_text(
-        merged->facts, "notes",
-        join_notes(into, json_text_at(merged->facts, "notes"), json_text_at(run->facts, "notes")));
+    text_replace(&merged->facts->notes,
+                 g_strdup(join_notes(into, merged->facts->notes, run->facts->notes)));
     return merged;
 }
 
@@ -124,7 +122,9 @@ void merger_add(Merger *merger, const Result *from) {
     into->notes = join_notes(into, into->notes, from->notes);
     if (into->runs->len == 0)
         into->baseline = result_text(into, from->baseline);
-    json_object_update_missing(into->source, from->source);
+    g_autoptr(SourceNotes) source = record_copy(from->source);
+    record_update(source, into->source);
+    record_assign(&into->source, source);
     warn_all(into->warnings, from->warnings);
     cost_estimates_merge(into->estimates, from->estimates);
 

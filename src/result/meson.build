@@ -1,7 +1,9 @@
 core_sources += files(
   'config_names.c',
+  'context.c',
   'cost_estimate.c',
   'database.c',
+  'details.c',
   'edit.c',
   'fold.c',
   'identity.c',
@@ -11,6 +13,7 @@ core_sources += files(
   'load.c',
   'merge.c',
   'pooling.c',
+  'progress.c',
   'repeats.c',
   'result.c',
   'samples.c',

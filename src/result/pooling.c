@@ -1,9 +1,7 @@
 // Which runs and tests may pool, and names for those that may not. identity.c does the same for
 // samples.
-#include "base/digits.h"
-#include "base/list.h"
+#include "base/codec.h"
 #include "base/unit_names.h"
-#include "machine/state.h"
 #include "result/result.h"
 #include "result/slug.h"
 
@@ -38,8 +36,7 @@ static char *key_of(char kind, const char *first, const char *second, const char
     const char *const parts[] = {first, second, third};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         if (parts[i])
-            append_integer(g_string_append_c(g_string_append(key, parts[i]), '\n'),
-                           (long)strlen(parts[i]));
+            g_string_append_printf(key, "%s\n%zu", parts[i], strlen(parts[i]));
         else
             g_string_append_c(key, '-');
     return g_string_free(key, false);
@@ -129,8 +126,8 @@ static const char *free_name(Result *result, const char *system, const char *con
     return name;
 }
 
-static const json_t *kernel_of(const Run *run) {
-    return json_object_get(json_object_get(run->facts, "software"), "Kernel");
+static const char *kernel_of(const Run *run) {
+    return run->facts ? map_get(run->facts->software, "Kernel") : NULL;
 }
 
 static bool states_match(const Run *run, const Run *other) {
@@ -139,7 +136,7 @@ static bool states_match(const Run *run, const Run *other) {
     if (run->method)
         return !run->state || !other->state || state_same_run(run->state, other->state);
     // An import that lacks a state will never get one.
-    return state_same(run->state, other->state) && json_same(kernel_of(run), kernel_of(other));
+    return state_same(run->state, other->state) && text_is(kernel_of(run), kernel_of(other));
 }
 
 Run *result_run(Result *result, const Run *pattern) {
@@ -151,14 +148,14 @@ Run *result_run(Result *result, const Run *pattern) {
     const GPtrArray *namesakes =
         listed(directory, key_of('m', named.asked_system, named.machine, named.asked_config));
     FOR_EACH (Run, run, namesakes) {
-        if (!json_same(run->settings, named.settings) || !states_match(run, &named))
+        if (!codec_equal(&settings_codec, run->settings,
+                         named.settings ? named.settings : &(Settings){0}) ||
+            !states_match(run, &named))
             continue;
         // A boot that failed has no state yet. Of states that differ by workload, the one that
         // shows the most stands for the run.
-        if (!run->state || json_object_size(named.state) > json_object_size(run->state)) {
-            json_decref(run->state);
-            run->state = json_incref(named.state);
-        }
+        if (record_count_set(named.state) > record_count_set(run->state) || !run->state)
+            record_assign(&run->state, named.state);
         return run;
     }
     const GPtrArray *neighbours =

@@ -1,6 +1,5 @@
 #include "result/repeats.h"
 
-#include "base/list.h"
 #include "result/merge.h"
 
 #include <math.h>
@@ -55,13 +54,12 @@ Result *result_join_repeats(Result *result) {
     FOR_EACH (Run, run, result->runs) {
         g_autofree char *name = repeat_base_name(run->asked_config);
         make_boot(result, run);
-        if (!run->method)
-            g_clear_pointer(&run->settings, json_decref);
+        run->settings->position = 0;
         if (!name)
             continue;
         run->reference |= run->config == result->baseline;
         run->config = run->asked_config = result_text(result, name);
-        json_object_del(run->facts, "identifier");
+        g_clear_pointer(&run->facts->identifier, g_free);
     }
     Result *joined = result_new();
     result_merge(joined, result);

@@ -1,14 +1,19 @@
 #include "result/result.h"
 
+#include "base/codec.h"
 #include "base/error.h"
-#include "base/record.h"
 
 #include <math.h>
 
+#define OWNER SourceNotes
+const Codec source_notes_codec = CODEC(FIELD(description), FIELD(date), FIELD(client), FIELD(tags),
+                                       FIELD(reference), FIELD(variables));
+#undef OWNER
+
 static void run_free(Run *run) {
-    json_decref(run->settings);
-    json_decref(run->state);
-    json_decref(run->facts);
+    record_unref(run->settings);
+    record_unref(run->state);
+    record_unref(run->facts);
     g_free(run);
 }
 
@@ -29,14 +34,14 @@ static void test_free(Test *test) {
 }
 
 static void origin_free(Origin *origin) {
-    json_decref(origin->state);
+    record_unref(origin->state);
     g_free(origin);
 }
 
 static void invocation_free(Invocation *invocation) {
     json_decref(invocation->options);
-    json_decref(invocation->progress);
-    json_decref(invocation->warnings);
+    record_unref(invocation->progress);
+    g_ptr_array_unref(invocation->warnings);
     g_free(invocation);
 }
 
@@ -57,8 +62,8 @@ static GPtrArray *bucket_of(GHashTable *index, const char *key) {
 Result *result_new(void) {
     Result *result = g_new(Result, 1);
     *result = (Result){
-        .source = json_object(),
-        .warnings = json_array(),
+        .source = record_new(&source_notes_codec),
+        .warnings = records_new(),
         .runs = list_owning(run_free),
         .tests = list_owning(test_free),
         .origins = list_owning(origin_free),
@@ -73,8 +78,8 @@ Result *result_new(void) {
 }
 
 void result_free(Result *result) {
-    json_decref(result->source);
-    json_decref(result->warnings);
+    record_unref(result->source);
+    g_ptr_array_unref(result->warnings);
     g_ptr_array_unref(result->runs);
     g_ptr_array_unref(result->tests);
     g_ptr_array_unref(result->origins);
@@ -105,9 +110,9 @@ Run *result_add_run(Result *result, const Run *pattern) {
         .machine = result_text(result, pattern->machine),
         .method = result_text(result, pattern->method),
         .emulated = pattern->emulated,
-        .settings = json_incref(pattern->settings),
-        .state = json_incref(pattern->state),
-        .facts = json_incref(pattern->facts),
+        .settings = pattern->settings ? record_ref(pattern->settings) : record_new(&settings_codec),
+        .state = record_ref(pattern->state),
+        .facts = pattern->facts ? record_ref(pattern->facts) : record_new(&facts_codec),
         .index = result->runs->len,
         .reference = pattern->reference,
     };
@@ -153,11 +158,10 @@ Invocation *result_add_invocation(Result *result, const Invocation *pattern) {
         .id = result_text(result, pattern->id),
         .started = result_text(result, pattern->started),
         .options = json_incref(pattern->options),
-        .progress =
-            json_is_object(pattern->progress) ? json_incref(pattern->progress) : json_object(),
-        .warnings =
-            json_is_array(pattern->warnings) ? json_incref(pattern->warnings) : json_array(),
+        .progress = pattern->progress ? record_ref(pattern->progress) : record_new(&progress_codec),
+        .warnings = records_new(),
     };
+    warn_all(invocation->warnings, pattern->warnings);
     g_ptr_array_add(result->invocations, invocation);
     return invocation;
 }
@@ -173,9 +177,10 @@ const Origin *result_origin(Result *result, const Origin *pattern) {
     GPtrArray *bucket = origins_near(result, &wanted);
     FOR_EACH (const Origin, origin, bucket)
         if (origin->invocation == wanted.invocation && origin->boot == wanted.boot &&
-            origin->source == wanted.source && json_same(origin->state, wanted.state))
+            origin->source == wanted.source &&
+            codec_equal(&state_codec, origin->state, wanted.state))
             return origin;
-    json_incref(wanted.state);
+    record_ref(wanted.state);
     Origin *origin = g_memdup2(&wanted, sizeof wanted);
     g_ptr_array_add(result->origins, origin);
     g_ptr_array_add(bucket, origin);
@@ -201,6 +206,10 @@ void result_drop_unused_origins(Result *result) {
         origin->index = index++;
 }
 
+const State *run_state(const Run *run) {
+    return state_or_blank(run->state);
+}
+
 Series *test_series(const Test *test, const Run *run) {
     return run->index < test->series->len ? test->series->pdata[run->index] : NULL;
 }
@@ -218,26 +227,6 @@ Series *result_series(Result *result, Test *test, const Run *run, const char *ve
         (Series){.version = version == test->version ? version : result_text(result, version)};
     test->series->pdata[run->index] = series;
     return series;
-}
-
-json_t *series_details(const Series *series) {
-    g_autoptr(json_t) details = series->details ? json_loads(series->details, 0, NULL) : NULL;
-    return json_is_object(details) ? g_steal_pointer(&details) : json_object();
-}
-
-void result_add_details(Result *result, Series *series, json_t *details) {
-    if (json_object_size(details) == 0)
-        return;
-    g_autoptr(json_t) all = series_details(series);
-    double least = fmin(json_number_at(all, "min-result"), json_number_at(details, "min-result"));
-    double most = fmax(json_number_at(all, "max-result"), json_number_at(details, "max-result"));
-    json_object_update(all, details);
-    if (!isnan(least))
-        json_object_set_new(all, "min-result", json_real(least));
-    if (!isnan(most))
-        json_object_set_new(all, "max-result", json_real(most));
-    g_autofree char *text = json_to_line(all);
-    series->details = result_text(result, text);
 }
 
 void result_add_trial(Result *result, Series *series, const Trial *trial) {
@@ -285,8 +274,4 @@ bool result_check_size(const Result *result, GError **error) {
            refuse(error,
                   "past the limit of %d runs, %d tests or %d tests times runs. Split the results.",
                   MAX_RUNS, MAX_TESTS, MAX_TESTS_TIMES_RUNS);
-}
-
-bool invocation_is_finished(const Invocation *invocation) {
-    return json_flag_at(invocation->progress, "finished");
 }

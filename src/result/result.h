@@ -1,8 +1,13 @@
 // A result in memory. It owns all that hangs from it, and every text lives as long as it does.
 #pragma once
 
+#include "base/json.h"
 #include "base/outcome.h"
 #include "base/role.h"
+#include "base/warning.h"
+#include "machine/facts.h"
+#include "result/progress.h"
+#include "trial/settings.h"
 
 #include <math.h>
 
@@ -14,7 +19,7 @@ enum { MAX_ALIKE = 5000 };
 typedef struct {
     const char *invocation;
     const char *boot;
-    json_t *state;
+    State *state;
     const char *source; // the file that an import's samples came from; see identity.h
     guint index;
 } Origin;
@@ -42,9 +47,9 @@ typedef struct {
     const char *machine; // tells systems of one name apart
     const char *method;  // "host", "guest" or "reboot"; NULL for an import
     bool emulated;
-    json_t *settings;
-    json_t *state;
-    json_t *facts;
+    Settings *settings; // never NULL
+    State *state;       // NULL when it is unknown
+    Facts *facts;       // never NULL; an import's may be empty
     guint index;
     bool reference; // its source named it the baseline of its system
 } Run;
@@ -98,16 +103,22 @@ typedef struct {
 typedef struct {
     const char *id;
     const char *started;
-    json_t *options;  // all that is needed to go on with it, the seed included
-    json_t *progress; // the scheduler's place
-    json_t *warnings;
+    json_t *options; // all that is needed to go on with it, the seed included
+    Progress *progress;
+    Warnings *warnings;
 } Invocation;
+
+// What an imported file said of itself.
+typedef struct {
+    const char *description, *date, *client, *tags, *reference, *variables;
+} SourceNotes;
+DECLARE_RECORD(SourceNotes, source_notes_codec)
 
 typedef struct {
     const char *title;
     const char *notes;
-    json_t *source;       // what an imported file said of itself
-    json_t *warnings;     // about the data as a whole
+    SourceNotes *source;
+    Warnings *warnings;   // about the data as a whole
     const char *baseline; // the config that the runs were made against, if they said
     GPtrArray *runs;
     GPtrArray *tests;
@@ -154,16 +165,12 @@ const Origin *result_origin(Result *result, const Origin *pattern);
 // Forgets the origins that no trial has any more.
 void result_drop_unused_origins(Result *result);
 
-bool invocation_is_finished(const Invocation *invocation);
+// Its state, or a blank one.
+const State *run_state(const Run *run);
 
 // NULL when that run has nothing for the test.
 Series *test_series(const Test *test, const Run *run);
 Series *result_series(Result *result, Test *test, const Run *run, const char *version);
-
-// Keeps the least min-result and the greatest max-result, and otherwise the latest.
-void result_add_details(Result *result, Series *series, json_t *details);
-// Never NULL.
-json_t *series_details(const Series *series);
 
 // Copies the trial and its detail.
 void result_add_trial(Result *result, Series *series, const Trial *trial);

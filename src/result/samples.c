@@ -1,7 +1,5 @@
 #include "result/samples.h"
 
-#include "base/list.h"
-
 #include <math.h>
 
 int sample_order(const Sample *left, const Sample *right) {

@@ -130,7 +130,8 @@ static void step(Store *store, Statement which) {
     sqlite3_reset(store->statements[which]);
 }
 
-// `types` has a letter per value: i int (negative is NULL), t text, j JSON, d double (NaN is NULL).
+// `types` has a letter per value: i int (negative is NULL), t text, j JSON, r a record, d double
+// (NaN is NULL).
 static void write_row(Store *store, Statement which, const char *types, ...) {
     if (store->error)
         return;
@@ -144,6 +145,11 @@ static void write_row(Store *store, Statement which, const char *types, ...) {
             sqlite3_bind_text(statement, column, va_arg(values, const char *), -1, SQLITE_STATIC);
         } else if (*types == 'j') {
             sqlite3_bind_text(statement, column, json_to_line(va_arg(values, const json_t *)), -1,
+                              g_free);
+        } else if (*types == 'r') {
+            const void *record = va_arg(values, const void *);
+            sqlite3_bind_text(statement, column,
+                              record ? codec_to_text(record_codec(record), record) : NULL, -1,
                               g_free);
         } else if (*types == 'd') {
             sqlite3_bind_double(statement, column, va_arg(values, double));
@@ -164,16 +170,17 @@ static int number_of(const Store *store, const Invocation *invocation) {
 }
 
 static void store_progress(Store *store, const Invocation *invocation) {
-    write_row(store, PROGRESS, "ijj", number_of(store, invocation), invocation->progress,
-              invocation->warnings);
+    g_autoptr(json_t) warnings = codec_encode_list(&warning_codec, invocation->warnings);
+    write_row(store, PROGRESS, "irj", number_of(store, invocation), invocation->progress, warnings);
 }
 
 void store_about(Store *store) {
     write_row(store, ABOUT, "tt", "title", store->result->title);
     write_row(store, ABOUT, "tt", "baseline", store->result->baseline);
     write_row(store, ABOUT, "tt", "notes", store->result->notes);
-    write_row(store, ABOUT, "tj", "source", store->result->source);
-    write_row(store, ABOUT, "tj", "warnings", store->result->warnings);
+    write_row(store, ABOUT, "tr", "source", store->result->source);
+    g_autoptr(json_t) warnings = codec_encode_list(&warning_codec, store->result->warnings);
+    write_row(store, ABOUT, "tj", "warnings", warnings);
     g_autoptr(json_t) estimates = codec_encode_list(&cost_estimate_codec, store->result->estimates);
     write_row(store, ABOUT, "tj", "estimates", estimates);
 }
@@ -186,7 +193,7 @@ void store_invocation(Store *store, const Invocation *invocation) {
 }
 
 static void store_run(Store *store, const Run *run) {
-    write_row(store, RUN, "ittttttijjji", (int)run->index, run->system, run->config,
+    write_row(store, RUN, "ittttttirrri", (int)run->index, run->system, run->config,
               run->asked_system, run->asked_config, run->machine, run->method, run->emulated,
               run->settings, run->state, run->facts, run->reference);
 }
@@ -207,7 +214,7 @@ static void store_series_row(Store *store, const Test *test, const Run *run) {
 static void store_trial(Store *store, const Test *test, const Run *run, const Trial *trial) {
     for (; store->origins_stored <= trial->origin->index; store->origins_stored++) {
         const Origin *origin = store->result->origins->pdata[store->origins_stored];
-        write_row(store, ORIGIN, "ittjt", (int)origin->index, origin->invocation, origin->boot,
+        write_row(store, ORIGIN, "ittrt", (int)origin->index, origin->invocation, origin->boot,
                   origin->state, origin->source);
     }
     TrialDetail detail = trial->detail ? *trial->detail : (TrialDetail){.usage = usage_unknown()};

@@ -1,7 +1,5 @@
 #include "result/view.h"
 
-#include "base/list.h"
-
 static void view_test_free(Test *test) {
     g_ptr_array_unref(test->series);
     g_free(test);

@@ -1,7 +1,6 @@
 #include "switch/cmdline.h"
 
 #include "base/text.h"
-#include "machine/sysroot.h"
 #include "switch/preset.h"
 
 #include <string.h>
@@ -121,14 +120,11 @@ char *cmdline_without_mitigations(const char *line) {
 
 char *cmdline_for(const char *base, const Config *config) {
     g_autoptr(GPtrArray) presets = presets_list();
-    const Preset *preset = preset_find(presets, json_text_at(config->settings, "preset"));
+    const Preset *preset = preset_find(presets, config->settings->preset);
     g_autofree char *plain = preset ? cmdline_without_mitigations(base) : g_strdup(base);
     char *line = cmdline_add(plain, preset ? preset->parameters : "");
-    g_auto(GStrv) own = json_to_arguments(json_object_get(config->settings, "cmdline"));
-    for (GStrv parameters = own; *parameters; parameters++) {
-        g_autofree char *before = line;
-        line = cmdline_add(before, *parameters);
-    }
+    FOR_EACH (const char, parameters, config->settings->cmdline)
+        text_replace(&line, cmdline_add(line, parameters));
     return line;
 }
 

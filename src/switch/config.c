@@ -1,75 +1,81 @@
 #include "switch/config.h"
 
+#include "base/codec.h"
 #include "base/error.h"
-#include "base/list.h"
 #include "base/text.h"
 #include "switch/preset.h"
 
 #include <string.h>
 
-static void config_free(Config *config) {
-    g_free(config->name);
-    json_decref(config->settings);
-    g_free(config);
+#define OWNER Config
+const Codec config_codec = CODEC(FIELD(name), FIELD(settings, .inner = &settings_codec));
+#undef OWNER
+
+Config *config_new(char *name, Settings *settings) {
+    return record_adopt(&config_codec, &(Config){name, settings});
 }
 
 bool config_needs_boot(const Config *config) {
-    return json_object_get(config->settings, "preset") ||
-           json_object_get(config->settings, "cmdline") ||
-           json_object_get(config->settings, "kernel");
+    return config->settings->preset || config->settings->cmdline->len > 0 ||
+           config->settings->kernel;
 }
 
-static bool set_switch(json_t *settings, const char *key, const char *value, GError **error) {
+size_t config_demands(const Config *config) {
+    return record_count_set(config->settings) - text_is(config->settings->preset, "default");
+}
+
+static bool set_switch(void *field, const char *key, const char *value, GError **error) {
     bool on = g_ascii_strcasecmp(value, "on") == 0;
-    if (!on && g_ascii_strcasecmp(value, "off") != 0)
-        return refuse(error, "%s takes 'on' or 'off', not '%s'", key, value);
-    json_object_set_new(settings, key, json_boolean(on));
-    return true;
+    *(Switch *)field = on ? SWITCH_ON : SWITCH_OFF;
+    return on || g_ascii_strcasecmp(value, "off") == 0 ||
+           refuse(error, "%s takes 'on' or 'off', not '%s'", key, value);
 }
 
-static bool add_variable(json_t *settings, const char *key, const char *value, GError **error) {
+static bool add_variable(void *field, const char *key, const char *value, GError **error) {
     g_auto(GStrv) parts = g_strsplit(value, "=", 2);
     if (!parts[0] || !*parts[0] || !parts[1])
-        return refuse(error, "env takes NAME=VALUE, as in env=THREADS=4");
-    json_object_set_new(json_member(settings, key, json_object), parts[0], json_string(parts[1]));
+        return refuse(error, "%s takes NAME=VALUE, as in env=THREADS=4", key);
+    text_map_set(*(TextMap **)field, parts[0], parts[1]);
     return true;
 }
 
-static bool add_text(json_t *settings, const char *key, const char *value, GError **error) {
+static bool add_text(void *field, const char *key, const char *value, GError **error) {
     if (!value[strspn(value, " ")])
         return refuse(error, "%s needs a value", key);
-    json_array_append_new(json_member(settings, key, json_array), json_string(value));
+    texts_add(*(Texts **)field, value);
     return true;
 }
 
-static bool add_preference(json_t *settings, const char *key, const char *value, GError **error) {
+static bool add_preference(void *field, const char *key, const char *value, GError **error) {
     return g_regex_match_simple("\\A[\\w.-]+=[^\\n]*\\z", value, 0, 0)
-               ? add_text(settings, key, value, error)
+               ? add_text(field, key, value, error)
                : refuse(error, "pref takes NAME=VALUE, as in "
                                "pref=javascript.options.spectre.index_masking=false");
 }
 
-static bool set_path(json_t *settings, const char *key, const char *value, GError **error) {
+static bool set_path(void *field, const char *key, const char *value, GError **error) {
     if (!*value)
         return refuse(error, "%s needs a file", key);
-    json_object_set_new(settings, key, json_string(value));
+    text_replace(field, g_strdup(value));
     return true;
 }
 
-static bool apply_setting(json_t *settings, const char *setting, GError **error) {
-    static const struct {
+static bool apply_setting(Settings *settings, const char *setting, GError **error) {
+    const struct {
         const char *key;
-        bool (*apply)(json_t *settings, const char *key, const char *value, GError **error);
+        bool (*apply)(void *field, const char *key, const char *value, GError **error);
+        void *field;
     } keys[] = {
-        {"cmdline", add_text},    {"env", add_variable}, {"cflags", add_text},
-        {"pref", add_preference}, {"kernel", set_path},  {"smt", set_switch},
-        {"ssbd", set_switch},     {"stibp", set_switch},
+        {"cmdline", add_text, &settings->cmdline}, {"env", add_variable, &settings->env},
+        {"cflags", add_text, &settings->cflags},   {"pref", add_preference, &settings->pref},
+        {"kernel", set_path, &settings->kernel},   {"smt", set_switch, &settings->smt},
+        {"ssbd", set_switch, &settings->ssbd},     {"stibp", set_switch, &settings->stibp},
     };
     g_auto(GStrv) parts = g_strsplit(setting, "=", 2);
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         if (text_is(parts[0], keys[i].key))
-            return keys[i].apply(settings, keys[i].key, text_or(parts[1], ""), error);
+            return keys[i].apply(keys[i].field, keys[i].key, text_or(parts[1], ""), error);
         g_ptr_array_add(known, (char *)keys[i].key);
     }
     g_autofree char *suggestion = text_suggestion(parts[0], known);
@@ -115,17 +121,16 @@ static bool add_argument(GPtrArray *configs, const char *argument, GError **erro
     if (configs->len == MAX_CONFIGS)
         return refuse(error, "more than the limit of %d configs", MAX_CONFIGS);
 
-    json_t *settings = text_is(setting, "") ? NULL : preset_settings(name);
+    Settings *settings = text_is(setting, "") ? NULL : preset_settings(name);
     if (!settings && !setting)
         return refuse_unknown_preset(name, error);
-    Config *config = g_new(Config, 1);
-    *config = (Config){g_strdup(name), settings ? settings : json_object()};
+    Config *config = config_new(g_strdup(name), settings ? settings : record_new(&settings_codec));
     g_ptr_array_add(configs, config);
     return !setting || !*setting || apply_setting(config->settings, setting, error);
 }
 
 GPtrArray *configs_parse(char *const *arguments, GError **error) {
-    g_autoptr(GPtrArray) configs = list_owning(config_free);
+    g_autoptr(GPtrArray) configs = records_new();
     for (; *arguments; arguments++)
         if (!add_argument(configs, *arguments, error)) {
             g_prefix_error(error, "config '%s': ", *arguments);

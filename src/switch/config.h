@@ -1,19 +1,25 @@
 // A config is a named set of settings.
 #pragma once
 
-#include "base/json.h"
+#include "trial/settings.h"
 
 enum { MAX_CONFIGS = 64, MAX_CONFIG_NAME = 64 };
 
 typedef struct {
     char *name;
-    // Any of: env {name: value}; cmdline, cflags, pref [text]; kernel; smt, ssbd, stibp (bool, true
-    // when on); hardened (true); preset (the name of a boot preset).
-    json_t *settings;
+    Settings *settings;
 } Config;
+
+DECLARE_RECORD(Config, config_codec)
+
+// Takes both.
+Config *config_new(char *name, Settings *settings);
 
 // Configs from `-c` arguments, in the order of first mention.
 GPtrArray *configs_parse(char *const *arguments, GError **error);
 
 // Whether it sets anything that is chosen at boot.
 bool config_needs_boot(const Config *config);
+
+// How many kinds of setting it has, other than the preset `default`.
+size_t config_demands(const Config *config);

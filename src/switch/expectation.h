@@ -1,13 +1,14 @@
 // What a boot preset must do to the state.
 #pragma once
 
+#include "machine/state.h"
 #include "switch/config.h"
 
 // What the state shows that the config's preset should have changed; NULL when nothing.
-char *expectation_unmet(const Config *config, const json_t *state);
+char *expectation_unmet(const Config *config, const State *state);
 
 // Whether that alone proves the config to be in force, however the machine came by the state.
 bool expectation_is_conclusive(const Config *config);
 
 // What the config is likely to leave unprotected on a machine now in `state`; NULL when nothing.
-char *expectation_of_exposure(const Config *config, const json_t *state);
+char *expectation_of_exposure(const Config *config, const State *state);

@@ -1,24 +1,32 @@
-// Groups are the mechanisms that can be switched off apart. They are kept as a JSON array of
-//   {name, parameters, removes [mechanism], paths [attack path]}
-// where the last two were read back from a boot with those parameters alone. A group that removes
-// only part of what another does is its dependant.
+// Groups of mechanisms that can be switched off apart from the others. One group can include
+// another: spectre_v2=off also switches BHI off. The smaller one is then always switched off first.
 #pragma once
 
+#include "machine/state.h"
 #include "switch/config.h"
 
 #include <math.h>
 
-// A bit for each group.
+typedef struct {
+    char *name, *parameters;
+    // Read back from a boot with those parameters alone.
+    Texts *removes; // mechanisms
+    Texts *paths;   // attack paths that it opens
+} MechanismGroup;
+extern const Codec mechanism_group_codec;
+
+// A bit for each group of a list.
 typedef guint32 GroupSet;
 
 // Adds a group, not yet read back, for each switch that the state's mechanisms have.
-void groups_propose(json_t *groups, const json_t *state);
-void group_note_effect(json_t *group, const json_t *before, const json_t *after);
+void groups_propose(GPtrArray *groups, const State *state);
+// `after` is NULL when its boot failed.
+void group_note_effect(MechanismGroup *group, const State *before, const State *after);
 // Drops those that removed nothing, and joins those that cannot be told apart.
-void groups_couple(json_t *groups);
+void groups_couple(GPtrArray *groups);
 
-// A random order in which dependants come before their parents.
-void groups_order(const json_t *groups, guint64 seed, int round, unsigned *order);
+// A random order in which a group comes before any that includes it.
+void groups_order(const GPtrArray *groups, guint64 seed, int round, unsigned *order);
 
-// Makes `config` the base without those groups. Its setting `without` lists their parameters.
-void groups_configure(const json_t *groups, GroupSet off, const Config *base, Config *config);
+// A new config: the base with those groups switched off.
+Config *groups_switch_off(const GPtrArray *groups, GroupSet off, const Config *base);

@@ -1,5 +1,3 @@
-#include "base/text.h"
-#include "base/warning.h"
 #include "switch/cmdline.h"
 #include "switch/expectation.h"
 #include "switch/kernel.h"
@@ -15,11 +13,11 @@ static void disconnect(Site *site, Link *link) {
     link_close(link);
 }
 
-static char *other_kernel(const Config *config, const json_t *state) {
-    const char *asked = json_text_at(config->settings, "kernel");
+static char *other_kernel(const Config *config, const State *state) {
+    const char *asked = config->settings->kernel;
     g_autoptr(GError) error = NULL;
     g_autoptr(Kernel) kernel = asked ? kernel_find(asked, NULL, &error) : NULL;
-    if (!asked || (kernel && text_is(kernel->release, json_text_at(state, "kernel"))))
+    if (!asked || (kernel && text_is(kernel->release, state->kernel)))
         return NULL;
     return kernel ? g_strdup_printf("the running kernel is not %s", kernel->release)
                   : g_strdup(error->message);
@@ -27,14 +25,14 @@ static char *other_kernel(const Config *config, const json_t *state) {
 
 // Nobody here booted the machine for this config. That a parameter is on the command line proves
 // nothing, but one that is missing cannot be in force.
-static char *other_parameters(const Config *config, json_t *warnings) {
+static char *other_parameters(const Config *config, Warnings *warnings) {
     g_autofree char *booted = cmdline_current();
     g_autofree char *wanted = cmdline_for(booted, config);
     g_autofree char *missing = cmdline_difference(wanted, booted);
     g_autofree char *surplus = cmdline_difference(booted, wanted);
     if (missing && !expectation_is_conclusive(config))
         return g_strdup_printf("the command line lacks %s", missing);
-    if (!surplus || text_is(json_text_at(config->settings, "preset"), "off"))
+    if (!surplus || text_is(config->settings->preset, "off"))
         return NULL;
     if (cmdline_switches_off(surplus))
         return g_strdup_printf("the command line has %s", surplus);
@@ -44,7 +42,7 @@ static char *other_parameters(const Config *config, json_t *warnings) {
     return NULL;
 }
 
-static char *verify(Site *site, const Config *config, const json_t *state, json_t *warnings) {
+static char *verify(Site *site, const Config *config, const State *state, Warnings *warnings) {
     (void)site;
     if (!config_needs_boot(config))
         return NULL;

@@ -1,6 +1,5 @@
 #include "switch/preset.h"
 
-#include "base/list.h"
 #include "base/text.h"
 #include "machine/exposure.h"
 #include "machine/mechanism.h"
@@ -11,17 +10,14 @@ static const bool is_arm = true;
 static const bool is_arm = false;
 #endif
 
-static void preset_free(Preset *preset) {
-    g_free(preset->name);
-    g_free(preset->title);
-    g_free(preset->parameters);
-    g_free(preset);
-}
+#define OWNER Preset
+static const Codec preset_codec = CODEC(FIELD(name), FIELD(title), FIELD(parameters));
+#undef OWNER
 
 static Preset *add(GPtrArray *presets, const char *name, const char *title,
                    const char *parameters) {
-    Preset *preset = g_new(Preset, 1);
-    *preset = (Preset){g_strdup(name), g_strdup(title), g_strdup(parameters), NULL};
+    Preset *preset = record_adopt(
+        &preset_codec, &(Preset){g_strdup(name), g_strdup(title), g_strdup(parameters), NULL});
     g_ptr_array_add(presets, preset);
     return preset;
 }
@@ -37,7 +33,7 @@ static void add_attack_vectors(GPtrArray *presets) {
 }
 
 GPtrArray *presets_list(void) {
-    GPtrArray *presets = list_owning(preset_free);
+    GPtrArray *presets = records_new();
     add(presets, "ssbd", "Speculative Store Bypass Disable for the workload", NULL);
     add(presets, "stibp", "STIBP and IBPB for the workload", NULL);
     add(presets, "hardened-build",
@@ -70,12 +66,14 @@ const Preset *preset_find(const GPtrArray *presets, const char *name) {
     return NULL;
 }
 
-json_t *preset_settings(const char *name) {
+Settings *preset_settings(const char *name) {
     g_autoptr(GPtrArray) presets = presets_list();
     const Preset *preset = preset_find(presets, name);
     if (!preset)
         return NULL;
-    if (preset->parameters)
-        return json_pack("{ss}", "preset", name);
-    return json_pack("{sb}", text_is(name, "hardened-build") ? "hardened" : name, true);
+    return record_adopt(&settings_codec,
+                        &(Settings){.preset = preset->parameters ? g_strdup(name) : NULL,
+                                    .ssbd = text_is(name, "ssbd") ? SWITCH_ON : SWITCH_AS_IS,
+                                    .stibp = text_is(name, "stibp") ? SWITCH_ON : SWITCH_AS_IS,
+                                    .hardened = text_is(name, "hardened-build")});
 }

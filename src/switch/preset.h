@@ -1,7 +1,7 @@
 // The configs that have a name already.
 #pragma once
 
-#include "base/json.h"
+#include "trial/settings.h"
 
 typedef struct {
     char *name;
@@ -17,4 +17,4 @@ GPtrArray *presets_list(void);
 // Borrowed from the list; NULL when there is none.
 const Preset *preset_find(const GPtrArray *presets, const char *name);
 // A config's settings, or NULL when the name is no preset.
-json_t *preset_settings(const char *name);
+Settings *preset_settings(const char *name);

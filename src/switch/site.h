@@ -1,6 +1,7 @@
 // A site is a way to reach an agent that runs under a given config: one per switching method.
 #pragma once
 
+#include "base/json.h"
 #include "base/kernel_counts.h"
 #include "switch/config.h"
 #include "transport/link.h"
@@ -16,8 +17,8 @@ struct Site {
     bool boots;
     bool emulated;
     double patience;
-    // {system, machine, facts}, as far as the site knows better than its agent. May be NULL.
-    json_t *identity;
+    // What the site knows better than its agent. May be NULL.
+    MachineIdentity *identity;
 
     // `boot` is NULL where the site does not boot. ERROR_FAILED means that this boot failed and
     // another may not.
@@ -25,7 +26,7 @@ struct Site {
     // Ends the visit and frees the link.
     void (*disconnect)(Site *site, Link *link);
     // Why the state shows that a config's boot settings are not in force; NULL if it does not.
-    char *(*verify)(Site *site, const Config *config, const json_t *state, json_t *warnings);
+    char *(*verify)(Site *site, const Config *config, const State *state, Warnings *warnings);
     // Of the last trial. Only a guest that was asked for counts has them.
     double (*count)(Site *site, CountKind kind);
     // The end of the last visit's console. Optional.
@@ -44,7 +45,7 @@ static inline double site_patience(const json_t *options) {
 }
 
 static inline void site_free(Site *site) {
-    json_decref(site->identity);
+    record_unref(site->identity);
     site->free(site);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Site, site_free)

@@ -1,7 +1,9 @@
 #include "transport/link.h"
 
+#include "base/codec.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "base/trace.h"
 
 #include <errno.h>
 #include <sys/socket.h>
@@ -32,19 +34,25 @@ Link *link_to_local_agent(GError **error) {
     return link_spawn((ChildRequest){.arguments = ARGUMENTS(agent)}, error);
 }
 
-bool link_send(Link *link, json_t *request, GError **error) {
-    g_autoptr(json_t) owned = request;
-    return interrupt_check(error) && line_write(link->socket, g_steal_pointer(&owned), error);
+bool link_send(Link *link, const AgentRequest *request, GError **error) {
+    g_autofree char *text = codec_to_text(&agent_request_codec, request);
+    trace_text("ask the agent", text);
+    return interrupt_check(error) && line_write_text(link->socket, text, error);
 }
 
 bool link_has_news(Link *link, double seconds) {
     return line_await(link->reader, interrupt_fd(), seconds_now() + seconds, NULL);
 }
 
-json_t *link_receive(Link *link, double deadline, GError **error) {
-    g_autoptr(json_t) reply = line_read(link->reader, interrupt_fd(), deadline, error);
-    if (json_text_at(reply, "error"))
-        return fail_null(error, "%s", json_text_at(reply, "error"));
+AgentReply *link_receive(Link *link, double deadline, GError **error) {
+    g_autoptr(AgentReply) reply =
+        line_read(link->reader, &agent_reply_codec, interrupt_fd(), deadline, error);
+    g_autofree char *text =
+        reply && trace_is_on() ? codec_to_text(&agent_reply_codec, reply) : NULL;
+    if (text)
+        trace_text("the agent replies", text);
+    if (reply && reply->error)
+        return fail_null(error, "%s", reply->error);
     return g_steal_pointer(&reply);
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/lines.h"
 #include "base/process.h"
+#include "transport/agent_protocol.h"
 
 typedef struct {
     int socket;
@@ -14,12 +15,11 @@ typedef struct {
 Link *link_spawn(ChildRequest request, GError **error);
 Link *link_to_local_agent(GError **error);
 
-// Takes the request.
-bool link_send(Link *link, json_t *request, GError **error);
+bool link_send(Link *link, const AgentRequest *request, GError **error);
 // Waits that long at most for the reply to begin.
 bool link_has_news(Link *link, double seconds);
 // Waits for the reply, at most until `deadline` or an interrupt.
-json_t *link_receive(Link *link, double deadline, GError **error);
+AgentReply *link_receive(Link *link, double deadline, GError **error);
 
 // Hangs up, which tells an agent to stop and put everything back, and waits until it has.
 void link_close(Link *link);

@@ -4,3 +4,6 @@ core_sources += files(
   'slurm.c',
   'ssh.c',
 )
+shared_sources += files(
+  'agent_protocol.c',
+)

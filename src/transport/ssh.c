@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/lines.h"
-#include "base/list.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "transport/bundle.h"
@@ -158,8 +157,10 @@ static bool heed(Call *call, const json_t *line) {
         call->problem =
             g_strdup("programs cannot be run from its cache folder; set XDG_CACHE_HOME there");
     call->wants_copy |= architecture != NULL;
-    if (json_flag_at(line, "ready") && !call->hung_up)
-        line_write(call->socket, json_incref(call->order), NULL);
+    if (json_flag_at(line, "ready") && !call->hung_up) {
+        g_autofree char *text = json_to_line(call->order);
+        line_write_text(call->socket, text, NULL);
+    }
     return !json_is_object(line) || architecture || json_flag_at(line, "ready");
 }
 

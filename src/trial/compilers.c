@@ -1,7 +1,9 @@
 #include "trial/compilers.h"
 
+#include "base/codec.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "base/texts.h"
 
 #include <sys/stat.h>
 
@@ -62,22 +64,27 @@ static size_t most_called(char *const *calls) {
     return most;
 }
 
-json_t *compilers_footnote(char *const *calls) {
+#define OWNER CompilerNote
+const Codec compiler_note_codec =
+    CODEC(KEYED("compiler-type", type), FIELD(compiler), KEYED("compiler-options", options));
+#undef OWNER
+
+char *compilers_footnote(char *const *calls) {
     if (!*calls)
         return NULL;
     const char *const *compiler = compilers[most_called(calls)];
     // Those that shape the code. Paths would name the machine's folders.
     g_autoptr(GRegex) telling =
         g_regex_new("^-([Ofml][^/]*|std=.*|pthread|static)$", G_REGEX_RAW, 0, NULL);
-    g_autoptr(json_t) flags = json_array();
+    g_autoptr(Texts) flags = texts_new();
     for (; *calls; calls++) {
         g_autofree char *call = text_printable(*calls);
         g_auto(GStrv) words = text_words(call);
-        for (GStrv word = words; *word && json_array_size(flags) < MOST_FLAGS; word++)
+        for (GStrv word = words; *word && flags->len < MOST_FLAGS; word++)
             if (g_regex_match(telling, *word, 0, NULL))
-                json_add_text_once(flags, *word);
+                texts_add_once(flags, *word);
     }
-    g_autofree char *joined = json_join(flags, " ");
-    return json_pack("{ss ss ss}", "compiler-type", compiler[1], "compiler", compiler[0],
-                     "compiler-options", joined);
+    g_autofree char *joined = texts_join(flags, " ");
+    return codec_to_text(&compiler_note_codec,
+                         &(CompilerNote){(char *)compiler[1], (char *)compiler[0], joined});
 }

@@ -2,7 +2,7 @@
 // PATH.
 #pragma once
 
-#include "base/json.h"
+#include "base/record.h"
 
 // Fills a new folder with those scripts, for the compilers that the search path has.
 bool compilers_watch(const char *folder, const char *search);
@@ -13,6 +13,11 @@ GStrv compilers_calls(const char *folder);
 // Whether one call had all of these flags.
 bool compilers_were_given(char *const *calls, const char *flags);
 
-// {compiler-type, compiler, compiler-options}, as the Phoronix Test Suite has it; NULL for no
-// calls.
-json_t *compilers_footnote(char *const *calls);
+// As the Phoronix Test Suite records a build.
+typedef struct {
+    char *type, *compiler, *options;
+} CompilerNote;
+DECLARE_RECORD(CompilerNote, compiler_note_codec)
+
+// A CompilerNote as JSON; NULL for no calls.
+char *compilers_footnote(char *const *calls);

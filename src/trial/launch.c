@@ -4,6 +4,8 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "base/trace.h"
+#include "base/units.h"
 #include "trial/reaper.h"
 
 #include <errno.h>
@@ -53,7 +55,7 @@ bool launch_is_wanted(const Launch *request, GError **error) {
 }
 
 // The answer proves nothing either way, so it is ignored in favour of reading back.
-static void set_switch(unsigned long which, SwitchRequest request) {
+static void set_switch(unsigned long which, Switch request) {
     if (request != SWITCH_AS_IS)
         prctl(PR_SET_SPECULATION_CTRL, which,
               request == SWITCH_ON ? PR_SPEC_DISABLE : PR_SPEC_ENABLE, 0, 0);
@@ -257,6 +259,8 @@ bool launch(const Launch *request, Ending *ending, GError **error) {
             request->arguments[0]);
         return finished;
     }
+    if (request->arguments)
+        trace_command((const char *const *)request->arguments);
     // We hold the writing end too, so that the child's exit wakes us once and not twice.
     int output[2];
     if (pipe2(output, O_CLOEXEC) != 0)

@@ -10,13 +10,11 @@
 // Only the end of a longer output is kept.
 enum { MAX_OUTPUT_BYTES = 4 * 1024 * 1024 };
 
-typedef enum { SWITCH_AS_IS, SWITCH_OFF, SWITCH_ON } SwitchRequest;
-
 typedef struct {
     char *const *arguments; // NULL runs nothing, and only sets and reads back the switches
     char *const *environment;
     const char *folder;
-    SwitchRequest ssbd, stibp;
+    Switch ssbd, stibp;
     const CpuSet *cpus; // that it may run on; NULL for ours
     double timeout;
     int hangup_fd;           // the trial is abandoned when nobody reads this any more

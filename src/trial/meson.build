@@ -1,10 +1,11 @@
 agent_sources += files(
   'cell.c',
-  'compilers.c',
   'server.c',
 )
 shared_sources += files(
+  'compilers.c',
   'launch.c',
   'reaper.c',
   'sensors.c',
+  'settings.c',
 )

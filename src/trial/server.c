@@ -21,16 +21,25 @@ struct Server {
     int news;  // the keeper writes one line when the server has ended
 };
 
+typedef struct {
+    const char *output;
+    const char *reason; // NULL if it was we who stopped it
+} ServerEnd;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ServerEnd, record_unref)
+
+#define OWNER ServerEnd
+static const Codec server_end_codec = CODEC(FIELD(output), FIELD(reason));
+#undef OWNER
+
 static _Noreturn void keep(Launch request, int leash, int news) {
     reaper_adopt_orphans();
     request.timeout = INFINITY;
     request.hangup_fd = leash;
     Ending ending = {0};
     bool ended_itself = launch(&request, &ending, NULL);
-    line_write(news,
-               json_pack("{so so}", "output", json_from_text(ending.output->str), "reason",
-                         json_from_text(ended_itself ? text_or(ending.reason, "it exited") : NULL)),
-               NULL);
+    ServerEnd end = {g_utf8_make_valid(ending.output->str, -1),
+                     ended_itself ? text_or(ending.reason, "it exited") : NULL};
+    line_write(news, &server_end_codec, &end, NULL);
     _exit(0);
 }
 
@@ -59,13 +68,13 @@ double server_cpu_seconds(const Server *server) {
 char *server_stop(Server *server, GString *output) {
     close(server->leash);
     g_autoptr(LineReader) reader = line_reader_new(server->news);
-    g_autoptr(json_t) news = line_read(reader, -1, INFINITY, NULL);
+    g_autoptr(ServerEnd) end = line_read(reader, &server_end_codec, -1, INFINITY, NULL);
     close(server->news);
     reaper_spare(0);
     reaper_end_descendants();
     g_free(server);
-    g_string_append(output, text_or(json_text_at(news, "output"), ""));
-    return g_strdup(news ? json_text_at(news, "reason") : "it was killed");
+    g_string_append(output, end ? end->output : "");
+    return g_strdup(end ? end->reason : "it was killed");
 }
 
 static bool can_bind(int type, int port) {

@@ -1,7 +1,6 @@
 // Each part of the input is a path, a newline and the text of that file, as a capture holds them.
 #include "base/scratch.h"
 #include "fuzzing.h"
-#include "machine/cpu.h"
 #include "machine/facts.h"
 #include "machine/state.h"
 
@@ -26,11 +25,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     plant("root/proc/version", "", 0);
     plant_capture(data, size);
     g_autoptr(Sysroot) sysroot = sysroot_open(root, NULL);
-    g_autoptr(json_t) cpu = cpu_describe(sysroot);
-    json_decref(facts_describe(sysroot, cpu));
-    g_autoptr(json_t) machine = state_of_machine(sysroot);
-    g_autoptr(json_t) state = state_of_process(machine, speculation_of_sysroot(sysroot));
-    json_decref(state_flatten(state));
+    g_autoptr(Cpu) cpu = cpu_describe(sysroot);
+    record_unref(facts_describe(sysroot, cpu));
+    g_autoptr(State) machine = state_of_machine(sysroot);
+    g_autoptr(State) state = state_of_process(machine, speculation_of_sysroot(sysroot));
+    map_free(state_flatten(state));
     g_assert_true(state_same(state, state));
     return 0;
 }

@@ -16,3 +16,14 @@ static inline bool close_workload(Executor *executor, GError **error) {
 static inline void leave(Executor *executor) {
     (void)executor;
 }
+
+static inline MachineIdentity *simulated_identity(int boot) {
+    return record_adopt(
+        &machine_identity_codec,
+        &(MachineIdentity){.system = g_strdup("simulated"), .boot = g_strdup_printf("%d", boot)});
+}
+
+static inline const char *first_warning(const Invocation *invocation) {
+    return invocation->warnings->len > 0 ? ((const Warning *)invocation->warnings->pdata[0])->code
+                                         : NULL;
+}

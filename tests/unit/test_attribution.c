@@ -1,6 +1,5 @@
 // The product's own `attribute`, on a simulated kernel whose mechanisms have planted costs.
-#include "base/list.h"
-#include "experiment/experiment.h"
+#include "experiment/schedule.h"
 #include "fake_executor.h"
 #include "report/shares.h"
 #include "switch/cmdline.h"
@@ -23,7 +22,7 @@ typedef struct {
     double interaction; // paid while the first two are both on
     double drift;       // with each boot
     gsl_rng *random;
-    json_t *state;
+    State *state;
     double seconds;
     int boots;
 } Kernel;
@@ -36,35 +35,36 @@ static bool is_on(const Planted *planted, const char *line) {
            (!planted->replaces || text_has(line, planted->replaces));
 }
 
-static bool boot(Executor *executor, const Config *config, GError **error) {
+static bool boot(Executor *executor, const GPtrArray *configs, GError **error) {
     (void)error;
     Kernel *kernel = (Kernel *)executor;
-    g_autofree char *line = cmdline_for("", config);
-    json_decref(kernel->state);
-    kernel->state = json_pack("{s[] s{}}", "mechanisms", "vulnerabilities");
+    g_autofree char *line = cmdline_for("", configs->pdata[0]);
+    record_unref(kernel->state);
+    kernel->state = record_new(&state_codec);
     kernel->seconds = exp(gsl_ran_gaussian(kernel->random, 0.01) + kernel->drift * kernel->boots++);
     for (const Planted *each = kernel->planted; each->name; each++) {
         bool on = is_on(each, line);
         kernel->seconds *= on ? 1 + each->cost : 1;
         if (on)
-            json_add_text_once(json_object_get(kernel->state, "mechanisms"), each->name);
-        json_put_text(json_object_get(kernel->state, "vulnerabilities"), each->file,
-                      on ? "Mitigation: some" : "Vulnerable");
+            texts_add(kernel->state->mechanisms, each->name);
+        text_map_put(kernel->state->vulnerabilities, each->file,
+                     on ? "Mitigation: some" : "Vulnerable");
     }
     if (is_on(kernel->planted, line) && is_on(kernel->planted + 1, line))
         kernel->seconds *= 1 + kernel->interaction;
-    json_object_set_new(executor->place, "boot", json_sprintf("%d", kernel->boots));
+    record_unref(executor->identity);
+    executor->identity = simulated_identity(kernel->boots);
     return true;
 }
 
-static bool probe(Executor *executor, guint config, Outcome *outcome, GError **error) {
+static bool probe(Executor *executor, const Config *config, Outcome *outcome, GError **error) {
     (void)config, (void)error;
-    *outcome = (Outcome){.state = json_incref(((Kernel *)executor)->state)};
+    *outcome = (Outcome){.state = record_ref(((Kernel *)executor)->state)};
     return true;
 }
 
-static bool trial(Executor *executor, guint config, double timeout, bool warm_up, Outcome *outcome,
-                  GError **error) {
+static bool trial(Executor *executor, const Config *config, double timeout, bool warm_up,
+                  Outcome *outcome, GError **error) {
     (void)timeout, (void)warm_up;
     probe(executor, config, outcome, error);
     outcome->readings[0] = (Reading){((Kernel *)executor)->seconds, {"s"}, NAN, NAN, {""}};
@@ -81,11 +81,11 @@ static Result *attribute(Kernel *kernel, int seed, const char *keep) {
     if (keep)
         json_object_set_new(options, "keep", json_pack("[s]", keep));
     g_autoptr(Plan) plan = plan_new(options, NULL);
-    g_autoptr(json_t) place = json_pack("{ss}", "system", "simulated");
-    g_autoptr(json_t) warnings = json_array();
+
+    g_autoptr(Warnings) warnings = records_new();
     kernel->executor = (Executor){.method = "guest",
                                   .boots = true,
-                                  .place = place,
+                                  .identity = simulated_identity(0),
                                   .warnings = warnings,
                                   .enter = boot,
                                   .open = open_workload,
@@ -100,9 +100,10 @@ static Result *attribute(Kernel *kernel, int seed, const char *keep) {
     Result *result = result_new();
     Invocation *invocation =
         result_add_invocation(result, &(Invocation){.id = "only", .options = options});
-    g_assert_true(experiment_run(plan, &kernel->executor, result, NULL, invocation, NULL, NULL));
+    g_assert_true(schedule_run(plan, &kernel->executor, result, NULL, invocation, NULL, NULL));
     gsl_rng_free(kernel->random);
-    g_clear_pointer(&kernel->state, json_decref);
+    g_clear_pointer(&kernel->state, record_unref);
+    record_unref(kernel->executor.identity);
     return result;
 }
 
@@ -175,8 +176,8 @@ static void no_cost_has_no_shares(void) {
     g_assert_cmpint(with_shares, <=, EXPERIMENTS * 8 / 100);
 }
 
-static void check_texts(const json_t *texts, const char *expected) {
-    g_autofree char *joined = json_join(texts, " ");
+static void check_texts(const Texts *texts, const char *expected) {
+    g_autofree char *joined = texts_join(texts, " ");
     g_assert_cmpstr(joined, ==, expected);
 }
 
@@ -198,7 +199,7 @@ static void dependants_go_first_and_replacements_are_named(void) {
     check_texts(((const Part *)attribution->parts->pdata[parent])->takes_along, "ibrs");
     check_texts(((const Part *)attribution->parts->pdata[remainder])->mechanisms, "gds-microcode");
     g_assert_true(
-        json_has_text(((const Part *)attribution->parts->pdata[parent])->reopens, "retbleed"));
+        texts_have(((const Part *)attribution->parts->pdata[parent])->reopens, "retbleed"));
     g_assert_cmpfloat_with_epsilon(shares[ibrs].regained, 1 - 1.10 / 1.30, 0.015);
     g_assert_cmpfloat_with_epsilon(shares[parent].regained, 1 - 1 / 1.10, 0.015);
 }
@@ -208,7 +209,7 @@ static void the_kept_config_drops_only_what_it_may(void) {
     g_autoptr(Analysis) analysis = analysis_new(result, &(AnalysisOptions){0}, NULL);
     const Comparison *kept =
         ((const Attribution *)analysis->attributions->pdata[0])->kept->pdata[0];
-    check_texts(json_object_get(kept->baseline->settings, "cmdline"), "pti=off");
+    check_texts(kept->baseline->settings->cmdline, "pti=off");
     g_assert_cmpuint(kept->costs[0].units, ==, 8);
     g_assert_cmpfloat_with_epsilon(kept->costs[0].estimate.cost, 0.20, 0.02);
 
@@ -216,7 +217,7 @@ static void the_kept_config_drops_only_what_it_may(void) {
     FOR_EACH (const Run, run, all_kept->runs)
         g_assert_cmpstr(run->config, !=, "keep");
     const Invocation *invocation = all_kept->invocations->pdata[0];
-    g_assert_cmpstr(json_text_at(json_array_get(invocation->warnings, 0), "code"), ==, "keep");
+    g_assert_cmpstr(first_warning(invocation), ==, "keep");
 }
 
 int main(int argc, char **argv) {

@@ -1,5 +1,5 @@
 // The product's own scheduler, recorder and analysis, run on a simulated machine with a known cost.
-#include "experiment/experiment.h"
+#include "experiment/schedule.h"
 #include "fake_executor.h"
 #include "report/analysis.h"
 
@@ -28,7 +28,7 @@ typedef struct {
     Executor executor;
     const Scenario *scenario;
     gsl_rng *random;
-    json_t *states[2];
+    State *states[2];
     double clock;
     double drift;
 } Machine;
@@ -48,18 +48,19 @@ static double noise_of(Machine *machine) {
     }
 }
 
-static bool probe(Executor *executor, guint config, Outcome *outcome, GError **error) {
+static bool probe(Executor *executor, const Config *config, Outcome *outcome, GError **error) {
     (void)error;
-    *outcome = (Outcome){.state = json_incref(((Machine *)executor)->states[config])};
+    *outcome =
+        (Outcome){.state = record_ref(((Machine *)executor)->states[text_is(config->name, "b")])};
     return true;
 }
 
-static bool trial(Executor *executor, guint config, double timeout, bool warm_up, Outcome *outcome,
-                  GError **error) {
+static bool trial(Executor *executor, const Config *config, double timeout, bool warm_up,
+                  Outcome *outcome, GError **error) {
     (void)warm_up;
     Machine *machine = (Machine *)executor;
     double seconds = noise_of(machine);
-    if (config == 1)
+    if (text_is(config->name, "b"))
         seconds *= 1 + machine->scenario->cost +
                    (gsl_rng_uniform(machine->random) < 0.02 ? machine->scenario->rare_cost : 0);
     probe(executor, config, outcome, error);
@@ -69,8 +70,8 @@ static bool trial(Executor *executor, guint config, double timeout, bool warm_up
     return true;
 }
 
-static bool enter(Executor *executor, const Config *boot, GError **error) {
-    (void)executor, (void)boot, (void)error;
+static bool enter(Executor *executor, const GPtrArray *configs, GError **error) {
+    (void)executor, (void)configs, (void)error;
     return true;
 }
 
@@ -88,7 +89,7 @@ static void experiment_once(Plan *plan, Machine *machine, double weight, Tally *
     g_autoptr(Result) result = result_new();
     Invocation *invocation = result_add_invocation(result, &(Invocation){.id = "only"});
     machine->clock = machine->drift = 0;
-    g_assert_true(experiment_run(plan, &machine->executor, result, NULL, invocation, NULL, NULL));
+    g_assert_true(schedule_run(plan, &machine->executor, result, NULL, invocation, NULL, NULL));
     g_autoptr(Analysis) analysis = analysis_new(result, &(AnalysisOptions){0}, NULL);
     const Cost *cost = ((const Comparison *)analysis->comparisons->pdata[0])->costs;
     double truth = machine->scenario->cost + 0.02 * machine->scenario->rare_cost;
@@ -98,8 +99,7 @@ static void experiment_once(Plan *plan, Machine *machine, double weight, Tally *
     tally->half_width += weight * (cost->estimate.high - cost->estimate.low) / 2;
     tally->rounds += weight * cost->units;
     tally->longest = fmax(tally->longest, machine->clock);
-    tally->told_of_budget +=
-        weight * text_is(json_text_at(json_array_get(invocation->warnings, 0), "code"), "budget");
+    tally->told_of_budget += weight * text_is(first_warning(invocation), "budget");
 }
 
 static Tally simulate(const Scenario *scenario, int experiments) {
@@ -107,13 +107,14 @@ static Tally simulate(const Scenario *scenario, int experiments) {
     json_object_update_new(
         options, json_pack("{s[s] s[ss]}", "command", "job", "config", "a:", "b:env=N=1"));
     g_autoptr(Plan) plan = plan_new(options, NULL);
-    g_autoptr(json_t) place = json_pack("{ss ss}", "system", "simulated", "boot", "1");
-    g_autoptr(json_t) warnings = json_array();
-    g_autoptr(json_t) plain = json_object();
-    g_autoptr(json_t) switched = json_pack("{s{ss}}", "env", "N", "1");
+    g_autoptr(MachineIdentity) identity = simulated_identity(1);
+    g_autoptr(Warnings) warnings = records_new();
+    g_autoptr(State) plain = record_new(&state_codec);
+    g_autoptr(State) switched = record_new(&state_codec);
+    text_map_put(switched->env, "N", "1");
     Machine machine = {
         .executor = {.method = "host",
-                     .place = place,
+                     .identity = identity,
                      .warnings = warnings,
                      .enter = enter,
                      .open = open_workload,

@@ -1,28 +1,33 @@
+#include "base/codec.h"
 #include "machine/exposure.h"
-#include "machine/state.h"
 #include "switch/expectation.h"
+#include "switch/preset.h"
 
-static json_t *state_with(const char *file, const char *text, const char *mechanism) {
-    return json_pack("{s{ss} s[s*]}", "vulnerabilities", file, text, "mechanisms", mechanism);
+static State *state_with(const char *file, const char *text, const char *mechanism) {
+    State *state = record_new(&state_codec);
+    text_map_put(state->vulnerabilities, file, text);
+    if (mechanism)
+        texts_add(state->mechanisms, mechanism);
+    return state;
 }
 
-static void assert_list(json_t *list, const char *expected) {
-    g_autofree char *joined = json_join(list, " ");
-    json_decref(list);
+static void assert_list(Texts *list, const char *expected) {
+    g_autofree char *joined = texts_join(list, " ");
+    g_ptr_array_unref(list);
     g_assert_cmpstr(joined, ==, expected);
 }
 
 static void two_mitigations_are_not_one(void) {
-    g_autoptr(json_t) thunks = state_with("spectre_v2", "Mitigation: Retpolines", "retpoline");
-    g_autoptr(json_t) ibrs = state_with("spectre_v2", "Mitigation: IBRS", "ibrs");
+    g_autoptr(State) thunks = state_with("spectre_v2", "Mitigation: Retpolines", "retpoline");
+    g_autoptr(State) ibrs = state_with("spectre_v2", "Mitigation: IBRS", "ibrs");
     g_assert_false(state_same(thunks, ibrs));
     assert_list(state_differences(thunks, ibrs), "spectre_v2 mechanisms");
     assert_list(state_reopened(ibrs, thunks), "");
 }
 
 static void unknown_files_appear_in_the_difference(void) {
-    g_autoptr(json_t) on = state_with("novel", "Mitigation: Something new", NULL);
-    g_autoptr(json_t) off = state_with("novel", "Vulnerable", NULL);
+    g_autoptr(State) on = state_with("novel", "Mitigation: Something new", NULL);
+    g_autoptr(State) off = state_with("novel", "Vulnerable", NULL);
     assert_list(state_differences(on, off), "novel");
     assert_list(state_reopened(on, off), "novel");
     assert_list(state_reopened(off, on), "");
@@ -30,35 +35,35 @@ static void unknown_files_appear_in_the_difference(void) {
 }
 
 static void dropping_an_incomplete_mitigation_reopens_too(void) {
-    g_autoptr(json_t) on =
+    g_autoptr(State) on =
         state_with("spec_rstack_overflow", "Vulnerable: Safe RET, no microcode", "safe-ret");
-    g_autoptr(json_t) off = state_with("spec_rstack_overflow", "Vulnerable: No microcode", NULL);
+    g_autoptr(State) off = state_with("spec_rstack_overflow", "Vulnerable: No microcode", NULL);
     assert_list(state_reopened(on, off), "spec_rstack_overflow");
 }
 
 static void the_command_line_is_not_judged(void) {
-    g_autoptr(json_t) plain = state_with("mds", "Vulnerable", NULL);
-    g_autoptr(json_t) typo = json_deep_copy(plain);
-    json_put_text(typo, "cmdline", "mds=of");
+    g_autoptr(State) plain = state_with("mds", "Vulnerable", NULL);
+    g_autoptr(State) typo = record_copy(plain);
+    typo->cmdline = g_strdup("mds=of");
     g_assert_true(state_same(plain, typo));
     assert_list(state_differences(plain, typo), "");
 }
 
 static void an_open_kernel_or_host_exposes_all_that_it_holds(void) {
-    g_autoptr(json_t) isolated = state_with("meltdown", "Mitigation: PTI", "pti");
-    g_autoptr(json_t) melting = state_with("meltdown", "Vulnerable", NULL);
+    g_autoptr(State) isolated = state_with("meltdown", "Mitigation: PTI", "pti");
+    g_autoptr(State) melting = state_with("meltdown", "Vulnerable", NULL);
     assert_list(exposure_paths(isolated, melting), "user-kernel user-user");
-    g_autoptr(json_t) flushing = state_with("vmscape", "Mitigation: IBPB before exit", NULL);
-    g_autoptr(json_t) escaping = state_with("vmscape", "Vulnerable", NULL);
+    g_autoptr(State) flushing = state_with("vmscape", "Mitigation: IBPB before exit", NULL);
+    g_autoptr(State) escaping = state_with("vmscape", "Vulnerable", NULL);
     assert_list(exposure_paths(flushing, escaping), "guest-host guest-guest");
 }
 
 static void off_may_keep_only_what_the_kernel_will_not_drop(void) {
-    g_autoptr(json_t) settings = json_pack("{ss}", "preset", "off");
+    g_autoptr(Settings) settings = preset_settings("off");
     const char *const texts[] = {"Mitigation: CSV2, BHB", "Vulnerable; BHI: SW loop"};
     for (int is_x86 = 0; is_x86 < 2; is_x86++) {
-        g_autoptr(json_t) state = state_with("spectre_v2", texts[is_x86], "bhb-clear");
-        json_put_text(state, "cmdline", "mitigations=off");
+        g_autoptr(State) state = state_with("spectre_v2", texts[is_x86], "bhb-clear");
+        state->cmdline = g_strdup("mitigations=off");
         g_autofree char *unmet = expectation_unmet(&(Config){"off", settings}, state);
         g_assert_cmpstr(unmet, ==, is_x86 ? "it still pays for bhb-clear" : NULL);
     }

@@ -1,5 +1,4 @@
 // Charts with a bar for each cost.
-#include "base/list.h"
 #include "report/chart/making.h"
 #include "report/headline.h"
 #include "report/labels.h"

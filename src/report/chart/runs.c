@@ -1,10 +1,11 @@
 // Charts with a bar for each run.
-#include "base/digits.h"
-#include "base/list.h"
+#include "base/codec.h"
 #include "base/numbers.h"
 #include "report/chart/making.h"
 #include "report/labels.h"
 #include "report/selection.h"
+#include "result/details.h"
+#include "trial/compilers.h"
 
 #include <math.h>
 
@@ -55,28 +56,27 @@ static void note_spread(Summary shown, GString *note) {
                         fixed_label(shown.se, MIN(decimals, 15)).text);
         g_string_append(note, ", ");
     }
-    append_integer(g_string_append(note, "N = "), (long)shown.n);
+    g_string_append_printf(note, "N = %zu", shown.n);
 }
 
 static void note_details(Chart *chart, const Series *series, Measure measure, GString *note) {
-    g_autoptr(json_t) details = stated_details(series);
+    g_autoptr(TextMap) details = series_all_details(series);
     for (int greatest = 0; greatest < 2 && !measure.normalised; greatest++) {
-        double extreme = stated_extreme(series, details, greatest) * measure.factor;
+        double extreme = series_extreme(series, details, greatest) * measure.factor;
         if (!isnan(extreme))
             text_append_item(note, ", ", "%s: %s", greatest ? "MAX" : "MIN",
                              value_label(extreme).text);
     }
-    const json_t *compiler = json_object_get(details, "compiler-options");
-    if (json_text_at(compiler, "compiler"))
+    g_autoptr(CompilerNote) build =
+        codec_from_text(&compiler_note_codec, map_get(details, "compiler-options"), NULL);
+    if (build && build->compiler)
         refer(chart, note,
-              g_strconcat("(", text_or(json_text_at(compiler, "compiler-type"), "CC"), ") ",
-                          json_text_at(compiler, "compiler"),
-                          " options: ", json_text_at(compiler, "compiler-options"), NULL));
-    if (json_text_at(details, "file-system"))
-        refer(chart, note,
-              g_strconcat("File system: ", json_text_at(details, "file-system"), NULL));
-    if (text_or(json_text_at(details, "install-footnote"), NULL))
-        refer(chart, note, g_strdup(json_text_at(details, "install-footnote")));
+              g_strconcat("(", text_or(build->type, "CC"), ") ", build->compiler,
+                          " options: ", build->options, NULL));
+    if (map_get(details, "file-system"))
+        refer(chart, note, g_strconcat("File system: ", map_get(details, "file-system"), NULL));
+    if (text_or(map_get(details, "install-footnote"), NULL))
+        refer(chart, note, g_strdup(map_get(details, "install-footnote")));
 }
 
 static GArray *values_of(const Series *series) {
@@ -141,7 +141,7 @@ static void add_test_bar(Chart *chart, const Analysis *analysis, guint position,
     const Cost *cost = analysis_cost(analysis, position, run);
     if (cost)
         bar.cost = chart_take(chart, cost_label(cost));
-    else if (analysis->baselines[run->index] == run && analysis->comparisons->len > 0)
+    else if (analysis_baseline(analysis, run) == run && analysis->comparisons->len > 0)
         bar.cost = "baseline";
     mark_samples(chart, analysis, measure, &bar);
     g_array_append_val(chart->bars, bar);
@@ -177,7 +177,7 @@ Chart *chart_of_geomeans(const Analysis *analysis) {
     chart->scale = "Geometric mean, higher is better";
     const GPtrArray *runs = analysis->result->runs;
     FOR_EACH (const Run, baseline, runs)
-        FOR_EACH (const Run, run, analysis->baselines[baseline->index] == baseline ? runs : NULL) {
+        FOR_EACH (const Run, run, analysis_baseline(analysis, baseline) == baseline ? runs : NULL) {
             if (run->system != baseline->system || isnan(analysis->geomeans[run->index]))
                 continue;
             Bar bar = run_bar(chart, analysis, run, -1);

@@ -1,5 +1,4 @@
 // The chart of a cost by mechanism.
-#include "base/list.h"
 #include "report/blame.h"
 #include "report/chart/making.h"
 #include "report/labels.h"

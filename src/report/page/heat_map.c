@@ -1,5 +1,4 @@
 // A fleet's costs, with a row for each machine and config.
-#include "base/list.h"
 #include "report/fleet.h"
 #include "report/labels.h"
 #include "report/page/markup.h"

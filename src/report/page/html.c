@@ -160,8 +160,7 @@ bool render_html(const Analysis *analysis, const Terminal *terminal, GString *ou
     g_string_append(out, "</div>");
     g_autofree char *baselines = headline_baselines(analysis);
     markup_element(out, "<p class=scale id=baselines>", baselines, "</p>");
-    markup_element(out, "<p class=notes>", json_text_at(analysis->result->source, "description"),
-                   "</p>");
+    markup_element(out, "<p class=notes>", analysis->result->source->description, "</p>");
     markup_element(out, "<p class=notes>", analysis->result->notes, "</p>");
     markup_heat_map(g_string_append(out, "<div id=heat>"), analysis);
     g_string_append(out, "</div>");

@@ -1,7 +1,5 @@
 #include "report/page/markup.h"
 
-#include "base/digits.h"
-#include "base/list.h"
 #include "report/labels.h"
 #include "report/overview.h"
 
@@ -16,32 +14,27 @@ void markup_element(GString *out, const char *open, const char *text, const char
     g_string_append(out, close);
 }
 
-#define APPEND(out, literal) g_string_append_len(out, literal, sizeof(literal) - 1)
-
 // From one place to another, in thousandths of the plot. The style's default start is zero.
 static void append_shape(GString *out, char tag, double from, double to) {
     if (!isfinite(from) || !isfinite(to))
         return;
-    char open[] = "<? style=--b:";
-    char close[] = "></?>";
-    open[1] = close[3] = tag;
-    append_integer(APPEND(out, open), lrint(to * 1000));
+    g_string_append_printf(out, "<%c style=--b:%ld", tag, lrint(to * 1000));
     if (from > 0)
-        append_integer(APPEND(out, ";--a:"), lrint(from * 1000));
-    APPEND(out, close);
+        g_string_append_printf(out, ";--a:%ld", lrint(from * 1000));
+    g_string_append_printf(out, "></%c>", tag);
 }
 
 static void append_bar(GString *out, const Chart *chart, const Bar *bar) {
     markup_element(out, "<div class=group>", bar->group, "</div>");
-    append_integer(APPEND(out, "<div class=\"bar c"), bar->colour);
+    g_string_append_printf(out, "<div class=\"bar c%d", (int)bar->colour);
     if (bar->uncertain)
-        APPEND(out, " uncertain");
+        g_string_append(out, " uncertain");
     // The script finds a test's bars by their runs, and a cost's bar by its test.
     if (chart->of_test)
-        append_integer(APPEND(out, "\" data-run="), bar->run->index);
+        g_string_append_printf(out, "\" data-run=%d", (int)bar->run->index);
     else
-        append_integer(APPEND(out, "\" data-test="), bar->position);
-    append_markup_text(APPEND(out, "><div class=label>"), bar->label);
+        g_string_append_printf(out, "\" data-test=%d", (int)bar->position);
+    append_markup_text(g_string_append(out, "><div class=label>"), bar->label);
     markup_element(out, " <small>", bar->sublabel, "</small>");
     g_string_append(out, "</div><div class=plot>");
     append_shape(out, 'i', bar->from, bar->to);
@@ -140,10 +133,10 @@ void markup_answer(GString *out, const Analysis *analysis) {
         markup_element(out, "<p class=answer>", paragraphs->pdata[i], "</p>\n");
     }
     g_string_append(out, paragraphs->len > ANSWERS_UNFOLDED ? "</details>" : "");
-    g_autoptr(json_t) codes = json_array();
-    for (size_t i = 0; i < json_array_size(analysis->warnings); i++)
-        json_add_text_once(codes, json_text_at(json_array_get(analysis->warnings, i), "code"));
-    g_autofree char *list = json_join(codes, ", ");
+    g_autoptr(Texts) codes = texts_new();
+    FOR_EACH (const Warning, warning, analysis->warnings)
+        texts_add_once(codes, warning->code);
+    g_autofree char *list = texts_join(codes, ", ");
     markup_element(out, "<p class=warning><a href=#warnings>Warnings</a>: ", list, "</p>");
 }
 

@@ -1,7 +1,7 @@
 // The page does no statistics of its own: each baseline's costs are worked out here. Only where
 // that would make the page too large does its script divide the means, and then it gives no
 // intervals.
-#include "base/list.h"
+#include "base/codec.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/page/markup.h"
@@ -30,7 +30,7 @@ static void put_markup(json_t *view, const char *key, const Analysis *analysis,
 static json_t *baseline_indexes(const Analysis *analysis) {
     json_t *indexes = json_array();
     FOR_EACH (const Run, run, analysis->result->runs)
-        json_array_append_new(indexes, json_integer(analysis->baselines[run->index]->index));
+        json_array_append_new(indexes, json_integer(analysis_baseline(analysis, run)->index));
     return indexes;
 }
 
@@ -80,31 +80,31 @@ static json_t *test_to_json(const Analysis *analysis, guint position, bool with_
     return json_pack("{si ss ss ss sb sb so so so so*}", "key", test->index, "id", test->id, "name",
                      name, "unit", text_or(test->unit, ""), "higher", test->better == BETTER_HIGHER,
                      "counts", counts_overall(test), "seconds",
-                     json_from_number(test_seconds(analysis, test)), "largest",
+                     json_from_number(analysis_test_seconds(analysis, test)), "largest",
                      json_from_number(largest), "widest", json_from_number(widest), "means", means);
 }
 
 json_t *views_describe(const Analysis *analysis) {
     const GPtrArray *runs = analysis->result->runs;
-    g_autoptr(json_t) configs = json_array();
+    g_autoptr(Texts) configs = texts_new();
     json_t *described_runs = json_array();
     FOR_EACH (const Run, run, runs) {
-        json_add_text_once(configs, run->config);
+        texts_add_once(configs, run->config);
         g_autofree char *label = run_label(analysis, run);
         json_array_append_new(described_runs, json_pack("{ss ss ss si}", "system", run->system,
                                                         "config", run->config, "label", label,
                                                         "colour", chart_colour(analysis, run)));
     }
     // Each comparison's sentences weigh about as much as twenty costs.
-    size_t weight = json_array_size(configs) * runs->len * (analysis->tests->len + 20);
+    size_t weight = (size_t)configs->len * runs->len * (analysis->tests->len + 20);
     bool complete = weight <= MOST_COSTS_IN_VIEWS;
     json_t *views = json_array();
-    for (size_t i = 0; complete && i < json_array_size(configs); i++)
-        json_array_append_new(views, view_of(analysis, json_text_in(configs, i)));
+    for (size_t i = 0; complete && i < configs->len; i++)
+        json_array_append_new(views, view_of(analysis, configs->pdata[i]));
     json_t *tests = json_array();
     for (guint i = 0; i < analysis->tests->len; i++)
         json_array_append_new(tests, test_to_json(analysis, i, !complete));
-    return json_pack("{so so sO so so si}", "runs", described_runs, "tests", tests, "configs",
-                     configs, "views", views, "baselines", baseline_indexes(analysis), "mostBars",
-                     MOST_COST_BARS);
+    return json_pack("{so so so so so si}", "runs", described_runs, "tests", tests, "configs",
+                     codec_encode_list(NULL, configs), "views", views, "baselines",
+                     baseline_indexes(analysis), "mostBars", MOST_COST_BARS);
 }

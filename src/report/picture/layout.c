@@ -1,6 +1,5 @@
 #include "report/picture/layout.h"
 
-#include "base/list.h"
 #include "report/chart/chart.h"
 #include "report/grids.h"
 #include "report/headline.h"

@@ -1,13 +1,7 @@
 #include "switch/guest/guest.h"
 
 #include "base/error.h"
-#include "base/list.h"
-#include "base/text.h"
-#include "base/warning.h"
 #include "build_config.h"
-#include "machine/cpu.h"
-#include "machine/facts.h"
-#include "machine/state.h"
 #include "switch/advice.h"
 #include "switch/cmdline.h"
 #include "switch/expectation.h"
@@ -24,14 +18,14 @@ typedef struct {
     Shape *shape;
     GHashTable *initramfses; // by a config's kernel setting, or ""
     char *host_parameters;
-    json_t *host_mechanisms;
+    State *host_state;
     Guest *guest; // the current or the last
     bool has_booted;
     bool trusts_kvm; // the user has said how long a boot may take
 } GuestSite;
 
 static const char *kernel_key(const Config *config) {
-    return text_or(json_text_at(config->settings, "kernel"), "");
+    return text_or(config->settings->kernel, "");
 }
 
 static const Initramfs *initramfs_for(const GuestSite *self, const Config *config) {
@@ -39,49 +33,35 @@ static const Initramfs *initramfs_for(const GuestSite *self, const Config *confi
 }
 
 // The host's hardware and user space, less what the guest has of its own.
-static json_t *identify(const Shape *shape, Sysroot *host) {
-    g_autoptr(json_t) cpu = cpu_describe(host);
-    json_t *facts = facts_describe(host, cpu);
-    json_t *hardware = json_object_get(facts, "hardware");
-    json_t *software = json_object_get(facts, "software");
-    bool passes_through = text_is(shape->cpu, "host");
-    const char *model =
-        passes_through ? text_or(json_text_at(cpu, "model"), "unknown") : shape->cpu;
-    json_take_text(hardware, "Processor",
-                   g_strdup_printf("%s%s (%d vCPU%s)", shape->emulated ? "emulated " : "", model,
-                                   shape->vcpus, text_plural((size_t)shape->vcpus)));
-    json_take_text(hardware, "Memory",
-                   g_strdup_printf("%" G_GUINT64_FORMAT "MB", shape->memory >> 20));
-    json_object_del(hardware, "Network");
-    json_put_text(software, "File-System", "ext4");
-    json_put_text(software, "System Layer", shape->emulated ? "QEMU emulation" : "QEMU/KVM");
-    json_object_del(json_object_get(facts, "details"), "disk-mount-options");
-    json_object_set_new(facts, "virtual", json_true());
+static MachineIdentity *identify(const Shape *shape) {
+    g_autoptr(MachineIdentity) host = machine_identify(true);
+    Facts *facts = record_ref(host->facts);
+    const char *model = text_is(shape->cpu, "host") ? text_or(host->cpu, "unknown") : shape->cpu;
+    text_map_take(facts->hardware, "Processor",
+                  g_strdup_printf("%s%s (%d vCPU%s)", shape->emulated ? "emulated " : "", model,
+                                  shape->vcpus, text_plural((size_t)shape->vcpus)));
+    text_map_take(facts->hardware, "Memory",
+                  g_strdup_printf("%" G_GUINT64_FORMAT "MB", shape->memory >> 20));
+    map_remove(facts->hardware, "Network");
+    text_map_put(facts->software, "File-System", "ext4");
+    text_map_put(facts->software, "System Layer", shape->emulated ? "QEMU emulation" : "QEMU/KVM");
+    map_remove(facts->details, "disk-mount-options");
+    facts->is_virtual = true;
 
-    g_autofree char *host_name = cpu_short_name(json_text_at(cpu, "model"));
-    g_autofree char *system = g_strconcat(shape->emulated ? shape->cpu : host_name, " guest", NULL);
-    g_autofree char *host_key = facts_machine_key(host, cpu);
+    MachineIdentity *guest = record_new(&machine_identity_codec);
+    guest->facts = facts;
+    guest->system = g_strconcat(shape->emulated ? shape->cpu : host->system, " guest", NULL);
+    const char *kind = shape->counts ? "counting" : shape->emulated ? "tcg" : "kvm";
     // Guests of another shape are other machines: their samples must not pool.
-    g_autofree char *machine = g_strdup_printf("%s %s %s %dx%d%s %" G_GUINT64_FORMAT, host_key,
-                                               shape->counts     ? "counting"
-                                               : shape->emulated ? "tcg"
-                                                                 : "kvm",
-                                               shape->cpu, shape->vcpus, shape->threads_per_core,
-                                               shape->pins ? " pinned" : "", shape->memory >> 20);
-    return json_pack("{so so so}", "system", json_from_text(system), "machine",
-                     json_from_text(machine), "facts", facts);
-}
-
-static void name_kernel(GuestSite *self, const Kernel *kernel) {
-    // Earlier runs keep the facts that they were given.
-    json_t *facts = json_deep_copy(json_object_get(self->site.identity, "facts"));
-    json_put_text(json_object_get(facts, "software"), "Kernel", kernel->release);
-    json_object_set_new(self->site.identity, "facts", facts);
+    guest->machine = g_strdup_printf("%s %s %s %dx%d%s %" G_GUINT64_FORMAT, host->machine, kind,
+                                     shape->cpu, shape->vcpus, shape->threads_per_core,
+                                     shape->pins ? " pinned" : "", shape->memory >> 20);
+    return guest;
 }
 
 static Link *boot_within(GuestSite *self, const Config *config, double patience, GError **error) {
     const Initramfs *initramfs = initramfs_for(self, config);
-    name_kernel(self, initramfs->kernel);
+    text_map_put(self->site.identity->facts->software, "Kernel", initramfs->kernel->release);
     g_clear_pointer(&self->guest, guest_free);
     g_autofree char *parameters = cmdline_for(self->host_parameters, config);
     // Once one guest has booted, KVM works, and silence is that config's own failure.
@@ -108,14 +88,12 @@ bool guest_site_try(Site *site, const Config *config, GError **error) {
     return link != NULL;
 }
 
-static char *verify(Site *site, const Config *config, const json_t *state, json_t *warnings) {
+static char *verify(Site *site, const Config *config, const State *state, Warnings *warnings) {
     const GuestSite *self = (GuestSite *)site;
-    const json_t *mechanisms = json_object_get(state, "mechanisms");
-    bool is_default = json_object_size(config->settings) ==
-                      (text_is(json_text_at(config->settings, "preset"), "default") ? 1 : 0);
-    if (is_default && !json_same(mechanisms, self->host_mechanisms)) {
-        g_autofree char *in_guest = json_join(mechanisms, ", ");
-        g_autofree char *on_host = json_join(self->host_mechanisms, ", ");
+    if (config_demands(config) == 0 &&
+        !texts_equal(state->mechanisms, self->host_state->mechanisms)) {
+        g_autofree char *in_guest = texts_join(state->mechanisms, ", ");
+        g_autofree char *on_host = texts_join(self->host_state->mechanisms, ", ");
         warn(warnings, "guest-differs",
              "Under %s the guest pays for %s, while this machine pays for %s. The costs are the "
              "guest's; --on reboot measures the machine itself.",
@@ -148,7 +126,7 @@ static void free_site(Site *site) {
     g_clear_pointer(&self->shape, shape_free);
     g_hash_table_unref(self->initramfses);
     g_free(self->host_parameters);
-    json_decref(self->host_mechanisms);
+    record_unref(self->host_state);
     g_clear_pointer(&self->guest, guest_free);
     g_free(self);
 }
@@ -192,12 +170,11 @@ static bool prepare(GuestSite *self, const json_t *options, const GPtrArray *con
             return false;
 
     g_autoptr(Sysroot) host = sysroot_live();
-    g_autoptr(json_t) state = state_of_machine(host);
     g_autofree char *line = cmdline_current();
     self->host_parameters = cmdline_for_guest(line);
-    self->host_mechanisms = json_incref(json_object_get(state, "mechanisms"));
+    self->host_state = state_of_machine(host);
     self->site.emulated = self->shape->emulated;
-    self->site.identity = identify(self->shape, host);
+    self->site.identity = identify(self->shape);
     return true;
 }
 

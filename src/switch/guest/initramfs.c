@@ -1,9 +1,9 @@
 #include "switch/guest/initramfs.h"
 
+#include "base/codec.h"
 #include "base/error.h"
 #include "base/files.h"
-#include "base/guest_layout.h"
-#include "base/json.h"
+#include "base/guest_orders.h"
 #include "base/text.h"
 #include "switch/guest/links.h"
 #include "switch/guest/modules.h"
@@ -53,28 +53,28 @@ static bool add_programs(GString *archive, GError **error) {
     return true;
 }
 
-static json_t *describe_user(void) {
+static GuestOrders *describe_user(void) {
+    GuestOrders *orders = record_new(&guest_orders_codec);
     int count = getgroups(0, NULL);
     g_autofree gid_t *ids = g_new0(gid_t, count + 1);
     count = getgroups(count, ids);
-    json_t *groups = json_array();
+    orders->groups = g_array_new(false, false, sizeof(double));
     for (int i = 0; i < count; i++)
-        json_array_append_new(groups, json_integer(ids[i]));
-    json_t *limits = json_array();
+        g_array_append_vals(orders->groups, &(double){ids[i]}, 1);
     static const int resources[] = {RLIMIT_NOFILE, RLIMIT_STACK, RLIMIT_MEMLOCK};
     for (size_t i = 0; i < G_N_ELEMENTS(resources); i++) {
-        struct rlimit limit;
-        getrlimit(resources[i], &limit);
-        json_array_append_new(limits, json_pack("[iII]", resources[i], (json_int_t)limit.rlim_cur,
-                                                (json_int_t)limit.rlim_max));
+        struct rlimit own;
+        getrlimit(resources[i], &own);
+        ResourceLimit limit = {resources[i], (gint64)own.rlim_cur, (gint64)own.rlim_max};
+        g_ptr_array_add(orders->limits, record_adopt(&resource_limit_codec, &limit));
     }
-    mode_t mask = umask(0);
-    umask(mask);
-    g_auto(GStrv) environment = g_get_environ();
-    return json_pack("{sI sI so so si so so}", "user", (json_int_t)geteuid(), "group",
-                     (json_int_t)getegid(), "groups", groups, "limits", limits, "umask", (int)mask,
-                     "environment", json_from_arguments(environment), "host",
-                     json_from_text(g_get_host_name()));
+    orders->umask = (int)umask(0);
+    umask((mode_t)orders->umask);
+    orders->user = geteuid();
+    orders->group = getegid();
+    orders->environment = g_get_environ();
+    orders->host = g_strdup(g_get_host_name());
+    return orders;
 }
 
 static bool choose_modules(Initramfs *initramfs, Modules *modules, bool needs_files,
@@ -121,10 +121,10 @@ static bool fill(Initramfs *initramfs, bool needs_files, bool qemu_has_9p, bool 
     g_autoptr(GBytes) links = needs_files ? links_of_host() : NULL;
     if (links)
         add_bytes(archive, GUEST_LINKS, 0600, links);
-    g_autoptr(json_t) orders = describe_user();
-    json_put_text(orders, "share", initramfs->share);
-    json_object_set_new(orders, "counts", json_boolean(counts));
-    g_autofree char *text = json_to_line(orders);
+    g_autoptr(GuestOrders) orders = describe_user();
+    orders->share = g_strdup(initramfs->share);
+    orders->counts = counts;
+    g_autofree char *text = codec_to_text(&guest_orders_codec, orders);
     add_entry(archive, GUEST_ORDERS, S_IFREG | 0600, text, strlen(text));
     add_entry(archive, "TRAILER!!!", 0, "", 0);
     return file_write_all(initramfs->fd, archive->str, archive->len) ||

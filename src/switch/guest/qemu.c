@@ -3,9 +3,7 @@
 #include "base/cpus.h"
 #include "base/error.h"
 #include "base/files.h"
-#include "base/guest_layout.h"
-#include "base/text.h"
-#include "machine/cpu.h"
+#include "base/guest_orders.h"
 #include "switch/advice.h"
 #include "switch/cmdline.h"
 #include "switch/guest/virtiofs.h"
@@ -193,10 +191,10 @@ static bool explain_failure(const Guest *guest, bool ended, double waited, doubl
                 text_has(console, "Kernel panic") ? "panicked" : "stopped");
 }
 
-static bool give_landmarks(const Guest *guest, const json_t *addresses, GError **error) {
+static bool give_landmarks(const Guest *guest, const TextMap *addresses, GError **error) {
     CountsPage page = {0};
     for (Landmark landmark = 0; landmark < LANDMARK_KINDS; landmark++) {
-        const char *address = json_text_at(addresses, landmark_symbol(landmark));
+        const char *address = map_get(addresses, landmark_symbol(landmark));
         page.landmarks[landmark] = g_ascii_strtoull(text_or(address, "0"), NULL, 16);
         if (page.landmarks[landmark] == 0)
             return refuse(error,
@@ -220,9 +218,10 @@ static bool await_agent(const Guest *guest, Link *link, bool counts, double sile
     double started = seconds_now();
     double wait = fmin(silence, patience);
     for (;;) {
-        g_autoptr(json_t) ready = line_read(link->reader, interrupt_fd(), started + wait, NULL);
+        g_autoptr(GuestReady) ready =
+            line_read(link->reader, &guest_ready_codec, interrupt_fd(), started + wait, NULL);
         if (ready)
-            return !counts || give_landmarks(guest, ready, error);
+            return !counts || give_landmarks(guest, ready->landmarks, error);
         if (!interrupt_check(error))
             return false;
         bool ended = seconds_now() < started + wait;

@@ -113,12 +113,12 @@ Shape *shape_new(const json_t *options, GError **error) {
 }
 
 bool shape_suits(const Shape *shape, const Config *config, GError **error) {
-    g_autofree char *parameters = json_join(json_object_get(config->settings, "cmdline"), " ");
-    const char *preset = json_text_at(config->settings, "preset");
+    g_autofree char *parameters = texts_join(config->settings->cmdline, " ");
+    const char *preset = config->settings->preset;
     bool about_siblings = text_is(preset, "nosmt") || text_is(preset, "no-stibp") ||
                           text_is(preset, "no-cross-thread") || text_has(parameters, "nosmt") ||
-                          json_object_get(config->settings, "smt") ||
-                          json_object_get(config->settings, "stibp");
+                          config->settings->smt != SWITCH_AS_IS ||
+                          config->settings->stibp != SWITCH_AS_IS;
     return !about_siblings || shape->threads_per_core > 1 ||
            refuse(error,
                   "config '%s' is about sibling threads, and this guest's vCPUs are not real "

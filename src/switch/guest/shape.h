@@ -1,6 +1,7 @@
 // The virtual machine that the options ask for, checked against what this host can give.
 #pragma once
 
+#include "base/json.h"
 #include "switch/config.h"
 
 typedef struct {

@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "machine/sysroot.h"
 #include "switch/cmdline.h"
 #include "switch/reboot/changes.h"
 #include "switch/reboot/loader.h"

@@ -5,7 +5,6 @@
 #include "base/process.h"
 #include "base/system.h"
 #include "base/text.h"
-#include "machine/sysroot.h"
 #include "switch/cmdline.h"
 #include "switch/reboot/alarm.h"
 #include "switch/reboot/changes.h"

@@ -1,10 +1,6 @@
 #include "switch/reboot/reboot.h"
 
 #include "base/error.h"
-#include "base/list.h"
-#include "base/text.h"
-#include "machine/cpu.h"
-#include "machine/facts.h"
 #include "switch/cmdline.h"
 #include "switch/expectation.h"
 #include "switch/reboot/changes.h"
@@ -51,8 +47,7 @@ double reboot_seconds(void) {
 }
 
 static Kernel *kernel_for(const RebootSite *self, const Config *config, GError **error) {
-    return kernel_find(text_or(json_text_at(config->settings, "kernel"), self->kernel),
-                       self->folder, error);
+    return kernel_find(text_or(config->settings->kernel, self->kernel), self->folder, error);
 }
 
 // A panic must reset the machine, which then takes its default entry.
@@ -147,7 +142,7 @@ static void disconnect(Site *site, Link *link) {
         forget_token(journey);
 }
 
-static char *verify(Site *site, const Config *config, const json_t *state, json_t *warnings) {
+static char *verify(Site *site, const Config *config, const State *state, Warnings *warnings) {
     (void)site, (void)warnings;
     return expectation_unmet(config, state);
 }
@@ -160,12 +155,10 @@ static void free_site(Site *site) {
     g_free(self);
 }
 
-static json_t *identify(void) {
-    g_autoptr(Sysroot) sysroot = sysroot_live();
-    g_autoptr(json_t) cpu = cpu_describe(sysroot);
-    json_t *identity = json_pack("{sb}", "emulated", cpu_is_emulated(sysroot));
-    json_take_text(identity, "system", cpu_short_name(json_text_at(cpu, "model")));
-    json_take_text(identity, "machine", facts_machine_key(sysroot, cpu));
+static MachineIdentity *identify(void) {
+    MachineIdentity *identity = machine_identify(false);
+    // It also stands for boots that failed, and those never told their id.
+    g_clear_pointer(&identity->boot, g_free);
     return identity;
 }
 
