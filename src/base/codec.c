@@ -163,16 +163,11 @@ static bool decode_map(const CodecField *field, const json_t *given, Map *map) {
 }
 
 static bool decode_choice(const CodecField *field, const json_t *given, unsigned *choice) {
-    if (!field->names) {
-        *choice = json_is_true(given) ? CHOICE_TRUE : CHOICE_FALSE;
-        return json_is_boolean(given);
-    }
-    for (unsigned each = 0; field->names[each]; each++)
-        if (text_is(json_string_value(given), field->names[each])) {
-            *choice = each;
-            return true;
-        }
-    return false;
+    int position = field->names ? text_position(field->names, json_string_value(given), -1)
+                   : json_is_boolean(given) ? CHOICE_FALSE + json_is_true(given)
+                                            : -1;
+    *choice = (unsigned)MAX(position, 0);
+    return position >= 0;
 }
 
 static GArray *decode_numbers(const json_t *array) {

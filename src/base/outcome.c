@@ -17,10 +17,7 @@ const char *status_name(Status status) {
 }
 
 Status status_from_name(const char *name) {
-    for (size_t i = 0; status_names[i]; i++)
-        if (text_is(name, status_names[i]))
-            return (Status)i;
-    return STATUS_FAILED;
+    return (Status)text_position(status_names, name, STATUS_FAILED);
 }
 
 Usage usage_unknown(void) {

@@ -16,6 +16,13 @@ const char *text_or(const char *text, const char *fallback) {
     return text && *text ? text : fallback;
 }
 
+int text_position(const char *const *list, const char *text, int fallback) {
+    for (int i = 0; list[i]; i++)
+        if (text_is(list[i], text))
+            return i;
+    return fallback;
+}
+
 void text_replace(char **place, char *text) {
     g_free(*place);
     *place = text;

@@ -8,6 +8,8 @@
 bool text_has(const char *text, const char *part);
 bool text_is(const char *text, const char *other);
 const char *text_or(const char *text, const char *fallback);
+// Its place in a list that ends with NULL, or else `fallback`.
+int text_position(const char *const *list, const char *text, int fallback);
 // Frees what `*place` held, and takes the new text.
 void text_replace(char **place, char *text);
 

@@ -3,7 +3,7 @@
 #include "cli/console.h"
 #include "switch/reboot/homeward.h"
 
-static int run(json_t *options, GError **error) {
+static int run(void *options, GError **error) {
     (void)options;
     bool rebooting = false;
     if (!homeward_abort(&rebooting, error))
@@ -24,5 +24,6 @@ const Command abort_command = {
                    "unit, and reboots at once unless the machine is already booted as it began. "
                    "'mitibench resume' can go on with the run later.",
     .groups = (const OptionGroup[]){{"Options", options}, {0}},
+    .codec = &(const Codec){.fields = (const CodecField[]){{0}}},
     .run = run,
 };

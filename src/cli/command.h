@@ -1,6 +1,7 @@
 // The commands. Only code in this folder prints for the user or chooses an exit status.
 #pragma once
 
+#include "base/record.h"
 #include "cli/options.h"
 
 enum { EXIT_FELL_SHORT = 1, EXIT_BAD_INPUT = 2, EXIT_INTERRUPTED = 130 };
@@ -14,12 +15,11 @@ typedef struct {
     const char *examples;
     guint least_arguments, most_arguments;
     bool takes_command; // after "--"; for the others, what follows that is more arguments
+    const Codec *codec; // of its options, with a field for each of their names
     // Returns the exit status. An error, if it sets one, decides it instead.
-    int (*run)(json_t *options, GError **error);
+    int (*run)(void *options, GError **error);
 } Command;
 
-// Up to a NULL.
-extern const Command *const commands[];
 extern const Command status_command, list_command, run_command, attribute_command, estimate_command,
     resume_command, abort_command, report_command, merge_command, edit_command, install_command;
 

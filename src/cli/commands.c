@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/commands.h"
 
 const Command *const commands[] = {&status_command,   &run_command,     &attribute_command,
                                    &estimate_command, &resume_command,  &abort_command,

@@ -15,7 +15,7 @@
 
 bool conduct_ask_leave(const Plan *plan, const Site *site, const char *path, bool agreed,
                        GError **error) {
-    if (!text_is(site->method, "reboot"))
+    if (!site->traits.reboots_host)
         return true;
     if (!departure_check(plan, path, error))
         return false;
@@ -69,9 +69,9 @@ int conduct_stopped(const GError *cause, const char *path, GError **error) {
 }
 
 void conduct_name_result(const Plan *plan, Result *result) {
-    if (json_text_at(plan->options, "title"))
-        result->title = result_text(result, json_text_at(plan->options, "title"));
-    if (plan->configs && (!result->baseline || json_text_at(plan->options, "baseline")))
+    if (plan->options->title)
+        result->title = result_text(result, plan->options->title);
+    if (plan->configs && (!result->baseline || plan->options->baseline))
         result->baseline = result_text(result, plan_config(plan, plan->baseline)->name);
 }
 

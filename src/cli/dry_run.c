@@ -24,23 +24,23 @@ static char *describe_settings(const Config *config) {
 }
 
 static void add_time_and_disk(Table *table, const Plan *plan, const Site *site) {
-    double trials = site->boots ? boots_seconds_of_recipes(plan)
-                                : plan_seconds_a_round(plan) *
-                                      (1 + (plan->rounds > 0 ? plan->rounds : MIN_ROUNDS));
+    double trials = site->traits.boots ? boots_seconds_of_recipes(plan)
+                                       : plan_seconds_a_round(plan) *
+                                             (1 + (plan->rounds > 0 ? plan->rounds : MIN_ROUNDS));
     if (plan->budget_is_limit)
         table_pair(table, "Time", g_strdup_printf("at most %s", duration_label(plan->budget).text));
-    else if (plan->rounds == 0 && !site->boots)
+    else if (plan->rounds == 0 && !site->traits.boots)
         table_pair(
             table, "Time",
             g_strdup_printf("up to about %s", duration_label(fmax(plan->budget, trials)).text));
     else if (trials > 0)
         table_pair(table, "Time",
                    g_strdup_printf("roughly %s%s", duration_label(trials).text,
-                                   site->boots ? ", and the boots" : ""));
+                                   site->traits.boots ? ", and the boots" : ""));
     double disk = 0;
     FOR_EACH (const Workload, workload, plan->workloads)
         disk = fmax(disk, workload_disk_bytes(workload));
-    const char *scratch = workload_options_scratch(plan->workload_options);
+    const char *scratch = workload_options_scratch(plan->options->workloads);
     if (disk > 0)
         table_pair(table, "Disk",
                    g_strdup_printf("up to %s in %s", bytes_label(disk).text, scratch));
@@ -50,7 +50,8 @@ bool dry_run_print(const Plan *plan, Site *site, const char *output, GError **er
     Terminal terminal = console_terminal();
     Table *table = table_of_pairs(&terminal);
     table_pair(table, "On",
-               g_strdup_printf("%s%s", site->method, site->emulated ? ", emulated" : ""));
+               g_strdup_printf("%s%s", method_name(site->traits.method),
+                               site->traits.emulated ? ", emulated" : ""));
     for (guint i = 0; i < plan->configs->len; i++) {
         g_autofree char *settings = describe_settings(plan_config(plan, i));
         table_pair(table, i == plan->baseline ? "Baseline" : "Config",
@@ -67,7 +68,7 @@ bool dry_run_print(const Plan *plan, Site *site, const char *output, GError **er
             g_strdup_printf("%d, each with a boot for every group of mechanisms and two more. "
                             "The groups are found by booting; %d of them would make %d boots",
                             boots_rounds(plan), USUAL_GROUPS, boots_planned(plan)));
-    else if (site->boots)
+    else if (site->traits.boots)
         table_pair(table, "Rounds",
                    g_strdup_printf("%d, after a boot to prove each config: %d boots",
                                    boots_rounds(plan), boots_planned(plan)));
@@ -84,5 +85,6 @@ bool dry_run_print(const Plan *plan, Site *site, const char *output, GError **er
                                g_file_test(output, G_FILE_TEST_EXISTS) ? ", added to" : ""));
     g_autoptr(GString) out = g_string_new("");
     table_finish(table, out);
-    return (!site->boots || notice_of_changes(plan, site, out, error)) && console_print(out, error);
+    return (!site->traits.boots || notice_of_changes(plan, site, out, error)) &&
+           console_print(out, error);
 }

@@ -10,6 +10,20 @@
 
 #include <string.h>
 
+typedef struct {
+    GStrv inputs;
+    char *output, *title, *notes;
+    Texts *remove_run, *remove_test, *rename_run, *rename_system, *rename_test;
+} EditOptions;
+
+#define OWNER EditOptions
+static const Codec options_codec =
+    CODEC(KEYED("arguments", inputs), FIELD(output), FIELD(title), FIELD(notes),
+          KEYED("remove-run", remove_run), KEYED("remove-test", remove_test),
+          KEYED("rename-run", rename_run), KEYED("rename-system", rename_system),
+          KEYED("rename-test", rename_test));
+#undef OWNER
+
 typedef bool Rename(Result *result, const char *name, const char *new_name, GError **error);
 
 // Names hold '=' themselves, as mitigations=off does, so each one is tried as the divide.
@@ -27,28 +41,27 @@ static bool rename_by(Rename *rename, Result *result, const char *change, GError
                  : refuse(error, "takes OLD=NEW, not '%s'", change);
 }
 
-static bool apply(json_t *options, Result *result, GError **error) {
-    static const struct {
+static bool apply(const EditOptions *options, Result *result, GError **error) {
+    const struct {
         const char *option;
+        const Texts *values;
         bool (*remove)(Result *result, const char *name, GError **error);
         Rename *rename;
-    } edits[] = {{"remove-run", result_remove_run, NULL},
-                 {"remove-test", result_remove_test, NULL},
-                 {"rename-run", NULL, result_rename_run},
-                 {"rename-system", NULL, result_rename_system},
-                 {"rename-test", NULL, result_rename_test}};
+    } edits[] = {{"remove-run", options->remove_run, result_remove_run, NULL},
+                 {"remove-test", options->remove_test, result_remove_test, NULL},
+                 {"rename-run", options->rename_run, NULL, result_rename_run},
+                 {"rename-system", options->rename_system, NULL, result_rename_system},
+                 {"rename-test", options->rename_test, NULL, result_rename_test}};
     bool reshaped = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
-        g_auto(GStrv) values = json_to_arguments(json_object_get(options, edits[i].option));
-        for (GStrv value = values; *value; value++) {
-            if (edits[i].remove ? !edits[i].remove(result, *value, error)
-                                : !rename_by(edits[i].rename, result, *value, error))
+    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++)
+        FOR_EACH (const char, value, edits[i].values) {
+            if (edits[i].remove ? !edits[i].remove(result, value, error)
+                                : !rename_by(edits[i].rename, result, value, error))
                 return fail_within(error, "--%s: ", edits[i].option);
             reshaped = true;
         }
-    }
-    g_autofree char *title = json_to_bytes(json_object_get(options, "title"));
-    g_autofree char *notes = json_to_bytes(json_object_get(options, "notes"));
+    const char *title = options->title;
+    char *notes = options->notes;
     if (title)
         result->title = result_text(result, title);
     if (notes)
@@ -62,9 +75,10 @@ static bool apply(json_t *options, Result *result, GError **error) {
            refuse(error, "nothing to change. See 'mitibench edit --help'.");
 }
 
-static int run(json_t *options, GError **error) {
-    g_autofree char *path = json_to_bytes(json_array_get(json_object_get(options, "arguments"), 0));
-    g_autofree char *output = json_to_bytes(json_object_get(options, "output"));
+static int run(void *given, GError **error) {
+    const EditOptions *options = given;
+    const char *path = options->inputs[0];
+    const char *output = options->output;
     g_autoptr(Result) source = input_read(path, error);
     if (!source)
         return EXIT_BAD_INPUT;
@@ -107,5 +121,6 @@ const Command edit_command = {
                 "  mitibench edit composite.xml --rename-run run1=off -o my.mitibench\n",
     .least_arguments = 1,
     .most_arguments = 1,
+    .codec = &options_codec,
     .run = run,
 };

@@ -12,9 +12,9 @@
 #include "estimate/calibration.h"
 #include "estimate/estimator.h"
 #include "estimate/exact_counts.h"
+#include "fleet/outposts.h"
 #include "formats/input.h"
 #include "report/estimate.h"
-#include "transport/ssh.h"
 
 static void say_watching(double seconds) {
     console_say("Watching for %s", duration_label(seconds).text);
@@ -37,7 +37,8 @@ static GPtrArray *load_counts(const char *path, GError **error) {
     return counted;
 }
 
-static GPtrArray *estimate_locally(const EstimateOptions *options, GError **error) {
+static GPtrArray *estimate_locally(const EstimateOptions *options, const EstimateRequest *request,
+                                   GError **error) {
     Calibration calibration;
     if (options->calibration && !load_calibration(options->calibration, &calibration, error))
         return NULL;
@@ -45,48 +46,44 @@ static GPtrArray *estimate_locally(const EstimateOptions *options, GError **erro
     if (options->counts && !counted)
         return NULL;
     LocalSettings local = {options->calibration ? &calibration : NULL, counted,
-                           .watching = options->printing == PRINT_PROMETHEUS ? NULL : say_watching};
-    GPtrArray *estimates = estimate_here(options->request, &local, error);
+                           .watching = options->prometheus ? NULL : say_watching};
+    GPtrArray *estimates = estimate_here(request, &local, error);
     FOR_EACH (CostEstimate, estimate, options->calibration ? estimates : NULL)
         estimate->calibration = g_utf8_make_valid(options->calibration, -1);
     return estimates;
 }
 
 // A host that fails is named and counted in `failures`, and the others still answer.
-static GPtrArray *estimate_by_ssh(const json_t *given, const EstimateOptions *options,
+static GPtrArray *estimate_by_ssh(const SshOptions *options, EstimateRequest request,
                                   guint *failures, GError **error) {
-    g_autoptr(Ssh) ssh = ssh_new(given, error);
-    g_autoptr(json_t) orders = json_object();
-    for (GStrv host = options->hosts; ssh && *host; host++) {
-        EstimateRequest request = *options->request;
-        request.system = *host;
-        json_object_set_new(orders, *host,
-                            json_pack("{ss so}", "op", "estimate", "request",
-                                      codec_encode(&estimate_request_codec, &request)));
+    g_autoptr(TextMap) orders = text_map_new();
+    FOR_EACH (char, host, options->hosts) {
+        request.system = host;
+        map_set(orders, host,
+                codec_to_text(&order_codec, &(Order){ORDER_ESTIMATE, .request = &request}));
     }
-    g_autoptr(json_t) answers = ssh ? ssh_ask_all(ssh, orders, error) : NULL;
-    if (!answers)
+    g_autoptr(Map) replies = outposts_ask_all(options, orders, error);
+    if (!replies)
         return NULL;
     g_autoptr(GPtrArray) all = records_new();
-    for (GStrv host = options->hosts; *host; host++) {
-        const json_t *answer = json_object_get(answers, *host);
-        g_autoptr(GPtrArray) own = records_new();
-        if (cost_estimates_decode(json_object_get(answer, "estimates"), own, NULL)) {
-            cost_estimates_merge(all, own);
+    FOR_EACH_ENTRY (host, replies) {
+        const OutpostReply *reply = host->value;
+        if (reply->estimates->len > 0 && cost_estimates_are_whole(reply->estimates)) {
+            cost_estimates_merge(all, reply->estimates);
             continue;
         }
-        console_say("mitibench: %s: %s", *host,
-                    text_or(json_text_at(answer, "problem"), "its answer cannot be read"));
+        console_say("mitibench: %s: %s", host->key,
+                    text_or(reply->problem, "its answer cannot be read"));
         ++*failures;
     }
     return all->len > 0 ? g_steal_pointer(&all) : fail_null(error, "no host gave an estimate");
 }
 
 // The shape follows what was asked for, and not how many hosts or workloads answered.
-static bool print_json(const EstimateOptions *options, const GPtrArray *estimates, GError **error) {
-    const EstimateRequest *request = options->request;
+static bool print_json(const EstimateOptions *options, const EstimateRequest *request,
+                       const GPtrArray *estimates, GError **error) {
     g_autoptr(json_t) document = json_pack("{si sb}", "format", 1, "estimate", true);
-    if (g_strv_length(options->hosts) > 1 ||
+    if (options->ssh->hosts->len > 1 ||
         (request->kind == SUBJECT_BUILT_INS && request->words->len > 1))
         json_object_set_new(document, "estimates",
                             codec_encode_list(&cost_estimate_codec, estimates));
@@ -102,14 +99,15 @@ static bool print_text(const GPtrArray *estimates, GError **error) {
     return console_print(out, error);
 }
 
-static bool print(const EstimateOptions *options, const GPtrArray *estimates, GError **error) {
-    if (options->printing == PRINT_TEXT)
+static bool print(const EstimateOptions *options, const EstimateRequest *request,
+                  const GPtrArray *estimates, GError **error) {
+    if (!options->json && !options->prometheus)
         return print_text(estimates, error);
     FOR_EACH (const CostEstimate, estimate, estimates)
         FOR_EACH (const char, warning, estimate->warnings)
             console_say("warning (%s): %s", estimate->test, warning);
-    if (options->printing == PRINT_JSON)
-        return print_json(options, estimates, error);
+    if (options->json)
+        return print_json(options, request, estimates, error);
     g_autoptr(GString) out = g_string_new("");
     prometheus_append_estimates(estimates, out);
     return console_print(out, error);
@@ -120,21 +118,22 @@ static bool save(Saving *saving, const char *path, const GPtrArray *estimates, G
     return saving_commit(saving, error) && report_saved(saving_result(saving), path, error);
 }
 
-static int run(json_t *given, GError **error) {
-    g_auto(EstimateOptions) options = {0};
-    if (!estimate_options_read(given, &options, error))
+static int run(void *given, GError **error) {
+    const EstimateOptions *options = given;
+    g_autoptr(EstimateRequest) request = estimate_options_request(options, error);
+    if (!request)
         return EXIT_BAD_INPUT;
     interrupts_catch();
     // A file that cannot be written is refused before the watching, not after it.
-    g_autoptr(Saving) saving = options.output ? saving_begin(options.output, error) : NULL;
-    if (options.output && !saving)
+    g_autoptr(Saving) saving = options->output ? saving_begin(options->output, error) : NULL;
+    if (options->output && !saving)
         return EXIT_BAD_INPUT;
     guint failures = 0;
-    g_autoptr(GPtrArray) estimates = *options.hosts
-                                         ? estimate_by_ssh(given, &options, &failures, error)
-                                         : estimate_locally(&options, error);
-    return estimates && print(&options, estimates, error) &&
-                   (!saving || save(saving, options.output, estimates, error)) && failures == 0
+    g_autoptr(GPtrArray) estimates = options->ssh->hosts->len > 0
+                                         ? estimate_by_ssh(options->ssh, *request, &failures, error)
+                                         : estimate_locally(options, request, error);
+    return estimates && print(options, request, estimates, error) &&
+                   (!saving || save(saving, options->output, estimates, error)) && failures == 0
                ? 0
                : EXIT_FELL_SHORT;
 }
@@ -185,5 +184,6 @@ const Command estimate_command = {
                 "  mitibench estimate --service redis-server --ssh db1 --ssh db2\n",
     .most_arguments = G_MAXUINT,
     .takes_command = true,
+    .codec = &estimate_options_codec,
     .run = run,
 };

@@ -1,6 +1,5 @@
 #include "cli/estimate_options.h"
 
-#include "base/codec.h"
 #include "base/error.h"
 #include "catalogue/catalogue.h"
 #include "cli/command.h"
@@ -44,18 +43,17 @@ static const Option outputs[] = {
 const OptionGroup estimate_option_groups[] = {
     {"What is running", subjects}, {"A better basis", bases}, {"Output", outputs}, {0}};
 
-void estimate_options_clear(EstimateOptions *options) {
-    g_clear_pointer(&options->request, record_unref);
-    g_strfreev(options->hosts);
-    g_free(options->calibration);
-    g_free(options->counts);
-    g_free(options->output);
-}
+#define OWNER EstimateOptions
+const Codec estimate_options_codec =
+    CODEC(FIELD(command), KEYED("arguments", workloads), KEYED("pid", pids), FIELD(service),
+          FIELD(cgroup), FIELD(system), KEYED("for", seconds), KEYED("count-calls", count_calls),
+          KEYED("", ssh, .inner = &ssh_options_codec), FIELD(calibration), FIELD(counts),
+          FIELD(output), FIELD(json), FIELD(prometheus));
+#undef OWNER
 
 // One --pid may hold a list, as pidof and pgrep print them.
-static bool read_pids(const json_t *given, GPtrArray *ids, GError **error) {
-    g_autofree char *joined = json_join(given, " ");
-    g_auto(GStrv) words = text_words(g_strdelimit(joined, ",", ' '));
+static bool read_pids(const Texts *given, GPtrArray *ids, GError **error) {
+    g_auto(GStrv) words = texts_words(given);
     for (GStrv word = words; *word; word++) {
         if (!g_ascii_string_to_signed(*word, 10, 1, G_MAXINT, NULL, NULL))
             return refuse(error, "--pid takes a whole number from 1 to %d, not '%s'", G_MAXINT,
@@ -65,12 +63,10 @@ static bool read_pids(const json_t *given, GPtrArray *ids, GError **error) {
     return ids->len > 0 || refuse(error, "--pid needs the id of a process");
 }
 
-static bool read_workloads(const json_t *names, GPtrArray *ids, GError **error) {
-    g_autoptr(Texts) texts = texts_new();
-    codec_decode_list(NULL, names, texts, NULL);
+static bool read_workloads(const Texts *names, GPtrArray *ids, GError **error) {
     g_autoptr(Catalogue) catalogue = catalogue_load(NULL, error);
     g_autoptr(GPtrArray) workloads =
-        catalogue ? catalogue_select_all(catalogue, texts, error) : NULL;
+        catalogue ? catalogue_select_all(catalogue, names, error) : NULL;
     if (!workloads)
         return fail_within(error, "a command of your own goes after '--'; ");
     FOR_EACH (const Workload, workload, workloads) {
@@ -84,66 +80,49 @@ static bool read_workloads(const json_t *names, GPtrArray *ids, GError **error) 
     return true;
 }
 
-static bool read_subject(const json_t *given, EstimateRequest *request, GError **error) {
-    static const char *const keys[] = {
-        [SUBJECT_COMMAND] = "command", [SUBJECT_BUILT_INS] = "arguments",
-        [SUBJECT_PROCESSES] = "pid",   [SUBJECT_SERVICE] = "service",
-        [SUBJECT_CGROUP] = "cgroup",   [SUBJECT_MACHINE] = "system"};
+static bool read_subject(const EstimateOptions *options, EstimateRequest *request, GError **error) {
+    const bool is_given[] = {
+        [SUBJECT_COMMAND] = options->command->len, [SUBJECT_BUILT_INS] = options->workloads->len,
+        [SUBJECT_PROCESSES] = options->pids->len,  [SUBJECT_SERVICE] = options->service,
+        [SUBJECT_CGROUP] = options->cgroup,        [SUBJECT_MACHINE] = options->system};
     int named = 0;
-    for (SubjectKind kind = 0; kind < G_N_ELEMENTS(keys); kind++) {
-        const json_t *value = json_object_get(given, keys[kind]);
-        if (value && !(json_is_array(value) && json_array_size(value) == 0)) {
-            request->kind = kind;
-            named++;
-        }
+    for (SubjectKind kind = 0; kind < G_N_ELEMENTS(is_given); kind++) {
+        request->kind = is_given[kind] ? kind : request->kind;
+        named += is_given[kind];
     }
     if (named != 1)
         return refuse(error, "give one of '-- COMMAND', --pid, --service, --cgroup, --system and "
                              "built-in workloads such as 'quick'");
-    const json_t *value = json_object_get(given, keys[request->kind]);
-    switch (request->kind) {
-    case SUBJECT_COMMAND:
-        return codec_decode_list(NULL, value, request->words, error);
-    case SUBJECT_BUILT_INS:
-        return read_workloads(value, request->words, error);
-    case SUBJECT_PROCESSES:
-        return read_pids(value, request->words, error);
-    case SUBJECT_MACHINE:
-        return true;
-    default:
-        g_ptr_array_add(request->words, json_to_bytes(value));
-        return true;
-    }
+    texts_append(request->words, options->command);
+    if (options->service || options->cgroup)
+        texts_add(request->words, text_or(options->service, options->cgroup));
+    if (request->kind == SUBJECT_BUILT_INS)
+        return read_workloads(options->workloads, request->words, error);
+    return request->kind != SUBJECT_PROCESSES || read_pids(options->pids, request->words, error);
 }
 
-bool estimate_options_read(json_t *given, EstimateOptions *options, GError **error) {
-    bool as_json = json_flag_at(given, "json");
-    bool as_metrics = json_flag_at(given, "prometheus");
-    *options =
-        (EstimateOptions){.request = estimate_request_new(SUBJECT_COMMAND),
-                          .hosts = json_to_arguments(json_object_get(given, "ssh")),
-                          .calibration = json_to_bytes(json_object_get(given, "calibration")),
-                          .counts = json_to_bytes(json_object_get(given, "counts")),
-                          .output = json_to_bytes(json_object_get(given, "output")),
-                          .printing = as_json      ? PRINT_JSON
-                                      : as_metrics ? PRINT_PROMETHEUS
-                                                   : PRINT_TEXT};
-    EstimateRequest *request = options->request;
-    if (!read_subject(given, request, error))
-        return false;
-    bool has_window = json_object_get(given, "for") != NULL;
-    bool is_running = request->kind > SUBJECT_BUILT_INS;
-    request->seconds = has_window ? json_number_at(given, "for") : USUAL_SECONDS;
-    request->count_calls = json_flag_at(given, "count-calls");
-    if (has_window && !is_running)
+static bool check_options(const EstimateOptions *options, bool is_running, GError **error) {
+    bool by_ssh = options->ssh->hosts->len > 0;
+    if (options->seconds > 0 && !is_running)
         return refuse(error, "--for is for what is already running. A command is watched to its "
                              "end.");
     if (options->counts && (is_running || options->calibration))
         return refuse(error, "--counts is for the command or workloads that were counted, and "
                              "without --calibration");
-    if (*options->hosts && (options->counts || options->calibration))
+    if (by_ssh && (options->counts || options->calibration))
         return refuse(error, "--counts and --calibration are for this machine. Leave out --ssh.");
-    if (json_object_get(given, "ssh-config") && !*options->hosts)
+    if (options->ssh->config && !by_ssh)
         return refuse(error, "--ssh-config is for --ssh. Add that.");
-    return !(as_json && as_metrics) || refuse(error, "give only one of --json and --prometheus");
+    return !(options->json && options->prometheus) ||
+           refuse(error, "give only one of --json and --prometheus");
+}
+
+EstimateRequest *estimate_options_request(const EstimateOptions *options, GError **error) {
+    g_autoptr(EstimateRequest) request = estimate_request_new(SUBJECT_COMMAND);
+    request->seconds = options->seconds > 0 ? options->seconds : USUAL_SECONDS;
+    request->count_calls = options->count_calls;
+    return read_subject(options, request, error) &&
+                   check_options(options, request->kind > SUBJECT_BUILT_INS, error)
+               ? g_steal_pointer(&request)
+               : NULL;
 }

@@ -1,20 +1,25 @@
-// The options of `estimate`, read once into types.
+// The options of `estimate`.
 #pragma once
 
 #include "cli/options.h"
 #include "estimate/request.h"
-
-typedef enum { PRINT_TEXT, PRINT_JSON, PRINT_PROMETHEUS } Printing;
+#include "transport/ssh.h"
 
 typedef struct {
-    EstimateRequest *request;
-    GStrv hosts;
+    // One of these says what to estimate for.
+    Texts *command, *workloads, *pids;
+    char *service, *cgroup;
+    bool system;
+
+    double seconds;
+    bool count_calls;
+    SshOptions *ssh;
     char *calibration, *counts, *output; // files; each may be NULL
-    Printing printing;
+    bool json, prometheus;
 } EstimateOptions;
 
 extern const OptionGroup estimate_option_groups[];
+extern const Codec estimate_options_codec;
 
-bool estimate_options_read(json_t *given, EstimateOptions *options, GError **error);
-void estimate_options_clear(EstimateOptions *options);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EstimateOptions, estimate_options_clear)
+// Refuses options that do not go together.
+EstimateRequest *estimate_options_request(const EstimateOptions *options, GError **error);

@@ -4,105 +4,115 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/fleet.h"
-#include "transport/ssh.h"
+#include "fleet/outposts.h"
 
-static const char *model_of(const json_t *answer) {
-    return json_text_at(json_object_get(answer, "cpu"), "model");
+typedef struct {
+    const char *name;
+    const OutpostReply *reply;
+    char *kind;         // its state as text, the same for hosts in the same state
+    Texts *differences; // from the usual state; NULL when it has no state or none is usual
+} Host;
+
+static void host_free(Host *host) {
+    g_free(host->kind);
+    g_clear_pointer(&host->differences, g_ptr_array_unref);
+    g_free(host);
+}
+
+static const char *model_of(const Host *host) {
+    return host->reply->cpu ? host->reply->cpu->model : NULL;
+}
+
+static bool is_odd(const Host *host) {
+    return host->kind && (!host->differences || host->differences->len > 0);
 }
 
 // The state that most hosts with its CPU are in, or most of all hosts if no other has that CPU.
 // NULL when no one state leads.
-static const json_t *usual_for(json_t *answers, const json_t *own) {
-    const char *host = NULL;
-    json_t *answer = NULL;
+static const State *usual_for(const GPtrArray *hosts, const Host *own) {
     guint peers = 0;
-    json_object_foreach (answers, host, answer)
-        peers += text_is(model_of(answer), model_of(own));
-    g_autoptr(json_t) counts = json_object();
-    const json_t *usual = NULL;
-    json_int_t most = 0;
-    json_object_foreach (answers, host, answer) {
-        const char *kind = json_text_at(answer, "kind");
-        if (!kind || (peers > 1 && !text_is(model_of(answer), model_of(own))))
+    FOR_EACH (const Host, host, hosts)
+        peers += text_is(model_of(host), model_of(own));
+    g_autoptr(Map) counts = map_new(NULL);
+    const State *usual = NULL;
+    int most = 0;
+    FOR_EACH (const Host, host, hosts) {
+        if (!host->kind || (peers > 1 && !text_is(model_of(host), model_of(own))))
             continue;
-        json_int_t count = json_integer_at(counts, kind) + 1;
-        json_object_set_new(counts, kind, json_integer(count));
-        usual = count > most ? json_object_get(answer, "state") : count == most ? NULL : usual;
+        int count = map_add_to_count(counts, host->kind, 1);
+        usual = count > most ? host->reply->state : count == most ? NULL : usual;
         most = MAX(most, count);
     }
     return usual;
 }
 
-static void mark_odd_ones(json_t *answers) {
-    const char *host = NULL;
-    json_t *answer = NULL;
-    json_object_foreach (answers, host, answer) {
-        json_t *state = json_object_get(answer, "state");
-        json_object_del(answer, "last");
-        // Size is no mitigation.
-        json_object_del(state, "threads");
-        g_autoptr(State) typed = codec_decode(&state_codec, state, NULL);
-        g_autoptr(TextMap) flat = state_flatten(typed);
-        g_autoptr(json_t) judged = text_map_to_json(flat);
-        json_put_text(answer, "kind", state ? json_digest(judged).text : NULL);
+static GPtrArray *compare_hosts(const Map *replies) {
+    GPtrArray *hosts = list_owning(host_free);
+    FOR_EACH_ENTRY (entry, replies) {
+        const OutpostReply *reply = entry->value;
+        // The number of CPUs is no mitigation.
+        if (reply->state)
+            reply->state->threads = 0;
+        g_autoptr(TextMap) aspects = state_flatten(reply->state);
+        Host host = {entry->key, reply, reply->state ? text_map_to_text(aspects) : NULL, NULL};
+        g_ptr_array_add(hosts, g_memdup2(&host, sizeof host));
     }
-    json_object_foreach (answers, host, answer) {
-        const json_t *state = json_object_get(answer, "state");
-        const json_t *usual = state ? usual_for(answers, answer) : NULL;
-        g_autoptr(State) theirs = codec_decode(&state_codec, usual, NULL);
-        g_autoptr(State) own = codec_decode(&state_codec, state, NULL);
-        json_t *differences = usual ? json_take_list(state_differences(theirs, own)) : json_null();
-        json_object_set_new(answer, "odd",
-                            state ? json_boolean(!usual || json_array_size(differences) > 0)
-                                  : json_null());
-        json_object_set_new(answer, "differences", differences);
+    FOR_EACH (Host, host, hosts) {
+        const State *usual = host->kind ? usual_for(hosts, host) : NULL;
+        host->differences = usual ? state_differences(usual, host->reply->state) : NULL;
     }
+    return hosts;
 }
 
-static void add_host(Table *table, const char *host, const json_t *answer) {
-    const json_t *state = json_object_get(answer, "state");
-    g_autofree char *paid = json_join(json_object_get(state, "mechanisms"), ", ");
-    g_autofree char *differences = json_join(json_object_get(answer, "differences"), ", ");
-    g_autofree char *odd =
-        g_strconcat(*differences ? "differs in " : "no one state leads", differences, NULL);
-    g_autofree char *model = cpu_short_name(model_of(answer));
-    table_cell(table, host);
-    table_cell(table, state ? model : "-");
-    table_cell(table, text_or(json_text_at(state, "kernel"), "-"));
-    table_cell(table, state ? text_or(paid, "nothing") : "-");
-    table_cell(table,
-               json_flag_at(answer, "odd") ? odd : text_or(json_text_at(answer, "problem"), ""));
-    table_colour(table, "red");
+static bool print_json(const GPtrArray *hosts, GError **error) {
+    g_autoptr(json_t) document = json_object();
+    FOR_EACH (const Host, host, hosts)
+        json_object_set_new(
+            json_member(document, "hosts", json_object), host->name,
+            json_pack("{so* so* so* so? so?}", "cpu", codec_encode(&cpu_codec, host->reply->cpu),
+                      "state", codec_encode(&state_codec, host->reply->state), "problem",
+                      host->reply->problem ? json_from_text(host->reply->problem) : NULL, "odd",
+                      host->kind ? json_boolean(is_odd(host)) : NULL, "differences",
+                      host->differences ? codec_encode_list(NULL, host->differences) : NULL));
+    return console_print_json(document, error);
 }
 
-int fleet_status(const json_t *options, GError **error) {
-    interrupts_catch();
-    g_autoptr(Ssh) ssh = ssh_new(options, error);
-    g_autoptr(json_t) orders = json_object();
-    g_auto(GStrv) destinations = json_to_arguments(json_object_get(options, "ssh"));
-    for (GStrv each = destinations; *each; each++)
-        json_object_set_new(orders, *each, json_pack("{ss}", "op", "status"));
-    g_autoptr(json_t) answers = ssh ? ssh_ask_all(ssh, orders, error) : NULL;
-    if (!answers)
-        return EXIT_BAD_INPUT;
-    mark_odd_ones(answers);
+static bool print_table(const GPtrArray *hosts, GError **error) {
     Terminal terminal = console_terminal();
     Table *table = table_new(&terminal);
     static const char *const headings[] = {"HOST", "CPU", "KERNEL", "PAYING FOR", "ODD ONE OUT"};
     for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
         table_column(table, headings[i], i == 0 ? COLUMN_LEFT : COLUMN_WRAP);
-    bool all_answered = true;
-    const char *host = NULL;
-    json_t *answer = NULL;
-    json_object_foreach (answers, host, answer) {
-        json_object_del(answer, "kind");
-        add_host(table, host, answer);
-        all_answered &= !json_text_at(answer, "problem");
+    FOR_EACH (const Host, host, hosts) {
+        const State *state = state_or_blank(host->reply->state);
+        g_autofree char *paid = texts_join(state->mechanisms, ", ");
+        g_autofree char *differences = texts_join(host->differences, ", ");
+        g_autofree char *odd =
+            g_strconcat(*differences ? "differs in " : "no one state leads", differences, NULL);
+        g_autofree char *model = cpu_short_name(model_of(host));
+        table_cell(table, host->name);
+        table_cell(table, host->kind ? model : "-");
+        table_cell(table, text_or(state->kernel, "-"));
+        table_cell(table, host->kind ? text_or(paid, "nothing") : "-");
+        table_cell(table, is_odd(host) ? odd : text_or(host->reply->problem, ""));
+        table_colour(table, "red");
     }
     g_autoptr(GString) out = g_string_new("");
     table_finish(table, out);
-    g_autoptr(json_t) document = json_pack("{sO}", "hosts", answers);
-    bool printed = json_flag_at(options, "json") ? console_print_json(document, error)
-                                                 : console_print(out, error);
-    return printed && all_answered ? 0 : EXIT_FELL_SHORT;
+    return console_print(out, error);
+}
+
+int fleet_status(const SshOptions *options, bool as_json, GError **error) {
+    interrupts_catch();
+    g_autoptr(TextMap) orders = text_map_new();
+    FOR_EACH (const char, host, options->hosts)
+        map_set(orders, host, codec_to_text(&order_codec, &(Order){.op = ORDER_STATUS}));
+    g_autoptr(Map) replies = outposts_ask_all(options, orders, error);
+    if (!replies)
+        return EXIT_BAD_INPUT;
+    g_autoptr(GPtrArray) hosts = compare_hosts(replies);
+    bool all_answered = true;
+    FOR_EACH (const Host, host, hosts)
+        all_answered &= !host->reply->problem;
+    return (as_json ? print_json : print_table)(hosts, error) && all_answered ? 0 : EXIT_FELL_SHORT;
 }

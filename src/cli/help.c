@@ -1,6 +1,7 @@
 #include "cli/help.h"
 
 #include "base/text.h"
+#include "cli/commands.h"
 
 enum { WIDTH = 80, HELP_COLUMN = 26 };
 

@@ -1,6 +1,5 @@
 // mitibench install
 #include "install/install.h"
-#include "base/codec.h"
 #include "base/error.h"
 #include "base/process.h"
 #include "catalogue/catalogue.h"
@@ -16,7 +15,6 @@ typedef struct {
     WorkloadOptions *workloads;
     bool yes, dry_run;
 } InstallOptions;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(InstallOptions, record_unref)
 
 #define OWNER InstallOptions
 static const Codec options_codec =
@@ -145,8 +143,8 @@ static int finish_all(const GPtrArray *workloads, const InstallOptions *options,
     return failures > 0 ? EXIT_FELL_SHORT : 0;
 }
 
-static int run(json_t *given, GError **error) {
-    g_autoptr(InstallOptions) options = codec_decode(&options_codec, given, NULL);
+static int run(void *given, GError **error) {
+    InstallOptions *options = given;
     interrupts_catch();
     workload_options_complete(options->workloads);
     g_autoptr(Catalogue) catalogue = catalogue_load(options->workloads, error);
@@ -193,5 +191,6 @@ const Command install_command = {
                 "  mitibench install study/mds-2019 --size full --dry-run\n",
     .least_arguments = 1,
     .most_arguments = G_MAXUINT,
+    .codec = &options_codec,
     .run = run,
 };

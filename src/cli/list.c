@@ -6,7 +6,6 @@
 #include "install/install.h"
 #include "install/packages.h"
 #include "machine/mechanism.h"
-#include "machine/state.h"
 #include "switch/guest/shape.h"
 #include "switch/preset.h"
 #include "switch/reboot/journey.h"
@@ -101,7 +100,7 @@ static json_t *list_suites(Catalogue *catalogue, GError **error) {
 
 // Without trying: only a boot shows that KVM works.
 static const char *boot_lacks(void) {
-    g_autoptr(Shape) shape = shape_new(NULL, NULL);
+    g_autoptr(Shape) shape = shape_new(&(SiteRequest){.options = &(SiteOptions){0}}, NULL);
     g_autoptr(Kernel) kernel = kernel_find(NULL, NULL, NULL);
     if (shape_find_qemu(shape, NULL) || journey_is_possible(NULL))
         return kernel ? NULL : "needs a readable kernel image";
@@ -219,7 +218,6 @@ typedef struct {
     char *only_names;
     bool json;
 } ListOptions;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ListOptions, record_unref)
 
 #define OWNER ListOptions
 static const Codec options_codec =
@@ -227,8 +225,8 @@ static const Codec options_codec =
           KEYED("names", only_names), FIELD(json));
 #undef OWNER
 
-static int run(json_t *given, GError **error) {
-    g_autoptr(ListOptions) options = codec_decode(&options_codec, given, NULL);
+static int run(void *given, GError **error) {
+    ListOptions *options = given;
     workload_options_complete(options->workloads);
     g_autoptr(Catalogue) catalogue = catalogue_load(options->workloads, error);
     if (catalogue && options->only_names)
@@ -267,5 +265,6 @@ const Command list_command = {
                    "are shown with their variables and notes. Times and sizes are rough.",
     .groups = (const OptionGroup[]){{"Options", options}, {0}},
     .most_arguments = G_MAXUINT,
+    .codec = &options_codec,
     .run = run,
 };

@@ -1,8 +1,11 @@
+#include "base/codec.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "build_config.h"
+#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/help.h"
+#include "cli/plan_file.h"
 
 #include <gsl/gsl_errno.h>
 #include <locale.h>
@@ -66,7 +69,15 @@ static int dispatch(int argc, char **argv, GError **error) {
         return EXIT_BAD_INPUT;
     if (json_flag_at(options, "help"))
         return show_help(command, error);
-    return check_arguments(command, options, error) ? command->run(options, error) : EXIT_BAD_INPUT;
+    g_autofree char *plan = json_to_bytes(json_object_get(options, "plan"));
+    if (!check_arguments(command, options, error) ||
+        (plan && !plan_file_apply(plan, command->groups, options, error)))
+        return EXIT_BAD_INPUT;
+    // This is the last that is seen of the options as text.
+    void *typed = codec_decode(command->codec, options, error);
+    int status = typed ? command->run(typed, error) : EXIT_BAD_INPUT;
+    record_unref(typed);
+    return status;
 }
 
 // GLib's only fatal error here is an allocation that failed.

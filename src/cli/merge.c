@@ -5,13 +5,22 @@
 #include "cli/saving.h"
 #include "formats/input.h"
 
-static int run(json_t *options, GError **error) {
-    g_auto(GStrv) inputs = json_to_arguments(json_object_get(options, "arguments"));
-    g_autofree char *output = json_to_bytes(json_object_get(options, "output"));
-    if (!output)
+typedef struct {
+    GStrv inputs;
+    char *output;
+    bool repeats;
+} MergeOptions;
+
+#define OWNER MergeOptions
+static const Codec options_codec = CODEC(KEYED("arguments", inputs), FIELD(output), FIELD(repeats));
+#undef OWNER
+
+static int run(void *given, GError **error) {
+    const MergeOptions *options = given;
+    if (!options->output)
         return refuse(error, "name the result to merge into with -o, such as -o all.mitibench");
-    g_autoptr(Result) all = input_read_all(inputs, json_flag_at(options, "repeats"), error);
-    g_autoptr(Saving) saving = all ? saving_begin(output, error) : NULL;
+    g_autoptr(Result) all = input_read_all(options->inputs, options->repeats, error);
+    g_autoptr(Saving) saving = all ? saving_begin(options->output, error) : NULL;
     if (!saving)
         return EXIT_BAD_INPUT;
     result_merge(saving_result(saving), all);
@@ -36,5 +45,6 @@ const Command merge_command = {
     .examples = "  mitibench merge monday.mitibench composite.xml -o all.mitibench\n",
     .least_arguments = 1,
     .most_arguments = G_MAXUINT,
+    .codec = &options_codec,
     .run = run,
 };

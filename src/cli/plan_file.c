@@ -1,5 +1,6 @@
 #include "cli/plan_file.h"
 
+#include "base/codec.h"
 #include "base/text.h"
 #include "base/yaml.h"
 #include "switch/config.h"
@@ -29,7 +30,8 @@ static bool add_setting(const char *config, const YamlNode *setting, json_t *con
 }
 
 static bool check_configs(const YamlNode *node, const json_t *configs, GError **error) {
-    g_auto(GStrv) arguments = json_to_arguments(configs);
+    g_autoptr(Texts) arguments = texts_new();
+    codec_decode_list(NULL, configs, arguments, NULL);
     g_autoptr(GPtrArray) parsed = configs_parse(arguments, error);
     return parsed || fail_within(error, "%s:%d: ", node->path, node->line);
 }
@@ -117,14 +119,13 @@ bool plan_file_apply(const char *path, const OptionGroup *groups, json_t *option
     if (!root)
         return false;
     g_autoptr(json_t) planned = json_object();
-    g_autoptr(json_t) seen = json_array();
+    g_autoptr(Texts) seen = texts_new();
     FOR_EACH (const YamlNode, node, root->children) {
         g_autofree char *folded = text_as_key(node->key);
         const char *key = text_is(folded, "config") ? "configs" : folded;
-        if (json_has_text(seen, key))
+        if (!texts_add_once(seen, key))
             return yaml_refuse(error, node, "'%s' is already set above. Remove one of the two.",
                                node->key);
-        json_add_text_once(seen, key);
         if (!set_key(node, key, groups, planned, error))
             return false;
     }

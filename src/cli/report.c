@@ -11,6 +11,33 @@
 #include <math.h>
 #include <unistd.h>
 
+typedef enum { MEANS_OVERALL, MEANS_BY_FAMILY, MEANS_BY_SUITE } Means;
+
+typedef struct {
+    GStrv inputs;
+    char *output, *format;
+    bool repeats;
+    Means means;
+    double fail_over;
+    AnalysisOptions analysis;
+} ReportOptions;
+
+static const char *const means_names[] = {"", "family", "suite", NULL};
+static const char *const sort_names[] = {"", "cost", "title", "unit", "time", NULL};
+static const char *const bars_names[] = {"", "result", "name", NULL};
+
+#define OWNER ReportOptions
+static const Codec options_codec = CODEC(
+    KEYED("arguments", inputs), FIELD(output), FIELD(format), FIELD(repeats),
+    FIELD(means, .names = means_names), KEYED("fail-over", fail_over),
+    KEYED("baseline", analysis.baseline), KEYED("only", analysis.only),
+    KEYED("skip", analysis.skip), KEYED("system", analysis.systems),
+    KEYED("hide-noisy", analysis.hide_noisy), KEYED("hide-incomplete", analysis.hide_incomplete),
+    KEYED("sort", analysis.sort, .names = sort_names),
+    KEYED("bars", analysis.bars, .names = bars_names), KEYED("normalise", analysis.normalise),
+    KEYED("steps", analysis.steps));
+#undef OWNER
+
 static const Format *choose_format(const char *name, const char *output, GError **error) {
     const Format *chosen = output && !name ? format_by_ending(output) : NULL;
     g_autoptr(GString) endings = g_string_new("");
@@ -41,12 +68,6 @@ static bool check_output(const char *output, GStrv inputs, GError **error) {
            refuse(error, "%s: the report would replace a result. Name another file.", output);
 }
 
-// Every word of a repeated option whose values may be lists.
-static GStrv words_of(const json_t *options, const char *name) {
-    g_autofree char *joined = json_join(json_object_get(options, name), ",");
-    return text_items(joined);
-}
-
 static Map *describe_suites(GError **error) {
     g_autoptr(Catalogue) catalogue = catalogue_load(NULL, error);
     if (!catalogue)
@@ -62,43 +83,37 @@ static Map *describe_suites(GError **error) {
     return suites;
 }
 
-static int run(json_t *options, GError **error) {
-    g_auto(GStrv) inputs = json_to_arguments(json_object_get(options, "arguments"));
-    g_autofree char *output = json_to_bytes(json_object_get(options, "output"));
-    // "-" is standard output, as everywhere.
-    if (text_is(output, "-"))
-        g_clear_pointer(&output, g_free);
-    g_auto(GStrv) only = words_of(options, "only");
-    g_auto(GStrv) skip = words_of(options, "skip");
-    g_auto(GStrv) systems = json_to_arguments(json_object_get(options, "system"));
-    const Format *format = check_output(output, inputs, error)
-                               ? choose_format(json_text_at(options, "format"), output, error)
+static void split_at_commas(Texts *values) {
+    g_autofree char *joined = texts_join(values, ",");
+    g_auto(GStrv) items = text_items(joined);
+    g_ptr_array_set_size(values, 0);
+    texts_take(values, texts_from_strv(items));
+}
+
+static int run(void *given, GError **error) {
+    ReportOptions *options = given;
+    const char *output = text_is(options->output, "-") ? NULL : options->output;
+    const Format *format = check_output(output, options->inputs, error)
+                               ? choose_format(options->format, output, error)
                                : NULL;
     g_autoptr(Result) result =
-        format ? input_read_all(inputs, json_flag_at(options, "repeats"), error) : NULL;
-    bool by_suite = text_is(json_text_at(options, "means"), "suite");
+        format ? input_read_all(options->inputs, options->repeats, error) : NULL;
+    bool by_suite = options->means == MEANS_BY_SUITE;
     g_autoptr(Map) suites = result && by_suite ? describe_suites(error) : NULL;
     if (!result || (by_suite && !suites))
         return EXIT_BAD_INPUT;
-    AnalysisOptions asked = {.baseline = json_text_at(options, "baseline"),
-                             .only = only,
-                             .skip = skip,
-                             .systems = systems,
-                             .hide_noisy = json_flag_at(options, "hide-noisy"),
-                             .hide_incomplete = json_flag_at(options, "hide-incomplete"),
-                             .sort = json_text_at(options, "sort"),
-                             .bars = json_text_at(options, "bars"),
-                             .normalise = json_flag_at(options, "normalise"),
-                             // The CSV holds every sample.
-                             .steps =
-                                 json_flag_at(options, "steps") || text_is(format->name, "csv"),
-                             .group_means = json_text_at(options, "means") != NULL,
-                             .suites = suites};
-    g_autoptr(Analysis) analysis = analysis_new(result, &asked, error);
+    AnalysisOptions *asked = &options->analysis;
+    split_at_commas(asked->only);
+    split_at_commas(asked->skip);
+    asked->steps |= format->shows_steps;
+    asked->group_means = options->means != MEANS_OVERALL;
+    asked->suites = suites;
+    g_autoptr(Analysis) analysis = analysis_new(result, asked, error);
     if (!analysis || !report_write(analysis, format, output, error))
         return EXIT_BAD_INPUT;
-    double limit = json_number_at(options, "fail-over");
-    return !isnan(limit) && fail_over_trips(analysis, limit) ? EXIT_FELL_SHORT : 0;
+    return !isnan(options->fail_over) && fail_over_trips(analysis, options->fail_over)
+               ? EXIT_FELL_SHORT
+               : 0;
 }
 
 static const Option writing[] = {
@@ -148,5 +163,6 @@ const Command report_command = {
                 "  mitibench report my.mitibench --only redis,nginx --fail-over 5%\n",
     .least_arguments = 1,
     .most_arguments = G_MAXUINT,
+    .codec = &options_codec,
     .run = run,
 };

@@ -36,14 +36,13 @@ static char *name_beside(const char *path, const char *ending) {
 static bool write_export(const Result *result, const char *path, GError **error) {
     const GPtrArray *all = result->invocations;
     const char *ending =
-        all->len > 0 ? json_text_at(((Invocation *)all->pdata[all->len - 1])->options, "export")
-                     : NULL;
+        all->len > 0 ? ((Invocation *)all->pdata[all->len - 1])->options->export_ending : NULL;
     const Format *format = ending && !strchr(ending, '/') ? format_by_ending(ending) : NULL;
     if (!format)
         return true;
     g_autofree char *output = name_beside(path, ending);
     g_autoptr(Analysis) analysis =
-        analysis_new(result, &(AnalysisOptions){.steps = text_is(format->name, "csv")}, error);
+        analysis_new(result, &(AnalysisOptions){.steps = format->shows_steps}, error);
     if (!analysis || !report_write(analysis, format, output, error))
         return false;
     console_say("The report is %s", output);

@@ -6,23 +6,29 @@
 #include "cli/fleet.h"
 #include "cli/reporting.h"
 #include "experiment/defaults.h"
+#include "experiment/plan_named.h"
 #include "result/database.h"
 #include "switch/reboot/journey.h"
 
 #include <math.h>
 
 typedef struct {
+    GStrv arguments;
+    bool agreed, detach, after_boot;
+
     const char *path;
-    const json_t *options;
-    bool agreed;
-    bool after_boot;
     double downtime;
     bool travelling; // a run by reboots is ours to take on or bring home
 } Resumption;
 
+#define OWNER Resumption
+static const Codec options_codec =
+    CODEC(FIELD(arguments), KEYED("yes", agreed), FIELD(detach), KEYED("after-boot", after_boot));
+#undef OWNER
+
 static int go_on(Resumption *resumption, Store *store, Invocation *invocation, GError **error) {
     const char *path = resumption->path;
-    g_autoptr(Plan) plan = plan_new(invocation->options, error);
+    g_autoptr(Plan) plan = plan_from_catalogue(invocation->options, error);
     if (!plan)
         return fail_within(error, "%s: ", path);
     if (!plan->configs || (plan->command && !plan->command->folder))
@@ -32,7 +38,7 @@ static int go_on(Resumption *resumption, Store *store, Invocation *invocation, G
     if (!site || (!resumption->after_boot &&
                   !conduct_ask_leave(plan, site, path, resumption->agreed, error)))
         return EXIT_BAD_INPUT;
-    resumption->travelling |= text_is(site->method, "reboot");
+    resumption->travelling |= site->traits.reboots_host;
     invocation->progress->spent =
         fmax(invocation->progress->spent, 0) + fmax(resumption->downtime, 0);
     console_say("Going on with the run of %s%s%s", text_or(invocation->started, "unknown date"),
@@ -49,20 +55,19 @@ static int resume_all(Resumption *resumption, GError **error) {
     if (!store)
         return EXIT_BAD_INPUT;
     const GPtrArray *invocations = store_result(store)->invocations;
-    g_autoptr(json_t) fleets = json_array();
+    g_autoptr(Texts) fleets = texts_new();
     int status = -1;
     for (guint i = invocations->len; i-- > 0 && !*error;) {
         Invocation *invocation = invocations->pdata[i];
         if (invocation->progress->finished ||
-            (resumption->after_boot && !text_is(json_text_at(invocation->options, "on"), "reboot")))
+            (resumption->after_boot && invocation->options->site->method != METHOD_REBOOT))
             continue;
-        const char *fleet = json_text_at(invocation->options, "fleet");
-        if (fleet && (resumption->after_boot || json_has_text(fleets, fleet)))
+        const char *fleet = invocation->options->fleet;
+        if (fleet && (resumption->after_boot || !texts_add_once(fleets, fleet)))
             continue;
-        json_add_text_once(fleets, text_or(fleet, ""));
-        int own =
-            fleet ? fleet_resume(store, invocation, resumption->options, resumption->path, error)
-                  : go_on(resumption, store, invocation, error);
+        int own = fleet ? fleet_resume(store, invocation, resumption->agreed, resumption->detach,
+                                       resumption->path, error)
+                        : go_on(resumption, store, invocation, error);
         status = MAX(status, own);
         if (resumption->travelling)
             break;
@@ -73,11 +78,9 @@ static int resume_all(Resumption *resumption, GError **error) {
     return !report_after_run(store_result(store), resumption->path, error);
 }
 
-static int run(json_t *options, GError **error) {
-    g_autofree char *path = json_to_bytes(json_array_get(json_object_get(options, "arguments"), 0));
-    Resumption resumption = {.options = options,
-                             .agreed = json_flag_at(options, "yes"),
-                             .after_boot = json_flag_at(options, "after-boot")};
+static int run(void *options, GError **error) {
+    Resumption resumption = *(Resumption *)options;
+    g_autofree char *path = g_strdup(resumption.arguments[0]);
     if (resumption.after_boot == (path != NULL))
         return refuse(error, "name the result to go on with. Usage: mitibench resume RESULT");
     interrupts_catch();
@@ -114,5 +117,6 @@ const Command resume_command = {
                    "names, so resume only files that you trust.",
     .groups = (const OptionGroup[]){{"Options", options}, {0}},
     .most_arguments = 1,
+    .codec = &options_codec,
     .run = run,
 };

@@ -1,5 +1,4 @@
 // mitibench run and mitibench attribute
-#include "base/codec.h"
 #include "base/error.h"
 #include "cli/command.h"
 #include "cli/conduct.h"
@@ -7,10 +6,9 @@
 #include "cli/dry_run.h"
 #include "cli/estimate.h"
 #include "cli/fleet.h"
-#include "cli/plan_file.h"
 #include "cli/run_options.h"
 #include "experiment/defaults.h"
-#include "fleet/fleet.h"
+#include "experiment/plan_named.h"
 #include "formats/input.h"
 #include "report/estimate_view.h"
 #include "report/render.h"
@@ -20,39 +18,45 @@
 
 enum { FIRST_RUN_SECONDS = 20, LEAST_FIRST_RUN_SECONDS = 6 };
 
+typedef struct {
+    Texts *arguments; // they replace a plan file's workloads
+    RunOptions *run;
+} GivenOptions;
+
+#define OWNER GivenOptions
+static const Codec options_codec =
+    CODEC(FIELD(arguments), KEYED("", run, .inner = &run_options_codec));
+#undef OWNER
+
 // Settles all that would differ if it were worked out again on a resume.
-static bool complete_options(const Command *command, json_t *options, GError **error) {
-    if (json_array_size(json_object_get(options, "arguments")) > 0)
-        json_object_set(options, "workloads", json_object_get(options, "arguments"));
-    json_object_del(options, "arguments");
-    g_autofree char *plan_file = json_to_bytes(json_object_get(options, "plan"));
-    if (plan_file && !plan_file_apply(plan_file, command->groups, options, error))
-        return false;
-    if (json_array_size(json_object_get(options, "workloads")) == 0 &&
-        !json_object_get(options, "command"))
-        json_object_set_new(options, "workloads", json_pack("[s]", "quick"));
-    if (json_object_get(options, "rounds") && json_object_get(options, "precision"))
+static bool complete_options(const GivenOptions *given, GError **error) {
+    RunOptions *options = given->run;
+    if (given->arguments->len > 0)
+        g_ptr_array_set_size(options->names, 0);
+    texts_append(options->names, given->arguments);
+    if (options->names->len == 0 && options->command.arguments->len == 0)
+        texts_add(options->names, "quick");
+    if (options->rounds > 0 && options->precision > 0)
         return refuse(
             error, "--rounds fixes the count that --precision would choose. Give one of the two.");
-    g_autoptr(WorkloadOptions) folders = codec_decode(&workload_options_codec, options, NULL);
-    workload_options_complete(folders);
-    json_object_update_new(options, codec_encode(&workload_options_codec, folders));
-    json_object_update_missing_new(options, json_pack("{sI}", "seed", (json_int_t)g_random_int()));
+    workload_options_complete(options->workloads);
+    if (options->seed < 0)
+        options->seed = g_random_int();
     return fleet_settle_options(options, error);
 }
 
 // A name such as out.csv asks for that report, and the result goes beside it.
-static char *result_for(const char *output, json_t *options) {
+static char *result_for(const char *output, RunOptions *options) {
     const Format *format = input_is_native(output) ? NULL : format_by_ending(output);
     if (!format)
         return g_strdup(output);
     const char *ending = output + strlen(output) - strlen(format->ending);
-    json_put_text(options, "export", ending);
+    options->export_ending = g_strdup(ending);
     return g_strdup_printf("%.*s.mitibench", (int)(ending - output), output);
 }
 
-static char *choose_output(json_t *options, GDateTime *now) {
-    g_autofree char *output = json_to_bytes(json_object_get(options, "output"));
+static char *choose_output(RunOptions *options, GDateTime *now) {
+    const char *output = options->output;
     if (output && !text_is(output, "-"))
         return result_for(output, options);
     g_autofree char *stamp = g_date_time_format(now, "%Y%m%d-%H%M%S");
@@ -94,7 +98,7 @@ static void tell_skips(const Plan *plan) {
 
 // -o and --rounds ask for real samples, so the command then runs for nothing else.
 static bool estimates_command(const Plan *plan) {
-    return plan->command && plan->rounds == 0 && !json_object_get(plan->options, "output");
+    return plan->command && plan->rounds == 0 && !plan->options->output;
 }
 
 static bool has_nothing_to_measure(const Plan *plan) {
@@ -144,46 +148,43 @@ static int estimate_then_run(const char *path, Plan *plan, Site *site, const Inv
     return status;
 }
 
-static int measure(const Command *command, json_t *options, GError **error) {
+static int run(void *given, GError **error) {
+    RunOptions *options = ((GivenOptions *)given)->run;
     interrupts_catch();
     double began = seconds_now();
     g_autoptr(Warnings) warnings = records_new();
     g_autoptr(Plan) plan =
-        complete_options(command, options, error) ? plan_new(options, error) : NULL;
+        complete_options(given, error) ? plan_from_catalogue(options, error) : NULL;
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     g_autofree char *path = choose_output(options, now);
     g_autofree char *id = invocation_id(now);
     g_autofree char *started = g_date_time_format(now, "%Y-%m-%d %H:%M:%S");
     Invocation pattern = {id, started, options, NULL, warnings};
-    if (plan && fleet_is_asked(options))
+    if (plan && (options->ssh->hosts->len > 0 || options->slurm.wanted))
         return fleet_begin(plan, &pattern, path, error);
     bool is_bare = plan && !plan->configs;
     g_autoptr(Site) site = plan ? defaults_settle(plan, warnings, error) : NULL;
     if (!site)
         return EXIT_BAD_INPUT;
-    bool is_dry = json_flag_at(options, "dry-run");
-    if (is_bare && !site->boots && !is_dry)
+    bool is_dry = options->dry_run;
+    if (is_bare && !site->traits.boots && !is_dry)
         return estimate_then_run(path, plan, site, &pattern, began, error);
     console_warn(warnings);
     if (is_dry)
         return !dry_run_print(plan, site, path, error);
     tell_skips(plan);
-    if (!conduct_ask_leave(plan, site, path, json_flag_at(options, "yes"), error))
+    if (!conduct_ask_leave(plan, site, path, options->yes, error))
         return EXIT_BAD_INPUT;
-    if (!text_is(site->method, "reboot"))
+    if (!site->traits.reboots_host)
         return run_into(path, plan, site, &pattern, NULL, error);
     GError *ending = NULL;
     int status = run_into(path, plan, site, &pattern, NULL, &ending);
     return conduct_move_on(status, ending, false, error);
 }
 
-static int run(json_t *options, GError **error) {
-    return measure(&run_command, options, error);
-}
-
-static int attribute(json_t *options, GError **error) {
-    json_object_set_new(options, "attribute", json_true());
-    return measure(&attribute_command, options, error);
+static int attribute(void *given, GError **error) {
+    ((GivenOptions *)given)->run->attribute = true;
+    return run(given, error);
 }
 
 const Command run_command = {
@@ -205,6 +206,7 @@ const Command run_command = {
                 "  mitibench run -c a: -c b:env=N=4 --read 'rate: (\\S+)' --unit op/s -- ./job\n",
     .most_arguments = G_MAXUINT,
     .takes_command = true,
+    .codec = &options_codec,
     .run = run,
 };
 
@@ -222,5 +224,6 @@ const Command attribute_command = {
                 "  mitibench attribute nginx --on reboot --dry-run\n",
     .most_arguments = G_MAXUINT,
     .takes_command = true,
+    .codec = &options_codec,
     .run = attribute,
 };

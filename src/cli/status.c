@@ -9,6 +9,17 @@
 #include "machine/protection.h"
 #include "report/estimate_view.h"
 
+typedef struct {
+    char *sysroot, *capture;
+    bool json, cost;
+    SshOptions *ssh;
+} StatusOptions;
+
+#define OWNER StatusOptions
+static const Codec options_codec = CODEC(FIELD(sysroot), FIELD(capture), FIELD(json), FIELD(cost),
+                                         KEYED("", ssh, .inner = &ssh_options_codec));
+#undef OWNER
+
 // What `status` shows of one machine.
 typedef struct {
     Cpu *cpu;
@@ -180,17 +191,16 @@ static void append_prices(const Prices *prices, bool emulated, const Terminal *t
     table_finish(table, g_string_append_c(out, '\n'));
 }
 
-static int run(json_t *options, GError **error) {
-    if (json_object_get(options, "ssh") &&
-        (json_object_get(options, "sysroot") || json_object_get(options, "capture") ||
-         json_flag_at(options, "cost")))
+static int run(void *given, GError **error) {
+    const StatusOptions *options = given;
+    const char *root = options->sysroot;
+    const char *capture = options->capture;
+    if (options->ssh->hosts->len > 0 && (root || capture || options->cost))
         return refuse(error,
                       "--sysroot, --capture and --cost are for one machine. Leave out --ssh.");
-    if (json_object_get(options, "ssh"))
-        return fleet_status(options, error);
-    g_autofree char *root = json_to_bytes(json_object_get(options, "sysroot"));
-    g_autofree char *capture = json_to_bytes(json_object_get(options, "capture"));
-    if (root && json_flag_at(options, "cost"))
+    if (options->ssh->hosts->len > 0)
+        return fleet_status(options->ssh, options->json, error);
+    if (root && options->cost)
         return refuse(
             error,
             "--cost times this machine, and --sysroot describes another. Give one of the two.");
@@ -202,9 +212,9 @@ static int run(json_t *options, GError **error) {
         return EXIT_BAD_INPUT;
     if (capture)
         console_say("Captured in %s; 'mitibench status --sysroot' replays it.", capture);
-    if (json_flag_at(options, "cost") && !(status.prices = measure_prices(status.state, error)))
+    if (options->cost && !(status.prices = measure_prices(status.state, error)))
         return EXIT_FELL_SHORT;
-    if (json_flag_at(options, "json"))
+    if (options->json)
         return !print_json(&status, error);
 
     Terminal terminal = console_terminal();
@@ -240,5 +250,6 @@ const Command status_command = {
         "Names the mechanisms that are being paid for. For each vulnerability it gives the "
         "kernel's text and whether that protects. Then it describes the machine.",
     .groups = (const OptionGroup[]){{"Options", options}, {0}},
+    .codec = &options_codec,
     .run = run,
 };

@@ -54,8 +54,8 @@ static AgentReply *ask(AgentExecutor *self, AgentRequest request, double timeout
         ledger_sync(self->executor.ledger, NULL);
     AgentReply *reply = sent ? link_receive(self->link, deadline, error) : NULL;
     if (!reply && error && error_is(*error, ERROR_FAILED))
-        g_prefix_error(error, text_is(self->site->method, "guest") ? "the guest crashed or hung: "
-                                                                   : "the agent was lost: ");
+        g_prefix_error(error, self->site->traits.is_guest ? "the guest crashed or hung: "
+                                                          : "the agent was lost: ");
     follow_agent(self, reply);
     warn_all(self->executor.warnings, reply ? reply->warnings : NULL);
     return reply;
@@ -69,7 +69,7 @@ static void identify(Executor *executor, const Site *site, const MachineIdentity
     record_update(identity, site->identity);
     if (identity->facts)
         identity->facts->cpu = g_strdup(identity->cpu);
-    executor->emulated |= identity->emulated;
+    executor->traits.emulated |= identity->emulated;
     record_assign(&executor->identity, identity);
 }
 
@@ -78,10 +78,10 @@ static bool enter(Executor *executor, const GPtrArray *configs, GError **error) 
     Site *site = self->site;
     self->entered_at = seconds_now();
     self->host_foreign_at_entry = load_foreign_seconds();
-    if (site->boots && owes_sync(executor))
+    if (site->traits.boots && owes_sync(executor))
         ledger_sync(executor->ledger, NULL);
-    self->link =
-        site->connect(site, site->boots ? configs->pdata[0] : NULL, executor->time_left, error);
+    self->link = site->connect(site, site->traits.boots ? configs->pdata[0] : NULL,
+                               executor->time_left, error);
     g_autoptr(GPtrArray) settings = g_ptr_array_new();
     g_ptr_array_set_size(self->configs, 0);
     FOR_EACH (const Config, config, configs) {
@@ -217,7 +217,7 @@ static void leave(Executor *executor) {
         g_clear_pointer(&self->states[i], record_unref);
         g_clear_pointer(&self->shortfalls[i], g_free);
     }
-    if (!text_is(executor->method, "guest")) {
+    if (!executor->traits.is_guest) {
         load_watch_judge(&self->agent_load, executor->identity->threads, executor->warnings);
         return;
     }
@@ -240,9 +240,7 @@ static double now(Executor *executor) {
 Executor *agent_executor_new(Site *site) {
     AgentExecutor *self = g_new(AgentExecutor, 1);
     *self = (AgentExecutor){
-        .executor = {.method = site->method,
-                     .boots = site->boots,
-                     .emulated = site->emulated,
+        .executor = {.traits = site->traits,
                      .warnings = records_new(),
                      .enter = enter,
                      .open = open_workload,

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "experiment/executor.h"
-#include "switch/site.h"
 
 // The site must outlive it.
 Executor *agent_executor_new(Site *site);

@@ -1,11 +1,11 @@
 #include "experiment/defaults.h"
 
-#include "base/codec.h"
 #include "base/error.h"
 #include "base/system.h"
 #include "switch/advice.h"
 #include "switch/guest/guest.h"
-#include "switch/kernel.h"
+#include "switch/host.h"
+#include "switch/reboot/loader.h"
 #include "switch/reboot/reboot.h"
 #include "switch/smt.h"
 #include "workload/sensor_metrics.h"
@@ -21,7 +21,7 @@ static bool all_built_in(const Plan *plan) {
     return true;
 }
 
-static void add_process_switch(GStrvBuilder *configs, const char *which, SpeculationMode mode,
+static void add_process_switch(Texts *configs, const char *which, SpeculationMode mode,
                                Warnings *warnings) {
     const char *obstacle = speculation_obstacle(which, mode);
     if (mode == SPECULATION_ON)
@@ -30,14 +30,14 @@ static void add_process_switch(GStrvBuilder *configs, const char *which, Specula
     if (obstacle)
         warn(warnings, "not-compared", "%s was not compared: %s.", which, obstacle);
     else
-        g_strv_builder_add(configs, which);
+        texts_add(configs, which);
 }
 
 static bool compare_live_switches(Plan *plan, Warnings *warnings, GError **error) {
-    g_autoptr(GStrvBuilder) configs = g_strv_builder_new();
-    g_strv_builder_add(configs, "plain:");
+    g_autoptr(Texts) configs = texts_new();
+    texts_add(configs, "plain:");
     if (all_built_in(plan))
-        g_strv_builder_add(configs, "hardened-build");
+        texts_add(configs, "hardened-build");
     else
         warn(warnings, "not-compared",
              "hardened-build was not compared: only built-in workloads can be rebuilt.");
@@ -48,71 +48,84 @@ static bool compare_live_switches(Plan *plan, Warnings *warnings, GError **error
          text_or(
              smt_obstacle(),
              "it changes the whole machine, so ask for it with '-c on:smt=on -c no-smt:smt=off'"));
-    g_auto(GStrv) arguments = g_strv_builder_end(configs);
-    return plan_set_configs(plan, arguments, error);
+    return plan_set_configs(plan, configs, error);
 }
 
-static bool compare_boots(Plan *plan, GError **error) {
-    return plan_set_configs(plan, (char *const[]){"off", "default", NULL}, error);
+// Unless it has configs already. `names` are separated by spaces.
+static bool compare_presets(Plan *plan, const char *names, GError **error) {
+    g_auto(GStrv) words = text_words(names);
+    g_autoptr(Texts) configs = texts_from_strv(words);
+    return plan->configs || plan_set_configs(plan, configs, error);
 }
 
-// Each option that belongs to some methods only, and to which.
-static const struct {
-    const char *option, *methods;
-} method_options[] = {
-    {"kernel", "guest or reboot"},
-    {"trials", "guest or reboot"},
-    {"boot-timeout", "guest"},
-    {"accel", "guest"},
-    {"guest-cpu", "guest"},
-    {"vcpus", "guest"},
-    {"memory", "guest"},
-    {"disk", "guest"},
-    {"pin", "guest"},
-    {"boot-method", "reboot"},
-    {"precision", "host"},
-};
+// An option that only some methods take.
+typedef struct {
+    const char *name;
+    bool is_given;
+    const char *methods;
+} MethodOption;
 
-// A reboot is never implied. NULL when nothing points either way.
-static const char *implied_method(const Plan *plan) {
-    for (size_t i = 0; i < G_N_ELEMENTS(method_options); i++)
-        if (json_object_get(plan->options, method_options[i].option) &&
-            text_has(method_options[i].methods, "guest"))
-            return "guest";
+// The first that was given and that the method takes, or with `takes` false, does not take.
+static MethodOption find_option(const RunOptions *options, Method method, bool takes) {
+    const SiteOptions *site = options->site;
+    // Over ssh, --boot-timeout is also how long to wait for a host.
+    const MethodOption all[] = {
+        {"kernel", site->kernel, "guest or reboot"},
+        {"trials", options->trials, "guest or reboot"},
+        {"boot-timeout", site->boot_timeout > 0 && (takes || !options->fleet), "guest"},
+        {"accel", site->accel, "guest"},
+        {"guest-cpu", site->guest_cpu, "guest"},
+        {"vcpus", site->vcpus, "guest"},
+        {"memory", site->memory, "guest"},
+        {"disk", site->disk, "guest"},
+        {"pin", site->pin, "guest"},
+        {"boot-method", site->boot_method, "reboot"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        if (all[i].is_given && text_has(all[i].methods, method_name(method)) == takes)
+            return all[i];
+    return (MethodOption){0};
+}
+
+// A reboot is never implied. METHOD_NONE when nothing points either way.
+static Method implied_method(const Plan *plan) {
+    if (find_option(plan->options, METHOD_GUEST, true).name)
+        return METHOD_GUEST;
     FOR_EACH (const Config, config, plan->configs)
         if (config_needs_boot(config))
-            return "guest";
-    return plan->configs ? "host" : NULL;
+            return METHOD_GUEST;
+    return plan->configs ? METHOD_HOST : METHOD_NONE;
 }
 
-static bool check_options(const Plan *plan, const char *method, Warnings *warnings,
-                          GError **error) {
-    if (plan->attributes && text_is(method, "host"))
+static bool check_options(const Plan *plan, Method method, Warnings *warnings, GError **error) {
+    if (plan->attributes && method == METHOD_HOST)
         return refuse(error, "attribute needs boots, so leave out --on host. 'mitibench "
                              "estimate' needs none.");
-    for (size_t i = 0; i < G_N_ELEMENTS(method_options); i++) {
-        const char *option = method_options[i].option;
-        bool waits_for_host =
-            text_is(option, "boot-timeout") && json_object_get(plan->options, "fleet");
-        if (!json_object_get(plan->options, option) ||
-            text_has(method_options[i].methods, method) || waits_for_host)
-            continue;
-        if (!text_is(option, "precision"))
-            return refuse(error, "--%s is for --on %s, and this run is on %s", option,
-                          method_options[i].methods, method);
+    MethodOption misplaced = find_option(plan->options, method, false);
+    if (misplaced.name)
+        return refuse(error, "--%s is for --on %s, and this run is on %s", misplaced.name,
+                      misplaced.methods, method_name(method));
+    if (plan->options->precision > 0 && method != METHOD_HOST)
         warn(warnings, "budget",
              "Boots are too dear for the pilot that --precision needs, so it was not used. Set "
              "--rounds instead.");
-    }
     return true;
+}
+
+static Site *make_site(const Plan *plan, Method method, GError **error) {
+    const RunOptions *options = plan->options;
+    SiteRequest request = {options->site,
+                           plan->configs,
+                           options->workloads->folder,
+                           workload_options_scratch(options->workloads),
+                           !all_built_in(plan),
+                           sensors_include_counts(options->sensors)};
+    return (method == METHOD_REBOOT ? reboot_site_new : guest_site_new)(&request, error);
 }
 
 static Site *try_guests(Plan *plan, Warnings *warnings) {
     g_autoptr(GError) cause = NULL;
     g_autoptr(Site) site =
-        compare_boots(plan, &cause)
-            ? guest_site_new(plan->options, plan->configs, !all_built_in(plan), &cause)
-            : NULL;
+        compare_presets(plan, "off default", &cause) ? make_site(plan, METHOD_GUEST, &cause) : NULL;
     if (site && guest_site_try(site, plan_config(plan, 1), &cause))
         return g_steal_pointer(&site);
     g_clear_pointer(&plan->configs, g_ptr_array_unref);
@@ -133,47 +146,43 @@ static void keep_first_run_short(Plan *plan) {
         return;
     plan->budget = FIRST_RUN_SECONDS;
     plan->budget_is_limit = true;
-    json_object_set_new(plan->options, "budget", json_real(plan->budget));
+    plan->options->budget = plan->budget;
 }
 
 // Counts repeat, so few trials do. They are taken with the mitigations off, since a retpoline
 // turns an indirect branch into a return.
 static bool settle_counting(Plan *plan, GError **error) {
-    g_autoptr(Texts) sensors = texts_new();
-    codec_decode_list(NULL, json_object_get(plan->options, "sensors"), sensors, NULL);
-    if (!sensors_include_counts(sensors))
+    if (!sensors_include_counts(plan->options->sensors))
         return true;
     if (!text_is(system_architecture(), "x86_64"))
         return refuse(error, "--sensors counts works on x86-64 only. 'mitibench estimate' needs no "
                              "counts.");
-    if (!text_is(json_text_at(plan->options, "accel"), "tcg"))
+    if (plan->options->site->accel != ACCEL_TCG)
         return refuse(error, "--sensors counts needs an emulated guest. Add --accel tcg.");
     plan->rounds = plan->rounds > 0 ? plan->rounds : COUNTING_ROUNDS;
     plan->trials = MAX(plan->trials, 1);
-    return plan->configs || plan_set_configs(plan, (char *const[]){"off", NULL}, error);
+    return compare_presets(plan, "off", error);
 }
 
 Site *defaults_settle(Plan *plan, Warnings *warnings, GError **error) {
     if (!settle_counting(plan, error))
         return NULL;
-    const char *asked = text_or(json_text_at(plan->options, "on"), implied_method(plan));
-    g_autoptr(Site) site = asked ? NULL : try_guests(plan, warnings);
+    SiteOptions *options = plan->options->site;
+    Method method = options->method ? options->method : implied_method(plan);
+    g_autoptr(Site) site = method ? NULL : try_guests(plan, warnings);
     if (site)
         keep_first_run_short(plan);
-    g_autofree char *method = g_strdup(site ? "guest" : text_or(asked, "host"));
-    json_put_text(plan->options, "on", method);
+    options->method = method = method ? method : site ? METHOD_GUEST : METHOD_HOST;
     if (!interrupt_check(error) || !check_options(plan, method, warnings, error) ||
         !plan_assess(plan, error))
         return NULL;
     if (site)
         return g_steal_pointer(&site);
-    if (text_is(method, "host"))
+    if (method == METHOD_HOST)
         return plan->configs || compare_live_switches(plan, warnings, error)
-                   ? host_site_new(plan->options)
+                   ? host_site_new(options)
                    : NULL;
-    if (!plan->configs && !compare_boots(plan, error))
-        return NULL;
-    if (text_is(method, "reboot"))
-        return reboot_site_new(plan->options, plan->configs, error);
-    return guest_site_new(plan->options, plan->configs, !all_built_in(plan), error);
+    if (method == METHOD_REBOOT && !options->boot_method)
+        options->boot_method = g_strdup(loader_choose(NULL)->name);
+    return compare_presets(plan, "off default", error) ? make_site(plan, method, error) : NULL;
 }

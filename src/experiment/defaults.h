@@ -4,6 +4,6 @@
 #include "experiment/plan.h"
 #include "switch/site.h"
 
-// Settles the plan's configs and its option `on`, warning of what cannot be compared, and makes
+// Settles the plan's configs and its method, warning of what cannot be compared, and makes
 // the site. For a plan that was settled before, it only makes the site.
 Site *defaults_settle(Plan *plan, Warnings *warnings, GError **error);

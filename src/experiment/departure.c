@@ -25,7 +25,7 @@ bool departure_check(const Plan *plan, const char *path, GError **error) {
 }
 
 bool departure_begin(const Plan *plan, const Site *site, const char *path, GError **error) {
-    g_autoptr(json_t) under_way = text_is(site->method, "reboot") ? journey_load() : json_true();
+    g_autoptr(json_t) under_way = site->traits.reboots_host ? journey_load() : json_true();
     // The scheduler caps failed boots; this cap holds even if the scheduler never gets to run.
     int most_boots =
         (plan->attributes ? boots_to_attribute(plan, MOST_GROUPS_SEEN, MOST_GROUPS_SEEN)
@@ -33,6 +33,5 @@ bool departure_begin(const Plan *plan, const Site *site, const char *path, GErro
             2 +
         (int)(plan->configs->len * (plan->workloads->len + 1)) * MAX_FAILED_BOOTS * 2;
     return under_way ||
-           journey_begin(path, loader_choose(json_text_at(plan->options, "boot-method")),
-                         most_boots, error);
+           journey_begin(path, loader_choose(plan->options->site->boot_method), most_boots, error);
 }

@@ -2,11 +2,9 @@
 // simulation in the tests.
 #pragma once
 
-#include "machine/identity.h"
 #include "result/ledger.h"
-#include "switch/config.h"
+#include "switch/site.h"
 #include "workload/output.h"
-#include "workload/workload.h"
 
 typedef struct {
     Status status;
@@ -30,9 +28,7 @@ typedef struct Executor Executor;
 
 // A false return means that the visit is lost, not that a trial failed.
 struct Executor {
-    const char *method;
-    bool boots;
-    bool emulated;
+    SiteTraits traits;
     MachineIdentity *identity; // of the machine and the boot, from `enter` on
     // Whoever drives it takes these away.
     Warnings *warnings;

@@ -13,7 +13,7 @@ void notice_of_reboots(const Plan *plan, GString *out) {
     g_autofree char *summary = g_strdup_printf(
         "This reboots the machine %s%d times by %s, ending every program on it. That takes about "
         "%s%s.",
-        plan->attributes ? "about " : "", boots, json_text_at(plan->options, "boot-method"),
+        plan->attributes ? "about " : "", boots, plan->options->site->boot_method,
         duration_label(seconds).text,
         plan->command ? ", plus two runs or more of your command in each boot" : "");
     text_wrap(out, summary, 0, 80);
@@ -34,7 +34,7 @@ void notice_of_reboots(const Plan *plan, GString *out) {
 }
 
 bool notice_of_changes(const Plan *plan, Site *site, GString *out, GError **error) {
-    bool reboots = text_is(site->method, "reboot");
+    bool reboots = site->traits.reboots_host;
     if (reboots) {
         notice_of_reboots(plan, g_string_append_c(out, '\n'));
         g_autoptr(json_t) unit = journey_unit_changes();

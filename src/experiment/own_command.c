@@ -9,39 +9,25 @@
 
 enum { COMMAND_TIMEOUT = 3600, CHECKSUM_DIGITS = 8 };
 
-// Results of format 1 hold one text in place of each list.
-static size_t count_of_reads(const json_t *options) {
-    const json_t *reads = json_object_get(options, "read");
-    return json_is_string(reads) ? 1 : json_array_size(reads);
-}
-
-static const char *pattern_of(const json_t *options, size_t read) {
-    return text_or(json_text_at(options, "read"),
-                   json_text_in(json_object_get(options, "read"), read));
-}
-
 // As many values as reads go together in order. Otherwise a value is for the reads between it and
 // the value before, or for all if it comes before any.
-static const char *value_for_read(const json_t *options, const char *name, size_t read) {
-    const json_t *values = json_object_get(options, name);
-    if (json_array_size(values) == count_of_reads(options))
-        return json_text_in(json_array_get(values, read), 1);
-    const char *chosen = json_string_value(values);
-    double chosen_after = INFINITY;
-    for (size_t i = 0; i < json_array_size(values); i++) {
-        double after = json_number_in(json_array_get(values, i), 0);
-        if (after == 0 || (after > (double)read && after <= chosen_after)) {
-            chosen = json_text_in(json_array_get(values, i), 1);
-            chosen_after = after == 0 ? INFINITY : after;
+static const char *value_for_read(const GPtrArray *settings, guint reads, guint read) {
+    if (settings->len == reads)
+        return ((const ReadSetting *)settings->pdata[read])->value;
+    const char *chosen = NULL;
+    int chosen_after = G_MAXINT;
+    FOR_EACH (const ReadSetting, setting, settings)
+        if (setting->after == 0 || (setting->after > (int)read && setting->after <= chosen_after)) {
+            chosen = setting->value;
+            chosen_after = setting->after == 0 ? G_MAXINT : setting->after;
         }
-    }
     return chosen;
 }
 
-static bool add_read(Workload *command, const json_t *options, size_t read, GError **error) {
-    const char *pattern = text_or(pattern_of(options, read), "");
-    const char *unit = value_for_read(options, "unit", read);
-    Better better = better_from_name(value_for_read(options, "better", read));
+static bool add_read(Workload *command, const CommandOptions *options, guint read, GError **error) {
+    const char *pattern = options->reads->pdata[read];
+    const char *unit = value_for_read(options->units, options->reads->len, read);
+    Better better = better_from_name(value_for_read(options->betters, options->reads->len, read));
     g_autoptr(GRegex) compiled = output_pattern_compile(pattern, error);
     if (!compiled)
         return fail_within(error, "--read: ");
@@ -53,21 +39,20 @@ static bool add_read(Workload *command, const json_t *options, size_t read, GErr
                       "a rate. Put that after --read '%s'.",
                       pattern);
     Metric *metric = workload_add_metric(command, unit, better, pattern);
-    metric->name = read > 0 ? g_strdup_printf("%zu", read + 1) : NULL;
-    metric->decimal_mark = decimal_mark_named(json_text_at(options, "decimal"));
+    metric->name = read > 0 ? g_strdup_printf("%u", read + 1) : NULL;
+    metric->decimal_mark = decimal_mark_named(options->decimal);
     return true;
 }
 
-static bool add_metrics(Workload *command, const json_t *options, GError **error) {
-    size_t reads = count_of_reads(options);
+static bool add_metrics(Workload *command, const CommandOptions *options, GError **error) {
+    guint reads = options->reads->len;
     if (reads > MAX_METRICS - MAX_SENSOR_METRICS)
         return refuse(error, "--read can be given %d times at most",
                       MAX_METRICS - MAX_SENSOR_METRICS);
-    if (reads == 0 && (json_object_get(options, "unit") || json_object_get(options, "better") ||
-                       json_object_get(options, "decimal")))
+    if (reads == 0 && (options->units->len > 0 || options->betters->len > 0 || options->decimal))
         return refuse(error, "--unit, --better and --decimal describe the number that --read "
                              "finds. Add --read PATTERN.");
-    for (size_t read = 0; read < reads; read++)
+    for (guint read = 0; read < reads; read++)
         if (!add_read(command, options, read, error))
             return false;
     return reads > 0 || workload_add_metric(command, "s", BETTER_LOWER, NULL);
@@ -111,33 +96,40 @@ static char *describe_work(const Workload *command) {
     return g_string_free(work, false);
 }
 
-bool plan_add_command(Plan *plan, GError **error) {
-    const json_t *options = plan->options;
-    g_auto(GStrv) arguments = json_to_arguments(json_object_get(options, "command"));
-    static const char *const own_options[] = {"name", "prepare", "read",
-                                              "unit", "better",  "decimal"};
-    for (size_t i = 0; !*arguments && i < G_N_ELEMENTS(own_options); i++)
-        if (json_object_get(options, own_options[i]))
-            return refuse(error, "--%s is for a command of your own. Put one after '--'.",
-                          own_options[i]);
-    if (!*arguments)
-        return true;
+static const char *first_option_given(const CommandOptions *options) {
+    const struct {
+        const char *name;
+        bool is_given;
+    } all[] = {{"name", options->name},           {"prepare", options->prepare},
+               {"read", options->reads->len},     {"unit", options->units->len},
+               {"better", options->betters->len}, {"decimal", options->decimal}};
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        if (all[i].is_given)
+            return all[i].name;
+    return NULL;
+}
 
+bool own_command_workload(const CommandOptions *options, const char *folder, Workload **command,
+                          GError **error) {
+    if (options->arguments->len == 0)
+        return !first_option_given(options) ||
+               refuse(error, "--%s is for a command of your own. Put one after '--'.",
+                      first_option_given(options));
+    GStrv arguments = texts_to_strv(options->arguments);
     g_autofree char *program = g_path_get_basename(*arguments);
-    g_autofree char *name = text_printable(text_or(json_text_at(options, "name"), program));
+    g_autofree char *name = text_printable(text_or(options->name, program));
     g_autofree char *id = g_strconcat("command/", name, NULL);
     g_autofree char *line = text_command_line(arguments);
-    Workload *command = plan->command = workload_new(id, line);
-    command->command = g_steal_pointer(&arguments);
-    command->prepare = json_to_bytes(json_object_get(options, "prepare"));
-    command->folder = json_to_bytes(json_object_get(options, "folder"));
-    command->timeout = COMMAND_TIMEOUT;
+    g_autoptr(Workload) workload = workload_new(id, line);
+    workload->command = arguments;
+    workload->prepare = g_strdup(options->prepare);
+    workload->folder = g_strdup(folder);
+    workload->timeout = COMMAND_TIMEOUT;
     // What --prepare builds is not yet the program that will run.
-    command->version = command->prepare ? NULL : version_of(command);
-    g_ptr_array_add(plan->workloads, command);
-    plan->budget += SECONDS_PER_COMMAND;
-    if (!add_metrics(command, options, error))
+    workload->version = workload->prepare ? NULL : version_of(workload);
+    if (!add_metrics(workload, options, error))
         return false;
-    command->arguments = describe_work(command);
+    workload->arguments = describe_work(workload);
+    *command = g_steal_pointer(&workload);
     return true;
 }

@@ -1,7 +1,9 @@
 // The workload for a command that follows "--".
 #pragma once
 
-#include "experiment/plan.h"
+#include "result/run_options.h"
+#include "workload/workload.h"
 
-// Adds it to the plan, if the plan's options have one.
-bool plan_add_command(Plan *plan, GError **error);
+// `command` receives NULL when the options have none. It runs in `folder`.
+bool own_command_workload(const CommandOptions *options, const char *folder, Workload **command,
+                          GError **error);

@@ -2,12 +2,11 @@
 
 #include "base/codec.h"
 #include "base/error.h"
-#include "base/process.h"
 #include "experiment/own_command.h"
 #include "machine/exposure.h"
 #include "switch/cmdline.h"
+#include "switch/guest/shape.h"
 #include "workload/readiness.h"
-#include "workload/room.h"
 #include "workload/sensor_metrics.h"
 
 #include <math.h>
@@ -17,25 +16,20 @@
 void plan_free(Plan *plan) {
     g_ptr_array_unref(plan->workloads);
     g_clear_pointer(&plan->configs, g_ptr_array_unref);
-    json_decref(plan->options);
-    record_unref(plan->workload_options);
     g_clear_pointer(&plan->keep, g_ptr_array_unref);
-    g_ptr_array_unref(plan->owned);
-    g_clear_pointer(&plan->command, record_unref);
+    record_unref(plan->options);
     g_free(plan);
 }
 
-static double number_or(const json_t *options, const char *key, double fallback) {
-    return json_object_get(options, key) ? json_number_at(options, key) : fallback;
-}
-
-bool plan_set_configs(Plan *plan, char *const *arguments, GError **error) {
+bool plan_set_configs(Plan *plan, const Texts *arguments, GError **error) {
     g_clear_pointer(&plan->configs, g_ptr_array_unref);
     plan->configs = configs_parse(arguments, error);
     if (!plan->configs)
         return false;
-    json_object_set_new(plan->options, "config", json_from_arguments(arguments));
-    const char *baseline = json_text_at(plan->options, "baseline");
+    Texts *copy = texts_copy(arguments);
+    g_ptr_array_unref(plan->options->configs);
+    plan->options->configs = copy;
+    const char *baseline = plan->options->baseline;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     FOR_EACH (Config, config, plan->configs)
         g_ptr_array_add(names, config->name);
@@ -73,69 +67,70 @@ static bool prepare_attribution(Plan *plan, GError **error) {
                              "with 'mitibench run'.");
     g_ptr_array_insert(plan->configs, 0, off_beside(split));
     plan->baseline = 0;
-    g_autoptr(Texts) keep = json_object_get(plan->options, "keep") ? texts_new() : NULL;
-    codec_decode_list(NULL, json_object_get(plan->options, "keep"), keep, NULL);
-    plan->keep = keep ? exposure_parse_paths(keep, error) : NULL;
-    return !keep || plan->keep || fail_within(error, "--keep: ");
+    const Texts *keep = plan->options->keep;
+    plan->keep = keep->len > 0 ? exposure_parse_paths(keep, error) : NULL;
+    return keep->len == 0 || plan->keep || fail_within(error, "--keep: ");
 }
 
-Plan *plan_from(json_t *options, Chooser *choose, const json_t *sent, GError **error) {
+Plan *plan_new(RunOptions *options, const GPtrArray *workloads, double budget,
+               const Texts *usual_configs, GError **error) {
     g_autoptr(Plan) plan = g_new(Plan, 1);
     *plan = (Plan){
-        .workloads = g_ptr_array_new(),
-        .owned = g_ptr_array_new(),
-        .seed = (guint64)json_integer_at(options, "seed"),
-        .rounds = (int)json_integer_at(options, "rounds"),
-        .warmup = (int)number_or(options, "warmup", -1),
-        .trials = (int)json_integer_at(options, "trials"),
-        .precision = number_or(options, "precision", 0.01),
-        .budget_is_limit = json_object_get(options, "budget") != NULL,
-        .timeout = number_or(options, "timeout", 0),
-        .system = json_text_at(options, "system-name"),
-        .attributes = json_flag_at(options, "attribute"),
-        .options = json_incref(options),
-        .workload_options = codec_decode(&workload_options_codec, options, NULL),
+        .workloads = records_new(),
+        .seed = (guint64)MAX(options->seed, 0),
+        .rounds = options->rounds,
+        .warmup = options->warmup,
+        .trials = options->trials,
+        .precision = options->precision > 0 ? options->precision : 0.01,
+        .budget_is_limit = options->budget > 0,
+        .timeout = fmax(options->timeout, 0),
+        .system = options->system_name,
+        .attributes = options->attribute,
+        .options = record_ref(options),
     };
-    g_auto(GStrv) configs = NULL;
-    if (json_array_size(json_object_get(options, "config")) > 0)
-        configs = json_to_arguments(json_object_get(options, "config"));
-    // A suite's own configs are for comparing.
-    if (plan->attributes && !configs)
-        configs = g_strsplit("default", " ", -1);
-    if (!choose(plan, sent, &configs, error) || !plan_add_command(plan, error) ||
-        (configs && !plan_set_configs(plan, configs, error)) ||
+    FOR_EACH (const Workload, workload, workloads)
+        g_ptr_array_add(plan->workloads, record_ref(workload));
+    if (!own_command_workload(&options->command, options->workloads->folder, &plan->command, error))
+        return NULL;
+    if (plan->command)
+        g_ptr_array_add(plan->workloads, plan->command);
+    plan->budget = plan->budget_is_limit ? options->budget
+                                         : budget + (plan->command ? SECONDS_PER_COMMAND : 0);
+    // A suite's own configs are for comparing, not for splitting.
+    g_autoptr(Texts) to_split = texts_from_strv((char *const[]){"default", NULL});
+    const Texts *configs = options->configs->len > 0 ? options->configs
+                           : plan->attributes        ? to_split
+                                                     : usual_configs;
+    if ((list_size(configs) > 0 && !plan_set_configs(plan, configs, error)) ||
         (plan->attributes && !prepare_attribution(plan, error)))
         return NULL;
-    g_autoptr(Texts) sensors = texts_new();
-    codec_decode_list(NULL, json_object_get(options, "sensors"), sensors, NULL);
     FOR_EACH (Workload, workload, plan->workloads)
-        if (!sensor_metrics_add(workload, sensors, error))
+        if (!sensor_metrics_add(workload, options->sensors, error))
             return NULL;
-    plan->budget = number_or(options, "budget", plan->budget);
     return g_steal_pointer(&plan);
 }
 
 bool plan_assess(Plan *plan, GError **error) {
-    const char *scratch = workload_options_scratch(plan->workload_options);
-    double guest_disk = 0;
-    if (text_is(json_text_at(plan->options, "on"), "guest"))
-        bytes_parse(text_or(json_text_at(plan->options, "disk"), USUAL_GUEST_DISK), &guest_disk);
+    const RunOptions *options = plan->options;
+    const char *scratch = workload_options_scratch(options->workloads);
     if (!g_file_test(scratch, G_FILE_TEST_IS_DIR) || access(scratch, W_OK) != 0)
         return refuse(error, "%s is not a folder that you can write in. Name one with --scratch.",
                       scratch);
-    g_autoptr(TextMap) checksums = json_flag_at(plan->options, "dry-run") ? NULL : text_map_new();
+    double guest_disk = 0;
+    if (options->site->method == METHOD_GUEST)
+        bytes_parse(text_or(options->site->disk, USUAL_GUEST_DISK), &guest_disk);
+    g_autoptr(TextMap) checksums = options->dry_run ? NULL : text_map_new();
     FOR_EACH (Workload, workload, plan->workloads) {
-        g_free(workload->scratch);
-        workload->scratch = g_strdup(scratch);
-        readiness_assess(workload, plan->workload_options, guest_disk, checksums);
+        text_replace(&workload->scratch, g_strdup(scratch));
+        readiness_assess(workload, options->workloads, guest_disk, checksums);
     }
     return interrupt_check(error);
 }
 
 bool plan_is_first_run(const Plan *plan) {
-    g_autofree char *names = json_join(json_object_get(plan->options, "workloads"), " ");
+    g_autofree char *names = texts_join(plan->options->names, " ");
     return text_is(names, "quick") && !plan->command && !plan->budget_is_limit &&
-           plan->rounds == 0 && !json_object_get(plan->options, "precision");
+           plan->rounds == 0 && isnan(plan->options->precision);
 }
 
 bool plan_can_run_nothing(const Plan *plan) {

@@ -1,15 +1,14 @@
 // What is to be measured, under which configs, and how long for.
 #pragma once
 
-#include "base/json.h"
+#include "result/run_options.h"
 #include "switch/config.h"
-#include "workload/options.h"
 #include "workload/workload.h"
 
 enum { MAX_ROUNDS = 1000000, SECONDS_PER_COMMAND = 60 };
 
 typedef struct {
-    GPtrArray *workloads; // borrowed from the two below
+    GPtrArray *workloads;
     GPtrArray *configs;
     guint baseline;
     guint64 seed;
@@ -27,27 +26,25 @@ typedef struct {
     bool holds_warnings_back; // until after the report
     Texts *keep;              // the attack paths to keep protected; may be NULL
 
-    json_t *options;
-    WorkloadOptions *workload_options;
-    GPtrArray *owned; // whatever holds the named workloads
-    Workload *command;
+    // What it was made from. Only this file and defaults.c add to it, so that a run that goes on
+    // later makes the same choices. The schedules never read it.
+    RunOptions *options;
+    Workload *command; // the user's own, if there is one
 } Plan;
 
-// From options keyed by their long names, with `workloads`, `command` and `folder`. The configs
-// are NULL when neither the options nor a suite name any.
-Plan *plan_new(json_t *options, GError **error);
-// The same with another source of workloads, which may also give a suite's default configs.
-typedef bool Chooser(Plan *plan, const json_t *sent, GStrv *configs, GError **error);
-Plan *plan_from(json_t *options, Chooser *choose, const json_t *sent, GError **error);
+// From the named workloads and their share of the budget. `usual_configs` are
+// a suite's, or NULL. The configs stay NULL when neither it nor the options name any.
+Plan *plan_new(RunOptions *options, const GPtrArray *workloads, double budget,
+               const Texts *usual_configs, GError **error);
 // Also writes them into the options, so that a resumed run has the same.
-bool plan_set_configs(Plan *plan, char *const *arguments, GError **error);
+bool plan_set_configs(Plan *plan, const Texts *arguments, GError **error);
 
-// Finds what each workload lacks, once the option `on` is settled.
+// Finds what each workload lacks, once the method is settled.
 bool plan_assess(Plan *plan, GError **error);
 // Whether it is the suite `quick`, with its length left to us.
 bool plan_is_first_run(const Plan *plan);
 bool plan_can_run_nothing(const Plan *plan);
-// For one trial of each recipe under each config, by their own rough word.
+// Estimated seconds for one round, from the duration that each workload declares.
 double plan_seconds_a_round(const Plan *plan);
 
 void plan_free(Plan *plan);

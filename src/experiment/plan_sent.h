@@ -3,6 +3,13 @@
 
 #include "experiment/plan.h"
 
-json_t *plan_send_workloads(const Plan *plan);
+typedef struct {
+    GPtrArray *workloads; // without the metrics that --sensors adds
+    char *data;           // the sender's folder of workloads' data
+    double budget;
+} SentWorkloads;
+DECLARE_RECORD(SentWorkloads, sent_workloads_codec)
+
+SentWorkloads *plan_send_workloads(const Plan *plan);
 // Our folders become that machine's. So does the working folder, if it has none such.
-Plan *plan_receive(json_t *options, const json_t *sent, GError **error);
+Plan *plan_receive(RunOptions *options, const SentWorkloads *sent, GError **error);

@@ -94,8 +94,8 @@ static const Run *find_run(Recorder *recorder, const Config *config, State *stat
                                             .system = text_or(system, executor->identity->system),
                                             .config = config->name,
                                             .machine = executor->identity->machine,
-                                            .method = executor->method,
-                                            .emulated = executor->emulated,
+                                            .method = executor->traits.method,
+                                            .emulated = executor->traits.emulated,
                                             .settings = config->settings,
                                             .state = state,
                                             .facts = executor->identity->facts,
@@ -219,7 +219,7 @@ void recorder_add(Recorder *recorder, const Workload *workload, const Config *co
 bool recorder_commit(Recorder *recorder, GError **error) {
     Ledger *ledger = recorder->ledger;
     // A machine that is being booted with odd parameters may not last another second.
-    bool at_once = text_is(recorder->executor->method, "reboot");
+    bool at_once = recorder->executor->traits.reboots_host;
     return !ledger || (ledger_commit(ledger, recorder->invocation, error) &&
                        (!at_once || ledger_sync(ledger, error)));
 }

@@ -14,7 +14,7 @@ bool schedule_run(const Plan *plan, Executor *executor, Result *result, Ledger *
                              invocation, observer, started,  false};
     if (plan->attributes)
         progress->finished = attribution_run(&experiment, &progress->cursor, error);
-    else if (executor->boots)
+    else if (executor->traits.boots)
         progress->finished =
             boots_run(&(BootSchedule){&experiment, &progress->cursor.boots}, error);
     else

@@ -1,7 +1,6 @@
 #include "experiment/visit.h"
 
 #include "base/error.h"
-#include "base/process.h"
 
 #include <math.h>
 

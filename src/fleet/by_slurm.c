@@ -1,11 +1,10 @@
 #include "base/error.h"
 #include "base/files.h"
-#include "base/process.h"
 #include "base/scratch.h"
 #include "fleet/fleet.h"
+#include "fleet/outposts.h"
 #include "result/fold.h"
 #include "transport/bundle.h"
-#include "transport/slurm.h"
 
 #include <errno.h>
 #include <math.h>
@@ -19,8 +18,9 @@ enum { MOST_SECONDS_BETWEEN_LOOKS = 30, MOST_FAILED_LOOKS = 10, MAX_LOG_BYTES = 
 typedef struct {
     const Fleet *fleet;
     char *folder, *name;
+    char *programs;   // the folder of the outpost, once it has been unpacked
     GPtrArray *folds; // by machine
-    json_t *lost;     // the nodes that this sitting has given up
+    Map *lost;        // the nodes that this sitting has given up
 } Sitting;
 
 static char *file_of(const Sitting *sitting, const Invocation *machine, const char *ending) {
@@ -28,11 +28,11 @@ static char *file_of(const Sitting *sitting, const Invocation *machine, const ch
 }
 
 static bool is_awaited(const Sitting *sitting, const Invocation *machine) {
-    return !machine->progress->finished && !json_object_get(sitting->lost, fleet_name(machine));
+    return !machine->progress->finished && !map_count(sitting->lost, fleet_name(machine));
 }
 
 static bool give_up(Sitting *sitting, Invocation *machine, const char *problem, GError **error) {
-    json_object_set_new(sitting->lost, fleet_name(machine), json_true());
+    map_add_to_count(sitting->lost, fleet_name(machine), 1);
     return fleet_note_problem(sitting->fleet, machine, problem, error);
 }
 
@@ -53,19 +53,29 @@ static bool fold_all(Sitting *sitting, GError **error) {
     return true;
 }
 
+// Jobs of another version may still use the programs that are there, so ours then go beside them.
+static bool unpack_programs(Sitting *sitting, GError **error) {
+    g_autoptr(GBytes) bundle = bundle_archive(error);
+    if (!bundle)
+        return false;
+    g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bundle);
+    g_autofree char *first = g_build_filename(sitting->folder, "mitibench-outpost", NULL);
+    sitting->programs =
+        g_build_filename(sitting->folder, access(first, F_OK) == 0 ? digest : NULL, NULL);
+    g_autofree char *outpost = g_build_filename(sitting->programs, "mitibench-outpost", NULL);
+    if (g_mkdir_with_parents(sitting->programs, 0755) != 0)
+        return refuse(error,
+                      "cannot make %s: %s. Name a folder that the nodes share with --journals.",
+                      sitting->programs, g_strerror(errno));
+    return access(outpost, X_OK) == 0 || bundle_unpack(bundle, sitting->programs, error);
+}
+
 // The job starts a new journal from the result's own progress, so that the two agree even if the
 // old journal was cut short or lost.
 static bool submit(Sitting *sitting, guint index, GError **error) {
     const Fleet *fleet = sitting->fleet;
     Invocation *machine = fleet->machines->pdata[index];
-    g_autofree char *outpost = g_build_filename(sitting->folder, "mitibench-outpost", NULL);
-    if (g_mkdir_with_parents(sitting->folder, 0755) != 0)
-        return refuse(error,
-                      "cannot make %s: %s. Name a folder that the nodes share with --journals.",
-                      sitting->folder, g_strerror(errno));
-    g_autoptr(GBytes) bundle = NULL;
-    if (access(outpost, X_OK) != 0 &&
-        (!(bundle = bundle_archive(error)) || !bundle_unpack(bundle, sitting->folder, error)))
+    if (!sitting->programs && !unpack_programs(sitting, error))
         return false;
     g_autofree char *journal = file_of(sitting, machine, ".jsonl");
     g_autofree char *log = file_of(sitting, machine, ".log");
@@ -76,13 +86,12 @@ static bool submit(Sitting *sitting, guint index, GError **error) {
     fold_free(sitting->folds->pdata[index]);
     sitting->folds->pdata[index] =
         fold_new(store_result(fleet->store), store_ledger(fleet->store), machine);
-    g_autoptr(json_t) order = fleet_order("run", machine, fleet->sent);
-    g_autofree char *text = json_to_line(order);
+    g_autofree char *text = order_for_machine(ORDER_RUN, machine, fleet->sent, NULL);
     g_autofree char *path = file_of(sitting, machine, ".job");
     g_autoptr(GError) cause = NULL;
     return fleet_commit(fleet, machine, error) && g_file_set_contents(path, text, -1, error) &&
-           (slurm_submit(fleet->options, sitting->name, fleet_name(machine), sitting->folder,
-                         &cause) ||
+           (slurm_submit(&fleet->options->slurm, sitting->name, fleet_name(machine),
+                         sitting->folder, sitting->programs, &cause) ||
             give_up(sitting, machine, cause->message, error));
 }
 
@@ -102,14 +111,14 @@ static char *why_it_ended(const Sitting *sitting, const Invocation *machine) {
 
 // The queue is read before the journals, so that a job that is not in it has written all that it
 // will.
-static bool look(Sitting *sitting, const json_t *queue, bool submits, guint *awaited,
+static bool look(Sitting *sitting, const Texts *queue, bool submits, guint *awaited,
                  GError **error) {
     *awaited = 0;
     if (!fold_all(sitting, error))
         return false;
     for (guint i = 0; i < sitting->folds->len && interrupt_check(NULL); i++) {
         Invocation *machine = sitting->fleet->machines->pdata[i];
-        if (is_awaited(sitting, machine) && !json_object_get(queue, fleet_name(machine))) {
+        if (is_awaited(sitting, machine) && !texts_have(queue, fleet_name(machine))) {
             g_autofree char *problem = submits ? NULL : why_it_ended(sitting, machine);
             if (!(submits ? submit(sitting, i, error) : give_up(sitting, machine, problem, error)))
                 return false;
@@ -135,7 +144,7 @@ static bool sit(Sitting *sitting, bool detach, GError **error) {
     guint awaited = 1;
     for (int looks = 0, failures = 0; awaited > 0 && interrupt_check(NULL); looks++) {
         bool may_fail = looks > 0 && failures < MOST_FAILED_LOOKS;
-        g_autoptr(json_t) queue = slurm_queue(sitting->name, may_fail ? NULL : error);
+        g_autoptr(Texts) queue = slurm_queue(sitting->name, may_fail ? NULL : error);
         failures = queue ? 0 : failures + 1;
         if (queue ? !look(sitting, queue, looks == 0, &awaited, error) : !may_fail)
             return false;
@@ -153,13 +162,12 @@ static bool sit(Sitting *sitting, bool detach, GError **error) {
 }
 
 bool fleet_run_by_slurm(const Fleet *fleet, bool detach, GError **error) {
-    g_autofree char *parent = json_to_bytes(json_object_get(fleet->options, "journals"));
-    g_autofree char *name =
-        g_strcanon(g_strconcat("mitibench-", json_text_at(fleet->options, "fleet"), NULL),
-                   G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '-');
-    g_autofree char *folder = g_build_filename(text_or(parent, "."), name, NULL);
+    g_autofree char *name = g_strcanon(g_strconcat("mitibench-", fleet->options->fleet, NULL),
+                                       G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '-');
+    g_autofree char *folder =
+        g_build_filename(text_or(fleet->options->slurm.journals, "."), name, NULL);
     g_autoptr(GPtrArray) folds = list_owning(fold_free);
-    g_autoptr(json_t) lost = json_object();
+    g_autoptr(Map) lost = map_new(NULL);
     FOR_EACH (Invocation, machine, fleet->machines) {
         if (strchr(fleet_name(machine), '/'))
             return refuse(error, "the result is damaged ('%s' is no node). Use an undamaged copy.",
@@ -167,8 +175,10 @@ bool fleet_run_by_slurm(const Fleet *fleet, bool detach, GError **error) {
         g_ptr_array_add(folds,
                         fold_new(store_result(fleet->store), store_ledger(fleet->store), machine));
     }
-    Sitting sitting = {fleet, folder, name, folds, lost};
-    if (!sit(&sitting, detach, error))
+    Sitting sitting = {fleet, folder, name, NULL, folds, lost};
+    bool went = sit(&sitting, detach, error);
+    g_free(sitting.programs);
+    if (!went)
         return false;
     if (has_unfinished(&sitting) || !ledger_sync(store_ledger(fleet->store), error))
         return !*error;

@@ -1,7 +1,7 @@
-#include "base/process.h"
+#include "base/codec.h"
 #include "fleet/fleet.h"
+#include "fleet/outposts.h"
 #include "result/fold.h"
-#include "transport/ssh.h"
 
 enum { SECONDS_TO_COME_BACK = 900, SECONDS_BETWEEN_TRIES = 3, SECONDS_TO_STOP = 30 };
 
@@ -23,20 +23,23 @@ static void host_free(Host *host) {
     g_free(host);
 }
 
-static void heed(const Fleet *fleet, Host *host, const json_t *line) {
+static void heed(const Fleet *fleet, Host *host, const char *line) {
+    g_autoptr(OutpostReply) reply = codec_from_text(&outpost_reply_codec, line, NULL);
+    if (!reply)
+        return;
     g_autoptr(GError) cause = NULL;
     if (!host->problem && !fold_line(host->fold, line, &cause))
         call_hang_up(host->call);
     if (!host->problem)
-        host->problem = g_strdup(cause ? cause->message : json_text_at(line, "problem"));
-    const char *leaving = json_text_at(line, "rebooting");
+        host->problem = g_strdup(cause ? cause->message : reply->problem);
+    const char *leaving = reply->rebooting;
     if (leaving && !host->left) {
-        double asked = json_number_at(fleet->options, "boot-timeout");
+        double asked = fleet->options->site->boot_timeout;
         host->give_up = seconds_now() + (asked > 0 ? asked : SECONDS_TO_COME_BACK);
     }
     g_free(host->left);
     host->left = g_strdup(leaving);
-    host->is_done = json_flag_at(line, "last") && !leaving;
+    host->is_done = reply->last && !leaving;
 }
 
 static bool after_call(const Fleet *fleet, Host *host, GError **error) {
@@ -54,12 +57,12 @@ static bool after_call(const Fleet *fleet, Host *host, GError **error) {
 
 static bool attend(const Fleet *fleet, const Ssh *ssh, Host *host, GError **error) {
     if (!host->call && seconds_now() >= host->next_try && interrupt_check(NULL)) {
-        g_autoptr(json_t) order = fleet_order("run", host->machine, fleet->sent);
-        json_put_text(order, "left", host->left);
+        g_autofree char *order =
+            order_for_machine(ORDER_RUN, host->machine, fleet->sent, host->left);
         host->call = call_start(ssh, fleet_name(host->machine), order);
     }
     bool heard = false;
-    for (json_t *line; host->call && (line = call_next(host->call)); json_decref(line)) {
+    for (char *line; host->call && (line = call_next(host->call)); g_free(line)) {
         heed(fleet, host, line);
         heard = true;
     }
@@ -67,9 +70,9 @@ static bool attend(const Fleet *fleet, const Ssh *ssh, Host *host, GError **erro
            (!host->call || !call_has_ended(host->call) || after_call(fleet, host, error));
 }
 
-static guint hosts_at_once(const json_t *options) {
-    guint usual = text_is(json_text_at(options, "on"), "reboot") ? 1 : USUAL_HOSTS_AT_ONCE;
-    return json_object_get(options, "at-once") ? (guint)json_integer_at(options, "at-once") : usual;
+static guint hosts_at_once(const RunOptions *options) {
+    guint usual = options->site->method == METHOD_REBOOT ? 1 : USUAL_HOSTS_AT_ONCE;
+    return options->at_once > 0 ? (guint)options->at_once : usual;
 }
 
 // Returns how many calls are open.
@@ -95,16 +98,15 @@ static bool attend_all(const Fleet *fleet, const Ssh *ssh, GPtrArray *hosts, GEr
 }
 
 bool fleet_run_by_ssh(const Fleet *fleet, GError **error) {
-    g_autoptr(json_t) options = json_copy((json_t *)fleet->options);
-    json_object_set_new(options, "ssh", json_array());
+    g_autoptr(Texts) names = texts_new();
     FOR_EACH (const Invocation, machine, fleet->machines)
-        json_array_append_new(json_object_get(options, "ssh"), json_string(fleet_name(machine)));
-    g_autoptr(Ssh) ssh = ssh_new(options, error);
+        texts_add(names, fleet_name(machine));
+    g_autoptr(Ssh) ssh = ssh_new(&(SshOptions){names, fleet->options->ssh->config}, error);
     g_autoptr(GPtrArray) hosts = list_owning(host_free);
     for (guint next = 0;
          ssh && interrupt_check(NULL) && (next < fleet->machines->len || hosts->len > 0);
          wait_for(hosts)) {
-        for (; next < fleet->machines->len && hosts->len < hosts_at_once(options); next++) {
+        for (; next < fleet->machines->len && hosts->len < hosts_at_once(fleet->options); next++) {
             Invocation *machine = fleet->machines->pdata[next];
             Host host = {machine,
                          fold_new(store_result(fleet->store), store_ledger(fleet->store), machine),

@@ -2,117 +2,99 @@
 
 #include "base/codec.h"
 #include "base/error.h"
-#include "transport/slurm.h"
 
 #include <math.h>
 #include <string.h>
 
-bool fleet_is_asked(const json_t *options) {
-    return json_object_get(options, "ssh") || json_flag_at(options, "slurm") ||
-           json_object_get(options, "fleet");
-}
-
 static bool check_options(const Plan *plan, GError **error) {
-    const json_t *options = plan->options;
-    bool slurm = json_flag_at(options, "slurm");
-    if (slurm && json_object_get(options, "ssh"))
+    const RunOptions *options = plan->options;
+    bool slurm = options->slurm.wanted;
+    if (slurm && options->ssh->hosts->len > 0)
         return refuse(
             error,
             "give either --ssh or --slurm. Both can run into one result, one after the other.");
-    if (slurm && text_is(json_text_at(options, "on"), "reboot"))
+    if (slurm && options->site->method == METHOD_REBOOT)
         return refuse(error, "a job cannot reboot its node. Use --on guest, or compare nodes that "
                              "are booted differently with --by-feature.");
     if (plan->system || plan->keep)
         return refuse(error, "--%s is for one machine. Run it there.",
                       plan->keep ? "keep" : "system-name");
-    return !json_object_get(options, "by-feature") ||
-           (!json_object_get(options, "on") && !plan->attributes) ||
+    return options->slurm.by_feature->len == 0 || (!options->site->method && !plan->attributes) ||
            refuse(error, "--by-feature measures nodes as they are, so it goes with neither --on "
                          "nor attribute.");
 }
 
 // Results get published, and need no account's name.
-static char *system_name(const char *destination, const json_t *all) {
+static char *system_name(const char *destination, const Texts *all) {
     const char *host = strrchr(destination, '@') ? strrchr(destination, '@') + 1 : destination;
     g_autofree char *ending = g_strconcat("@", host, NULL);
-    for (size_t i = 0; i < json_array_size(all); i++) {
-        const char *other = text_or(json_text_in(all, i), "");
+    FOR_EACH (const char, other, all)
         if (!text_is(other, destination) &&
             (text_is(other, host) || g_str_has_suffix(other, ending)))
             return g_strdup(destination);
-    }
     return g_strdup(g_str_has_prefix(host, "ssh://") ? host + strlen("ssh://") : host);
 }
 
-static json_t *add_member(json_t *members, const json_t *options, const char *id,
-                          const char *name) {
-    json_t *own = json_copy((json_t *)options);
-    json_object_del(own, "ssh");
-    json_put_text(own, "fleet", id);
-    json_put_text(own, "machine", name);
-    json_take_text(own, "system-name", system_name(name, json_object_get(options, "ssh")));
-    json_object_set_new(members, name, own);
-    return own;
+static RunOptions *add_member(Map *members, const RunOptions *options, const char *id,
+                              const char *name) {
+    // Copying the list of hosts for each of them would take quadratic time.
+    RunOptions shared = *options;
+    shared.ssh = &(SshOptions){.config = options->ssh->config};
+    RunOptions *own = record_new(&run_options_codec);
+    record_update(own, &shared);
+    own->fleet = g_strdup(id);
+    own->machine = g_strdup(name);
+    own->system_name = system_name(name, options->ssh->hosts);
+    return map_set(members, name, own)->value;
 }
 
-static bool add_by_feature(json_t *members, const json_t *options, const char *id, json_t *nodes,
-                           GError **error) {
-    g_auto(GStrv) features = json_words(json_object_get(options, "by-feature"));
+static bool add_by_feature(Map *members, const RunOptions *options, const char *id,
+                           const Map *nodes, GError **error) {
+    g_auto(GStrv) features = texts_words(options->slurm.by_feature);
     if (g_strv_length(features) < 2)
         return refuse(error, "--by-feature takes two features or more, the baseline first");
     for (GStrv feature = features; *feature; feature++) {
-        size_t before = json_object_size(members);
-        const char *node = NULL;
-        json_t *has = NULL;
-        json_object_foreach (nodes, node, has) {
-            if (!json_has_text(has, *feature))
+        guint before = map_size(members);
+        FOR_EACH_ENTRY (node, nodes) {
+            if (!texts_have(node->value, *feature))
                 continue;
-            if (json_object_get(members, node))
+            if (map_get(members, node->key))
                 return refuse(error,
                               "--by-feature: the node %s has two of those features. Leave it out "
                               "with --nodelist.",
-                              node);
-            json_t *own = add_member(members, options, id, node);
-            json_object_del(own, "system-name");
-            json_object_del(own, "baseline");
-            json_object_update_new(own,
-                                   json_pack("{s[s+] ss}", "config", *feature, ":", "on", "host"));
+                              node->key);
+            RunOptions *own = add_member(members, options, id, node->key);
+            g_clear_pointer(&own->system_name, g_free);
+            g_clear_pointer(&own->baseline, g_free);
+            g_ptr_array_set_size(own->configs, 0);
+            g_ptr_array_add(own->configs, g_strconcat(*feature, ":", NULL));
+            own->site->method = METHOD_HOST;
         }
-        if (json_object_size(members) == before)
+        if (map_size(members) == before)
             return refuse(error, "--by-feature: no node has the feature '%s' active", *feature);
     }
     return true;
 }
 
-json_t *fleet_members(const Plan *plan, const char *id, GError **error) {
-    const json_t *options = plan->options;
+Map *fleet_members(const Plan *plan, const char *id, GError **error) {
+    const RunOptions *options = plan->options;
     if (!check_options(plan, error))
         return NULL;
-    g_autoptr(json_t) members = json_object();
-    g_auto(GStrv) destinations = json_to_arguments(json_object_get(options, "ssh"));
-    for (GStrv each = destinations; *each; each++)
-        add_member(members, options, id, *each);
-    g_autoptr(json_t) nodes = *destinations ? json_object() : slurm_nodes(options, error);
-    if (!nodes)
-        return NULL;
-    if (json_object_get(options, "by-feature"))
+    g_autoptr(Map) members = map_new(record_unref);
+    FOR_EACH (const char, host, options->ssh->hosts)
+        add_member(members, options, id, host);
+    g_autoptr(Map) nodes =
+        options->slurm.wanted ? slurm_nodes(&options->slurm, error) : map_new(NULL);
+    if (nodes && options->slurm.by_feature->len > 0)
         return add_by_feature(members, options, id, nodes, error) ? g_steal_pointer(&members)
                                                                   : NULL;
-    for (void *node = json_object_iter(nodes); node; node = json_object_iter_next(nodes, node))
-        add_member(members, options, id, json_object_iter_key(node));
-    return g_steal_pointer(&members);
+    FOR_EACH_ENTRY (node, nodes)
+        add_member(members, options, id, node->key);
+    return nodes ? g_steal_pointer(&members) : NULL;
 }
 
 const char *fleet_name(const Invocation *machine) {
-    return text_or(json_text_at(machine->options, "machine"), "?");
-}
-
-json_t *fleet_order(const char *op, const Invocation *machine, json_t *sent) {
-    json_t *progress = codec_encode(&progress_codec, machine->progress);
-    json_object_del(progress, "problem");
-    return json_pack("{ss ss sO sO so* so}", "op", op, "id", machine->id, "options",
-                     machine->options, "sent", sent, "progress", progress, "warnings",
-                     codec_encode_list(&warning_codec, machine->warnings));
+    return text_or(machine->options->machine, "?");
 }
 
 bool fleet_commit(const Fleet *fleet, const Invocation *machine, GError **error) {
@@ -128,8 +110,7 @@ bool fleet_note_problem(const Fleet *fleet, Invocation *machine, const char *pro
 
 void fleet_tell_progress(const Fleet *fleet, guint busy) {
     double done = 0;
-    double workloads = (double)json_array_size(json_object_get(fleet->sent, "workloads")) +
-                       (json_object_get(fleet->options, "command") != NULL);
+    double workloads = fleet->sent->workloads->len + (fleet->options->command.arguments->len > 0);
     FOR_EACH (const Invocation, machine, fleet->machines) {
         const BootsCursor *cursor = &machine->progress->cursor.boots;
         double part = cursor->visits_planned > 0 ? (double)cursor->visits / cursor->visits_planned

@@ -4,23 +4,20 @@
 #pragma once
 
 #include "experiment/experiment.h"
+#include "experiment/plan_sent.h"
 #include "result/store.h"
 
 typedef struct {
     Store *store;
-    const json_t *options;
-    json_t *sent;        // the workloads
+    const RunOptions *options;
+    const SentWorkloads *sent;
     GPtrArray *machines; // the invocations that are unfinished
     const Observer *observer;
 } Fleet;
 
-bool fleet_is_asked(const json_t *options);
+// Each machine's RunOptions, by its name. It refuses options that do not go together.
+Map *fleet_members(const Plan *plan, const char *id, GError **error);
 
-// Each machine's options, by its name. It refuses options that do not go together.
-json_t *fleet_members(const Plan *plan, const char *id, GError **error);
-
-// The job for an outpost.
-json_t *fleet_order(const char *op, const Invocation *machine, json_t *sent);
 const char *fleet_name(const Invocation *machine);
 
 // Notes why a machine is unfinished, and commits.

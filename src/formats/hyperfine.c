@@ -2,6 +2,7 @@
 // its folder; whatever else tells commands apart names the test. docs/formats.md has the rules.
 #include "base/error.h"
 #include "base/files.h"
+#include "base/json.h"
 #include "formats/readers.h"
 #include "result/config_names.h"
 #include "result/slug.h"

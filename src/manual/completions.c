@@ -1,8 +1,7 @@
 #include "manual/completions.h"
 
-#include "base/list.h"
 #include "base/text.h"
-#include "cli/command.h"
+#include "cli/commands.h"
 
 #define LIST_WORKLOADS "mitibench list --names workloads 2>/dev/null"
 #define LIST_PRESETS "mitibench list --names presets 2>/dev/null"

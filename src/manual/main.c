@@ -1,5 +1,6 @@
 // Writes the manual pages and completions into a folder, from the tables that also give --help.
 #include "base/files.h"
+#include "cli/commands.h"
 #include "manual/completions.h"
 #include "manual/pages.h"
 

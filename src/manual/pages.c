@@ -1,6 +1,7 @@
 #include "manual/pages.h"
 
 #include "build_config.h"
+#include "cli/commands.h"
 #include "cli/help.h"
 
 static void append_escaped(GString *out, const char *text) {

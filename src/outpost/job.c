@@ -1,10 +1,8 @@
 #include "outpost/job.h"
 
-#include "base/codec.h"
 #include "experiment/agent_executor.h"
 #include "experiment/defaults.h"
 #include "experiment/departure.h"
-#include "experiment/plan_sent.h"
 #include "experiment/schedule.h"
 #include "result/journal.h"
 
@@ -15,27 +13,22 @@ void job_free(Job *job) {
     g_free(job);
 }
 
-Job *job_open(const json_t *order, GError **error) {
-    json_t *options = json_object_get(order, "options");
+Job *job_open(const Order *order, GError **error) {
     g_autoptr(Job) job = g_new0(Job, 1);
     job->result = result_new();
-    g_autoptr(Progress) progress =
-        codec_decode(&progress_codec, json_object_get(order, "progress"), NULL);
-    g_autoptr(Warnings) warnings = records_new();
-    codec_decode_list(&warning_codec, json_object_get(order, "warnings"), warnings, NULL);
-    job->invocation = result_add_invocation(
-        job->result, &(Invocation){json_text_at(order, "id"), NULL, options, progress, warnings});
-    job->plan = plan_receive(options, json_object_get(order, "sent"), error);
+    job->invocation =
+        result_add_invocation(job->result, &(Invocation){order->id, NULL, order->options,
+                                                         order->progress, order->warnings});
+    job->plan = plan_receive(order->options, order->sent, error);
     job->site = job->plan ? defaults_settle(job->plan, job->invocation->warnings, error) : NULL;
     if (!job->site)
         return NULL;
     // Nodes that stand for a config pool by their CPU, and each counts once however often it boots.
-    if (json_object_get(options, "by-feature"))
-        job->site->identity =
-            record_adopt(&machine_identity_codec,
-                         &(MachineIdentity){
-                             .machine = g_strdup("nodes"),
-                             .boot = g_strconcat("node ", json_text_at(options, "machine"), NULL)});
+    if (order->options->slurm.by_feature->len > 0)
+        job->site->identity = record_adopt(
+            &machine_identity_codec,
+            &(MachineIdentity){.machine = g_strdup("nodes"),
+                               .boot = g_strconcat("node ", order->options->machine, NULL)});
     return g_steal_pointer(&job);
 }
 

@@ -1,8 +1,7 @@
-// A job is one machine's part of a run: {id, options, sent, progress, warnings}.
+// A job is one machine's part of a run.
 #pragma once
 
-#include "experiment/plan.h"
-#include "result/result.h"
+#include "fleet/outposts.h"
 #include "switch/site.h"
 
 typedef struct {
@@ -13,7 +12,7 @@ typedef struct {
 } Job;
 
 // Settles where and what to compare, as `run` would on this machine.
-Job *job_open(const json_t *order, GError **error);
+Job *job_open(const Order *order, GError **error);
 void job_free(Job *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
 

@@ -1,6 +1,7 @@
 outpost_sources = files(
   'job.c',
   'main.c',
+  'orders.c',
   'travel.c',
   'turn.c',
 )

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/process.h"
-#include "base/text.h"
 #include "switch/reboot/homeward.h"
 #include "switch/reboot/journey.h"
 
@@ -11,22 +10,22 @@
 
 enum { SECONDS_WITHOUT_CONTROLLER = 300 };
 
-static bool is_own(const json_t *journey, const json_t *order) {
-    g_autofree char *owner = g_strconcat("/", json_text_at(order, "id"), NULL);
+static bool is_own(const json_t *journey, const Order *order) {
+    g_autofree char *owner = g_strconcat("/", order->id, NULL);
     return text_is(json_text_at(journey, "result"), owner);
 }
 
-bool travel_is_under_way(const json_t *order) {
+bool travel_is_under_way(const Order *order) {
     g_autofree char *boot = journey_boot_id();
     g_autoptr(json_t) journey = journey_load();
-    if (text_is(json_text_at(order, "left"), boot))
+    if (text_is(order->left, boot))
         return true;
     return is_own(journey, order) &&
            (json_object_get(journey, "homeward") ||
             (json_object_get(journey, "left") && !text_is(json_text_at(journey, "arrived"), boot)));
 }
 
-bool travel_claim(const json_t *order, GError **error) {
+bool travel_claim(const Order *order, GError **error) {
     g_autoptr(json_t) journey = journey_load();
     if (!journey)
         return true;

@@ -124,28 +124,23 @@ guint analysis_geomeans(const Analysis *analysis, const GPtrArray *tests, double
     return count;
 }
 
-static bool check_systems(const Result *result, GStrv wanted, GError **error) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    FOR_EACH (const Run, run, wanted && *wanted ? result->runs : NULL)
-        if (!g_ptr_array_find(names, run->system, NULL))
-            g_ptr_array_add(names, (char *)run->system);
-    FOR_EACH (const CostEstimate, estimate, wanted && *wanted ? result->estimates : NULL)
-        if (!g_ptr_array_find_with_equal_func(names, estimate->system, g_str_equal, NULL))
-            g_ptr_array_add(names, estimate->system);
-    for (; wanted && *wanted; wanted++)
-        if (!g_ptr_array_find_with_equal_func(names, *wanted, g_str_equal, NULL)) {
-            g_autofree char *some = text_name_some(names, 8);
-            return refuse(error, "--system: there is no system '%s'. The result has %s.", *wanted,
-                          text_or(some, "none"));
-        }
-    return true;
+static bool check_systems(const Result *result, const Texts *wanted, GError **error) {
+    g_autoptr(Texts) names = texts_new();
+    FOR_EACH (const Run, run, list_size(wanted) > 0 ? result->runs : NULL)
+        texts_add_once(names, run->system);
+    FOR_EACH (const CostEstimate, estimate, list_size(wanted) > 0 ? result->estimates : NULL)
+        texts_add_once(names, estimate->system);
+    g_autoptr(Texts) unknown = texts_without(wanted, names);
+    g_autofree char *some = text_name_some(names, 8);
+    return unknown->len == 0 ||
+           refuse(error, "--system: there is no system '%s'. The result has %s.",
+                  (char *)unknown->pdata[0], text_or(some, "none"));
 }
 
 static bool is_shown(const Run *run, const void *context) {
     const AnalysisOptions *options = context;
     return (options->steps || !run_is_step(run)) &&
-           (!options->systems || !*options->systems ||
-            g_strv_contains((const char *const *)options->systems, run->system));
+           (list_size(options->systems) == 0 || texts_have(options->systems, run->system));
 }
 
 Analysis *analysis_new(const Result *whole, const AnalysisOptions *options, GError **error) {

@@ -4,13 +4,16 @@
 #include "report/baseline.h"
 #include "report/comparison.h"
 
+typedef enum { SORT_AS_GIVEN, SORT_BY_COST, SORT_BY_TITLE, SORT_BY_UNIT, SORT_BY_TIME } TestOrder;
+typedef enum { BARS_AS_GIVEN, BARS_BY_RESULT, BARS_BY_NAME } BarOrder;
+
 typedef struct {
     const char *baseline; // NULL leaves the choice to the result
-    GStrv only, skip;     // words that a test's id, title or case contains
-    GStrv systems;        // to show; none means all
+    Texts *only, *skip;   // words that a test's id, title or case contains
+    Texts *systems;       // to show; none means all
     bool hide_noisy, hide_incomplete;
-    const char *sort; // of tests: "cost", "title", "unit" or "time"
-    const char *bars; // "result" or "name"
+    TestOrder sort;
+    BarOrder bars;
     bool normalise;
     bool steps;        // shows the steps of `attribute` as configs
     bool group_means;  // in the terminal too

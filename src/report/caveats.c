@@ -190,19 +190,18 @@ static void hint_at_repeats(Analysis *analysis) {
 
 // A command's own program has a version, but the files that it reads have none.
 static void check_folders(Analysis *analysis) {
-    g_autoptr(json_t) folders = json_object();
+    g_autoptr(Map) folders = map_new(NULL);
     FOR_EACH (const Invocation, invocation, analysis->result->invocations) {
-        const json_t *command = json_object_get(invocation->options, "command");
-        json_t *folder = json_object_get(invocation->options, "folder");
-        if (!command || !folder)
+        g_autofree char *command = texts_join(invocation->options->command.arguments, "\n");
+        char *folder = invocation->options->workloads->folder;
+        if (!*command || !folder)
             continue;
-        g_autofree char *line = json_to_line(command);
-        if (json_object_get(folders, line) && !json_equal(json_object_get(folders, line), folder))
+        if (!text_is(text_or(map_get(folders, command), folder), folder))
             warn_unchecked(
                 analysis->warnings, "confounded",
                 "One command was run from different folders. If its files differ there, its "
                 "samples are not of the same work; --name keeps them apart.");
-        json_object_set(folders, line, folder);
+        map_set(folders, command, folder);
     }
 }
 
@@ -242,11 +241,8 @@ static void check_step(Analysis *analysis, const Run *step) {
 }
 
 static void check_invocation(Analysis *analysis, const Invocation *invocation) {
-    const json_t *options = invocation->options;
-    const char *machine =
-        json_object_get(options, "fleet")
-            ? text_or(json_text_at(options, "system-name"), json_text_at(options, "machine"))
-            : NULL;
+    const RunOptions *options = invocation->options;
+    const char *machine = options->fleet ? text_or(options->system_name, options->machine) : NULL;
     FOR_EACH (const Warning, warning, machine ? invocation->warnings : NULL) {
         bool of_all = text_is(warning->code, "by-node");
         warn_unchecked(analysis->warnings, warning->code, "%s%s%s", of_all ? "" : machine,
@@ -304,7 +300,7 @@ void caveats_find(Analysis *analysis) {
                 analysis->warnings, "emulated",
                 "These runs were emulated: their timings are the emulator's and say nothing about "
                 "any hardware.");
-        if (text_is(run->method, "guest") || run->facts->is_virtual)
+        if (run->method == METHOD_GUEST || run->facts->is_virtual)
             warn_unchecked(
                 analysis->warnings, "guest",
                 "This was measured inside a virtual machine: its host's own mitigations were "

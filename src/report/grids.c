@@ -60,7 +60,7 @@ static TextMap *detail_texts(const Run *run) {
     text_map_put(texts, "Kernel command line", run_state(run)->cmdline);
     text_map_put(texts, "Notes", run->facts->notes);
     text_map_put(texts, "Date", run->facts->date);
-    text_map_put(texts, "Switched by", run->method);
+    text_map_put(texts, "Switched by", method_name(run->method));
     return texts;
 }
 

@@ -18,7 +18,7 @@ static json_t *run_to_json(const Analysis *analysis, const Run *run) {
         "{ss ss so so? sb ss? so? so? so? ss}", "system", run->system, "config", run->config,
         "geomean", json_from_number(analysis->geomeans[run->index]), "mechanisms",
         run->state ? codec_encode_list(NULL, run->state->mechanisms) : NULL, "emulated",
-        run->emulated, "method", run->method, "settings",
+        run->emulated, "method", method_name(run->method), "settings",
         has_settings ? codec_encode(&settings_codec, run->settings) : NULL, "state",
         codec_encode(&state_codec, run->state), "facts",
         record_count_set(run->facts) > 0 ? codec_encode(&facts_codec, run->facts) : NULL,
@@ -252,12 +252,13 @@ bool render_json(const Analysis *analysis, const Terminal *terminal, GString *ou
         json_array_append_new(json_object_get(report, "overall"), overall);
     }
     FOR_EACH (const Invocation, invocation, analysis->result->invocations)
-        json_array_append_new(json_object_get(report, "invocations"),
-                              json_pack("{ss ss? ss? sO? sb}", "id", invocation->id, "machine",
-                                        json_text_at(invocation->options, "system-name"), "started",
-                                        invocation->started, "seed",
-                                        json_object_get(invocation->options, "seed"), "finished",
-                                        invocation->progress->finished));
+        json_array_append_new(
+            json_object_get(report, "invocations"),
+            json_pack("{ss ss? ss? so? sb}", "id", invocation->id, "machine",
+                      invocation->options->system_name, "started", invocation->started, "seed",
+                      invocation->options->seed >= 0 ? json_integer(invocation->options->seed)
+                                                     : NULL,
+                      "finished", invocation->progress->finished));
     json_object_set_new(report, "estimates",
                         codec_encode_list(&cost_estimate_codec, analysis->estimates));
     json_object_set_new(report, "attributions", attributions_to_json(analysis));

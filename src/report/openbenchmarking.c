@@ -90,7 +90,7 @@ static void append_system(GString *out, const Analysis *analysis, const Run *run
                        .config = run->config,
                        .baseline = analysis_baseline(analysis, run) == run,
                        .emulated = run->emulated,
-                       .is_virtual = text_is(run->method, "guest") || run->facts->is_virtual,
+                       .is_virtual = run->method == METHOD_GUEST || run->facts->is_virtual,
                        .state = state_is_own || run_state(run)->kernel ? run->state : NULL};
     text_map_take(details, COMPOSITE_EXTENSION, codec_to_text(&exported_run_codec, &own));
     append_json(out, 2, details);

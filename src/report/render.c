@@ -4,7 +4,7 @@ const Format formats[] = {
     {.name = "terminal", .render = render_terminal},
     {"text", ".txt", .holds_warnings = true, .render = render_text},
     {"markdown", ".md", .holds_warnings = true, .render = render_markdown},
-    {"csv", ".csv", .samples_only = true, .render = render_csv},
+    {"csv", ".csv", .samples_only = true, .shows_steps = true, .render = render_csv},
     {"json", ".json", .holds_warnings = true, .render = render_json},
     {"html", ".html", .holds_warnings = true, .render = render_html},
     {"svg", ".svg", .holds_warnings = true, .render = render_svg},

@@ -14,6 +14,7 @@ typedef struct {
     bool holds_warnings;
     bool binary;
     bool samples_only; // it has no place for estimates
+    bool shows_steps;  // it holds every sample, those of `attribute` too
     Renderer *render;
 } Format;
 

@@ -18,9 +18,9 @@ static bool mentions(const Test *test, const char *word) {
     return strstr(folded, wanted);
 }
 
-static bool mentions_any(const Test *test, GStrv words) {
-    for (; words && *words; words++)
-        if (mentions(test, *words))
+static bool mentions_any(const Test *test, const Texts *words) {
+    FOR_EACH (const char, word, words)
+        if (mentions(test, word))
             return true;
     return false;
 }
@@ -31,32 +31,33 @@ static Test as_test(const CostEstimate *estimate) {
 }
 
 static bool is_asked_for(const AnalysisOptions *options, const Test *test) {
-    return (!options->only || !*options->only || mentions_any(test, options->only)) &&
+    return (list_size(options->only) == 0 || mentions_any(test, options->only)) &&
            !mentions_any(test, options->skip);
 }
 
 static void select_estimates(Analysis *analysis) {
-    const char *const *systems = (const char *const *)analysis->options.systems;
+    const Texts *systems = analysis->options.systems;
     FOR_EACH (CostEstimate, estimate, analysis->result->estimates) {
         Test test = as_test(estimate);
         if (is_asked_for(&analysis->options, &test) &&
-            (!systems || !*systems || g_strv_contains(systems, estimate->system)))
+            (list_size(systems) == 0 || texts_have(systems, estimate->system)))
             g_ptr_array_add(analysis->estimates, estimate);
     }
 }
 
-static bool check_words(const Result *result, const char *option, GStrv words, GError **error) {
-    for (; words && *words; words++) {
+static bool check_words(const Result *result, const char *option, const Texts *words,
+                        GError **error) {
+    FOR_EACH (const char, word, words) {
         bool found = false;
         FOR_EACH (const Test, test, result->tests)
-            found = found || mentions(test, *words);
+            found = found || mentions(test, word);
         FOR_EACH (const CostEstimate, estimate, result->estimates) {
             Test test = as_test(estimate);
-            found = found || mentions(&test, *words);
+            found = found || mentions(&test, word);
         }
         if (!found)
             return refuse(error, "--%s: no test's id, title or case contains '%s'. Check the word.",
-                          option, *words);
+                          option, word);
     }
     return true;
 }
@@ -128,17 +129,17 @@ static void sort_by(GPtrArray *list, GArray *keys) {
 }
 
 void selection_sort(Analysis *analysis) {
-    const char *sort = analysis->options.sort;
+    TestOrder sort = analysis->options.sort;
     GArray *keys = g_array_new(false, false, sizeof(Key));
     FOR_EACH (Test, test, analysis->tests) {
         Key key = {0, NULL, test};
-        if (text_is(sort, "cost")) {
+        if (sort == SORT_BY_COST) {
             key.number = INFINITY;
             FOR_EACH (const Comparison, comparison, analysis->comparisons)
                 key.number = fmin(key.number, -comparison->costs[keys->len].estimate.cost);
-        } else if (text_is(sort, "time")) {
+        } else if (sort == SORT_BY_TIME) {
             key.number = -analysis_test_seconds(analysis, test);
-        } else if (text_is(sort, "unit")) {
+        } else if (sort == SORT_BY_UNIT) {
             key.number = -(double)test->better;
             key.text = g_utf8_casefold(text_or(test->unit, ""), -1);
         } else {
@@ -154,7 +155,7 @@ static void sort_bars(const Analysis *analysis, const Test *test, GPtrArray *run
     GArray *keys = g_array_new(false, false, sizeof(Key));
     FOR_EACH (Run, run, runs) {
         Key key = {0, NULL, run};
-        if (text_is(analysis->options.bars, "name")) {
+        if (analysis->options.bars == BARS_BY_NAME) {
             g_autofree char *name = analysis_run_name(analysis, run);
             key.text = g_utf8_casefold(name, -1);
         } else {

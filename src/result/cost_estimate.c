@@ -1,7 +1,6 @@
 #include "result/cost_estimate.h"
 
 #include "base/codec.h"
-#include "base/error.h"
 
 #include <math.h>
 
@@ -71,12 +70,10 @@ static bool is_whole(const CostEstimate *estimate) {
     return whole;
 }
 
-bool cost_estimates_decode(const json_t *array, GPtrArray *estimates, GError **error) {
-    if (!codec_decode_list(&cost_estimate_codec, array, estimates, error))
-        return false;
+bool cost_estimates_are_whole(const GPtrArray *estimates) {
     FOR_EACH (const CostEstimate, estimate, estimates)
         if (!is_whole(estimate))
-            return refuse(error, "an estimate lacks a name or a cost");
+            return false;
     return true;
 }
 

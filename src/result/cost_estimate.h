@@ -2,7 +2,6 @@
 // their samples, so that nothing can take it for a measurement.
 #pragma once
 
-#include "base/json.h"
 #include "base/record.h"
 
 // In seconds, or as a fraction.
@@ -82,7 +81,7 @@ typedef struct {
 DECLARE_RECORD(CostEstimate, cost_estimate_codec)
 extern const Codec price_codec, mechanism_cost_codec, path_time_codec, service_cost_codec;
 
-// Reads estimates from a file or another machine, and refuses one that lacks what reports need.
-bool cost_estimates_decode(const json_t *array, GPtrArray *estimates, GError **error);
+// For those from a file or another machine: whether each has all that reports need.
+bool cost_estimates_are_whole(const GPtrArray *estimates);
 // Adds copies of those that `into` does not hold yet.
 void cost_estimates_merge(GPtrArray *into, const GPtrArray *from);

@@ -88,10 +88,10 @@ static void forget_settings(const Result *result, const Run *run) {
     FOR_EACH (Invocation, invocation, result->invocations) {
         if (!took_part(result, run, invocation))
             continue;
-        json_t *arguments = json_object_get(invocation->options, "config");
-        for (size_t i = json_array_size(arguments); i-- > 0;)
-            if (text_has(json_text_in(arguments, i), "="))
-                json_array_remove(arguments, i);
+        Texts *arguments = invocation->options->configs;
+        for (guint i = arguments->len; i-- > 0;)
+            if (text_has(arguments->pdata[i], "="))
+                g_ptr_array_remove_index(arguments, i);
         for (guint i = invocation->warnings->len; i-- > 0;)
             if (text_has(((const Warning *)invocation->warnings->pdata[i])->text, prefix))
                 g_ptr_array_remove_index(invocation->warnings, i);

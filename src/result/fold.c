@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/lines.h"
 #include "result/details.h"
-#include "result/journal.h"
 
 #include <math.h>
 #include <string.h>
@@ -49,7 +48,7 @@ static bool add_run(Fold *fold, const json_t *row) {
     Run pattern = {.system = json_text_at(told, "system"),
                    .config = json_text_at(told, "config"),
                    .machine = json_text_at(told, "machine"),
-                   .method = json_text_at(told, "method"),
+                   .method = method_from_name(json_text_at(told, "method")),
                    .emulated = json_flag_at(told, "emulated"),
                    .settings = settings,
                    .state = state,
@@ -126,7 +125,22 @@ static bool add_row(Fold *fold, const json_t *row) {
     return true;
 }
 
-bool fold_line(Fold *fold, const json_t *line, GError **error) {
+static bool take_progress(const json_t *line, Invocation *invocation) {
+    g_autoptr(Progress) progress =
+        codec_decode(&progress_codec, json_object_get(line, "progress"), NULL);
+    g_autoptr(RunOptions) settled =
+        codec_decode(&run_options_codec, json_object_get(line, "settled"), NULL);
+    g_autoptr(Warnings) warnings = records_new();
+    codec_decode_list(&warning_codec, json_object_get(line, "warnings"), warnings, NULL);
+    warn_all(invocation->warnings, warnings);
+    g_autoptr(RunOptions) chosen = settled ? run_options_chosen_by_machine(settled) : NULL;
+    record_update(invocation->options, chosen);
+    if (progress)
+        record_assign(&invocation->progress, progress);
+    return progress != NULL;
+}
+
+static bool add_line(Fold *fold, const json_t *line, GError **error) {
     const json_t *rows = json_object_get(line, "rows");
     if (json_flag_at(line, "fresh"))
         g_hash_table_remove_all(fold->known);
@@ -135,22 +149,18 @@ bool fold_line(Fold *fold, const json_t *line, GError **error) {
             return fail(error, "a row of the journal makes no sense");
     if (!rows || fold->replaying)
         return true;
-    Invocation *invocation = fold->invocation;
-    g_autoptr(Progress) progress =
-        codec_decode(&progress_codec, json_object_get(line, "progress"), NULL);
-    if (!progress)
+    if (!take_progress(line, fold->invocation))
         return fail(error, "a line of the journal does not say how far the run is");
-    record_assign(&invocation->progress, progress);
-    if (json_flag_at(line, "fresh"))
-        json_object_update_new(invocation->options,
-                               journal_settled_options(json_object_get(line, "settled")));
-    g_autoptr(Warnings) warnings = records_new();
-    codec_decode_list(&warning_codec, json_object_get(line, "warnings"), warnings, NULL);
-    warn_all(invocation->warnings, warnings);
     return json_array_size(rows) == 0 || result_check_size(fold->result, error);
 }
 
-json_t *journal_read_line(FILE *file, bool *damaged) {
+bool fold_line(Fold *fold, const char *text, GError **error) {
+    g_autoptr(json_t) line = json_loads(text, 0, NULL);
+    return add_line(fold, line, error);
+}
+
+// The next whole line, or NULL. `damaged` is set when that is because it is no JSON object.
+static json_t *journal_read_line(FILE *file, bool *damaged) {
     static char *text;
     text = text ? text : g_malloc(MAX_LINE_BYTES);
     *damaged = false;
@@ -167,6 +177,12 @@ json_t *journal_read_line(FILE *file, bool *damaged) {
     return NULL;
 }
 
+void journal_catch_up(FILE *file, Invocation *invocation) {
+    bool damaged = false;
+    for (json_t *line; (line = journal_read_line(file, &damaged)); json_decref(line))
+        take_progress(line, invocation);
+}
+
 bool fold_file(Fold *fold, const char *path, GError **error) {
     FILE *file = fopen(path, "re");
     if (!file)
@@ -177,7 +193,7 @@ bool fold_file(Fold *fold, const char *path, GError **error) {
     bool sound = true;
     for (json_t *line; sound && (line = journal_read_line(file, &damaged)); json_decref(line)) {
         fold->replaying = fold->offset < folded;
-        sound = fold_line(fold, line, error);
+        sound = add_line(fold, line, error);
         fold->offset = sound ? ftello(file) : fold->offset;
     }
     fclose(file);

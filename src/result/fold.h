@@ -13,11 +13,11 @@ void fold_free(Fold *fold);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fold, fold_free)
 
 // A line without rows is passed over.
-bool fold_line(Fold *fold, const json_t *line, GError **error);
+bool fold_line(Fold *fold, const char *text, GError **error);
 
 // Goes on through a journal file, to its last whole line. The invocation's progress keeps how many
 // bytes it has had, so that no sample counts twice.
 bool fold_file(Fold *fold, const char *path, GError **error);
 
-// The next whole line, or NULL. `damaged` is set when that is because it is no JSON object.
-json_t *journal_read_line(FILE *file, bool *damaged);
+// Takes only the progress from a journal, and leaves the file after its last whole line.
+void journal_catch_up(FILE *file, Invocation *invocation);

@@ -30,7 +30,7 @@ static void note_run(Ledger *self, const Run *run) {
     tell_if_new((Journal *)self, run->index, 0,
                 json_pack("[si{ss ss ss* ss sb so so* so}]", "run", run->index, "system",
                           run->asked_system, "config", run->asked_config, "machine", run->machine,
-                          "method", run->method, "emulated", run->emulated, "settings",
+                          "method", method_name(run->method), "emulated", run->emulated, "settings",
                           codec_encode(&settings_codec, run->settings), "state",
                           codec_encode(&state_codec, run->state), "facts",
                           codec_encode(&facts_codec, run->facts)));
@@ -64,22 +64,16 @@ static void note_trial(Ledger *self, const Test *test, const Run *run, const Tri
                   json_from_text(trial->detail->reason), json_from_text(trial->detail->log)));
 }
 
-json_t *journal_settled_options(const json_t *options) {
-    static const char *const keys[] = {"on", "config", "budget", "boot-method"};
-    json_t *settled = json_object();
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        json_object_set(settled, keys[i], json_object_get(options, keys[i]));
-    return settled;
-}
-
 static bool commit(Ledger *ledger, const Invocation *invocation, GError **error) {
     Journal *self = (Journal *)ledger;
     json_t *line = json_pack("{sO so so}", "rows", self->rows, "progress",
                              codec_encode(&progress_codec, invocation->progress), "warnings",
                              codec_encode_list(&warning_codec, invocation->warnings));
-    if (!self->has_begun)
+    g_autoptr(RunOptions) chosen =
+        self->has_begun ? NULL : run_options_chosen_by_machine(invocation->options);
+    if (chosen)
         json_object_update_new(line, json_pack("{sb so}", "fresh", true, "settled",
-                                               journal_settled_options(invocation->options)));
+                                               codec_encode(&run_options_codec, chosen)));
     self->has_begun = true;
     g_autofree char *text = json_to_line(line);
     json_decref(line);

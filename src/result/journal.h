@@ -6,9 +6,6 @@
 
 #include "result/ledger.h"
 
-// The options that a machine chooses for itself, and must choose again when it goes on.
-json_t *journal_settled_options(const json_t *options);
-
 // With `syncs`, the descriptor is a file's.
 Ledger *journal_new(int fd, bool syncs);
 void journal_free(Ledger *journal);

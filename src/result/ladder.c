@@ -62,7 +62,7 @@ static void add_invocation(GPtrArray *ladders, const Result *result, const char 
 GPtrArray *ladders_find(const Result *result) {
     GPtrArray *ladders = list_owning(ladder_free);
     FOR_EACH (const Invocation, invocation, result->invocations)
-        if (json_flag_at(invocation->options, "attribute"))
+        if (invocation->options->attribute)
             add_invocation(ladders, result, invocation->id);
     return ladders;
 }

@@ -54,7 +54,8 @@ static bool read_about(Result *result, sqlite3_stmt *row) {
         return warnings_in(row, 1, result->warnings);
     g_autoptr(json_t) value = json_in(row, 1);
     if (text_is(text_in(row, 0), "estimates"))
-        return cost_estimates_decode(value, result->estimates, NULL);
+        return codec_decode_list(&cost_estimate_codec, value, result->estimates, NULL) &&
+               cost_estimates_are_whole(result->estimates);
     g_autoptr(SourceNotes) source =
         text_is(text_in(row, 0), "source") ? codec_decode(&source_notes_codec, value, NULL) : NULL;
     record_update(result->source, source);
@@ -62,10 +63,11 @@ static bool read_about(Result *result, sqlite3_stmt *row) {
 }
 
 static bool read_invocation(Result *result, sqlite3_stmt *row) {
-    g_autoptr(json_t) options = json_in(row, 2);
+    g_autoptr(RunOptions) options = NULL;
     g_autoptr(Progress) progress = NULL;
     g_autoptr(Warnings) warnings = records_new();
-    return record_in(row, 3, &progress_codec, &progress) && warnings_in(row, 4, warnings) &&
+    return record_in(row, 2, &run_options_codec, &options) &&
+           record_in(row, 3, &progress_codec, &progress) && warnings_in(row, 4, warnings) &&
            result_add_invocation(
                result, &(Invocation){text_in(row, 0), text_in(row, 1), options, progress, warnings})
                ->id;
@@ -83,7 +85,7 @@ static bool read_run(Result *result, sqlite3_stmt *row) {
                                              .asked_system = text_in(row, 3),
                                              .asked_config = text_in(row, 4),
                                              .machine = text_in(row, 5),
-                                             .method = text_in(row, 6),
+                                             .method = method_from_name(text_in(row, 6)),
                                              .emulated = sqlite3_column_int(row, 7),
                                              .settings = settings,
                                              .state = state,

@@ -16,6 +16,7 @@ core_sources += files(
   'progress.c',
   'repeats.c',
   'result.c',
+  'run_options.c',
   'samples.c',
   'slug.c',
   'store.c',

@@ -39,7 +39,7 @@ static void origin_free(Origin *origin) {
 }
 
 static void invocation_free(Invocation *invocation) {
-    json_decref(invocation->options);
+    record_unref(invocation->options);
     record_unref(invocation->progress);
     g_ptr_array_unref(invocation->warnings);
     g_free(invocation);
@@ -108,7 +108,7 @@ Run *result_add_run(Result *result, const Run *pattern) {
         .asked_system = result_text(result, text_or(pattern->asked_system, pattern->system)),
         .asked_config = result_text(result, text_or(pattern->asked_config, pattern->config)),
         .machine = result_text(result, pattern->machine),
-        .method = result_text(result, pattern->method),
+        .method = pattern->method,
         .emulated = pattern->emulated,
         .settings = pattern->settings ? record_ref(pattern->settings) : record_new(&settings_codec),
         .state = record_ref(pattern->state),
@@ -157,7 +157,7 @@ Invocation *result_add_invocation(Result *result, const Invocation *pattern) {
     *invocation = (Invocation){
         .id = result_text(result, pattern->id),
         .started = result_text(result, pattern->started),
-        .options = json_incref(pattern->options),
+        .options = pattern->options ? record_ref(pattern->options) : record_new(&run_options_codec),
         .progress = pattern->progress ? record_ref(pattern->progress) : record_new(&progress_codec),
         .warnings = records_new(),
     };

@@ -1,12 +1,12 @@
 // A result in memory. It owns all that hangs from it, and every text lives as long as it does.
 #pragma once
 
-#include "base/json.h"
 #include "base/outcome.h"
 #include "base/role.h"
 #include "base/warning.h"
 #include "machine/facts.h"
 #include "result/progress.h"
+#include "result/run_options.h"
 #include "trial/settings.h"
 
 #include <math.h>
@@ -45,7 +45,7 @@ typedef struct {
     // The names as they were asked for: those above get a number when they are taken.
     const char *asked_system, *asked_config;
     const char *machine; // tells systems of one name apart
-    const char *method;  // "host", "guest" or "reboot"; NULL for an import
+    Method method;
     bool emulated;
     Settings *settings; // never NULL
     State *state;       // NULL when it is unknown
@@ -103,7 +103,7 @@ typedef struct {
 typedef struct {
     const char *id;
     const char *started;
-    json_t *options; // all that is needed to go on with it, the seed included
+    RunOptions *options;
     Progress *progress;
     Warnings *warnings;
 } Invocation;

@@ -187,15 +187,15 @@ void store_about(Store *store) {
 
 void store_invocation(Store *store, const Invocation *invocation) {
     store_about(store);
-    write_row(store, INVOCATION, "ittj", number_of(store, invocation), invocation->id,
+    write_row(store, INVOCATION, "ittr", number_of(store, invocation), invocation->id,
               invocation->started, invocation->options);
     store_progress(store, invocation);
 }
 
 static void store_run(Store *store, const Run *run) {
     write_row(store, RUN, "ittttttirrri", (int)run->index, run->system, run->config,
-              run->asked_system, run->asked_config, run->machine, run->method, run->emulated,
-              run->settings, run->state, run->facts, run->reference);
+              run->asked_system, run->asked_config, run->machine, method_name(run->method),
+              run->emulated, run->settings, run->state, run->facts, run->reference);
 }
 
 static void store_test(Store *store, const Test *test) {

@@ -129,11 +129,11 @@ static bool add_argument(GPtrArray *configs, const char *argument, GError **erro
     return !setting || !*setting || apply_setting(config->settings, setting, error);
 }
 
-GPtrArray *configs_parse(char *const *arguments, GError **error) {
+GPtrArray *configs_parse(const Texts *arguments, GError **error) {
     g_autoptr(GPtrArray) configs = records_new();
-    for (; *arguments; arguments++)
-        if (!add_argument(configs, *arguments, error)) {
-            g_prefix_error(error, "config '%s': ", *arguments);
+    FOR_EACH (const char, argument, arguments)
+        if (!add_argument(configs, argument, error)) {
+            g_prefix_error(error, "config '%s': ", argument);
             return NULL;
         }
     return g_steal_pointer(&configs);

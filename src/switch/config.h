@@ -16,7 +16,7 @@ DECLARE_RECORD(Config, config_codec)
 Config *config_new(char *name, Settings *settings);
 
 // Configs from `-c` arguments, in the order of first mention.
-GPtrArray *configs_parse(char *const *arguments, GError **error);
+GPtrArray *configs_parse(const Texts *arguments, GError **error);
 
 // Whether it sets anything that is chosen at boot.
 bool config_needs_boot(const Config *config);

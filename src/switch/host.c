@@ -1,7 +1,8 @@
+#include "switch/host.h"
+
 #include "switch/cmdline.h"
 #include "switch/expectation.h"
 #include "switch/kernel.h"
-#include "switch/site.h"
 
 static Link *connect_locally(Site *site, const Config *boot, double time_left, GError **error) {
     (void)site, (void)boot, (void)time_left;
@@ -61,9 +62,9 @@ static void free_site(Site *site) {
     g_free(site);
 }
 
-Site *host_site_new(const json_t *options) {
+Site *host_site_new(const SiteOptions *options) {
     Site *site = g_new(Site, 1);
-    *site = (Site){.method = "host",
+    *site = (Site){.traits = {.method = METHOD_HOST},
                    .patience = site_patience(options),
                    .connect = connect_locally,
                    .disconnect = disconnect,

@@ -23,6 +23,7 @@ core_sources += files(
   'reboot/loader.c',
   'reboot/reboot.c',
   'reboot/systemd_boot.c',
+  'site_options.c',
 )
 shared_sources += files(
   'smt.c',

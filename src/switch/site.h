@@ -1,21 +1,38 @@
 // A site is a way to reach an agent that runs under a given config: one per switching method.
 #pragma once
 
-#include "base/json.h"
 #include "base/kernel_counts.h"
 #include "switch/config.h"
+#include "switch/site_options.h"
 #include "transport/link.h"
 
 // How long a boot may take, and an agent over and above a trial's timeout, unless the user says.
 enum { USUAL_PATIENCE = 180 };
 
+// What a site can do. Other code asks these, and never compares the method.
+typedef struct {
+    Method method; // to record
+    // Each visit is a fresh boot into one config. Otherwise one visit serves them all.
+    bool boots;
+    bool reboots_host; // a boot ends this process, and every other on the machine
+    bool is_guest;     // the agent runs in a virtual machine, while we wait outside
+    bool emulated;
+} SiteTraits;
+
+// All that making a site takes. The site may keep pointers into the options.
+typedef struct {
+    const SiteOptions *options;
+    const GPtrArray *configs;
+    const char *folder;  // that relative paths start from
+    const char *scratch; // for a guest's disk
+    bool needs_files;    // whether any workload needs the host's files
+    bool counts;         // whether to count the kernel's work
+} SiteRequest;
+
 typedef struct Site Site;
 
 struct Site {
-    const char *method; // "host", "guest" or "reboot"
-    // Whether each visit is a fresh boot into one config. Otherwise one visit serves them all.
-    bool boots;
-    bool emulated;
+    SiteTraits traits;
     double patience;
     // What the site knows better than its agent. May be NULL.
     MachineIdentity *identity;
@@ -36,12 +53,8 @@ struct Site {
     void (*free)(Site *site);
 };
 
-// This machine, as it is booted now. `options` are those of `run`.
-Site *host_site_new(const json_t *options);
-
-static inline double site_patience(const json_t *options) {
-    return json_object_get(options, "boot-timeout") ? json_number_at(options, "boot-timeout")
-                                                    : USUAL_PATIENCE;
+static inline double site_patience(const SiteOptions *options) {
+    return options->boot_timeout > 0 ? options->boot_timeout : USUAL_PATIENCE;
 }
 
 static inline void site_free(Site *site) {

@@ -1,14 +1,23 @@
 // Slurm, through its own commands. A run's jobs share a name, and each asks for one node.
 #pragma once
 
-#include "base/json.h"
+#include "base/map.h"
+#include "base/texts.h"
 
-// {node: [feature]} for the options `partition`, `nodelist` and `constraint`.
-json_t *slurm_nodes(const json_t *options, GError **error);
+// What the user chose. The texts may be NULL.
+typedef struct {
+    bool wanted, detach;
+    char *partition, *nodelist, *constraint;
+    Texts *by_feature, *sbatch;
+    char *journals;
+} SlurmOptions;
 
-// The job runs the outpost in `folder`, on the journal there that has the node's name.
-bool slurm_submit(const json_t *options, const char *name, const char *node, const char *folder,
-                  GError **error);
-// {node: true} for those whose job is waiting or running.
-json_t *slurm_queue(const char *name, GError **error);
+// The features of each node that the options choose, as a map of Texts.
+Map *slurm_nodes(const SlurmOptions *options, GError **error);
+
+// The job runs the outpost that is in `programs`, on the node's journal in `folder`.
+bool slurm_submit(const SlurmOptions *options, const char *name, const char *node,
+                  const char *folder, const char *programs, GError **error);
+// The nodes whose job is waiting or running.
+Texts *slurm_queue(const char *name, GError **error);
 bool slurm_cancel(const char *name, GError **error);

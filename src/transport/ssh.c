@@ -1,10 +1,12 @@
 #include "transport/ssh.h"
 
+#include "base/codec.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/lines.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "base/trace.h"
 #include "transport/bundle.h"
 
 #include <errno.h>
@@ -27,6 +29,21 @@ enum { COMPLAINT_BYTES = 2048 };
     IN_FOLDER "mkdir -p \"$d.$$\" && tar -xmof - -C \"$d.$$\" && { test -d \"$d\" || mv "          \
               "\"$d.$$\" \"$d\"; }; s=$?; rm -rf \"$d.$$\"; exit $s'"
 
+#define OWNER SshOptions
+const Codec ssh_options_codec = CODEC(KEYED("ssh", hosts), KEYED("ssh-config", config));
+#undef OWNER
+
+// What the remote command prints before the order is sent.
+typedef struct {
+    char *absent; // our programs are not there, and this is its architecture
+    bool ready;
+} Greeting;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Greeting, record_unref)
+
+#define OWNER Greeting
+static const Codec greeting_codec = CODEC(FIELD(absent), FIELD(ready));
+#undef OWNER
+
 struct Ssh {
     char *program, *config;
     char *start, *copy;
@@ -36,7 +53,7 @@ struct Ssh {
 struct Call {
     const Ssh *ssh;
     char *destination;
-    json_t *order;
+    char *order;
     pid_t process; // 0 once it has ended
     int socket;    // -1 while copying
     int complaints;
@@ -54,8 +71,8 @@ void ssh_free(Ssh *ssh) {
     g_free(ssh);
 }
 
-bool ssh_check_destinations(const json_t *options, GError **error) {
-    g_auto(GStrv) destinations = json_to_arguments(json_object_get(options, "ssh"));
+bool ssh_check_destinations(const SshOptions *options, GError **error) {
+    g_auto(GStrv) destinations = texts_to_strv(options->hosts);
     for (GStrv each = destinations; *each; each++) {
         // The user's ProxyCommand may put it before a shell.
         if (!g_regex_match_simple("\\A[\\w\\[][\\w.:@/%+=\\[\\]-]*\\z", *each, G_REGEX_RAW, 0))
@@ -69,12 +86,12 @@ bool ssh_check_destinations(const json_t *options, GError **error) {
     return true;
 }
 
-Ssh *ssh_new(const json_t *options, GError **error) {
+Ssh *ssh_new(const SshOptions *options, GError **error) {
     if (!ssh_check_destinations(options, error))
         return NULL;
 
     g_autoptr(Ssh) ssh = g_new(Ssh, 1);
-    *ssh = (Ssh){program_find("ssh"), json_to_bytes(json_object_get(options, "ssh-config")),
+    *ssh = (Ssh){program_find("ssh"), g_strdup(options->config),
                  .archive = memfd_create("bundle", MFD_CLOEXEC)};
     g_autoptr(GBytes) archive =
         ssh->program || refuse(error, "--ssh needs OpenSSH's client. Install it.")
@@ -118,11 +135,12 @@ static void spawn(Call *call, bool copying) {
     close(ends[1]);
 }
 
-Call *call_start(const Ssh *ssh, const char *destination, json_t *order) {
+Call *call_start(const Ssh *ssh, const char *destination, const char *order) {
     Call *call = g_new(Call, 1);
     *call =
-        (Call){ssh, g_strdup(destination), json_incref(order),
+        (Call){ssh, g_strdup(destination), g_strdup(order),
                .complaints = memfd_create("complaints", MFD_CLOEXEC), .input = g_string_new("")};
+    trace_text(destination, order);
     spawn(call, false);
     return call;
 }
@@ -147,8 +165,11 @@ static void process_ended(Call *call, int status) {
 }
 
 // Returns whether the line was ours to deal with. So is whatever the login shell prints.
-static bool heed(Call *call, const json_t *line) {
-    const char *architecture = json_text_at(line, "absent");
+static bool heed(Call *call, const char *line) {
+    g_autoptr(Greeting) greeting = codec_from_text(&greeting_codec, line, NULL);
+    if (!greeting)
+        return true;
+    const char *architecture = greeting->absent;
     if (architecture && !call->problem && !text_is(architecture, bundle_architecture()))
         call->problem = g_strdup_printf(
             "it is %.20s, and this mitibench is for %s; run it from a machine of that kind",
@@ -157,22 +178,19 @@ static bool heed(Call *call, const json_t *line) {
         call->problem =
             g_strdup("programs cannot be run from its cache folder; set XDG_CACHE_HOME there");
     call->wants_copy |= architecture != NULL;
-    if (json_flag_at(line, "ready") && !call->hung_up) {
-        g_autofree char *text = json_to_line(call->order);
-        line_write_text(call->socket, text, NULL);
-    }
-    return !json_is_object(line) || architecture || json_flag_at(line, "ready");
+    if (greeting->ready && !call->hung_up)
+        line_write_text(call->socket, call->order, NULL);
+    return architecture || greeting->ready;
 }
 
-json_t *call_next(Call *call) {
+char *call_next(Call *call) {
     int status = 0;
     if (call->process && call->socket < 0 && waitpid(call->process, &status, WNOHANG) > 0)
         process_ended(call, status);
     while (call->process && call->socket >= 0) {
         const char *end = memchr(call->input->str, '\n', call->input->len);
         if (end) {
-            g_autoptr(json_t) line =
-                json_loadb(call->input->str, (size_t)(end - call->input->str), 0, NULL);
+            g_autofree char *line = g_strndup(call->input->str, (size_t)(end - call->input->str));
             g_string_erase(call->input, 0, end + 1 - call->input->str);
             if (!heed(call, line))
                 return g_steal_pointer(&line);
@@ -190,6 +208,10 @@ json_t *call_next(Call *call) {
             process_ended(call, child_finish(call->process, 2));
     }
     return NULL;
+}
+
+const char *call_destination(const Call *call) {
+    return call->destination;
 }
 
 bool call_has_ended(const Call *call) {
@@ -214,7 +236,7 @@ void call_free(Call *call) {
         child_finish(call->process, 0);
     close(call->complaints);
     g_free(call->destination);
-    json_decref(call->order);
+    g_free(call->order);
     g_string_free(call->input, true);
     g_free(call->problem);
     g_free(call);
@@ -225,30 +247,4 @@ void calls_wait(const GPtrArray *calls) {
     for (guint i = 0; i < calls->len; i++)
         watched[i] = (struct pollfd){((const Call *)calls->pdata[i])->socket, POLLIN, 0};
     poll(watched, calls->len, 100);
-}
-
-json_t *ssh_ask_all(const Ssh *ssh, json_t *orders, GError **error) {
-    g_autoptr(json_t) answers = json_object();
-    g_autoptr(GPtrArray) calls = list_owning(call_free);
-    for (void *next = json_object_iter(orders); next || calls->len > 0; calls_wait(calls)) {
-        for (; next && calls->len < USUAL_HOSTS_AT_ONCE;
-             next = json_object_iter_next(orders, next)) {
-            json_object_set_new(answers, json_object_iter_key(next), json_null());
-            g_ptr_array_add(
-                calls, call_start(ssh, json_object_iter_key(next), json_object_iter_value(next)));
-        }
-        for (guint i = calls->len; i-- > 0;) {
-            Call *call = calls->pdata[i];
-            json_t *answer = call_next(call);
-            if (!answer && !call_has_ended(call))
-                continue;
-            json_object_set_new(
-                answers, call->destination,
-                answer ? answer : json_pack("{so}", "problem", json_from_text(call->problem)));
-            g_ptr_array_remove_index(calls, i);
-        }
-        if (!interrupt_check(error))
-            return NULL;
-    }
-    return g_steal_pointer(&answers);
 }

@@ -3,8 +3,6 @@
 
 #include "workload/recipe.h"
 
-#define USUAL_GUEST_DISK "16G"
-
 // Where its scripts run: a profile's in the folder that it was installed in.
 const char *room_of_work(const Recipe *recipe, const char *scratch);
 

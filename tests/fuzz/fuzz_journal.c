@@ -4,7 +4,8 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     GError *error = NULL;
     g_autoptr(Result) result = result_new();
-    g_autoptr(json_t) options = json_pack("{ss}", "machine", "node");
+    g_autoptr(RunOptions) options = record_new(&run_options_codec);
+    options->machine = g_strdup("node");
     Invocation *invocation = result_add_invocation(
         result, &(Invocation){.id = "fuzzed", .started = "", .options = options});
     g_autoptr(Fold) fold = fold_new(result, NULL, invocation);

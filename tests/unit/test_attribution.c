@@ -76,15 +76,18 @@ static double now(Executor *executor) {
 }
 
 static Result *attribute(Kernel *kernel, int seed, const char *keep) {
-    g_autoptr(json_t) options = json_pack("{s[s] sb si si si}", "command", "job", "attribute", true,
-                                          "seed", seed, "trials", 1, "warmup", 0);
+    g_autoptr(RunOptions) options = record_new(&run_options_codec);
+    texts_add(options->command.arguments, "job");
+    options->attribute = true;
+    options->seed = seed;
+    options->trials = 1;
+    options->warmup = 0;
     if (keep)
-        json_object_set_new(options, "keep", json_pack("[s]", keep));
-    g_autoptr(Plan) plan = plan_new(options, NULL);
+        texts_add(options->keep, keep);
+    g_autoptr(Plan) plan = plan_new(options, NULL, 0, NULL, NULL);
 
     g_autoptr(Warnings) warnings = records_new();
-    kernel->executor = (Executor){.method = "guest",
-                                  .boots = true,
+    kernel->executor = (Executor){.traits = {METHOD_GUEST, .boots = true},
                                   .identity = simulated_identity(0),
                                   .warnings = warnings,
                                   .enter = boot,

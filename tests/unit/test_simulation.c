@@ -1,4 +1,5 @@
 // The product's own scheduler, recorder and analysis, run on a simulated machine with a known cost.
+#include "base/codec.h"
 #include "experiment/schedule.h"
 #include "fake_executor.h"
 #include "report/analysis.h"
@@ -103,17 +104,18 @@ static void experiment_once(Plan *plan, Machine *machine, double weight, Tally *
 }
 
 static Tally simulate(const Scenario *scenario, int experiments) {
-    g_autoptr(json_t) options = json_loads(scenario->options, 0, NULL);
-    json_object_update_new(
-        options, json_pack("{s[s] s[ss]}", "command", "job", "config", "a:", "b:env=N=1"));
-    g_autoptr(Plan) plan = plan_new(options, NULL);
+    g_autoptr(RunOptions) options = codec_from_text(&run_options_codec, scenario->options, NULL);
+    texts_add(options->command.arguments, "job");
+    texts_add(options->configs, "a:");
+    texts_add(options->configs, "b:env=N=1");
+    g_autoptr(Plan) plan = plan_new(options, NULL, 0, NULL, NULL);
     g_autoptr(MachineIdentity) identity = simulated_identity(1);
     g_autoptr(Warnings) warnings = records_new();
     g_autoptr(State) plain = record_new(&state_codec);
     g_autoptr(State) switched = record_new(&state_codec);
     text_map_put(switched->env, "N", "1");
     Machine machine = {
-        .executor = {.method = "host",
+        .executor = {.traits = {.method = METHOD_HOST},
                      .identity = identity,
                      .warnings = warnings,
                      .enter = enter,

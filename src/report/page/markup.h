@@ -1,6 +1,7 @@
 // The page's building blocks.
 #pragma once
 
+#include "base/json.h"
 #include "report/chart/chart.h"
 #include "report/grids.h"
 

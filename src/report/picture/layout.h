@@ -1,6 +1,7 @@
 // A report laid out as pages of boxes and lines of text, which SVG and the painter both draw.
 #pragma once
 
+#include "base/json.h"
 #include "report/analysis.h"
 
 enum { PICTURE_WIDTH = 1000 };

@@ -131,13 +131,13 @@ static void free_site(Site *site) {
     g_free(self);
 }
 
-static bool add_kernel(GuestSite *self, const json_t *options, const Config *config,
-                       bool needs_files, GError **error) {
+static bool add_kernel(GuestSite *self, const SiteRequest *request, const Config *config,
+                       GError **error) {
     if (initramfs_for(self, config))
         return true;
-    g_autofree char *usual = json_to_bytes(json_object_get(options, "kernel"));
-    g_autofree char *folder = json_to_bytes(json_object_get(options, "folder"));
-    Kernel *kernel = kernel_find(text_or(kernel_key(config), usual), folder, error);
+    bool needs_files = request->needs_files;
+    Kernel *kernel =
+        kernel_find(text_or(kernel_key(config), request->options->kernel), request->folder, error);
     Initramfs *initramfs =
         kernel ? initramfs_new(kernel, needs_files, needs_files && qemu_has_9p(self->shape),
                                self->shape->counts, error)
@@ -150,41 +150,38 @@ static bool add_kernel(GuestSite *self, const json_t *options, const Config *con
     return daemon != NULL;
 }
 
-static bool prepare(GuestSite *self, const json_t *options, const GPtrArray *configs,
-                    bool needs_files, GError **error) {
+static bool prepare(GuestSite *self, const SiteRequest *request, GError **error) {
     if (!HAS_STATIC_LIBRARIES)
         return refuse(error,
                       "guests need a mitibench that was built with static GLib, Jansson and "
                       "GSL. Build it again with those. %s",
                       advice_without_guests());
-    self->shape = shape_new(options, error);
+    self->shape = shape_new(request, error);
     if (!self->shape)
         return false;
-    FOR_EACH (const Config, config, configs)
+    FOR_EACH (const Config, config, request->configs)
         if (!shape_suits(self->shape, config, error))
             return false;
     if (!shape_find_qemu(self->shape, error))
         return false;
-    FOR_EACH (const Config, config, configs)
-        if (!add_kernel(self, options, config, needs_files, error))
+    FOR_EACH (const Config, config, request->configs)
+        if (!add_kernel(self, request, config, error))
             return false;
 
     g_autoptr(Sysroot) host = sysroot_live();
     g_autofree char *line = cmdline_current();
     self->host_parameters = cmdline_for_guest(line);
     self->host_state = state_of_machine(host);
-    self->site.emulated = self->shape->emulated;
+    self->site.traits.emulated = self->shape->emulated;
     self->site.identity = identify(self->shape);
     return true;
 }
 
-Site *guest_site_new(const json_t *options, const GPtrArray *configs, bool needs_files,
-                     GError **error) {
+Site *guest_site_new(const SiteRequest *request, GError **error) {
     GuestSite *self = g_new(GuestSite, 1);
     *self = (GuestSite){
-        .site = {.method = "guest",
-                 .boots = true,
-                 .patience = site_patience(options),
+        .site = {.traits = {METHOD_GUEST, .boots = true, .is_guest = true},
+                 .patience = site_patience(request->options),
                  .connect = boot,
                  .disconnect = disconnect,
                  .verify = verify,
@@ -192,10 +189,10 @@ Site *guest_site_new(const json_t *options, const GPtrArray *configs, bool needs
                  .last_words = last_words,
                  .describe = describe,
                  .free = free_site},
-        .trusts_kvm = json_object_get(options, "boot-timeout") != NULL,
+        .trusts_kvm = request->options->boot_timeout > 0,
         .initramfses =
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)initramfs_free),
     };
     g_autoptr(Site) site = &self->site;
-    return prepare(self, options, configs, needs_files, error) ? g_steal_pointer(&site) : NULL;
+    return prepare(self, request, error) ? g_steal_pointer(&site) : NULL;
 }

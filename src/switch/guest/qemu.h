@@ -2,10 +2,8 @@
 // with us, so that even kill -9 leaves nothing behind.
 #pragma once
 
-#include "base/kernel_counts.h"
 #include "switch/guest/initramfs.h"
 #include "switch/guest/shape.h"
-#include "transport/link.h"
 
 typedef struct Guest Guest;
 

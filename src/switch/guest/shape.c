@@ -1,15 +1,9 @@
 #include "switch/guest/shape.h"
 
-#include "base/codec.h"
 #include "base/cpus.h"
 #include "base/error.h"
-#include "base/process.h"
 #include "base/system.h"
-#include "machine/cpu.h"
 #include "switch/advice.h"
-#include "workload/options.h"
-#include "workload/room.h"
-#include "workload/sensor_metrics.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,14 +15,11 @@ enum { USUAL_VCPUS = 2 };
 
 void shape_free(Shape *shape) {
     g_free(shape->qemu);
-    g_free(shape->folder);
     g_clear_pointer(&shape->pins, g_array_unref);
     g_free(shape);
 }
 
-static bool read_size(const json_t *options, const char *key, const char *usual, guint64 *bytes,
-                      GError **error) {
-    const char *text = text_or(json_text_at(options, key), usual);
+static bool read_size(const char *key, const char *text, guint64 *bytes, GError **error) {
     double amount = 0;
     double mebibytes = bytes_parse(text, &amount) ? floor(amount / (1 << 20)) : 0;
     if (!(mebibytes >= 256 && mebibytes <= 64 << 20))
@@ -67,8 +58,8 @@ static void arrange_by_core(Shape *shape, const GArray *asked) {
     }
 }
 
-static bool read_pins(Shape *shape, const json_t *options, GError **error) {
-    const char *list = json_text_at(options, "pin");
+static bool read_pins(Shape *shape, const SiteOptions *options, GError **error) {
+    const char *list = options->pin;
     if (!list)
         return true;
     g_autoptr(GArray) asked = cpu_list_parse(list);
@@ -81,7 +72,7 @@ static bool read_pins(Shape *shape, const json_t *options, GError **error) {
                 error, "--pin: CPU %d is not available to this process. 'lscpu -e' lists the CPUs.",
                 g_array_index(asked, int, i));
     arrange_by_core(shape, asked);
-    if (json_object_get(options, "vcpus") && shape->vcpus != (int)shape->pins->len)
+    if (options->vcpus > 0 && shape->vcpus != (int)shape->pins->len)
         return refuse(error,
                       "--pin names %u CPUs for %d vCPUs. Name one for each, or leave out --vcpus.",
                       shape->pins->len, shape->vcpus);
@@ -89,21 +80,19 @@ static bool read_pins(Shape *shape, const json_t *options, GError **error) {
     return true;
 }
 
-Shape *shape_new(const json_t *options, GError **error) {
+Shape *shape_new(const SiteRequest *request, GError **error) {
+    const SiteOptions *options = request->options;
     g_autoptr(Shape) shape = g_new0(Shape, 1);
-    shape->emulated = text_is(json_text_at(options, "accel"), "tcg");
-    shape->cpu = text_or(json_text_at(options, "guest-cpu"), shape->emulated ? "max" : "host");
-    g_autoptr(Texts) sensors = texts_new();
-    codec_decode_list(NULL, json_object_get(options, "sensors"), sensors, NULL);
-    shape->counts = sensors_include_counts(sensors);
-    shape->vcpus = json_object_get(options, "vcpus")
-                       ? (int)json_integer_at(options, "vcpus")
+    shape->emulated = options->accel == ACCEL_TCG;
+    shape->cpu = text_or(options->guest_cpu, shape->emulated ? "max" : "host");
+    shape->counts = request->counts;
+    shape->vcpus = options->vcpus > 0
+                       ? options->vcpus
                        : MIN(shape->counts ? 1 : USUAL_VCPUS, (int)g_get_num_processors());
     shape->threads_per_core = 1;
-    shape->folder = g_strdup(workload_options_scratch(
-        &(WorkloadOptions){.scratch = (char *)json_text_at(options, "scratch")}));
-    bool read = read_size(options, "memory", "2G", &shape->memory, error) &&
-                read_size(options, "disk", USUAL_GUEST_DISK, &shape->disk, error) &&
+    shape->folder = request->scratch;
+    bool read = read_size("memory", text_or(options->memory, "2G"), &shape->memory, error) &&
+                read_size("disk", text_or(options->disk, USUAL_GUEST_DISK), &shape->disk, error) &&
                 read_pins(shape, options, error);
     // With -icount, Linux hangs while it starts a second CPU.
     if (read && shape->counts && shape->vcpus > 1)

@@ -1,8 +1,9 @@
 // The virtual machine that the options ask for, checked against what this host can give.
 #pragma once
 
-#include "base/json.h"
-#include "switch/config.h"
+#include "switch/site.h"
+
+#define USUAL_GUEST_DISK "16G"
 
 typedef struct {
     char *qemu;
@@ -13,10 +14,10 @@ typedef struct {
     int threads_per_core;
     GArray *pins;         // a host CPU for each vCPU, siblings side by side; NULL when unpinned
     guint64 memory, disk; // bytes
-    char *folder;         // that holds the disk
+    const char *folder;   // that holds the disk
 } Shape;
 
-Shape *shape_new(const json_t *options, GError **error);
+Shape *shape_new(const SiteRequest *request, GError **error);
 void shape_free(Shape *shape);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shape, shape_free)
 

@@ -162,33 +162,31 @@ static MachineIdentity *identify(void) {
     return identity;
 }
 
-Site *reboot_site_new(json_t *options, const GPtrArray *configs, GError **error) {
+Site *reboot_site_new(const SiteRequest *request, GError **error) {
     if (!journey_is_possible(error))
         return NULL;
     g_autoptr(json_t) journey = journey_load();
     RebootSite *self = g_new(RebootSite, 1);
     *self = (RebootSite){
-        .site = {.method = "reboot",
-                 .boots = true,
-                 .patience = site_patience(options),
+        .site = {.traits = {METHOD_REBOOT, .boots = true, .reboots_host = true},
+                 .patience = site_patience(request->options),
                  .identity = identify(),
                  .connect = connect_after_boot,
                  .disconnect = disconnect,
                  .verify = verify,
                  .describe = describe,
                  .free = free_site},
-        .loader = loader_choose(json_text_at(options, "boot-method")),
+        .loader = loader_choose(request->options->boot_method),
         .cmdline = journey ? g_strdup(json_text_at(journey, "cmdline")) : cmdline_current(),
-        .kernel = json_to_bytes(json_object_get(options, "kernel")),
-        .folder = json_to_bytes(json_object_get(options, "folder")),
+        .kernel = g_strdup(request->options->kernel),
+        .folder = g_strdup(request->folder),
     };
     g_autoptr(Site) site = &self->site;
     // By now the running kernel may be another config's.
     if (!self->kernel)
         self->kernel = g_strdup(json_text_at(journey, "release"));
-    json_put_text(options, "boot-method", self->loader->name);
     g_autoptr(GString) unused = g_string_new("");
-    FOR_EACH (const Config, config, configs)
+    FOR_EACH (const Config, config, request->configs)
         if (!journey && !describe(site, config, unused, error))
             return NULL;
     return g_steal_pointer(&site);

@@ -5,7 +5,7 @@
 #include "switch/site.h"
 
 // Changes nothing, and refuses whatever can be known to fail.
-Site *reboot_site_new(json_t *options, const GPtrArray *configs, GError **error);
+Site *reboot_site_new(const SiteRequest *request, GError **error);
 
 // Refuses a path whose file would not be there after a boot.
 bool reboot_check_lasting(const char *path, const char *what, GError **error);

@@ -1,0 +1,7 @@
+// A plan whose workloads come from the catalogue. It has a file of its own so that the outpost need
+// not link the catalogue.
+#pragma once
+
+#include "experiment/plan.h"
+
+Plan *plan_from_catalogue(RunOptions *options, GError **error);

@@ -1,0 +1,129 @@
+
+#include "outpost/orders.h"
+
+#include "base/codec.h"
+#include "base/error.h"
+#include "estimate/estimator.h"
+#include "experiment/departure.h"
+#include "experiment/notice.h"
+#include "outpost/job.h"
+#include "outpost/travel.h"
+#include "outpost/turn.h"
+#include "result/fold.h"
+#include "switch/reboot/homeward.h"
+#include "switch/reboot/journey.h"
+
+#include <errno.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+static bool tell(OutpostReply reply) {
+    return line_write(STDOUT_FILENO, &outpost_reply_codec, &reply, NULL);
+}
+
+static bool tell_status(void) {
+    g_autoptr(Sysroot) sysroot = sysroot_live();
+    g_autoptr(Cpu) cpu = cpu_describe(sysroot);
+    g_autoptr(State) state = state_here();
+    return tell((OutpostReply){.last = true, .cpu = cpu, .state = state});
+}
+
+static bool tell_estimates(const Order *order, GError **error) {
+    turn_end_on_hang_up();
+    g_autoptr(GPtrArray) estimates =
+        estimate_here(order->request, &(LocalSettings){.keeps_input = true}, error);
+    return estimates && tell((OutpostReply){.last = true, .estimates = estimates});
+}
+
+static bool survey(const Order *order, GError **error) {
+    g_autoptr(Job) job = job_open(order, error);
+    g_autoptr(GString) text = g_string_new("");
+    if (!job || (job->site->traits.reboots_host && !departure_check(job->plan, NULL, error)))
+        return false;
+    if (!order->options->dry_run)
+        notice_of_reboots(job->plan, text);
+    else if (job->site->traits.boots && !notice_of_changes(job->plan, job->site, text, error))
+        return false;
+    return tell((OutpostReply){.last = true,
+                               .notice = text->str,
+                               .method = job->site->traits.method,
+                               .configs = order->options->configs});
+}
+
+// The controller is told before the shutdown cuts the connection. Any end but a boot leads home.
+static bool run_by_reboots(const Order *order, GError **error) {
+    if (!travel_claim(order, error))
+        return false;
+    g_autofree char *boot = journey_boot_id();
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Job) job = order->progress->finished ? NULL : job_open(order, &cause);
+    if (job && !job_run(job, STDOUT_FILENO, false, &cause) && error_is(cause, ERROR_REBOOTING)) {
+        g_clear_error(&cause);
+        if (tell((OutpostReply){.rebooting = text_or(boot, "?")}) && interrupt_check(&cause) &&
+            journey_depart(&cause))
+            exit(EXIT_SUCCESS);
+    }
+    if (turn_is_lost())
+        return fail(error, "a later job of this run took over");
+    tell(cause ? (OutpostReply){.problem = cause->message}
+               : (OutpostReply){.rebooting = text_or(boot, "?")});
+    bool rebooting = false;
+    return homeward_go(&rebooting, error) &&
+           tell((OutpostReply){.last = true, .rebooting = rebooting ? text_or(boot, "?") : NULL});
+}
+
+static bool run(const Order *order, GError **error) {
+    bool reboots = order->options->site->method == METHOD_REBOOT;
+    if (reboots && travel_is_under_way(order))
+        return tell((OutpostReply){.last = true, .rebooting = text_or(order->left, "?")});
+    if (!turn_take(order->id, error))
+        return false;
+    if (reboots)
+        return run_by_reboots(order, error);
+    g_autoptr(Job) job = job_open(order, error);
+    return job && job_run(job, STDOUT_FILENO, false, error) && tell((OutpostReply){.last = true});
+}
+
+static bool obey(const Order *order, GError **error) {
+    if (order->op == ORDER_STATUS)
+        return tell_status();
+    return (order->op == ORDER_ESTIMATE ? tell_estimates
+            : order->op == ORDER_SURVEY ? survey
+                                        : run)(order, error);
+}
+
+bool orders_serve_controller(GError **error) {
+    g_autoptr(LineReader) input = line_reader_new(STDIN_FILENO);
+    g_autoptr(Order) order = tell((OutpostReply){.ready = true})
+                                 ? line_read(input, &order_codec, interrupt_fd(), INFINITY, error)
+                                 : NULL;
+    g_autoptr(GError) cause = NULL;
+    return order &&
+           (obey(order, &cause) ||
+            tell((OutpostReply){.last = true, .problem = cause ? cause->message : "it failed"}));
+}
+
+// A job that is run again goes on from the journal's last whole line.
+static bool catch_up(Order *order, FILE *journal, GError **error) {
+    Invocation invocation = {.options = order->options, order->progress, order->warnings};
+    journal_catch_up(journal, &invocation);
+    order->progress = invocation.progress;
+    return ftruncate(fileno(journal), ftello(journal)) == 0 ||
+           fail(error, "cannot write the journal: %s", g_strerror(errno));
+}
+
+bool orders_serve_journal(const char *stem, GError **error) {
+    g_autofree char *order_path = g_strconcat(stem, ".job", NULL);
+    g_autofree char *path = g_strconcat(stem, ".jsonl", NULL);
+    g_autoptr(Order) order = codec_from_file(&order_codec, order_path);
+    FILE *journal = order ? fopen(path, "a+e") : NULL;
+    if (!journal)
+        return fail(error, "%s: %s", order ? path : order_path, g_strerror(errno));
+    bool is_ours = flock(fileno(journal), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+                   fail(error, "%s: another job is writing it", path);
+    g_autoptr(Job) job = is_ours && catch_up(order, journal, error) ? job_open(order, error) : NULL;
+    bool finished =
+        job && (job->invocation->progress->finished || job_run(job, fileno(journal), true, error));
+    fclose(journal);
+    return finished;
+}

@@ -1,0 +1,51 @@
+// All that one `mitibench run` was asked for. A result keeps it, so that the run can go on. The
+// keys are the long options. What was not given is NULL, empty, NaN or 0, unless a comment says
+// otherwise.
+#pragma once
+
+#include "switch/site_options.h"
+#include "transport/slurm.h"
+#include "transport/ssh.h"
+#include "workload/options.h"
+
+// A --unit or --better, and how many --read came before it.
+typedef struct {
+    int after;
+    char *value;
+} ReadSetting;
+
+// The user's own command, which follows "--".
+typedef struct {
+    Texts *arguments;
+    char *name, *prepare, *decimal;
+    Texts *reads;
+    GPtrArray *units, *betters; // of ReadSetting
+} CommandOptions;
+
+typedef struct {
+    Texts *names; // of workloads and suites
+    CommandOptions command;
+    WorkloadOptions *workloads;
+    Texts *configs, *sensors, *keep;
+    char *baseline;
+    bool attribute;
+
+    SiteOptions *site;
+    int rounds, trials;
+    int warmup;  // -1 when not given
+    gint64 seed; // likewise
+    double precision, budget, timeout;
+
+    char *output, *title, *system_name;
+    char *export_ending; // of a report that -o asked for
+    bool yes, dry_run;
+
+    SshOptions *ssh;
+    int at_once;
+    SlurmOptions slurm;
+    char *fleet, *machine; // the run, and the machine that this invocation is for
+} RunOptions;
+DECLARE_RECORD(RunOptions, run_options_codec)
+
+// Only those that a machine chooses for itself, and must choose again when it goes on.
+RunOptions *run_options_chosen_by_machine(const RunOptions *options);

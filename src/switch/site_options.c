@@ -1,0 +1,21 @@
+#include "switch/site_options.h"
+
+#include "base/text.h"
+
+const char *const method_names[] = {"", "host", "guest", "reboot", NULL};
+static const char *const accel_names[] = {"", "kvm", "tcg", NULL};
+
+#define OWNER SiteOptions
+const Codec site_options_codec = CODEC(
+    KEYED("on", method, .names = method_names), FIELD(kernel), KEYED("boot-method", boot_method),
+    KEYED("boot-timeout", boot_timeout), FIELD(accel, .names = accel_names),
+    KEYED("guest-cpu", guest_cpu), FIELD(pin), FIELD(memory), FIELD(disk), FIELD(vcpus));
+#undef OWNER
+
+const char *method_name(Method method) {
+    return text_or(method_names[method], NULL);
+}
+
+Method method_from_name(const char *name) {
+    return (Method)text_position(method_names, name, METHOD_NONE);
+}

@@ -1,0 +1,23 @@
+// What the user chose about where to switch. What was not given is NULL, 0 or NaN.
+#pragma once
+
+#include "base/record.h"
+
+// An imported run has no method.
+typedef enum { METHOD_NONE, METHOD_HOST, METHOD_GUEST, METHOD_REBOOT } Method;
+typedef enum { ACCEL_UNSET, ACCEL_KVM, ACCEL_TCG } Accel;
+
+typedef struct {
+    Method method;
+    char *kernel, *boot_method;
+    double boot_timeout;
+    Accel accel;
+    char *guest_cpu, *pin, *memory, *disk;
+    int vcpus;
+} SiteOptions;
+extern const Codec site_options_codec;
+extern const char *const method_names[];
+
+// NULL for METHOD_NONE.
+const char *method_name(Method method);
+Method method_from_name(const char *name);
