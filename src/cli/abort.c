@@ -1,16 +1,32 @@
 // mitibench abort
+#include "base/error.h"
+#include "base/process.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "switch/reboot/homeward.h"
+#include "switch/reboot/live_system.h"
+
+#include <unistd.h>
+
+static bool agree(const GError *ending) {
+    (void)ending;
+    return true;
+}
 
 static int run(void *options, GError **error) {
     (void)options;
-    bool rebooting = false;
-    if (!homeward_abort(&rebooting, error))
+    if (!g_file_test(REBOOT_FILE, G_FILE_TEST_EXISTS) && !reboot_is_on_our_entry(&live_system))
+        return refuse(error, "no run by reboots is under way");
+    if (geteuid() != 0)
+        return refuse(error, "only root can end a run by reboots. Run it with sudo.");
+    // This comes first, since stopping the unit can reboot the machine under us.
+    reboot_give_up(&live_system);
+    program_run(ARGUMENTS("systemctl", "stop", REBOOT_UNIT), NULL, NULL);
+    RebootOutcome outcome = reboot_move_on(&live_system, &(GError *){NULL}, agree, error);
+    if (outcome == REBOOT_STRANDED)
         return EXIT_FELL_SHORT;
     console_say("The run has been ended, and its samples are kept. %s",
-                rebooting ? "Rebooting the machine as it was."
-                          : "The machine is booted as it was.");
+                outcome == REBOOT_RESTORING ? "Rebooting the machine as it was."
+                                            : "The machine is booted as it was.");
     return 0;
 }
 

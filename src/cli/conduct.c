@@ -5,11 +5,10 @@
 #include "cli/console.h"
 #include "cli/reporting.h"
 #include "experiment/agent_executor.h"
-#include "experiment/departure.h"
 #include "experiment/notice.h"
+#include "experiment/reboot_start.h"
 #include "experiment/schedule.h"
-#include "switch/reboot/homeward.h"
-#include "switch/reboot/journey.h"
+#include "switch/reboot/live_system.h"
 
 #include <stdio.h>
 
@@ -17,7 +16,7 @@ bool conduct_ask_leave(const Plan *plan, const Site *site, const char *path, boo
                        GError **error) {
     if (!site->traits.reboots_host)
         return true;
-    if (!departure_check(plan, path, error))
+    if (!reboot_check_plan(plan, path, error))
         return false;
     g_autoptr(GString) text = g_string_new("");
     notice_of_reboots(plan, text);
@@ -40,7 +39,7 @@ int conduct(const Plan *plan, Site *site, Store *store, Invocation *invocation, 
     const Observer observer = {console_progress, plan->holds_warnings_back ? NULL : console_warn};
     g_autoptr(Executor) executor = agent_executor_new(site);
     g_autoptr(GError) cause = NULL;
-    bool finished = departure_begin(plan, site, path, &cause) &&
+    bool finished = reboot_begin_plan(plan, site, path, &cause) &&
                     schedule_run(plan, executor, store_result(store), store_ledger(store),
                                  invocation, &observer, &cause);
     console_progress_end();
@@ -75,23 +74,24 @@ void conduct_name_result(const Plan *plan, Result *result) {
         result->baseline = result_text(result, plan_config(plan, plan->baseline)->name);
 }
 
-int conduct_move_on(int status, GError *ending, bool unattended, GError **error) {
-    g_autoptr(GError) cause = ending;
-    if (error_is(cause, ERROR_REBOOTING)) {
-        console_say("Now %s", cause->message);
-        g_clear_error(&cause);
-        if (interrupt_check(&cause) && journey_depart(&cause))
-            return status;
-    }
-    // A run that a shutdown interrupts goes on after the next boot. Any other end leads home.
-    bool rebooting = false;
+static bool announce(const GError *ending) {
+    if (error_is(ending, ERROR_REBOOTING))
+        console_say("Now %s", ending->message);
+    return true;
+}
+
+static bool announce_as_unit(const GError *ending) {
+    return announce(ending) && !reboot_is_cut_by_shutdown(&live_system, ending);
+}
+
+int conduct_move_on(int status, GError *ending, bool is_unit, GError **error) {
     g_autoptr(GError) stranded = NULL;
-    if (!(unattended && error_is(cause, ERROR_INTERRUPTED) && journey_is_shutting_down()) &&
-        !homeward_go(&rebooting, &stranded))
-        console_say("mitibench: %s", stranded->message);
-    if (rebooting)
+    if (reboot_move_on(&live_system, &ending, is_unit ? announce_as_unit : announce, &stranded) ==
+        REBOOT_RESTORING)
         console_say("Rebooting the machine as it was.");
-    if (cause)
-        g_propagate_error(error, g_steal_pointer(&cause));
+    if (stranded)
+        console_say("mitibench: %s", stranded->message);
+    if (ending)
+        g_propagate_error(error, ending);
     return stranded ? EXIT_FELL_SHORT : status;
 }

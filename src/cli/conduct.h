@@ -22,7 +22,7 @@ void conduct_name_result(const Plan *plan, Result *result);
 
 // What must follow a run by reboots once its result file is closed: the next boot, or the way
 // back. It takes the error, which may be NULL, that the run ended with.
-int conduct_move_on(int status, GError *ending, bool unattended, GError **error);
+int conduct_move_on(int status, GError *ending, bool is_unit, GError **error);
 
 // Makes sure that the result is on disk under `path`, which may change. An earlier `ending` stays.
 bool conduct_secure(Store *store, const char **path, GError **ending);

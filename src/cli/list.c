@@ -7,8 +7,9 @@
 #include "install/packages.h"
 #include "machine/mechanism.h"
 #include "switch/guest/shape.h"
+#include "switch/kernel.h"
 #include "switch/preset.h"
-#include "switch/reboot/journey.h"
+#include "switch/reboot/live_system.h"
 #include "workload/readiness.h"
 
 #include <math.h>
@@ -102,13 +103,13 @@ static json_t *list_suites(Catalogue *catalogue, GError **error) {
 static const char *boot_lacks(void) {
     g_autoptr(Shape) shape = shape_new(&(SiteRequest){.options = &(SiteOptions){0}}, NULL);
     g_autoptr(Kernel) kernel = kernel_find(NULL, NULL, NULL);
-    if (shape_find_qemu(shape, NULL) || journey_is_possible(NULL))
+    if (shape_find_qemu(shape, NULL) || reboot_is_possible(NULL))
         return kernel ? NULL : "needs a readable kernel image";
     static const char *const lacks[2][2] = {
         {"needs QEMU with KVM", "needs QEMU with KVM, or root"},
         {"needs a readable kernel image, and QEMU with KVM",
          "needs a readable kernel image, and QEMU with KVM or root"}};
-    return lacks[!kernel][journey_is_possible_for_root(NULL)];
+    return lacks[!kernel][reboot_is_possible_for_root(NULL)];
 }
 
 static const char *preset_lacks(const Preset *preset, const State *state, const char *for_boots) {

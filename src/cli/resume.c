@@ -8,7 +8,7 @@
 #include "experiment/defaults.h"
 #include "experiment/plan_named.h"
 #include "result/database.h"
-#include "switch/reboot/journey.h"
+#include "switch/reboot/live_system.h"
 
 #include <math.h>
 
@@ -18,7 +18,7 @@ typedef struct {
 
     const char *path;
     double downtime;
-    bool travelling; // a run by reboots is ours to take on or bring home
+    bool reboots; // we took up a run by reboots, and must move it on or end it
 } Resumption;
 
 #define OWNER Resumption
@@ -38,7 +38,7 @@ static int go_on(Resumption *resumption, Store *store, Invocation *invocation, G
     if (!site || (!resumption->after_boot &&
                   !conduct_ask_leave(plan, site, path, resumption->agreed, error)))
         return EXIT_BAD_INPUT;
-    resumption->travelling |= site->traits.reboots_host;
+    resumption->reboots |= site->traits.reboots_host;
     invocation->progress->spent =
         fmax(invocation->progress->spent, 0) + fmax(resumption->downtime, 0);
     console_say("Going on with the run of %s%s%s", text_or(invocation->started, "unknown date"),
@@ -69,7 +69,7 @@ static int resume_all(Resumption *resumption, GError **error) {
                                        resumption->path, error)
                         : go_on(resumption, store, invocation, error);
         status = MAX(status, own);
-        if (resumption->travelling)
+        if (resumption->reboots)
             break;
     }
     if (status >= 0)
@@ -80,18 +80,21 @@ static int resume_all(Resumption *resumption, GError **error) {
 
 static int run(void *options, GError **error) {
     Resumption resumption = *(Resumption *)options;
-    g_autofree char *path = g_strdup(resumption.arguments[0]);
-    if (resumption.after_boot == (path != NULL))
+    resumption.path = resumption.arguments[0];
+    if (resumption.after_boot == (resumption.path != NULL))
         return refuse(error, "name the result to go on with. Usage: mitibench resume RESULT");
     interrupts_catch();
-    GError *ending = NULL;
-    if (resumption.after_boot && !journey_is_possible(error))
+    if (resumption.after_boot && !reboot_is_possible(error))
         return EXIT_BAD_INPUT;
-    if (resumption.after_boot && journey_arrive(&path, &resumption.downtime, &ending) && !path)
-        return conduct_move_on(0, NULL, true, error);
-    resumption.path = path;
-    int status = ending ? EXIT_FELL_SHORT : resume_all(&resumption, &ending);
-    if (resumption.after_boot || resumption.travelling)
+    GError *ending = NULL;
+    g_autoptr(RebootState) state =
+        resumption.after_boot ? reboot_arrive(&live_system, &ending) : NULL;
+    if (state) {
+        resumption.path = state->owner;
+        resumption.downtime = (double)g_get_real_time() / G_USEC_PER_SEC - state->armed_at;
+    }
+    int status = resumption.path ? resume_all(&resumption, &ending) : ending ? EXIT_FELL_SHORT : 0;
+    if (resumption.after_boot || resumption.reboots)
         return conduct_move_on(status, ending, resumption.after_boot, error);
     if (ending)
         g_propagate_error(error, ending);

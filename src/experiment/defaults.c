@@ -6,7 +6,7 @@
 #include "switch/guest/guest.h"
 #include "switch/host.h"
 #include "switch/reboot/loader.h"
-#include "switch/reboot/reboot.h"
+#include "switch/reboot/reboot_site.h"
 #include "switch/smt.h"
 #include "workload/sensor_metrics.h"
 

@@ -2,9 +2,8 @@
 
 #include "experiment/boots.h"
 #include "switch/expectation.h"
-#include "switch/reboot/changes.h"
-#include "switch/reboot/journey.h"
-#include "switch/reboot/reboot.h"
+#include "switch/reboot/live_system.h"
+#include "switch/reboot/reboot_site.h"
 
 void notice_of_reboots(const Plan *plan, GString *out) {
     int boots = boots_planned(plan) + 1;
@@ -37,10 +36,10 @@ bool notice_of_changes(const Plan *plan, Site *site, GString *out, GError **erro
     bool reboots = site->traits.reboots_host;
     if (reboots) {
         notice_of_reboots(plan, g_string_append_c(out, '\n'));
-        g_autoptr(json_t) unit = journey_unit_changes();
+        g_autoptr(Changes) unit = reboot_unit_changes();
         changes_describe(
-            unit, g_string_append(
-                      out, "\nAt the start, and removed at the end:\nwrite " JOURNEY_FILE "\n"));
+            unit, g_string_append(out, "\nAt the start, and removed at the end:\nwrite " REBOOT_FILE
+                                       "\n"));
     }
     FOR_EACH (const Config, config, plan->configs) {
         g_string_append_printf(out, "\nFor each boot of %s%s:\n", config->name,

@@ -2,7 +2,7 @@
 
 #include "experiment/agent_executor.h"
 #include "experiment/defaults.h"
-#include "experiment/departure.h"
+#include "experiment/reboot_start.h"
 #include "experiment/schedule.h"
 #include "result/journal.h"
 
@@ -37,7 +37,7 @@ bool job_run(Job *job, int fd, bool is_file, GError **error) {
     g_autofree char *owner = g_strconcat("/", job->invocation->id, NULL);
     Ledger *journal = journal_new(fd, is_file);
     bool finished =
-        departure_begin(job->plan, job->site, owner, error) &&
+        reboot_begin_plan(job->plan, job->site, owner, error) &&
         schedule_run(job->plan, executor, job->result, journal, job->invocation, NULL, error) &&
         ledger_sync(journal, error);
     journal_free(journal);

@@ -4,7 +4,7 @@
 //   mitibench-outpost resume --after-boot  is run by the unit of a run by reboots
 #include "base/process.h"
 #include "outpost/orders.h"
-#include "outpost/travel.h"
+#include "outpost/reboots.h"
 
 #include <gsl/gsl_errno.h>
 #include <stdlib.h>
@@ -16,7 +16,7 @@ int main(int argc, char **argv) {
     if (argc == 3 && text_is(argv[1], "--journal"))
         orders_serve_journal(argv[2], &error);
     else if (argc == 3 && text_is(argv[2], "--after-boot"))
-        travel_keep_watch(&error);
+        reboots_watch_controller(&error);
     else
         orders_serve_controller(&error);
     if (error)

@@ -2,6 +2,6 @@ outpost_sources = files(
   'job.c',
   'main.c',
   'orders.c',
-  'travel.c',
+  'reboots.c',
   'turn.c',
 )

@@ -4,14 +4,13 @@
 #include "base/codec.h"
 #include "base/error.h"
 #include "estimate/estimator.h"
-#include "experiment/departure.h"
 #include "experiment/notice.h"
+#include "experiment/reboot_start.h"
 #include "outpost/job.h"
-#include "outpost/travel.h"
+#include "outpost/reboots.h"
 #include "outpost/turn.h"
 #include "result/fold.h"
-#include "switch/reboot/homeward.h"
-#include "switch/reboot/journey.h"
+#include "switch/reboot/live_system.h"
 
 #include <errno.h>
 #include <sys/file.h>
@@ -38,7 +37,7 @@ static bool tell_estimates(const Order *order, GError **error) {
 static bool survey(const Order *order, GError **error) {
     g_autoptr(Job) job = job_open(order, error);
     g_autoptr(GString) text = g_string_new("");
-    if (!job || (job->site->traits.reboots_host && !departure_check(job->plan, NULL, error)))
+    if (!job || (job->site->traits.reboots_host && !reboot_check_plan(job->plan, NULL, error)))
         return false;
     if (!order->options->dry_run)
         notice_of_reboots(job->plan, text);
@@ -50,31 +49,38 @@ static bool survey(const Order *order, GError **error) {
                                .configs = order->options->configs});
 }
 
+// The controller is told before the shutdown cuts the connection.
+static bool announce(const GError *ending) {
+    g_autofree char *boot = live_system.boot_id();
+    OutpostReply rebooting = {.rebooting = text_or(boot, "?")};
+    if (error_is(ending, ERROR_REBOOTING))
+        return tell(rebooting);
+    if (turn_is_lost())
+        return false;
+    tell(ending ? (OutpostReply){.problem = ending->message} : rebooting);
+    return true;
+}
+
 // The controller is told before the shutdown cuts the connection. Any end but a boot leads home.
 static bool run_by_reboots(const Order *order, GError **error) {
-    if (!travel_claim(order, error))
+    if (!reboots_claim(order, error))
         return false;
-    g_autofree char *boot = journey_boot_id();
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(Job) job = order->progress->finished ? NULL : job_open(order, &cause);
-    if (job && !job_run(job, STDOUT_FILENO, false, &cause) && error_is(cause, ERROR_REBOOTING)) {
-        g_clear_error(&cause);
-        if (tell((OutpostReply){.rebooting = text_or(boot, "?")}) && interrupt_check(&cause) &&
-            journey_depart(&cause))
-            exit(EXIT_SUCCESS);
-    }
-    if (turn_is_lost())
+    g_autoptr(GError) ending = NULL;
+    g_autoptr(Job) job = order->progress->finished ? NULL : job_open(order, &ending);
+    if (job)
+        job_run(job, STDOUT_FILENO, false, &ending);
+    RebootOutcome outcome = reboot_move_on(&live_system, &ending, announce, error);
+    if (outcome == REBOOT_GOES_ON && turn_is_lost())
         return fail(error, "a later job of this run took over");
-    tell(cause ? (OutpostReply){.problem = cause->message}
-               : (OutpostReply){.rebooting = text_or(boot, "?")});
-    bool rebooting = false;
-    return homeward_go(&rebooting, error) &&
-           tell((OutpostReply){.last = true, .rebooting = rebooting ? text_or(boot, "?") : NULL});
+    if (outcome == REBOOT_GOES_ON)
+        exit(EXIT_SUCCESS);
+    g_autofree char *boot = outcome == REBOOT_RESTORING ? live_system.boot_id() : NULL;
+    return outcome != REBOOT_STRANDED && tell((OutpostReply){.last = true, .rebooting = boot});
 }
 
 static bool run(const Order *order, GError **error) {
     bool reboots = order->options->site->method == METHOD_REBOOT;
-    if (reboots && travel_is_under_way(order))
+    if (reboots && reboots_are_changing_boot(order))
         return tell((OutpostReply){.last = true, .rebooting = text_or(order->left, "?")});
     if (!turn_take(order->id, error))
         return false;

@@ -108,8 +108,10 @@ char *run_label(const Analysis *analysis, const Run *run) {
 void append_markup_text(GString *out, const char *text) {
     g_autofree char *printable = text_printable(text);
     g_autofree char *escaped = g_markup_escape_text(printable, -1);
+    g_autoptr(GString) readable = g_string_new(escaped);
+    g_string_replace(readable, "&apos;", "'", 0);
     gsize start = out->len;
-    g_string_append(out, escaped);
+    g_string_append(out, readable->str);
     // XML has no U+FFFE or U+FFFF; they become U+FFFD.
     for (char *at = out->str + start; (at = strstr(at, "\xef\xbf")); at += 2)
         at[2] = (char)MIN((unsigned char)at[2], 0xbd);

@@ -1,10 +1,11 @@
 #include "switch/advice.h"
 
 #include "base/system.h"
-#include "switch/reboot/journey.h"
+#include "switch/kernel.h"
+#include "switch/reboot/live_system.h"
 
 const char *advice_without_guests(void) {
-    if (journey_is_possible_for_root(NULL) && kernel_is_installed(system_release()))
+    if (reboot_is_possible_for_root(NULL) && kernel_is_installed(system_release()))
         return "If this machine may be rebooted, 'sudo mitibench run --on reboot' measures the "
                "mitigations. "
                "If not, 'mitibench estimate --system' estimates for what is running.";

@@ -10,54 +10,56 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-void changes_write(json_t *changes, const char *path, const char *text) {
-    json_array_append_new(changes,
-                          json_pack("{ss so}", "path", path, "text", json_from_bytes(text)));
+#define OWNER Change
+const Codec change_codec =
+    CODEC(FIELD(path), FIELD(text), FIELD(target), FIELD(command), FIELD(undo), FIELD(before));
+#undef OWNER
+
+static void add(Changes *changes, Change change) {
+    g_ptr_array_add(changes, record_adopt(&change_codec, &change));
 }
 
-void changes_link(json_t *changes, const char *path, const char *target) {
-    json_array_append_new(changes, json_pack("{ss ss}", "path", path, "target", target));
+void changes_write(Changes *changes, const char *path, const char *text) {
+    add(changes, (Change){g_strdup(path), .text = g_strdup(text)});
 }
 
-void changes_run(json_t *changes, const char *const *command, const char *const *undo,
+void changes_link(Changes *changes, const char *path, const char *target) {
+    add(changes, (Change){g_strdup(path), .target = g_strdup(target)});
+}
+
+void changes_run(Changes *changes, const char *const *command, const char *const *undo,
                  const char *touched) {
-    json_array_append_new(
-        changes, json_pack("{so so ss*}", "command", json_from_arguments((char *const *)command),
-                           "undo", json_from_arguments((char *const *)undo), "path", touched));
+    add(changes, (Change){g_strdup(touched), .command = g_strdupv((GStrv)command),
+                          .undo = g_strdupv((GStrv)undo)});
 }
 
-void changes_describe(const json_t *changes, GString *lines) {
-    for (size_t i = 0; i < json_array_size(changes); i++) {
-        const json_t *change = json_array_get(changes, i);
-        const char *path = json_text_at(change, "path");
-        g_auto(GStrv) command = json_to_arguments(json_object_get(change, "command"));
-        g_autofree char *line = text_command_line(command);
-        g_autofree char *text = json_to_bytes(json_object_get(change, "text"));
-        if (*command)
-            g_string_append_printf(lines, "run %s%s%s\n", line, path ? ", which changes " : "",
-                                   text_or(path, ""));
-        else if (text)
-            g_string_append_printf(lines, "write %s:\n", path);
+void changes_describe(const Changes *changes, GString *lines) {
+    FOR_EACH (const Change, change, changes) {
+        g_autofree char *line = change->command ? text_command_line(change->command) : NULL;
+        if (line)
+            g_string_append_printf(lines, "run %s%s%s\n", line,
+                                   change->path ? ", which changes " : "",
+                                   text_or(change->path, ""));
+        else if (change->text)
+            g_string_append_printf(lines, "write %s:\n", change->path);
         else
-            g_string_append_printf(lines, "link %s to %s\n", path, json_text_at(change, "target"));
-        g_auto(GStrv) content = g_strsplit(text ? g_strchomp(text) : "", "\n", -1);
+            g_string_append_printf(lines, "link %s to %s\n", change->path, change->target);
+        g_autofree char *text = g_strchomp(g_strdup(text_or(change->text, "")));
+        g_auto(GStrv) content = g_strsplit(text, "\n", -1);
         for (GStrv each = content; *each; each++)
             g_string_append_printf(lines, "    %s\n", *each);
     }
 }
 
-bool changes_remember(json_t *changes, GError **error) {
-    for (size_t i = 0; i < json_array_size(changes); i++) {
-        json_t *change = json_array_get(changes, i);
-        const char *path = json_text_at(change, "path");
+bool changes_remember(Changes *changes, GError **error) {
+    FOR_EACH (Change, change, changes) {
         g_autofree char *bytes = NULL;
         gsize size = 0;
-        if (!path || json_object_get(change, "target") || !g_file_test(path, G_FILE_TEST_EXISTS))
+        if (!change->path || change->target || !g_file_test(change->path, G_FILE_TEST_EXISTS))
             continue;
-        if (!g_file_get_contents(path, &bytes, &size, error))
+        if (!g_file_get_contents(change->path, &bytes, &size, error))
             return false;
-        g_autofree char *encoded = g_base64_encode((guchar *)bytes, size);
-        json_object_set_new(change, "before", json_string(encoded));
+        change->before = g_base64_encode((guchar *)bytes, size);
     }
     return true;
 }
@@ -73,48 +75,43 @@ bool file_write_durably(const char *path, const void *data, size_t size, int mod
                                     mode, error);
 }
 
-static bool apply(const json_t *change, GError **error) {
-    const char *path = json_text_at(change, "path");
-    g_auto(GStrv) command = json_to_arguments(json_object_get(change, "command"));
-    if (*command)
-        return program_run((const char *const *)command, NULL, error);
-    g_autofree char *text = json_to_bytes(json_object_get(change, "text"));
-    if (text)
-        return file_write_durably(path, text, strlen(text), 0644, error);
-    g_autofree char *folder = g_path_get_dirname(path);
+static bool apply(const Change *change, GError **error) {
+    if (change->command)
+        return program_run((const char *const *)change->command, NULL, error);
+    if (change->text)
+        return file_write_durably(change->path, change->text, strlen(change->text), 0644, error);
+    g_autofree char *folder = g_path_get_dirname(change->path);
     g_mkdir_with_parents(folder, 0755);
-    unlink(path);
-    return symlink(json_text_at(change, "target"), path) == 0 ||
-           fail(error, "cannot link %s: %s", path, g_strerror(errno));
+    unlink(change->path);
+    return symlink(change->target, change->path) == 0 ||
+           fail(error, "cannot link %s: %s", change->path, g_strerror(errno));
 }
 
-bool changes_apply(const json_t *changes, GError **error) {
-    for (size_t i = 0; i < json_array_size(changes); i++)
-        if (!apply(json_array_get(changes, i), error))
+bool changes_apply(const Changes *changes, GError **error) {
+    FOR_EACH (const Change, change, changes)
+        if (!apply(change, error))
             return false;
     sync();
     return true;
 }
 
-static bool undo(const json_t *change, GError **error) {
-    const char *path = json_text_at(change, "path");
-    g_auto(GStrv) command = json_to_arguments(json_object_get(change, "undo"));
+static bool undo(const Change *change, GError **error) {
     // It fails when there is nothing left to undo, as after the boot that it was for.
-    if (*command)
-        program_run((const char *const *)command, NULL, NULL);
-    if (!json_text_at(change, "before"))
-        return !path || unlink(path) == 0 || errno == ENOENT ||
-               fail(error, "cannot remove %s: %s", path, g_strerror(errno));
+    if (change->undo && *change->undo)
+        program_run((const char *const *)change->undo, NULL, NULL);
+    if (!change->before)
+        return !change->path || unlink(change->path) == 0 || errno == ENOENT ||
+               fail(error, "cannot remove %s: %s", change->path, g_strerror(errno));
     gsize size = 0;
-    g_autofree guchar *bytes = g_base64_decode(json_text_at(change, "before"), &size);
-    return file_write_durably(path, bytes, size, 0644, error);
+    g_autofree guchar *bytes = g_base64_decode(change->before, &size);
+    return file_write_durably(change->path, bytes, size, 0644, error);
 }
 
-bool changes_undo(const json_t *changes, GError **error) {
+bool changes_undo(const Changes *changes, GError **error) {
     bool undone = true;
-    for (size_t i = json_array_size(changes); i-- > 0;)
-        undone &= undo(json_array_get(changes, i), undone ? error : NULL);
-    if (json_array_size(changes) > 0)
+    for (guint i = changes->len; i-- > 0;)
+        undone &= undo(changes->pdata[i], undone ? error : NULL);
+    if (changes->len > 0)
         sync();
     return undone;
 }

@@ -1,23 +1,35 @@
-// Changes to the machine as data: a JSON array that can be printed, applied, and undone by a later
+// Changes to the machine as data, so that they can be printed, applied, and undone by a later
 // process after any crash.
 #pragma once
 
-#include "base/json.h"
+#include "base/record.h"
 
-void changes_write(json_t *changes, const char *path, const char *text);
-void changes_link(json_t *changes, const char *path, const char *target);
+// It runs `command`, or else writes `text` to `path`, or else links `path` to `target`.
+typedef struct {
+    char *path, *text, *target;
+    GStrv command, undo;
+    char *before; // what `path` held, in Base64; NULL if there was no such file
+} Change;
+
+extern const Codec change_codec;
+
+// A list of them, made by records_new.
+typedef GPtrArray Changes;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Changes, g_ptr_array_unref)
+
+void changes_write(Changes *changes, const char *path, const char *text);
+void changes_link(Changes *changes, const char *path, const char *target);
 // `undo` is a command, and `touched` a file whose bytes are to be put back; either may be NULL.
-void changes_run(json_t *changes, const char *const *command, const char *const *undo,
+void changes_run(Changes *changes, const char *const *command, const char *const *undo,
                  const char *touched);
 
 // Each change on a line, with the text of a file indented below it.
-void changes_describe(const json_t *changes, GString *lines);
-
-// Notes in the array what the files hold now. Save it before applying it.
-bool changes_remember(json_t *changes, GError **error);
-bool changes_apply(const json_t *changes, GError **error);
+void changes_describe(const Changes *changes, GString *lines);
+// Notes in each change what its file holds now. Save them before applying them.
+bool changes_remember(Changes *changes, GError **error);
+bool changes_apply(const Changes *changes, GError **error);
 // Safe to repeat, and on changes that were applied only in part.
-bool changes_undo(const json_t *changes, GError **error);
+bool changes_undo(const Changes *changes, GError **error);
 
 // Whole or not at all, and on the disk when it returns.
 bool file_write_durably(const char *path, const void *data, size_t size, int mode, GError **error);

@@ -3,7 +3,6 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "switch/cmdline.h"
-#include "switch/reboot/changes.h"
 #include "switch/reboot/loader.h"
 
 #include <string.h>
@@ -107,7 +106,7 @@ static bool append_entry(GString *entry, const Kernel *kernel, const char *cmdli
 }
 
 static bool plan_custom_entry(const char *script, const Kernel *kernel, const char *cmdline,
-                              json_t *changes, GError **error) {
+                              Changes *changes, GError **error) {
     if (!text_has(script, "custom.cfg"))
         return refuse(error, "this grub.cfg does not read custom.cfg, so a one-shot entry would be "
                              "ignored." OTHER_WAY);
@@ -134,7 +133,7 @@ static char *bls_entry(const char *script, const char *block, const Kernel *kern
     return loader_copy_entry(BLS_FOLDER, file, kernel, cmdline);
 }
 
-static bool plan(const Kernel *kernel, const char *cmdline, json_t *changes, GError **error) {
+static bool plan(const Kernel *kernel, const char *cmdline, Changes *changes, GError **error) {
     if (!flavour())
         return refuse(
             error,

@@ -3,7 +3,6 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "machine/sysroot.h"
-#include "switch/reboot/changes.h"
 #include "switch/reboot/loader.h"
 
 static bool check(GError **error) {
@@ -21,7 +20,7 @@ static bool check(GError **error) {
            refuse(error, "another kernel is already loaded for kexec. Unload it with 'kexec -u'.");
 }
 
-static bool plan(const Kernel *kernel, const char *cmdline, json_t *changes, GError **error) {
+static bool plan(const Kernel *kernel, const char *cmdline, Changes *changes, GError **error) {
     g_auto(GStrv) initrds = check(error) ? loader_initrds(kernel, error) : NULL;
     if (!initrds)
         return false;

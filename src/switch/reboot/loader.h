@@ -1,8 +1,8 @@
 // The ways to boot a kernel once. None touches the default entry, so any reset returns to it.
 #pragma once
 
-#include "base/json.h"
 #include "switch/kernel.h"
+#include "switch/reboot/changes.h"
 
 // Sorts after the entries that distributions make, so that it cannot become the default.
 #define ONCE_ENTRY "a-mitibench-once"
@@ -12,7 +12,7 @@ typedef struct {
     bool (*is_in_use)(void);
     // Adds the changes that make the next boot this one. Refuses where the entry would stick or
     // be ignored.
-    bool (*plan)(const Kernel *kernel, const char *cmdline, json_t *changes, GError **error);
+    bool (*plan)(const Kernel *kernel, const char *cmdline, Changes *changes, GError **error);
     const char *verb; // for systemctl
 } Loader;
 

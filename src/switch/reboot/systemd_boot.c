@@ -3,7 +3,6 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "machine/sysroot.h"
-#include "switch/reboot/changes.h"
 #include "switch/reboot/loader.h"
 
 #include <fnmatch.h>
@@ -76,7 +75,7 @@ static bool check(GError **error) {
     return partition != NULL;
 }
 
-static bool plan(const Kernel *kernel, const char *cmdline, json_t *changes, GError **error) {
+static bool plan(const Kernel *kernel, const char *cmdline, Changes *changes, GError **error) {
     g_autofree char *partition = check(error) ? ask_bootctl("--print-boot-path", error) : NULL;
     if (!partition)
         return false;

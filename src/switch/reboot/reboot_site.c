@@ -1,10 +1,10 @@
-#include "switch/reboot/reboot.h"
+#include "switch/reboot/reboot_site.h"
 
 #include "base/error.h"
 #include "switch/cmdline.h"
 #include "switch/expectation.h"
-#include "switch/reboot/changes.h"
-#include "switch/reboot/journey.h"
+#include "switch/reboot/live_system.h"
+#include "switch/reboot/loader.h"
 
 #include <linux/magic.h>
 #include <stdlib.h>
@@ -46,20 +46,16 @@ double reboot_seconds(void) {
     return seconds;
 }
 
-static Kernel *kernel_for(const RebootSite *self, const Config *config, GError **error) {
-    return kernel_find(text_or(config->settings->kernel, self->kernel), self->folder, error);
-}
-
 // A panic must reset the machine, which then takes its default entry.
 static char *line_for(const RebootSite *self, const Config *config, const char *token) {
     g_autofree char *wanted = cmdline_for(self->cmdline, config);
-    g_autofree char *bare = cmdline_without(wanted, "panic " JOURNEY_TOKEN);
+    g_autofree char *bare = cmdline_without(wanted, "panic " REBOOT_TOKEN);
     g_autofree char *ours = g_strconcat("panic=10 ", token, NULL);
     return cmdline_add(bare, ours);
 }
 
 static char *new_token(void) {
-    return g_strdup_printf(JOURNEY_TOKEN "=%08x", g_random_int());
+    return g_strdup_printf(REBOOT_TOKEN "=%08x", g_random_int());
 }
 
 static bool describe(Site *site, const Config *config, GString *lines, GError **error) {
@@ -69,8 +65,9 @@ static bool describe(Site *site, const Config *config, GString *lines, GError **
     if (strlen(line) > MAX_CMDLINE)
         return refuse(error, "config '%s': the kernel command line would be longer than %d bytes",
                       config->name, MAX_CMDLINE);
-    g_autoptr(Kernel) kernel = kernel_for(self, config, error);
-    g_autoptr(json_t) changes = json_array();
+    g_autoptr(Kernel) kernel =
+        kernel_find(text_or(config->settings->kernel, self->kernel), self->folder, error);
+    g_autoptr(Changes) changes = records_new();
     if (!kernel || !self->loader->plan(kernel, line, changes, error))
         return false;
     changes_describe(changes, lines);
@@ -78,68 +75,21 @@ static bool describe(Site *site, const Config *config, GString *lines, GError **
     return true;
 }
 
-// Never true: the run goes on after the boot, or it cannot go on at all.
-static bool ask_for_boot(const RebootSite *self, json_t *journey, const Config *config,
-                         GError **error) {
-    g_autofree char *token = new_token();
-    g_autofree char *line = line_for(self, config, token);
-    json_put_text(journey, "token", token);
-    json_put_text(journey, "config", config->name);
-    json_object_del(journey, "entered");
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(Kernel) kernel = interrupt_check(error) ? kernel_for(self, config, &cause) : NULL;
-    if (kernel && journey_arm(journey, kernel, line, &cause))
-        return interrupt_check(error) &&
-               fail_with(error, ERROR_REBOOTING, "rebooting into %s", config->name);
-    return cause && refuse(error, "%s", cause->message);
-}
-
-static void forget_token(json_t *journey) {
-    json_object_del(journey, "token");
-    journey_save(journey, NULL);
-}
-
-static bool enter_boot(const RebootSite *self, json_t *journey, const Config *config,
-                       GError **error) {
-    g_autofree char *boot = journey_boot_id();
-    const char *token = json_text_at(journey, "token");
-    if (!token || !text_is(json_text_at(journey, "config"), config->name) ||
-        text_is(json_text_at(journey, "left"), boot))
-        return ask_for_boot(self, journey, config, error);
-    g_autofree char *cmdline = cmdline_current();
-    bool is_ours = text_has(cmdline, token);
-    bool was_entered =
-        json_text_at(journey, "entered") && !text_is(json_text_at(journey, "entered"), boot);
-    if (is_ours && !was_entered) {
-        json_put_text(journey, "entered", boot);
-        return journey_save(journey, error);
-    }
-    forget_token(journey);
-    if (is_ours)
-        return refuse(error, "the one-shot entry was booted twice, so it sticks on this machine. "
-                             "Use another --boot-method.");
-    return fail(error, "%s",
-                was_entered ? "the machine went down during the trials"
-                            : "the machine came back on its default entry: the kernel panicked, or "
-                              "the one-shot entry was ignored");
-}
-
 static Link *connect_after_boot(Site *site, const Config *config, double time_left,
                                 GError **error) {
     (void)time_left;
-    g_autoptr(json_t) journey = journey_load();
-    if (!journey)
-        return refuse_null(error, "the run by reboots was ended");
-    return enter_boot((RebootSite *)site, journey, config, error) ? link_to_local_agent(error)
-                                                                  : NULL;
+    const RebootSite *self = (RebootSite *)site;
+    g_autofree char *token = new_token();
+    g_autofree char *line = line_for(self, config, token);
+    BootRequest request = {config->name, text_or(config->settings->kernel, self->kernel),
+                           self->folder, line, token};
+    return reboot_enter(&live_system, &request, error) ? link_to_local_agent(error) : NULL;
 }
 
 static void disconnect(Site *site, Link *link) {
     (void)site;
     link_close(link);
-    g_autoptr(json_t) journey = journey_load();
-    if (journey)
-        forget_token(journey);
+    reboot_leave(&live_system);
 }
 
 static char *verify(Site *site, const Config *config, const State *state, Warnings *warnings) {
@@ -163,9 +113,9 @@ static MachineIdentity *identify(void) {
 }
 
 Site *reboot_site_new(const SiteRequest *request, GError **error) {
-    if (!journey_is_possible(error))
+    if (!reboot_is_possible(error))
         return NULL;
-    g_autoptr(json_t) journey = journey_load();
+    g_autoptr(RebootState) under_way = live_system.load();
     RebootSite *self = g_new(RebootSite, 1);
     *self = (RebootSite){
         .site = {.traits = {METHOD_REBOOT, .boots = true, .reboots_host = true},
@@ -177,17 +127,17 @@ Site *reboot_site_new(const SiteRequest *request, GError **error) {
                  .describe = describe,
                  .free = free_site},
         .loader = loader_choose(request->options->boot_method),
-        .cmdline = journey ? g_strdup(json_text_at(journey, "cmdline")) : cmdline_current(),
+        .cmdline = under_way ? g_strdup(under_way->cmdline) : cmdline_current(),
         .kernel = g_strdup(request->options->kernel),
         .folder = g_strdup(request->folder),
     };
     g_autoptr(Site) site = &self->site;
     // By now the running kernel may be another config's.
-    if (!self->kernel)
-        self->kernel = g_strdup(json_text_at(journey, "release"));
+    if (!self->kernel && under_way)
+        self->kernel = g_strdup(under_way->release);
     g_autoptr(GString) unused = g_string_new("");
     FOR_EACH (const Config, config, request->configs)
-        if (!journey && !describe(site, config, unused, error))
+        if (!under_way && !describe(site, config, unused, error))
             return NULL;
     return g_steal_pointer(&site);
 }
