@@ -36,7 +36,7 @@ includes = include_directories('.', 'src')
 link_statically = get_option('b_sanitize') == 'none'
 static_arguments = link_statically ? ['-static'] : []
 
-subdir('src/worker')
+subdir('src/programs/worker')
 foreach build, flags : worker_builds
   executable(
     'mitibench-worker-' + build,
@@ -167,7 +167,7 @@ shared_module(
   install_dir: helper_folder,
 )
 commands = static_library('commands', cli_sources, dependencies: core)
-executable('mitibench', 'src/cli/main.c', link_with: commands, dependencies: core, install: true)
+executable('mitibench', 'src/programs/cli/main.c', link_with: commands, dependencies: core, install: true)
 
 shared_folder = get_option('datadir')
 custom_target(

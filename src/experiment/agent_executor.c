@@ -32,7 +32,7 @@ static AgentExecutor *of(Executor *executor) {
 }
 
 static bool owes_sync(const Executor *executor) {
-    return executor->ledger && !ledger_is_synced(executor->ledger);
+    return executor->writer && !writer_is_synced(executor->writer);
 }
 
 // We and a local agent take turns, so one CPU serves both: waking another would cost more than
@@ -50,8 +50,8 @@ static AgentReply *ask(AgentExecutor *self, AgentRequest request, double timeout
     double deadline = seconds_now() + timeout + self->site->patience;
     bool sent = link_send(self->link, &request, error);
     // A failure to sync is no fault of the agent's, and the next commit reports it.
-    if (sent && owes_sync(&self->executor) && !link_has_news(self->link, LEDGER_PATIENCE))
-        ledger_sync(self->executor.ledger, NULL);
+    if (sent && owes_sync(&self->executor) && !link_has_news(self->link, SECONDS_BEFORE_SYNC))
+        writer_sync(self->executor.writer, NULL);
     AgentReply *reply = sent ? link_receive(self->link, deadline, error) : NULL;
     if (!reply && error && error_is(*error, ERROR_FAILED))
         g_prefix_error(error, self->site->traits.is_guest ? "the guest crashed or hung: "
@@ -79,7 +79,7 @@ static bool enter(Executor *executor, const GPtrArray *configs, GError **error) 
     self->entered_at = seconds_now();
     self->host_foreign_at_entry = load_foreign_seconds();
     if (site->traits.boots && owes_sync(executor))
-        ledger_sync(executor->ledger, NULL);
+        writer_sync(executor->writer, NULL);
     self->link = site->connect(site, site->traits.boots ? configs->pdata[0] : NULL,
                                executor->time_left, error);
     g_autoptr(GPtrArray) settings = g_ptr_array_new();
@@ -227,9 +227,9 @@ static void leave(Executor *executor) {
     load_watch_judge(&host, g_get_num_processors(), executor->warnings);
 }
 
-static char *last_words(Executor *executor) {
+static char *console_tail(Executor *executor) {
     Site *site = of(executor)->site;
-    return site->last_words ? site->last_words(site) : NULL;
+    return site->console_tail ? site->console_tail(site) : NULL;
 }
 
 static double now(Executor *executor) {
@@ -248,7 +248,7 @@ Executor *agent_executor_new(Site *site) {
                      .trial = trial,
                      .close = close_workload,
                      .leave = leave,
-                     .last_words = last_words,
+                     .console_tail = console_tail,
                      .now = now,
                      .time_left = INFINITY},
         .site = site,

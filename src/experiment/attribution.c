@@ -2,7 +2,7 @@
 
 #include "experiment/boots.h"
 #include "machine/exposure.h"
-#include "result/ladder.h"
+#include "result/step_chain.h"
 #include "stats/design.h"
 #include "switch/groups.h"
 
@@ -55,31 +55,32 @@ static Config *step_at(const Rounds *rounds, const Plan *plan, int round, guint 
 }
 
 // Over the workloads, or where there are none, over whatever was measured.
-static double log_time_regained(const Result *result, const Ladder *ladder,
+static double log_time_regained(const Result *result, const StepChain *chain,
                                 const char *parameters) {
     double sums[2] = {0, 0};
     guint group = 0;
-    if (!g_ptr_array_find_with_equal_func(ladder->groups, parameters, g_str_equal, &group))
+    if (!g_ptr_array_find_with_equal_func(chain->groups, parameters, g_str_equal, &group))
         return 0;
     FOR_EACH (const Test, test, result->tests) {
-        g_autoptr(GArray) descents = ladder_descents(ladder, &(GPtrArray){(gpointer *)&test, 1});
-        for (guint i = 0; i < descents->len; i++)
+        g_autoptr(GArray) timed_rounds =
+            step_chain_rounds(chain, &(GPtrArray){(gpointer *)&test, 1});
+        for (guint i = 0; i < timed_rounds->len; i++)
             sums[test->role != ROLE_WORKLOAD] +=
-                g_array_index(descents, Descent, i).log_time[group] / descents->len;
+                g_array_index(timed_rounds, StepTimes, i).log_time[group] / timed_rounds->len;
     }
     return sums[0] != 0 ? sums[0] : sums[1];
 }
 
 // Protection is not given up where that regained no time.
 static GroupSet worth_dropping(const Experiment *experiment, const GPtrArray *groups) {
-    g_autoptr(GPtrArray) ladders = ladders_find(experiment->result);
+    g_autoptr(GPtrArray) chains = step_chains_find(experiment->result);
     GroupSet off = 0;
-    FOR_EACH (const Ladder, ladder, ladders)
+    FOR_EACH (const StepChain, chain, chains)
         for (guint i = 0; i < groups->len; i++) {
             const MechanismGroup *group = groups->pdata[i];
-            if (g_ptr_array_find(ladder->invocations, experiment->invocation->id, NULL) &&
+            if (g_ptr_array_find(chain->invocations, experiment->invocation->id, NULL) &&
                 !texts_overlap(group->paths, experiment->plan->keep) &&
-                log_time_regained(experiment->result, ladder, group->parameters) > 0)
+                log_time_regained(experiment->result, chain, group->parameters) > 0)
                 off |= 1U << i;
         }
     return off;

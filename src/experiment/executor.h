@@ -2,7 +2,7 @@
 // simulation in the tests.
 #pragma once
 
-#include "result/ledger.h"
+#include "result/writer.h"
 #include "switch/site.h"
 #include "workload/output.h"
 
@@ -42,11 +42,11 @@ struct Executor {
     bool (*close)(Executor *self, GError **error);
     void (*leave)(Executor *self);
     // What the last visit left on its console, or NULL. Only where it boots.
-    char *(*last_words)(Executor *self);
+    char *(*console_tail)(Executor *self);
     double (*now)(Executor *self);
 
     // Of the budget, which a boot or a trial must not outlast. Set before each.
     double time_left;
     // Synced when a boot or a trial goes on for long. May be NULL.
-    Ledger *ledger;
+    Writer *writer;
 };

@@ -18,35 +18,36 @@ typedef struct {
     const Run *run;
     const Origin *origin;
     Test *tests[MAX_METRICS];
-} Filing;
+} Destination;
 
 struct Recorder {
     const Plan *plan;
     const Executor *executor;
     Result *result;
-    Ledger *ledger;
+    Writer *writer;
     Invocation *invocation;
-    GHashTable *filings; // by config
+    GHashTable *destinations; // by config
 };
 
-static void filing_free(Filing *filing) {
-    record_unref(filing->config);
-    record_unref(filing->state);
-    record_unref(filing->identity);
-    g_free(filing);
+static void destination_free(Destination *destination) {
+    record_unref(destination->config);
+    record_unref(destination->state);
+    record_unref(destination->identity);
+    g_free(destination);
 }
 
-Recorder *recorder_new(const Plan *plan, const Executor *executor, Result *result, Ledger *ledger,
+Recorder *recorder_new(const Plan *plan, const Executor *executor, Result *result, Writer *writer,
                        Invocation *invocation) {
     Recorder *recorder = g_new(Recorder, 1);
     *recorder = (Recorder){
-        plan,   executor,   result,
-        ledger, invocation, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)filing_free)};
+        plan,       executor,
+        result,     writer,
+        invocation, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)destination_free)};
     return recorder;
 }
 
 void recorder_free(Recorder *recorder) {
-    g_hash_table_unref(recorder->filings);
+    g_hash_table_unref(recorder->destinations);
     g_free(recorder);
 }
 
@@ -104,8 +105,8 @@ static const Run *find_run(Recorder *recorder, const Config *config, State *stat
 
 void recorder_introduce(Recorder *recorder, const Config *config, State *state) {
     const Run *run = find_run(recorder, config, state);
-    if (recorder->ledger)
-        recorder->ledger->run(recorder->ledger, run);
+    if (recorder->writer)
+        recorder->writer->run(recorder->writer, run);
 }
 
 static void add_details(Result *result, Series *series, const TextMap *shared,
@@ -117,16 +118,16 @@ static void add_details(Result *result, Series *series, const TextMap *shared,
     series_add_details(result, series, details);
 }
 
-static Filing *find_filing(Recorder *recorder, const Workload *workload, const Config *config,
-                           const Outcome *outcome) {
-    Filing *filing = g_hash_table_lookup(recorder->filings, config);
+static Destination *find_destination(Recorder *recorder, const Workload *workload,
+                                     const Config *config, const Outcome *outcome) {
+    Destination *destination = g_hash_table_lookup(recorder->destinations, config);
     const MachineIdentity *identity = recorder->executor->identity;
     bool scored = outcome->status == STATUS_OK;
-    if (filing && filing->workload == workload && filing->state == outcome->state &&
-        filing->identity == identity && filing->scored == scored && !workload->recipe)
-        return filing;
-    filing = g_new(Filing, 1);
-    *filing = (Filing){
+    if (destination && destination->workload == workload && destination->state == outcome->state &&
+        destination->identity == identity && destination->scored == scored && !workload->recipe)
+        return destination;
+    destination = g_new(Destination, 1);
+    *destination = (Destination){
         .config = record_ref(config),
         .workload = workload,
         .state = record_ref(outcome->state),
@@ -138,8 +139,8 @@ static Filing *find_filing(Recorder *recorder, const Workload *workload, const C
             &(Origin){text_or(recorder->invocation->progress->origin, recorder->invocation->id),
                       identity->boot, .state = outcome->state}),
     };
-    g_hash_table_insert(recorder->filings, filing->config, filing);
-    return filing;
+    g_hash_table_insert(recorder->destinations, destination->config, destination);
+    return destination;
 }
 
 // As the Phoronix Test Suite knows a result.
@@ -166,11 +167,11 @@ static void describe_as_import(Test *pattern, const Workload *workload, const Me
         pattern->better = better_from_proportion(proportion);
 }
 
-static Test *find_test(Recorder *recorder, const Filing *filing, guint index,
+static Test *find_test(Recorder *recorder, const Destination *destination, guint index,
                        const Outcome *outcome) {
-    const Workload *workload = filing->workload;
+    const Workload *workload = destination->workload;
     const Metric *metric = workload->metrics->pdata[index];
-    const char *printed = filing->scored ? outcome->readings[index].unit.text : NULL;
+    const char *printed = destination->scored ? outcome->readings[index].unit.text : NULL;
     Test pattern = {.title = workload->title,
                     .unit = metric->unit ? metric->unit : printed,
                     .arguments = workload->arguments,
@@ -182,44 +183,46 @@ static Test *find_test(Recorder *recorder, const Filing *filing, guint index,
     g_autofree char *id = pattern.imported ? slug_of_test(pattern.title, pattern.description)
                                            : workload_test_id(workload, metric);
     g_autofree char *parent =
-        metric->is_secondary && filing->tests[0] ? key_of(filing->tests[0]) : NULL;
+        metric->is_secondary && destination->tests[0] ? key_of(destination->tests[0]) : NULL;
     pattern.id = id;
     pattern.parent = parent;
     const char *version = text_or(outcome->version, workload->version);
-    Test *test = result_test(recorder->result, &pattern, filing->run, version);
-    Series *series = result_series(recorder->result, test, filing->run, version);
-    if (filing->scored && outcome->details)
+    Test *test = result_test(recorder->result, &pattern, destination->run, version);
+    Series *series = result_series(recorder->result, test, destination->run, version);
+    if (destination->scored && outcome->details)
         add_details(recorder->result, series, outcome->details, &outcome->readings[index]);
-    if (recorder->ledger) {
-        recorder->ledger->run(recorder->ledger, filing->run);
-        recorder->ledger->series(recorder->ledger, test, filing->run);
+    if (recorder->writer) {
+        recorder->writer->run(recorder->writer, destination->run);
+        recorder->writer->series(recorder->writer, test, destination->run);
     }
     return test;
 }
 
 void recorder_add(Recorder *recorder, const Workload *workload, const Config *config, int round,
                   const Outcome *outcome) {
-    Filing *filing = find_filing(recorder, workload, config, outcome);
+    Destination *destination = find_destination(recorder, workload, config, outcome);
     TrialDetail detail = {outcome->usage, outcome->reason, outcome->log};
     for (guint i = 0; i < workload->metrics->len; i++) {
-        Trial trial = {filing->scored ? outcome->readings[i].value : NAN, filing->origin, &detail,
-                       round, outcome->status};
+        Trial trial = {destination->scored ? outcome->readings[i].value : NAN, destination->origin,
+                       &detail, round, outcome->status};
         // A failure is filed under the first metric and those that every trial gives.
         if (((const Metric *)workload->metrics->pdata[i])->optional &&
-            (filing->scored ? isnan(trial.value) : i > 0))
+            (destination->scored ? isnan(trial.value) : i > 0))
             continue;
-        if (!filing->tests[i])
-            filing->tests[i] = find_test(recorder, filing, i, outcome);
-        result_add_trial(recorder->result, test_series(filing->tests[i], filing->run), &trial);
-        if (recorder->ledger)
-            recorder->ledger->trial(recorder->ledger, filing->tests[i], filing->run, &trial);
+        if (!destination->tests[i])
+            destination->tests[i] = find_test(recorder, destination, i, outcome);
+        result_add_trial(recorder->result, test_series(destination->tests[i], destination->run),
+                         &trial);
+        if (recorder->writer)
+            recorder->writer->trial(recorder->writer, destination->tests[i], destination->run,
+                                    &trial);
     }
 }
 
 bool recorder_commit(Recorder *recorder, GError **error) {
-    Ledger *ledger = recorder->ledger;
+    Writer *writer = recorder->writer;
     // A machine that is being booted with odd parameters may not last another second.
     bool at_once = recorder->executor->traits.reboots_host;
-    return !ledger || (ledger_commit(ledger, recorder->invocation, error) &&
-                       (!at_once || ledger_sync(ledger, error)));
+    return !writer || (writer_commit(writer, recorder->invocation, error) &&
+                       (!at_once || writer_sync(writer, error)));
 }

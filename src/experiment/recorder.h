@@ -1,4 +1,4 @@
-// Filing outcomes under the right run and test, in memory and in the result file.
+// Destination outcomes under the right run and test, in memory and in the result file.
 #pragma once
 
 #include "experiment/executor.h"
@@ -8,8 +8,8 @@
 
 typedef struct Recorder Recorder;
 
-// Without a ledger, it records in memory only.
-Recorder *recorder_new(const Plan *plan, const Executor *executor, Result *result, Ledger *ledger,
+// Without a writer, it records in memory only.
+Recorder *recorder_new(const Plan *plan, const Executor *executor, Result *result, Writer *writer,
                        Invocation *invocation);
 void recorder_free(Recorder *recorder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recorder, recorder_free)

@@ -4,10 +4,10 @@
 #include "experiment/boots.h"
 #include "experiment/live.h"
 
-bool schedule_run(const Plan *plan, Executor *executor, Result *result, Ledger *ledger,
+bool schedule_run(const Plan *plan, Executor *executor, Result *result, Writer *writer,
                   Invocation *invocation, const Observer *observer, GError **error) {
-    g_autoptr(Recorder) recorder = recorder_new(plan, executor, result, ledger, invocation);
-    executor->ledger = ledger;
+    g_autoptr(Recorder) recorder = recorder_new(plan, executor, result, writer, invocation);
+    executor->writer = writer;
     Progress *progress = invocation->progress;
     double started = executor->now(executor) - fmax(progress->spent, 0);
     Experiment experiment = {plan,       executor, recorder, result,

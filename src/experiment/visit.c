@@ -158,7 +158,7 @@ static void record_loss(Visit *visit, const GError *cause) {
                             .reason = g_strdup(cause->message),
                             .usage = usage_unknown(),
                             .state = record_ref(visit->history->state),
-                            .log = experiment->executor->last_words(experiment->executor)};
+                            .log = experiment->executor->console_tail(experiment->executor)};
     const Workload *workload = visit->cursor->inside ? next_workload(visit) : NULL;
     visit->cursor->inside = false;
     g_autofree char *what = losses_of(workload);

@@ -3,7 +3,7 @@
 #include "base/scratch.h"
 #include "fleet/fleet.h"
 #include "fleet/outposts.h"
-#include "result/fold.h"
+#include "result/journal_import.h"
 #include "transport/bundle.h"
 
 #include <errno.h>
@@ -18,90 +18,89 @@ enum { MOST_SECONDS_BETWEEN_LOOKS = 30, MOST_FAILED_LOOKS = 10, MAX_LOG_BYTES = 
 typedef struct {
     const Fleet *fleet;
     char *folder, *name;
-    char *programs;   // the folder of the outpost, once it has been unpacked
-    GPtrArray *folds; // by machine
-    Map *lost;        // the nodes that this sitting has given up
-} Sitting;
+    char *programs;     // the folder of the outpost, once it has been unpacked
+    GPtrArray *imports; // by machine
+    Map *lost;          // the nodes that this process has given up
+} SlurmRun;
 
-static char *file_of(const Sitting *sitting, const Invocation *machine, const char *ending) {
-    return g_strconcat(sitting->folder, "/", fleet_name(machine), ending, NULL);
+static char *file_of(const SlurmRun *run, const Invocation *machine, const char *ending) {
+    return g_strconcat(run->folder, "/", fleet_name(machine), ending, NULL);
 }
 
-static bool is_awaited(const Sitting *sitting, const Invocation *machine) {
-    return !machine->progress->finished && !map_count(sitting->lost, fleet_name(machine));
+static bool is_awaited(const SlurmRun *run, const Invocation *machine) {
+    return !machine->progress->finished && !map_count(run->lost, fleet_name(machine));
 }
 
-static bool give_up(Sitting *sitting, Invocation *machine, const char *problem, GError **error) {
-    map_add_to_count(sitting->lost, fleet_name(machine), 1);
-    return fleet_note_problem(sitting->fleet, machine, problem, error);
+static bool give_up(SlurmRun *run, Invocation *machine, const char *problem, GError **error) {
+    map_add_to_count(run->lost, fleet_name(machine), 1);
+    return fleet_note_problem(run->fleet, machine, problem, error);
 }
 
-static bool fold_all(Sitting *sitting, GError **error) {
-    for (guint i = 0; i < sitting->folds->len; i++) {
-        Invocation *machine = sitting->fleet->machines->pdata[i];
-        if (!is_awaited(sitting, machine))
+static bool import_all(SlurmRun *run, GError **error) {
+    for (guint i = 0; i < run->imports->len; i++) {
+        Invocation *machine = run->fleet->machines->pdata[i];
+        if (!is_awaited(run, machine))
             continue;
-        g_autofree char *path = file_of(sitting, machine, ".jsonl");
+        g_autofree char *path = file_of(run, machine, ".jsonl");
         g_autoptr(GError) cause = NULL;
         gint64 before = machine->progress->imported;
-        if (!fold_file(sitting->folds->pdata[i], path, &cause) &&
-            !give_up(sitting, machine, cause->message, error))
+        if (!journal_import_file(run->imports->pdata[i], path, &cause) &&
+            !give_up(run, machine, cause->message, error))
             return false;
-        if (machine->progress->imported != before && !fleet_commit(sitting->fleet, machine, error))
+        if (machine->progress->imported != before && !fleet_commit(run->fleet, machine, error))
             return false;
     }
     return true;
 }
 
 // Jobs of another version may still use the programs that are there, so ours then go beside them.
-static bool unpack_programs(Sitting *sitting, GError **error) {
+static bool unpack_programs(SlurmRun *run, GError **error) {
     g_autoptr(GBytes) bundle = bundle_archive(error);
     if (!bundle)
         return false;
     g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bundle);
-    g_autofree char *first = g_build_filename(sitting->folder, "mitibench-outpost", NULL);
-    sitting->programs =
-        g_build_filename(sitting->folder, access(first, F_OK) == 0 ? digest : NULL, NULL);
-    g_autofree char *outpost = g_build_filename(sitting->programs, "mitibench-outpost", NULL);
-    if (g_mkdir_with_parents(sitting->programs, 0755) != 0)
+    g_autofree char *first = g_build_filename(run->folder, "mitibench-outpost", NULL);
+    run->programs = g_build_filename(run->folder, access(first, F_OK) == 0 ? digest : NULL, NULL);
+    g_autofree char *outpost = g_build_filename(run->programs, "mitibench-outpost", NULL);
+    if (g_mkdir_with_parents(run->programs, 0755) != 0)
         return refuse(error,
                       "cannot make %s: %s. Name a folder that the nodes share with --journals.",
-                      sitting->programs, g_strerror(errno));
-    return access(outpost, X_OK) == 0 || bundle_unpack(bundle, sitting->programs, error);
+                      run->programs, g_strerror(errno));
+    return access(outpost, X_OK) == 0 || bundle_unpack(bundle, run->programs, error);
 }
 
 // The job starts a new journal from the result's own progress, so that the two agree even if the
 // old journal was cut short or lost.
-static bool submit(Sitting *sitting, guint index, GError **error) {
-    const Fleet *fleet = sitting->fleet;
+static bool submit(SlurmRun *run, guint index, GError **error) {
+    const Fleet *fleet = run->fleet;
     Invocation *machine = fleet->machines->pdata[index];
-    if (!sitting->programs && !unpack_programs(sitting, error))
+    if (!run->programs && !unpack_programs(run, error))
         return false;
-    g_autofree char *journal = file_of(sitting, machine, ".jsonl");
-    g_autofree char *log = file_of(sitting, machine, ".log");
+    g_autofree char *journal = file_of(run, machine, ".jsonl");
+    g_autofree char *log = file_of(run, machine, ".log");
     unlink(journal);
     unlink(log);
     machine->progress->imported = 0;
     g_clear_pointer(&machine->progress->problem, g_free);
-    fold_free(sitting->folds->pdata[index]);
-    sitting->folds->pdata[index] =
-        fold_new(store_result(fleet->store), store_ledger(fleet->store), machine);
+    journal_import_free(run->imports->pdata[index]);
+    run->imports->pdata[index] =
+        journal_import_new(store_result(fleet->store), store_writer(fleet->store), machine);
     g_autofree char *text = order_for_machine(ORDER_RUN, machine, fleet->sent, NULL);
-    g_autofree char *path = file_of(sitting, machine, ".job");
+    g_autofree char *path = file_of(run, machine, ".job");
     g_autoptr(GError) cause = NULL;
     return fleet_commit(fleet, machine, error) && g_file_set_contents(path, text, -1, error) &&
-           (slurm_submit(&fleet->options->slurm, sitting->name, fleet_name(machine),
-                         sitting->folder, sitting->programs, &cause) ||
-            give_up(sitting, machine, cause->message, error));
+           (slurm_submit(&fleet->options->slurm, run->name, fleet_name(machine), run->folder,
+                         run->programs, &cause) ||
+            give_up(run, machine, cause->message, error));
 }
 
-static char *why_it_ended(const Sitting *sitting, const Invocation *machine) {
-    g_autofree char *path = file_of(sitting, machine, ".log");
+static char *why_it_ended(const SlurmRun *run, const Invocation *machine) {
+    g_autofree char *path = file_of(run, machine, ".log");
     g_autoptr(GBytes) log = file_read_input(path, MAX_LOG_BYTES, NULL);
     if (!log)
         return g_strdup_printf(
             "its job was cancelled before it began, or the node does not share %s (--journals)",
-            sitting->folder);
+            run->folder);
     g_autofree char *text = g_strstrip(g_strdup(text_or(g_bytes_get_data(log, NULL), "")));
     const char *last = text_last_line(text);
     return g_strdup_printf("its job ended early: %.200s",
@@ -111,52 +110,51 @@ static char *why_it_ended(const Sitting *sitting, const Invocation *machine) {
 
 // The queue is read before the journals, so that a job that is not in it has written all that it
 // will.
-static bool look(Sitting *sitting, const Texts *queue, bool submits, guint *awaited,
-                 GError **error) {
+static bool look(SlurmRun *run, const Texts *queue, bool submits, guint *awaited, GError **error) {
     *awaited = 0;
-    if (!fold_all(sitting, error))
+    if (!import_all(run, error))
         return false;
-    for (guint i = 0; i < sitting->folds->len && interrupt_check(NULL); i++) {
-        Invocation *machine = sitting->fleet->machines->pdata[i];
-        if (is_awaited(sitting, machine) && !texts_have(queue, fleet_name(machine))) {
-            g_autofree char *problem = submits ? NULL : why_it_ended(sitting, machine);
-            if (!(submits ? submit(sitting, i, error) : give_up(sitting, machine, problem, error)))
+    for (guint i = 0; i < run->imports->len && interrupt_check(NULL); i++) {
+        Invocation *machine = run->fleet->machines->pdata[i];
+        if (is_awaited(run, machine) && !texts_have(queue, fleet_name(machine))) {
+            g_autofree char *problem = submits ? NULL : why_it_ended(run, machine);
+            if (!(submits ? submit(run, i, error) : give_up(run, machine, problem, error)))
                 return false;
         }
-        *awaited += is_awaited(sitting, machine);
+        *awaited += is_awaited(run, machine);
     }
     return true;
 }
 
-static bool has_unfinished(const Sitting *sitting) {
-    FOR_EACH (const Invocation, machine, sitting->fleet->machines)
+static bool has_unfinished(const SlurmRun *run) {
+    FOR_EACH (const Invocation, machine, run->fleet->machines)
         if (!machine->progress->finished)
             return true;
     return false;
 }
 
-static bool sit(Sitting *sitting, bool detach, GError **error) {
-    if (!fold_all(sitting, error))
+static bool submit_and_wait(SlurmRun *run, bool detach, GError **error) {
+    if (!import_all(run, error))
         return false;
-    if (!has_unfinished(sitting))
+    if (!has_unfinished(run))
         return true;
     double started = seconds_now();
     guint awaited = 1;
     for (int looks = 0, failures = 0; awaited > 0 && interrupt_check(NULL); looks++) {
         bool may_fail = looks > 0 && failures < MOST_FAILED_LOOKS;
-        g_autoptr(Texts) queue = slurm_queue(sitting->name, may_fail ? NULL : error);
+        g_autoptr(Texts) queue = slurm_queue(run->name, may_fail ? NULL : error);
         failures = queue ? 0 : failures + 1;
-        if (queue ? !look(sitting, queue, looks == 0, &awaited, error) : !may_fail)
+        if (queue ? !look(run, queue, looks == 0, &awaited, error) : !may_fail)
             return false;
         if (detach || awaited == 0)
             break;
-        fleet_tell_progress(sitting->fleet, awaited);
+        fleet_tell_progress(run->fleet, awaited);
         double pause = fmin(0.5 + (seconds_now() - started) / 10, MOST_SECONDS_BETWEEN_LOOKS);
         pause_until(seconds_now() + pause);
     }
     // A terminal that goes away is no wish to stop.
     if (interrupt_signal() && interrupt_signal() != SIGHUP &&
-        !(slurm_cancel(sitting->name, error) && fold_all(sitting, error)))
+        !(slurm_cancel(run->name, error) && import_all(run, error)))
         return false;
     return interrupt_check(error);
 }
@@ -166,21 +164,21 @@ bool fleet_run_by_slurm(const Fleet *fleet, bool detach, GError **error) {
                                        G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '-');
     g_autofree char *folder =
         g_build_filename(text_or(fleet->options->slurm.journals, "."), name, NULL);
-    g_autoptr(GPtrArray) folds = list_owning(fold_free);
+    g_autoptr(GPtrArray) imports = list_owning(journal_import_free);
     g_autoptr(Map) lost = map_new(NULL);
     FOR_EACH (Invocation, machine, fleet->machines) {
         if (strchr(fleet_name(machine), '/'))
             return refuse(error, "the result is damaged ('%s' is no node). Use an undamaged copy.",
                           fleet_name(machine));
-        g_ptr_array_add(folds,
-                        fold_new(store_result(fleet->store), store_ledger(fleet->store), machine));
+        g_ptr_array_add(imports, journal_import_new(store_result(fleet->store),
+                                                    store_writer(fleet->store), machine));
     }
-    Sitting sitting = {fleet, folder, name, NULL, folds, lost};
-    bool went = sit(&sitting, detach, error);
-    g_free(sitting.programs);
+    SlurmRun run = {fleet, folder, name, NULL, imports, lost};
+    bool went = submit_and_wait(&run, detach, error);
+    g_free(run.programs);
     if (!went)
         return false;
-    if (has_unfinished(&sitting) || !ledger_sync(store_ledger(fleet->store), error))
+    if (has_unfinished(&run) || !writer_sync(store_writer(fleet->store), error))
         return !*error;
     scratch_remove(g_strdup(folder));
     return true;

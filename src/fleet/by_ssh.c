@@ -1,13 +1,13 @@
 #include "base/codec.h"
 #include "fleet/fleet.h"
 #include "fleet/outposts.h"
-#include "result/fold.h"
+#include "result/journal_import.h"
 
 enum { SECONDS_TO_COME_BACK = 900, SECONDS_BETWEEN_TRIES = 3, SECONDS_TO_STOP = 30 };
 
 typedef struct {
     Invocation *machine;
-    Fold *fold;
+    JournalImport *import;
     Call *call;
     char *left; // the boot that it said it was leaving, until it is heard from in another
     double next_try, give_up;
@@ -17,18 +17,18 @@ typedef struct {
 
 static void host_free(Host *host) {
     g_clear_pointer(&host->call, call_free);
-    fold_free(host->fold);
+    journal_import_free(host->import);
     g_free(host->left);
     g_free(host->problem);
     g_free(host);
 }
 
-static void heed(const Fleet *fleet, Host *host, const char *line) {
+static void read_reply(const Fleet *fleet, Host *host, const char *line) {
     g_autoptr(OutpostReply) reply = codec_from_text(&outpost_reply_codec, line, NULL);
     if (!reply)
         return;
     g_autoptr(GError) cause = NULL;
-    if (!host->problem && !fold_line(host->fold, line, &cause))
+    if (!host->problem && !journal_import_line(host->import, line, &cause))
         call_hang_up(host->call);
     if (!host->problem)
         host->problem = g_strdup(cause ? cause->message : reply->problem);
@@ -55,7 +55,7 @@ static bool after_call(const Fleet *fleet, Host *host, GError **error) {
     return !host->problem || fleet_note_problem(fleet, host->machine, host->problem, error);
 }
 
-static bool attend(const Fleet *fleet, const Ssh *ssh, Host *host, GError **error) {
+static bool serve(const Fleet *fleet, const Ssh *ssh, Host *host, GError **error) {
     if (!host->call && seconds_now() >= host->next_try && interrupt_check(NULL)) {
         g_autofree char *order =
             order_for_machine(ORDER_RUN, host->machine, fleet->sent, host->left);
@@ -63,7 +63,7 @@ static bool attend(const Fleet *fleet, const Ssh *ssh, Host *host, GError **erro
     }
     bool heard = false;
     for (char *line; host->call && (line = call_next(host->call)); g_free(line)) {
-        heed(fleet, host, line);
+        read_reply(fleet, host, line);
         heard = true;
     }
     return (!heard || fleet_commit(fleet, host->machine, error)) &&
@@ -85,16 +85,16 @@ static guint wait_for(const GPtrArray *hosts) {
     return calls->len;
 }
 
-static bool attend_all(const Fleet *fleet, const Ssh *ssh, GPtrArray *hosts, GError **error) {
+static bool serve_all(const Fleet *fleet, const Ssh *ssh, GPtrArray *hosts, GError **error) {
     for (guint i = hosts->len; i-- > 0;) {
         Host *host = hosts->pdata[i];
-        if (!attend(fleet, ssh, host, error))
+        if (!serve(fleet, ssh, host, error))
             return false;
         if (host->is_done && !host->call)
             g_ptr_array_remove_index(hosts, i);
     }
-    Ledger *ledger = store_ledger(fleet->store);
-    return !ledger_is_due(ledger) || ledger_sync(ledger, error);
+    Writer *writer = store_writer(fleet->store);
+    return !writer_is_due(writer) || writer_sync(writer, error);
 }
 
 bool fleet_run_by_ssh(const Fleet *fleet, GError **error) {
@@ -108,12 +108,13 @@ bool fleet_run_by_ssh(const Fleet *fleet, GError **error) {
          wait_for(hosts)) {
         for (; next < fleet->machines->len && hosts->len < hosts_at_once(fleet->options); next++) {
             Invocation *machine = fleet->machines->pdata[next];
-            Host host = {machine,
-                         fold_new(store_result(fleet->store), store_ledger(fleet->store), machine),
-                         .call = NULL};
+            Host host = {
+                machine,
+                journal_import_new(store_result(fleet->store), store_writer(fleet->store), machine),
+                .call = NULL};
             g_ptr_array_add(hosts, g_memdup2(&host, sizeof host));
         }
-        if (!attend_all(fleet, ssh, hosts, error))
+        if (!serve_all(fleet, ssh, hosts, error))
             return false;
         fleet_tell_progress(fleet, hosts->len);
     }
@@ -122,7 +123,7 @@ bool fleet_run_by_ssh(const Fleet *fleet, GError **error) {
             call_hang_up(host->call);
     for (double give_up = seconds_now() + SECONDS_TO_STOP;
          hosts->len > 0 && wait_for(hosts) > 0 && seconds_now() < give_up;)
-        if (!attend_all(fleet, ssh, hosts, error))
+        if (!serve_all(fleet, ssh, hosts, error))
             return false;
     return ssh && interrupt_check(error);
 }

@@ -99,7 +99,7 @@ const char *fleet_name(const Invocation *machine) {
 
 bool fleet_commit(const Fleet *fleet, const Invocation *machine, GError **error) {
     store_invocation(fleet->store, machine);
-    return ledger_commit(store_ledger(fleet->store), machine, error);
+    return writer_commit(store_writer(fleet->store), machine, error);
 }
 
 bool fleet_note_problem(const Fleet *fleet, Invocation *machine, const char *problem,

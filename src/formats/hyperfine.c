@@ -10,7 +10,7 @@
 #include <math.h>
 
 // Each table gives, for a text, the set of other texts that it was seen with.
-struct Company {
+struct SiblingFiles {
     GHashTable *folders_by_stem;
     GHashTable *files_by_commands;
 };
@@ -57,22 +57,23 @@ static bool has_several(GHashTable *table, const char *key) {
     return set && g_hash_table_size(set) > 1;
 }
 
-Company *company_new(void) {
-    return g_memdup2(&(Company){new_table_of_sets(), new_table_of_sets()}, sizeof(Company));
+SiblingFiles *siblings_new(void) {
+    return g_memdup2(&(SiblingFiles){new_table_of_sets(), new_table_of_sets()},
+                     sizeof(SiblingFiles));
 }
 
-void company_add(Company *company, const char *path) {
+void siblings_add(SiblingFiles *siblings, const char *path) {
     g_autoptr(GBytes) contents = file_read_input(path, MAX_JSON_BYTES, NULL);
     g_autoptr(json_t) document = contents ? parse(contents, NULL) : NULL;
-    note(company->folders_by_stem, input_stem(path), folder_of(path));
-    note(company->files_by_commands, commands_in(json_object_get(document, "results")),
+    note(siblings->folders_by_stem, input_stem(path), folder_of(path));
+    note(siblings->files_by_commands, commands_in(json_object_get(document, "results")),
          g_canonicalize_filename(path, NULL));
 }
 
-void company_free(Company *company) {
-    g_hash_table_unref(company->folders_by_stem);
-    g_hash_table_unref(company->files_by_commands);
-    g_free(company);
+void siblings_free(SiblingFiles *siblings) {
+    g_hash_table_unref(siblings->folders_by_stem);
+    g_hash_table_unref(siblings->files_by_commands);
+    g_free(siblings);
 }
 
 // What one file's names stand for.
@@ -90,11 +91,11 @@ static void layout_clear(Layout *layout) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Layout, layout_clear)
 
-static char *label_of(const char *path, const char *stem, const Company *company) {
+static char *label_of(const char *path, const char *stem, const SiblingFiles *siblings) {
     g_autofree char *folder = folder_of(path);
-    bool by_folder =
-        config_name_sense(stem) == NAME_SAYS_NOTHING &&
-        (config_name_is_label(folder) || (company && has_several(company->folders_by_stem, stem)));
+    bool by_folder = config_name_sense(stem) == NAME_SAYS_NOTHING &&
+                     (config_name_is_label(folder) ||
+                      (siblings && has_several(siblings->folders_by_stem, stem)));
     return g_strdup(by_folder ? folder : stem);
 }
 
@@ -111,9 +112,9 @@ static const char *config_parameter(const json_t *commands) {
     return NULL;
 }
 
-static Layout layout_of(const char *path, const json_t *commands, const Company *company) {
+static Layout layout_of(const char *path, const json_t *commands, const SiblingFiles *siblings) {
     Layout layout = {input_stem(path), .is_lone = json_array_size(commands) == 1};
-    layout.label = label_of(path, layout.stem, company);
+    layout.label = label_of(path, layout.stem, siblings);
     g_autofree char *lines = commands_in(commands);
     bool has_label = false;
     for (size_t i = 0; i < json_array_size(commands); i++)
@@ -121,7 +122,7 @@ static Layout layout_of(const char *path, const json_t *commands, const Company 
             config_name_is_label(text_or(json_text_at(json_array_get(commands, i), "command"), ""));
     // The same real commands in another file were run again in another state of the machine.
     bool file_is_config = config_name_is_label(layout.label) ||
-                          (company && has_several(company->files_by_commands, lines) &&
+                          (siblings && has_several(siblings->files_by_commands, lines) &&
                            strpbrk(lines, " /") && config_name_sense(lines) == NAME_SAYS_NOTHING);
     layout.commands_are_configs = has_label || (!layout.is_lone && !file_is_config);
     layout.parameter =
@@ -202,8 +203,8 @@ static bool add_command(Result *result, const json_t *command, const Layout *lay
     return add_times(result, result_series(result, test, run, NULL), command);
 }
 
-bool read_hyperfine(const char *path, GBytes *contents, const Company *company, Result *result,
-                    GError **error) {
+bool read_hyperfine(const char *path, GBytes *contents, const SiblingFiles *siblings,
+                    Result *result, GError **error) {
     json_error_t cause;
     g_autoptr(json_t) document = parse(contents, &cause);
     if (!document)
@@ -216,10 +217,10 @@ bool read_hyperfine(const char *path, GBytes *contents, const Company *company, 
                       "%s:1: not hyperfine's JSON, which lists 1 to %d commands under 'results'. "
                       "Name a file from its --export-json.",
                       path, MAX_RUNS);
-    g_auto(Layout) layout = layout_of(path, commands, company);
+    g_auto(Layout) layout = layout_of(path, commands, siblings);
     g_autofree char *lines = commands_in(commands);
-    if (layout.is_lone && layout.commands_are_configs && company &&
-        has_several(company->files_by_commands, lines) && !text_has(layout.stem, lines))
+    if (layout.is_lone && layout.commands_are_configs && siblings &&
+        has_several(siblings->files_by_commands, lines) && !text_has(layout.stem, lines))
         warn(result->warnings, "repeated",
              "Several files give no command but '%s', and were taken to time the same work. If "
              "they do not, name them as in build-%s.json.",

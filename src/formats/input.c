@@ -54,7 +54,8 @@ bool input_is_native(const char *path) {
     return text_is(opening, sqlite_mark);
 }
 
-static bool read_foreign(const char *path, const Company *company, Result *result, GError **error) {
+static bool read_foreign(const char *path, const SiblingFiles *siblings, Result *result,
+                         GError **error) {
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
         g_autofree char *inner = g_build_filename(path, "composite.xml", NULL);
         return read_xml(inner, fopen(inner, "re"), result, error);
@@ -77,14 +78,14 @@ static bool read_foreign(const char *path, const Company *company, Result *resul
     if (first_sign(text) == '<')
         return read_xml(path, fmemopen((char *)text, size, "r"), result, error);
     if (first_sign(text) == '{')
-        return read_hyperfine(path, contents, company, result, error);
+        return read_hyperfine(path, contents, siblings, result, error);
     return read_samples_csv(path, contents, result, error);
 }
 
-static Result *read_one(const char *path, const Company *company, GError **error) {
+static Result *read_one(const char *path, const SiblingFiles *siblings, GError **error) {
     bool native = input_is_native(path);
     g_autoptr(Result) result = native ? result_load(path, error) : result_new();
-    if (!result || (!native && !read_foreign(path, company, result, error)))
+    if (!result || (!native && !read_foreign(path, siblings, result, error)))
         return NULL;
     if (!native)
         identity_name_source(result, path);
@@ -98,23 +99,23 @@ Result *input_read(const char *path, GError **error) {
     return read_one(path, NULL, error);
 }
 
-static Company *company_of(char *const *paths) {
-    Company *company = company_new();
+static SiblingFiles *siblings_of(char *const *paths) {
+    SiblingFiles *siblings = siblings_new();
     for (; *paths; paths++) {
         char opening[OPENING_BYTES];
         file_read_opening(*paths, opening, sizeof opening);
         if (first_sign(opening) == '{')
-            company_add(company, *paths);
+            siblings_add(siblings, *paths);
     }
-    return company;
+    return siblings;
 }
 
 Result *input_read_all(char *const *paths, bool join_repeats, GError **error) {
-    g_autoptr(Company) company = paths[1] ? company_of(paths) : NULL;
-    g_autoptr(Result) all = read_one(*paths, company, error);
+    g_autoptr(SiblingFiles) siblings = paths[1] ? siblings_of(paths) : NULL;
+    g_autoptr(Result) all = read_one(*paths, siblings, error);
     g_autoptr(Merger) merger = all && paths[1] ? merger_new(all) : NULL;
     while (all && *++paths) {
-        g_autoptr(Result) next = read_one(*paths, company, error);
+        g_autoptr(Result) next = read_one(*paths, siblings, error);
         if (!next)
             return NULL;
         merger_add(merger, next);

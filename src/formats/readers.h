@@ -21,14 +21,14 @@ bool read_archive(const char *path, Result *result, GError **error);
 bool read_samples_csv(const char *path, GBytes *contents, Result *result, GError **error);
 
 // The hyperfine files that are read together, whose likenesses tell what their names stand for.
-typedef struct Company Company;
-Company *company_new(void);
-void company_add(Company *company, const char *path);
-void company_free(Company *company);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Company, company_free)
-// `company` is NULL for a file that is read alone.
-bool read_hyperfine(const char *path, GBytes *contents, const Company *company, Result *result,
-                    GError **error);
+typedef struct SiblingFiles SiblingFiles;
+SiblingFiles *siblings_new(void);
+void siblings_add(SiblingFiles *siblings, const char *path);
+void siblings_free(SiblingFiles *siblings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SiblingFiles, siblings_free)
+// `siblings` is NULL for a file that is read alone.
+bool read_hyperfine(const char *path, GBytes *contents, const SiblingFiles *siblings,
+                    Result *result, GError **error);
 
 // A file's name without its folder and ending.
 char *input_stem(const char *path);

@@ -3,4 +3,3 @@ core_sources += files(
   'install.c',
   'packages.c',
 )
-fetcher_sources = files('fetcher.c')

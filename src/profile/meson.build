@@ -9,3 +9,6 @@ core_sources += files(
   'selection.c',
   'xml.c',
 )
+shared_sources += files(
+  'log.c',
+)

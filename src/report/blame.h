@@ -1,7 +1,7 @@
 // A cost's split by mechanism, in words.
 #pragma once
 
-#include "report/shares.h"
+#include "analysis/shares.h"
 
 // The answer: what weighs most, and what the configs that keep some paths regain.
 void blame_add_answer(const Analysis *analysis, GPtrArray *paragraphs);

@@ -1,7 +1,7 @@
 // The ways in which trials failed or were skipped.
 #pragma once
 
-#include "report/analysis.h"
+#include "analysis/analysis.h"
 
 typedef struct {
     char *sentence;   // which run, on which tests, how often and why

@@ -1,8 +1,8 @@
 #include "report/grids.h"
 
-#include "report/fleet.h"
+#include "analysis/cohorts.h"
+#include "analysis/summary.h"
 #include "report/labels.h"
-#include "report/summary.h"
 
 #include <math.h>
 

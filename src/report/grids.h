@@ -1,7 +1,7 @@
 // A report's tables as plain text, for any format to lay out.
 #pragma once
 
-#include "report/analysis.h"
+#include "analysis/analysis.h"
 
 typedef struct {
     const char *title;

@@ -1,7 +1,7 @@
 // The answer in words.
 #pragma once
 
-#include "report/analysis.h"
+#include "analysis/analysis.h"
 
 // One sentence: the cost, on which tests, and what was switched.
 char *headline_of(const Analysis *analysis, const Comparison *comparison);

@@ -1,7 +1,7 @@
 // How tests and their values are named and shown, alike in every format.
 #pragma once
 
-#include "report/analysis.h"
+#include "analysis/analysis.h"
 
 // Our own tests go by their ids, imports by their titles and cases.
 char *test_name(const Test *test);

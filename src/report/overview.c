@@ -1,8 +1,8 @@
 #include "report/overview.h"
 
+#include "analysis/cohorts.h"
 #include "report/blame.h"
 #include "report/estimate_view.h"
-#include "report/fleet.h"
 #include "report/headline.h"
 
 const char overview_method[] =

@@ -1,7 +1,7 @@
 // A report's paragraphs as plain text, for any format to lay out.
 #pragma once
 
-#include "report/analysis.h"
+#include "analysis/analysis.h"
 
 // The part of the answer that is about several machines together.
 GPtrArray *overview_of_fleet(const Analysis *analysis);

@@ -1,11 +1,11 @@
 // The Phoronix Test Suite's plain-text layout, followed by the costs and the warnings.
+#include "analysis/selection.h"
 #include "base/numbers.h"
 #include "report/estimate.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/overview.h"
 #include "report/render.h"
-#include "report/selection.h"
 
 #include <math.h>
 #include <string.h>

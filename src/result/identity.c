@@ -73,35 +73,36 @@ static bool is_one_name(const char *source, const char *other) {
     return length == strcspn(other, "@") && strncmp(source, other, length) == 0;
 }
 
-static const char *owner_of(const Sighting *sighting) {
-    return sighting->source ? sighting->source : sighting->invocation;
+static const char *owner_of(const ListedSample *sample) {
+    return sample->source ? sample->source : sample->invocation;
 }
 
-struct Register {
+struct SampleIndex {
     Result *result;
-    GPtrArray *arrays;    // of Sighting
+    GPtrArray *arrays;    // of ListedSample
     guint entered;        // how many of those arrays the two tables know
-    GHashTable *by_value; // the first sighting of each value in each series
+    GHashTable *by_value; // the first sample of each value in each series
     GHashTable *sizes;    // the first of each owner in each series, to the count of them
 };
 
 static guint hash_by_value(const void *key) {
-    const Sighting *sighting = key;
-    return (guint)stir((guintptr)sighting->series ^ stir(bits_of(sighting->value)));
+    const ListedSample *sample = key;
+    return (guint)stir((guintptr)sample->series ^ stir(bits_of(sample->value)));
 }
 
 static gboolean equal_by_value(const void *left, const void *right) {
-    const Sighting *one = left;
-    const Sighting *other = right;
+    const ListedSample *one = left;
+    const ListedSample *other = right;
     return one->series == other->series && bits_of(one->value) == bits_of(other->value);
 }
 
 static guint hash_by_owner(const void *key) {
-    return (guint)stir((guintptr)((const Sighting *)key)->series ^ stir((guintptr)owner_of(key)));
+    return (guint)stir((guintptr)((const ListedSample *)key)->series ^
+                       stir((guintptr)owner_of(key)));
 }
 
 static gboolean equal_by_owner(const void *left, const void *right) {
-    return ((const Sighting *)left)->series == ((const Sighting *)right)->series &&
+    return ((const ListedSample *)left)->series == ((const ListedSample *)right)->series &&
            owner_of(left) == owner_of(right);
 }
 
@@ -113,63 +114,64 @@ static void add_to_count(GHashTable *counts, const void *key, int step) {
     g_hash_table_insert(counts, (void *)key, GUINT_TO_POINTER(count_in(counts, key) + (guint)step));
 }
 
-static void chain(GHashTable *by_value, Sighting *sighting) {
-    sighting->next = g_hash_table_lookup(by_value, sighting);
-    g_hash_table_add(by_value, sighting);
+static void chain(GHashTable *by_value, ListedSample *sample) {
+    sample->next = g_hash_table_lookup(by_value, sample);
+    g_hash_table_add(by_value, sample);
 }
 
 // Put off until there is something to compare, which most reports never have.
-static void enter_arrays(Register *self) {
+static void enter_arrays(SampleIndex *self) {
     for (; self->entered < self->arrays->len; self->entered++) {
         GArray *array = self->arrays->pdata[self->entered];
         for (guint i = 0; i < array->len; i++) {
-            Sighting *sighting = &g_array_index(array, Sighting, i);
-            if (sighting->is_repeat)
+            ListedSample *sample = &g_array_index(array, ListedSample, i);
+            if (sample->is_repeat)
                 continue;
-            chain(self->by_value, sighting);
-            add_to_count(self->sizes, sighting, 1);
+            chain(self->by_value, sample);
+            add_to_count(self->sizes, sample, 1);
         }
     }
 }
 
-void identity_sight(const Series *series, const Series *into, Result *result, GArray *sightings) {
+void identity_list_samples(const Series *series, const Series *into, Result *result,
+                           GArray *samples) {
     const Origin *origin = NULL;
-    Sighting sighting = {.series = into};
+    ListedSample sample = {.series = into};
     for (guint i = 0; i < series->trial_count; i++) {
         const Trial *trial = &series->trials[i];
         if (trial->origin != origin) {
             origin = trial->origin;
-            sighting.source = result_text(result, origin->source);
-            sighting.invocation = result_text(result, origin->invocation);
-            sighting.boot = result_text(result, origin->boot);
+            sample.source = result_text(result, origin->source);
+            sample.invocation = result_text(result, origin->invocation);
+            sample.boot = result_text(result, origin->boot);
         }
-        sighting.round = trial->round;
-        sighting.value = trial->value;
-        g_array_append_val(sightings, sighting);
+        sample.round = trial->round;
+        sample.value = trial->value;
+        g_array_append_val(samples, sample);
     }
     for (const Stated *block = series->stated; block; block = block->next) {
-        sighting = (Sighting){into, result_text(result, block->source), .round = NO_ROUND,
-                              .value = block->mean};
+        sample = (ListedSample){into, result_text(result, block->source), .round = NO_ROUND,
+                                .value = block->mean};
         if (block->count == 0)
-            g_array_append_val(sightings, sighting);
+            g_array_append_val(samples, sample);
     }
 }
 
-Register *register_new(Result *result) {
-    Register *self = g_new(Register, 1);
-    *self = (Register){result, list_owning(g_array_unref), 0,
-                       g_hash_table_new(hash_by_value, equal_by_value),
-                       g_hash_table_new(hash_by_owner, equal_by_owner)};
-    GArray *held = g_array_new(false, false, sizeof(Sighting));
+SampleIndex *sample_index_new(Result *result) {
+    SampleIndex *self = g_new(SampleIndex, 1);
+    *self = (SampleIndex){result, list_owning(g_array_unref), 0,
+                          g_hash_table_new(hash_by_value, equal_by_value),
+                          g_hash_table_new(hash_by_owner, equal_by_owner)};
+    GArray *held = g_array_new(false, false, sizeof(ListedSample));
     FOR_EACH (const Test, test, result->tests)
         FOR_EACH (const Run, run, result->runs)
             if (test_series(test, run))
-                identity_sight(test_series(test, run), test_series(test, run), result, held);
+                identity_list_samples(test_series(test, run), test_series(test, run), result, held);
     g_ptr_array_add(self->arrays, held);
     return self;
 }
 
-void register_free(Register *self) {
+void sample_index_free(SampleIndex *self) {
     g_hash_table_unref(self->by_value);
     g_hash_table_unref(self->sizes);
     g_ptr_array_unref(self->arrays);
@@ -178,15 +180,15 @@ void register_free(Register *self) {
 
 // What an offered source has in common with one that is held.
 typedef struct {
-    const Sighting *example; // of the held one
+    const ListedSample *example; // of the held one
     guint equal, telling;
     bool is_same;
 } Overlap;
 
 // The offered samples of one owner.
 typedef struct {
-    Register *held;
-    const GPtrArray *sightings;
+    SampleIndex *held;
+    const GPtrArray *samples;
     GHashTable *by_value, *sizes;
     GHashTable *overlaps; // by the held owner
 } Offer;
@@ -197,12 +199,12 @@ static void find_overlaps(Offer *offer) {
     g_hash_table_iter_init(&each, offer->by_value);
     for (void *first = NULL; g_hash_table_iter_next(&each, &first, NULL);) {
         guint offered = 0;
-        for (const Sighting *at = first; at; at = at->next)
+        for (const ListedSample *at = first; at; at = at->next)
             offered++;
-        const Sighting *held = g_hash_table_lookup(offer->held->by_value, first);
-        for (const Sighting *at = held; at; at = at->next)
+        const ListedSample *held = g_hash_table_lookup(offer->held->by_value, first);
+        for (const ListedSample *at = held; at; at = at->next)
             add_to_count(counts, owner_of(at), 1);
-        for (const Sighting *at = held; at; at = at->next) {
+        for (const ListedSample *at = held; at; at = at->next) {
             guint count = count_in(counts, owner_of(at));
             if (!g_hash_table_remove(counts, owner_of(at)))
                 continue;
@@ -217,12 +219,12 @@ static void find_overlaps(Offer *offer) {
 }
 
 // How many samples would be equal if, in each series, one of the two held all of the other's.
-static guint most_in_common(const Offer *offer, const Sighting *example) {
+static guint most_in_common(const Offer *offer, const ListedSample *example) {
     guint most = 0;
     GHashTableIter each;
     g_hash_table_iter_init(&each, offer->sizes);
     for (void *series = NULL, *size = NULL; g_hash_table_iter_next(&each, &series, &size);) {
-        Sighting key = *example;
+        ListedSample key = *example;
         key.series = series;
         most += MIN(GPOINTER_TO_UINT(size), count_in(offer->held->sizes, &key));
     }
@@ -230,15 +232,15 @@ static guint most_in_common(const Offer *offer, const Sighting *example) {
 }
 
 static bool is_same_source(const Offer *offer, const Overlap *overlap) {
-    const Sighting *offered = offer->sightings->pdata[0];
-    const Sighting *held = overlap->example;
+    const ListedSample *offered = offer->samples->pdata[0];
+    const ListedSample *held = overlap->example;
     if (is_one_name(owner_of(offered), owner_of(held)) ||
         (offered->invocation && offered->invocation == held->invocation))
         return true;
     bool same_path =
         path_in(offered->source) && text_is(path_in(offered->source), path_in(held->source));
     bool is_telling = overlap->telling >= TELLING_VALUES;
-    bool is_whole = overlap->equal == offer->sightings->len;
+    bool is_whole = overlap->equal == offer->samples->len;
     // An invocation is a name that can be trusted.
     if ((!offered->source && offered->invocation) || !(same_path || is_telling || is_whole))
         return false;
@@ -258,36 +260,37 @@ static bool is_same_source(const Offer *offer, const Overlap *overlap) {
 }
 
 static guint hash_by_round(const void *key) {
-    const Sighting *sighting = key;
-    return (guint)stir((guintptr)sighting->boot + (guint)sighting->round);
+    const ListedSample *sample = key;
+    return (guint)stir((guintptr)sample->boot + (guint)sample->round);
 }
 
 static gboolean equal_by_round(const void *left, const void *right) {
-    const Sighting *one = left;
-    const Sighting *other = right;
+    const ListedSample *one = left;
+    const ListedSample *other = right;
     return one->boot == other->boot && one->round == other->round;
 }
 
 // Each held sample stands for one offered sample of its value: that of its own round first, and
 // else any, since a conversion may have lost the rounds.
-static void mark_repeats(const Offer *offer, Sighting *first) {
+static void mark_repeats(const Offer *offer, ListedSample *first) {
     g_autoptr(GHashTable) rounds = g_hash_table_new(hash_by_round, equal_by_round);
     guint unmatched = 0;
     guint without_round = 0;
-    for (const Sighting *at = g_hash_table_lookup(offer->held->by_value, first); at; at = at->next)
+    for (const ListedSample *at = g_hash_table_lookup(offer->held->by_value, first); at;
+         at = at->next)
         if (((const Overlap *)g_hash_table_lookup(offer->overlaps, owner_of(at)))->is_same) {
             add_to_count(rounds, at, 1);
             unmatched++;
             without_round += at->round == NO_ROUND && !at->boot;
         }
-    for (Sighting *at = first; at; at = at->next)
+    for (ListedSample *at = first; at; at = at->next)
         if (count_in(rounds, at) > 0) {
             add_to_count(rounds, at, -1);
             at->is_repeat = true;
             unmatched--;
             without_round -= at->round == NO_ROUND && !at->boot;
         }
-    for (Sighting *at = first; at && unmatched > 0; at = at->next)
+    for (ListedSample *at = first; at && unmatched > 0; at = at->next)
         if (!at->is_repeat && (without_round > 0 || (at->round == NO_ROUND && !at->boot))) {
             at->is_repeat = true;
             unmatched--;
@@ -296,25 +299,25 @@ static void mark_repeats(const Offer *offer, Sighting *first) {
 }
 
 // What a file gained belongs with what it had, so that its rounds go on pairing.
-static void adopt(const Offer *offer, const Sighting *example) {
-    FOR_EACH (Sighting, sighting, offer->sightings) {
-        if (!sighting->source || !example->source)
+static void adopt(const Offer *offer, const ListedSample *example) {
+    FOR_EACH (ListedSample, sample, offer->samples) {
+        if (!sample->source || !example->source)
             continue;
-        sighting->source = example->source;
-        if (sighting->invocation && example->invocation)
-            sighting->invocation = example->invocation;
+        sample->source = example->source;
+        if (sample->invocation && example->invocation)
+            sample->invocation = example->invocation;
     }
 }
 
-static void admit_owner(Register *self, const GPtrArray *sightings) {
+static void add_owner(SampleIndex *self, const GPtrArray *samples) {
     g_autoptr(GHashTable) by_value = g_hash_table_new(hash_by_value, equal_by_value);
     g_autoptr(GHashTable) sizes = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) overlaps = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    for (guint i = sightings->len; i-- > 0;) {
-        chain(by_value, sightings->pdata[i]);
-        add_to_count(sizes, ((const Sighting *)sightings->pdata[i])->series, 1);
+    for (guint i = samples->len; i-- > 0;) {
+        chain(by_value, samples->pdata[i]);
+        add_to_count(sizes, ((const ListedSample *)samples->pdata[i])->series, 1);
     }
-    Offer offer = {self, sightings, by_value, sizes, overlaps};
+    Offer offer = {self, samples, by_value, sizes, overlaps};
     find_overlaps(&offer);
     const Overlap *closest = NULL;
     GHashTableIter each;
@@ -333,22 +336,21 @@ static void admit_owner(Register *self, const GPtrArray *sightings) {
     adopt(&offer, closest->example);
 }
 
-void register_admit(Register *self, GArray *offered) {
+void sample_index_add(SampleIndex *self, GArray *offered) {
     enter_arrays(self);
     g_ptr_array_add(self->arrays, offered);
     g_autoptr(GPtrArray) owners = list_owning(g_ptr_array_unref);
     g_autoptr(GHashTable) by_owner = g_hash_table_new(NULL, NULL);
     for (guint i = 0; g_hash_table_size(self->by_value) > 0 && i < offered->len; i++) {
-        Sighting *sighting = &g_array_index(offered, Sighting, i);
-        if (!g_hash_table_contains(by_owner, owner_of(sighting))) {
+        ListedSample *sample = &g_array_index(offered, ListedSample, i);
+        if (!g_hash_table_contains(by_owner, owner_of(sample))) {
             g_ptr_array_add(owners, g_ptr_array_new());
-            g_hash_table_insert(by_owner, (char *)owner_of(sighting),
-                                owners->pdata[owners->len - 1]);
+            g_hash_table_insert(by_owner, (char *)owner_of(sample), owners->pdata[owners->len - 1]);
         }
-        g_ptr_array_add(g_hash_table_lookup(by_owner, owner_of(sighting)), sighting);
+        g_ptr_array_add(g_hash_table_lookup(by_owner, owner_of(sample)), sample);
     }
-    FOR_EACH (const GPtrArray, sightings, owners)
-        admit_owner(self, sightings);
+    FOR_EACH (const GPtrArray, samples, owners)
+        add_owner(self, samples);
 }
 
 Pairing identity_pair(const GArray *samples, const GArray *others) {

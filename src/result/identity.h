@@ -17,27 +17,28 @@ char *identity_exported_source(const char *source);
 #define INVENTED_INVOCATION "csv-"
 
 // One trial, or a summary that has none. The texts are those of the result that takes it.
-typedef struct Sighting {
+typedef struct ListedSample {
     const Series *series; // in that result
     const char *source, *invocation, *boot;
     int round;
     double value; // NaN for a failure or a word
     bool is_repeat;
-    struct Sighting *next; // the register's own
-} Sighting;
+    struct ListedSample *next; // the register's own
+} ListedSample;
 
 // Appends those of a series: its trials in order, then its summaries. `into` is where they would
 // go.
-void identity_sight(const Series *series, const Series *into, Result *result, GArray *sightings);
+void identity_list_samples(const Series *series, const Series *into, Result *result,
+                           GArray *samples);
 
 // All that one result holds.
-typedef struct Register Register;
-Register *register_new(Result *result);
-void register_free(Register *self);
+typedef struct SampleIndex SampleIndex;
+SampleIndex *sample_index_new(Result *result);
+void sample_index_free(SampleIndex *self);
 
-// Marks the repeats in an array of Sighting, and gives the others the source that they belong to.
-// The register keeps the array. Doubt becomes a warning of the result.
-void register_admit(Register *self, GArray *offered);
+// Marks the repeats in an array of ListedSample, and gives the others the source that they belong
+// to. The register keeps the array. Doubt becomes a warning of the result.
+void sample_index_add(SampleIndex *self, GArray *offered);
 
 // The samples of a side, by whether the other side has their round.
 typedef struct {

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 typedef struct {
-    Ledger ledger;
+    Writer writer;
     int fd;
     bool syncs, has_begun;
     int sync_failure; // kept, because the kernel tells of one only once
@@ -26,7 +26,7 @@ static void tell_if_new(Journal *self, guint first, guint second, json_t *row) {
     json_array_append(self->rows, owned);
 }
 
-static void note_run(Ledger *self, const Run *run) {
+static void note_run(Writer *self, const Run *run) {
     tell_if_new((Journal *)self, run->index, 0,
                 json_pack("[si{ss ss ss* ss sb so so* so}]", "run", run->index, "system",
                           run->asked_system, "config", run->asked_config, "machine", run->machine,
@@ -36,7 +36,7 @@ static void note_run(Ledger *self, const Run *run) {
                           codec_encode(&facts_codec, run->facts)));
 }
 
-static void note_series(Ledger *self, const Test *test, const Run *run) {
+static void note_series(Writer *self, const Test *test, const Run *run) {
     const Series *series = test_series(test, run);
     g_autoptr(TextMap) details = series_details(series);
     tell_if_new((Journal *)self, test->index, run->index,
@@ -49,7 +49,7 @@ static void note_series(Ledger *self, const Test *test, const Run *run) {
                           series->version, "details", text_map_to_json(details)));
 }
 
-static void note_trial(Ledger *self, const Test *test, const Run *run, const Trial *trial) {
+static void note_trial(Writer *self, const Test *test, const Run *run, const Trial *trial) {
     const Origin *origin = trial->origin;
     tell_if_new((Journal *)self, origin->index, 0,
                 json_pack("[sis?s?o?]", "origin", origin->index, origin->invocation, origin->boot,
@@ -64,8 +64,8 @@ static void note_trial(Ledger *self, const Test *test, const Run *run, const Tri
                   json_from_text(trial->detail->reason), json_from_text(trial->detail->log)));
 }
 
-static bool commit(Ledger *ledger, const Invocation *invocation, GError **error) {
-    Journal *self = (Journal *)ledger;
+static bool commit(Writer *writer, const Invocation *invocation, GError **error) {
+    Journal *self = (Journal *)writer;
     json_t *line = json_pack("{sO so so}", "rows", self->rows, "progress",
                              codec_encode(&progress_codec, invocation->progress), "warnings",
                              codec_encode_list(&warning_codec, invocation->warnings));
@@ -83,15 +83,15 @@ static bool commit(Ledger *ledger, const Invocation *invocation, GError **error)
     return true;
 }
 
-static bool sync_file(Ledger *ledger, GError **error) {
-    Journal *self = (Journal *)ledger;
+static bool sync_file(Writer *writer, GError **error) {
+    Journal *self = (Journal *)writer;
     if (self->syncs && fdatasync(self->fd) != 0)
         self->sync_failure = errno;
     return !self->sync_failure ||
            fail(error, "cannot sync the journal: %s", g_strerror(self->sync_failure));
 }
 
-Ledger *journal_new(int fd, bool syncs) {
+Writer *journal_new(int fd, bool syncs) {
     Journal *self = g_new(Journal, 1);
     *self = (Journal){{note_run, note_series, note_trial, commit, .sync = sync_file},
                       fd,
@@ -100,10 +100,10 @@ Ledger *journal_new(int fd, bool syncs) {
                       0,
                       json_array(),
                       json_object()};
-    return &self->ledger;
+    return &self->writer;
 }
 
-void journal_free(Ledger *journal) {
+void journal_free(Writer *journal) {
     json_decref(((Journal *)journal)->rows);
     json_decref(((Journal *)journal)->told);
     g_free(journal);

@@ -1,11 +1,11 @@
-// A ledger of JSON lines, for a machine that cannot reach the result file. Each line is one commit:
+// A writer of JSON lines, for a machine that cannot reach the result file. Each line is one commit:
 //   {rows, progress, warnings}, and in a writer's first line also {fresh, settled}
 // The rows are arrays that start with their kind, and refer to earlier ones by the writer's
 // numbers.
 #pragma once
 
-#include "result/ledger.h"
+#include "result/writer.h"
 
 // With `syncs`, the descriptor is a file's.
-Ledger *journal_new(int fd, bool syncs);
-void journal_free(Ledger *journal);
+Writer *journal_new(int fd, bool syncs);
+void journal_free(Writer *journal);

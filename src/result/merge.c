@@ -7,7 +7,7 @@
 
 struct Merger {
     Result *into;
-    Register *held;
+    SampleIndex *held;
 };
 
 // A series on its way, with the factor that brings its values to the unit of their new test.
@@ -17,28 +17,29 @@ typedef struct {
     double factor;
 } Move;
 
-static void copy_trial(Result *into, const Move *move, guint index, const Sighting *sighting) {
+static void copy_trial(Result *into, const Move *move, guint index, const ListedSample *sample) {
     Trial copy = move->from->trials[index];
-    copy.value = sighting->value;
-    copy.origin = result_origin(into, &(Origin){sighting->invocation, sighting->boot,
-                                                copy.origin->state, .source = sighting->source});
+    copy.value = sample->value;
+    copy.origin = result_origin(into, &(Origin){sample->invocation, sample->boot,
+                                                copy.origin->state, .source = sample->source});
     result_add_trial(into, move->into, &copy);
 }
 
-// `sightings` are the series' own. A stated mean holds only for a block that is new as a whole.
-// Returns the sightings that follow them.
-static const Sighting *copy_series(Result *into, const Move *move, const Sighting *sightings) {
+// `samples` are the series' own. A stated mean holds only for a block that is new as a whole.
+// Returns the samples that follow them.
+static const ListedSample *copy_series(Result *into, const Move *move,
+                                       const ListedSample *samples) {
     const Series *from = move->from;
     g_autofree guint *new_before = g_new0(guint, from->trial_count + 1);
     guint start = move->into->trial_count;
     for (guint i = 0; i < from->trial_count; i++) {
-        new_before[i + 1] = new_before[i] + !sightings[i].is_repeat;
-        if (!sightings[i].is_repeat)
-            copy_trial(into, move, i, &sightings[i]);
+        new_before[i + 1] = new_before[i] + !samples[i].is_repeat;
+        if (!samples[i].is_repeat)
+            copy_trial(into, move, i, &samples[i]);
     }
-    const Sighting *summary = sightings + from->trial_count;
+    const ListedSample *summary = samples + from->trial_count;
     for (const Stated *block = from->stated; block; block = block->next) {
-        const Sighting *first = block->count > 0 ? &sightings[block->first] : summary++;
+        const ListedSample *first = block->count > 0 ? &samples[block->first] : summary++;
         if (first->is_repeat ||
             new_before[block->first + block->count] - new_before[block->first] < block->count)
             continue;
@@ -82,7 +83,7 @@ static Run *merge_run(Result *into, const Result *from, const Run *run) {
 }
 
 // Makes a place for each series, and sights its samples.
-static GArray *plan_moves(Result *into, const Result *from, GArray *sightings) {
+static GArray *plan_moves(Result *into, const Result *from, GArray *samples) {
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     FOR_EACH (const Run, run, from->runs)
         g_ptr_array_add(runs, merge_run(into, from, run));
@@ -98,21 +99,21 @@ static GArray *plan_moves(Result *into, const Result *from, GArray *sightings) {
             Test *merged = result_test(into, &pattern, target, offered->version);
             Move move = {offered, result_series(into, merged, target, offered->version), factor};
             g_array_append_val(moves, move);
-            guint first = sightings->len;
-            identity_sight(offered, move.into, into, sightings);
-            for (guint i = first; i < sightings->len; i++)
-                g_array_index(sightings, Sighting, i).value *= factor;
+            guint first = samples->len;
+            identity_list_samples(offered, move.into, into, samples);
+            for (guint i = first; i < samples->len; i++)
+                g_array_index(samples, ListedSample, i).value *= factor;
         }
     }
     return moves;
 }
 
 Merger *merger_new(Result *into) {
-    return g_memdup2(&(Merger){into, register_new(into)}, sizeof(Merger));
+    return g_memdup2(&(Merger){into, sample_index_new(into)}, sizeof(Merger));
 }
 
 void merger_free(Merger *merger) {
-    register_free(merger->held);
+    sample_index_free(merger->held);
     g_free(merger);
 }
 
@@ -128,16 +129,16 @@ void merger_add(Merger *merger, const Result *from) {
     warn_all(into->warnings, from->warnings);
     cost_estimates_merge(into->estimates, from->estimates);
 
-    GArray *sightings = g_array_new(false, false, sizeof(Sighting));
-    g_autoptr(GArray) moves = plan_moves(into, from, sightings);
-    register_admit(merger->held, sightings);
-    const Sighting *next = (const Sighting *)sightings->data;
+    GArray *samples = g_array_new(false, false, sizeof(ListedSample));
+    g_autoptr(GArray) moves = plan_moves(into, from, samples);
+    sample_index_add(merger->held, samples);
+    const ListedSample *next = (const ListedSample *)samples->data;
     for (guint i = 0; i < moves->len; i++)
         next = copy_series(into, &g_array_index(moves, Move, i), next);
     g_autoptr(GHashTable) grown = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; from->invocations->len > 0 && i < sightings->len; i++)
-        if (!g_array_index(sightings, Sighting, i).is_repeat)
-            g_hash_table_add(grown, (char *)g_array_index(sightings, Sighting, i).invocation);
+    for (guint i = 0; from->invocations->len > 0 && i < samples->len; i++)
+        if (!g_array_index(samples, ListedSample, i).is_repeat)
+            g_hash_table_add(grown, (char *)g_array_index(samples, ListedSample, i).invocation);
     FOR_EACH (const Invocation, invocation, from->invocations)
         merge_invocation(into, invocation,
                          g_hash_table_contains(grown, result_text(into, invocation->id)));

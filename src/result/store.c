@@ -42,7 +42,7 @@ static const char *const sql[STATEMENTS] = {
 };
 
 struct Store {
-    Ledger ledger;
+    Writer writer;
     char *path; // absolute
     bool renamed;
     int lock;
@@ -330,36 +330,36 @@ const char *store_new_name(const Store *store) {
     return store->renamed ? store->path : NULL;
 }
 
-static void note_run(Ledger *self, const Run *run) {
+static void note_run(Writer *self, const Run *run) {
     store_run((Store *)self, run);
 }
 
-static void note_series(Ledger *self, const Test *test, const Run *run) {
+static void note_series(Writer *self, const Test *test, const Run *run) {
     store_test((Store *)self, test);
     store_series_row((Store *)self, test, run);
 }
 
-static void note_trial(Ledger *self, const Test *test, const Run *run, const Trial *trial) {
+static void note_trial(Writer *self, const Test *test, const Run *run, const Trial *trial) {
     store_trial((Store *)self, test, run, trial);
 }
 
-static bool commit(Ledger *self, const Invocation *invocation, GError **error) {
+static bool commit(Writer *self, const Invocation *invocation, GError **error) {
     store_progress((Store *)self, invocation);
     return store_commit((Store *)self, error);
 }
 
-static bool sync_ledger(Ledger *self, GError **error) {
+static bool sync_writer(Writer *self, GError **error) {
     return store_keep_in_place((Store *)self, error) && store_sync((Store *)self, error);
 }
 
 Store *store_open(const char *path, GError **error) {
     g_autoptr(Store) store = g_new0(Store, 1);
-    store->ledger = (Ledger){note_run, note_series, note_trial, commit, .sync = sync_ledger};
+    store->writer = (Writer){note_run, note_series, note_trial, commit, .sync = sync_writer};
     store->lock = -1;
     store->path = g_canonicalize_filename(path, NULL);
     return attach(store, path, error) ? g_steal_pointer(&store) : NULL;
 }
 
-Ledger *store_ledger(Store *store) {
-    return &store->ledger;
+Writer *store_writer(Store *store) {
+    return &store->writer;
 }

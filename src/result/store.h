@@ -1,7 +1,7 @@
 // Writing a result file as it grows.
 #pragma once
 
-#include "result/ledger.h"
+#include "result/writer.h"
 
 typedef struct Store Store;
 
@@ -14,7 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 // Lives as long as the store.
 Result *store_result(const Store *store);
 
-Ledger *store_ledger(Store *store);
+Writer *store_writer(Store *store);
 
 // As part of the next commit, which reports any error.
 void store_about(Store *store); // the title, the notes and the estimates

@@ -47,7 +47,7 @@ struct Site {
     // Of the last trial. Only a guest that was asked for counts has them.
     double (*count)(Site *site, CountKind kind);
     // The end of the last visit's console. Optional.
-    char *(*last_words)(Site *site);
+    char *(*console_tail)(Site *site);
     // All that a visit to this config would do, a line each. Optional.
     bool (*describe)(Site *site, const Config *boot, GString *lines, GError **error);
     void (*free)(Site *site);

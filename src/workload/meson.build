@@ -9,7 +9,6 @@ shared_sources += files(
   'matching.c',
   'options.c',
   'output.c',
-  'profile_log.c',
   'quantity.c',
   'recipe.c',
   'room.c',

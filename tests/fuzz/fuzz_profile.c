@@ -1,8 +1,8 @@
 // A profile's XML files, and the log that they then read.
 #include "base/files.h"
 #include "fuzzing.h"
+#include "profile/log.h"
 #include "profile/selection.h"
-#include "workload/profile_log.h"
 #include "workload/workload.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

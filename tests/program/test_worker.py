@@ -31,7 +31,7 @@ def test_every_built_in_gives_a_number_or_says_what_it_lacks():
 
 
 def test_no_benchmark_file_is_left_out_of_the_build():
-    folder = ROOT / "src/worker"
+    folder = ROOT / "src/programs/worker"
     built = set(re.findall(r"'([\w/]+\.c)'", (folder / "meson.build").read_text()))
     assert built == {str(path.relative_to(folder)) for path in folder.rglob("*.c")}
 

@@ -1,7 +1,7 @@
 // The product's own `attribute`, on a simulated kernel whose mechanisms have planted costs.
+#include "analysis/shares.h"
 #include "experiment/schedule.h"
 #include "fake_executor.h"
-#include "report/shares.h"
 #include "switch/cmdline.h"
 
 #include <gsl/gsl_randist.h>

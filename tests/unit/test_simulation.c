@@ -1,8 +1,8 @@
 // The product's own scheduler, recorder and analysis, run on a simulated machine with a known cost.
+#include "analysis/analysis.h"
 #include "base/codec.h"
 #include "experiment/schedule.h"
 #include "fake_executor.h"
-#include "report/analysis.h"
 
 #include <gsl/gsl_randist.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 // Horizontal bar charts as data. The page, SVG, PNG and PDF all draw these.
 #pragma once
 
-#include "report/shares.h"
+#include "analysis/shares.h"
 
 enum { CHART_COLOURS = 7, MOST_COST_BARS = 2000 };
 

@@ -1,9 +1,9 @@
 // Charts with a bar for each run.
+#include "analysis/selection.h"
 #include "base/codec.h"
 #include "base/numbers.h"
 #include "report/chart/making.h"
 #include "report/labels.h"
-#include "report/selection.h"
 #include "result/details.h"
 #include "trial/compilers.h"
 

@@ -1,5 +1,5 @@
 // A fleet's costs, with a row for each machine and config.
-#include "report/fleet.h"
+#include "analysis/cohorts.h"
 #include "report/labels.h"
 #include "report/page/markup.h"
 

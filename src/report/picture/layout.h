@@ -1,8 +1,8 @@
 // A report laid out as pages of boxes and lines of text, which SVG and the painter both draw.
 #pragma once
 
+#include "analysis/analysis.h"
 #include "base/json.h"
-#include "report/analysis.h"
 
 enum { PICTURE_WIDTH = 1000 };
 

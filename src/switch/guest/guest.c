@@ -106,7 +106,7 @@ static double count(Site *site, CountKind kind) {
     return guest_count(((GuestSite *)site)->guest, kind);
 }
 
-static char *last_words(Site *site) {
+static char *console_tail(Site *site) {
     const Guest *guest = ((GuestSite *)site)->guest;
     return guest ? guest_console_end(guest) : NULL;
 }
@@ -186,7 +186,7 @@ Site *guest_site_new(const SiteRequest *request, GError **error) {
                  .disconnect = disconnect,
                  .verify = verify,
                  .count = count,
-                 .last_words = last_words,
+                 .console_tail = console_tail,
                  .describe = describe,
                  .free = free_site},
         .trusts_kvm = request->options->boot_timeout > 0,

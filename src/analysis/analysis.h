@@ -1,0 +1,71 @@
+// All that a report says, worked out once for every format.
+#pragma once
+
+#include "analysis/comparison.h"
+#include "analysis/contexts.h"
+
+typedef enum { SORT_AS_GIVEN, SORT_BY_COST, SORT_BY_TITLE, SORT_BY_UNIT, SORT_BY_TIME } TestOrder;
+typedef enum { BARS_AS_GIVEN, BARS_BY_RESULT, BARS_BY_NAME } BarOrder;
+
+typedef struct {
+    const char *baseline; // NULL leaves the choice to the result
+    Texts *only, *skip;   // words that a test's id, title or case contains
+    Texts *systems;       // to show; none means all
+    bool hide_noisy, hide_incomplete;
+    TestOrder sort;
+    BarOrder bars;
+    bool normalise;
+    bool steps;        // shows the steps of `attribute` as configs
+    bool group_means;  // in the terminal too
+    const Map *suites; // the ids of each one's workloads, to group means by in place of families
+} AnalysisOptions;
+
+typedef struct {
+    const Result *result; // as shown
+    const Result *whole;  // with the steps of `attribute`
+    AnalysisOptions options;
+    const char *title;
+    GPtrArray *tests;       // those shown, in order
+    GPtrArray *comparisons; // every run that is not its system's baseline
+    GPtrArray *estimates;   // those shown
+    GPtrArray *attributions;
+    GPtrArray *cohorts;
+    bool is_brief; // a fleet too large to show run by run
+    guint systems;
+    GPtrArray *contexts;                // of ComparedContext
+    const ComparedContext **context_of; // by the run's index
+    const Comparison **comparison_of;   // by the run's index; NULL for a baseline
+    double *geomeans;                   // by the run's index
+    bool *measured;                     // by the run's index: whether it has any value
+    Warnings *warnings;
+    Scores scores;
+} Analysis;
+
+// The result, and what the options point to, must outlive it.
+Analysis *analysis_new(const Result *whole, const AnalysisOptions *options, GError **error);
+void analysis_free(Analysis *analysis);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
+
+static inline bool analysis_has_only_estimates(const Analysis *analysis) {
+    return analysis->estimates->len > 0 && analysis->tests->len == 0;
+}
+
+const Run *analysis_baseline(const Analysis *analysis, const Run *run);
+const Score *analysis_score(const Analysis *analysis, const Test *test, const Run *run);
+
+// Of the test at that position. NULL when there is none.
+const Cost *analysis_cost(const Analysis *analysis, guint position, const Run *run);
+// The score over its baseline's, the way round that makes higher better. NaN when unknown.
+double analysis_normalised(const Analysis *analysis, const Test *test, const Run *run);
+
+// As the Phoronix Test Suite has it: over the tests that every run completed, with 100/x where
+// lower is better. Fills `geomeans` by the run's index, and returns the number of those tests.
+guint analysis_geomeans(const Analysis *analysis, const GPtrArray *tests, double *geomeans);
+// Whether every run that measured anything has a positive value for it.
+bool analysis_is_complete(const Analysis *analysis, const Test *test);
+
+// The time that a test's trials took, as a mean over the runs. 0 when unknown.
+double analysis_test_seconds(const Analysis *analysis, const Test *test);
+
+// The config's name, after the system's where there are several.
+char *analysis_run_name(const Analysis *analysis, const Run *run);

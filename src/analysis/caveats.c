@@ -1,0 +1,331 @@
+#include "analysis/caveats.h"
+
+#include "analysis/shares.h"
+#include "result/cost_estimate.h"
+#include "result/details.h"
+#include "result/repeats.h"
+#include "result/step_chain.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { NAMES_SHOWN = 6, ROUNDS_FOR_VERDICTS = 5 };
+static const double control_tolerance = 0.03;
+
+typedef struct {
+    Analysis *analysis;
+    const Comparison *comparison;
+    char *name; // "X against Y"
+} Subject;
+
+// A comparison's tests, sorted by what there is to say about them.
+typedef struct {
+    GPtrArray *left_out, *partial, *other_version, *other_inputs, *few_rounds, *few_boots,
+        *moved_controls;
+    guint compared;
+} Findings;
+
+static bool inputs_differ(const Series *left, const Series *right) {
+    if (!left->details || !right->details)
+        return false;
+    g_autoptr(TextMap) first = series_details(left);
+    g_autoptr(TextMap) second = series_details(right);
+    return !text_is(map_get(first, "inputs"), map_get(second, "inputs")) ||
+           !text_is(map_get(first, "file-system"), map_get(second, "file-system"));
+}
+
+static void sort_test(const Subject *subject, guint position, Findings *findings) {
+    const Comparison *comparison = subject->comparison;
+    const Test *test = subject->analysis->tests->pdata[position];
+    const Cost *cost = &comparison->costs[position];
+    char *id = (char *)test->id;
+    if (cost->verdict == VERDICT_NONE) {
+        if (counts_overall(test) &&
+            (test_series(test, comparison->run) || test_series(test, comparison->baseline)))
+            g_ptr_array_add(findings->left_out, id);
+        return;
+    }
+    findings->compared++;
+    if (cost->partial)
+        g_ptr_array_add(findings->partial, id);
+    if (analysis_score(subject->analysis, test, comparison->run)->version !=
+        analysis_score(subject->analysis, test, comparison->baseline)->version)
+        g_ptr_array_add(findings->other_version, id);
+    if (inputs_differ(test_series(test, comparison->run), test_series(test, comparison->baseline)))
+        g_ptr_array_add(findings->other_inputs, id);
+    if (cost->verdict != VERDICT_UNREPLICATED && cost->units < ROUNDS_FOR_VERDICTS)
+        g_ptr_array_add(cost->by_boots ? findings->few_boots : findings->few_rounds, id);
+    if (test->role == ROLE_CONTROL &&
+        (cost->estimate.low > control_tolerance || cost->estimate.high < -control_tolerance))
+        g_ptr_array_add(findings->moved_controls, id);
+}
+
+static void warn_of(const Subject *subject, const char *code, GPtrArray *ids, const char *before,
+                    const char *after) {
+    g_autofree char *names = text_name_some(ids, NAMES_SHOWN);
+    if (ids->len > 0)
+        warn_unchecked(subject->analysis->warnings, code, "%s: %s %s%s", subject->name, before,
+                       names, after);
+    g_ptr_array_unref(ids);
+}
+
+static bool facts_differ(const Comparison *comparison, FactSection section, const char *key) {
+    const char *left = map_get(facts_section(comparison->run->facts, section), key);
+    const char *right = map_get(facts_section(comparison->baseline->facts, section), key);
+    return left && right && !text_is(left, right);
+}
+
+static void check_states(const Subject *subject) {
+    const Comparison *comparison = subject->comparison;
+    const Run *run = comparison->run;
+    const Run *baseline = comparison->baseline;
+    bool known = run->state && baseline->state;
+    if (known && state_same(run->state, baseline->state))
+        warn_unchecked(
+            subject->analysis->warnings, "same-state",
+            "%s: both ran in the same state, so any difference between them is not a mitigation's "
+            "cost.",
+            subject->name);
+
+    g_autoptr(Texts) differences = known ? state_differences(run->state, baseline->state) : NULL;
+    GPtrArray *others = g_ptr_array_new();
+    bool imported = !run->method;
+    if (texts_have(differences, "kernel") || texts_have(differences, "kernel_build") ||
+        (imported && facts_differ(comparison, FACTS_SOFTWARE, "Kernel")))
+        g_ptr_array_add(others, "the kernel");
+    if (texts_have(differences, "microcode") ||
+        (imported && facts_differ(comparison, FACTS_DETAILS, "cpu-microcode")))
+        g_ptr_array_add(others, "the microcode");
+    if (texts_have(differences, "threads") && !texts_have(differences, "smt"))
+        g_ptr_array_add(others, "the number of CPUs");
+    if (texts_have(differences, "clocksource") && run_state(run)->clocksource &&
+        run_state(baseline)->clocksource)
+        g_ptr_array_add(others, "the clock source");
+    if (facts_differ(comparison, FACTS_DETAILS, "cpu-scaling-governor"))
+        g_ptr_array_add(others, "the frequency governor");
+    static const struct {
+        FactSection section;
+        const char *key, *words;
+    } components[] = {{FACTS_HARDWARE, "Processor", "the processor's clock or threads"},
+                      {FACTS_HARDWARE, "Motherboard", "the motherboard"},
+                      {FACTS_HARDWARE, "Memory", "the memory"},
+                      {FACTS_SOFTWARE, "OS", "the operating system"},
+                      {FACTS_SOFTWARE, "Compiler", "the compiler"},
+                      {FACTS_SOFTWARE, "File-System", "the file system"}};
+    for (size_t i = 0; imported && i < G_N_ELEMENTS(components); i++)
+        if (facts_differ(comparison, components[i].section, components[i].key))
+            g_ptr_array_add(others, (char *)components[i].words);
+    warn_of(subject, "confounded", others, "the two also differ in",
+            ", and the cost includes that.");
+}
+
+static void check_comparison(Analysis *analysis, const Comparison *comparison) {
+    g_autofree char *run = analysis_run_name(analysis, comparison->run);
+    g_autofree char *name = g_strdup_printf("%s against %s", run, comparison->baseline->config);
+    Subject subject = {analysis, comparison, name};
+    Findings findings = {g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
+                         g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), 0};
+    for (guint i = 0; i < analysis->tests->len; i++)
+        sort_test(&subject, i, &findings);
+    if (findings.compared > 0)
+        check_states(&subject);
+    else
+        g_ptr_array_set_size(findings.left_out, 0);
+    warn_of(&subject, "left-out", findings.left_out, "the overall cost leaves out",
+            ", for want of a value on both sides, or of a direction that is better.");
+    warn_of(&subject, "left-out", findings.partial, "the cost of",
+            " uses only the rounds that held both, so it is not the ratio of the means over all "
+            "samples.");
+    warn_of(&subject, "confounded", findings.other_version, "the two ran different versions of",
+            ", and the cost includes that.");
+    warn_of(&subject, "confounded", findings.other_inputs,
+            "the two had different inputs or file systems for", ", and the cost includes that.");
+    warn_of(&subject, "confounded", findings.moved_controls, "no mitigation should slow",
+            ", yet it moved. Something else differs, such as clock speed.");
+    warn_of(&subject, "few-rounds", findings.few_rounds, "fewer than 5 rounds stand behind",
+            comparison->run->method ? ", too few to trust a verdict. Raise --rounds or --budget."
+                                    : ", too few to trust a verdict. Measure more rounds.");
+    warn_of(&subject, "few-rounds", findings.few_boots, "fewer than 5 boots a side stand behind",
+            ", too few to trust a verdict. Boot each side more often; more trials in one boot do "
+            "not help.");
+}
+
+static void check_shares(Analysis *analysis, const Attribution *attribution) {
+    FOR_EACH (const Split, split, attribution->splits)
+        if (split->shares && split->rounds < ROUNDS_FOR_VERDICTS)
+            warn_unchecked(
+                analysis->warnings, "few-rounds",
+                "Only %u complete rounds stand behind the shares of %s, too few to trust them. "
+                "Raise --rounds or --budget.",
+                split->rounds, split->test ? split->test->id : "all workloads");
+}
+
+static void check_off(Analysis *analysis, const Run *run) {
+    g_autofree char *left = texts_join(run_state(run)->mechanisms, ", ");
+    if (text_is(run->settings->preset, "off") && analysis->measured[run->index] && *left)
+        warn_unchecked(analysis->warnings, "switch",
+                       "%s still pays for %s, so no cost against it includes that.", run->config,
+                       left);
+}
+
+// Numbered configs of two or more kinds are most likely boots.
+static void hint_at_repeats(Analysis *analysis) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(Map) repeated = map_new(NULL);
+    const char *example = NULL;
+    FOR_EACH (const Run, run, analysis->result->runs) {
+        g_autofree char *name = run->method ? NULL : repeat_base_name(run->asked_config);
+        if (name && !g_hash_table_add(seen, g_strjoin("\n", run->system, name, NULL))) {
+            map_add_to_count(repeated, name, 1);
+            example = example ? example : run->config;
+        }
+    }
+    if (map_size(repeated) > 1)
+        warn_unchecked(
+            analysis->warnings, "repeats",
+            "Configs such as %s differ from another only in a number. If they are boots of one "
+            "config, add --repeats to get a verdict.",
+            example);
+}
+
+// A command's own program has a version, but the files that it reads have none.
+static void check_folders(Analysis *analysis) {
+    g_autoptr(Map) folders = map_new(NULL);
+    FOR_EACH (const Invocation, invocation, analysis->result->invocations) {
+        g_autofree char *command = texts_join(invocation->options->command.arguments, "\n");
+        char *folder = invocation->options->workloads->folder;
+        if (!*command || !folder)
+            continue;
+        if (!text_is(text_or(map_get(folders, command), folder), folder))
+            warn_unchecked(
+                analysis->warnings, "confounded",
+                "One command was run from different folders. If its files differ there, its "
+                "samples are not of the same work; --name keeps them apart.");
+        map_set(folders, command, folder);
+    }
+}
+
+static void check_failures(Analysis *analysis, const Run *run) {
+    g_autoptr(GPtrArray) flaky = g_ptr_array_new();
+    guint failures = 0;
+    FOR_EACH (const Test, test, analysis->tests) {
+        const Score *score = analysis_score(analysis, test, run);
+        if (score->status == STATUS_OK && score->failures > 0) {
+            g_ptr_array_add(flaky, (char *)test->id);
+            failures += score->failures;
+        }
+    }
+    g_autofree char *name = analysis_run_name(analysis, run);
+    g_autofree char *tests = text_name_some(flaky, NAMES_SHOWN);
+    if (failures > 0)
+        warn_unchecked(
+            analysis->warnings, "failed-trials",
+            "%s: %u trial%s of %s failed and went unscored. If those were the slow ones, the mean "
+            "is too low.",
+            name, failures, text_plural(failures), tests);
+}
+
+// Its own failures are shown only with --steps.
+static void check_step(Analysis *analysis, const Run *step) {
+    FOR_EACH (const Test, test, analysis->whole->tests) {
+        Score score = score_of(analysis->whole, test, step);
+        if (score.failures == 0)
+            continue;
+        warn_unchecked(
+            analysis->warnings, "failed-trials",
+            "The step '%s' failed on %s: %s. Shares use only complete rounds; --steps shows all.",
+            step->config, test->id,
+            text_or(score.failure ? score.failure->reason : NULL, "no reason was recorded"));
+        return;
+    }
+}
+
+static void check_invocation(Analysis *analysis, const Invocation *invocation) {
+    const RunOptions *options = invocation->options;
+    const char *machine = options->fleet ? text_or(options->system_name, options->machine) : NULL;
+    FOR_EACH (const Warning, warning, machine ? invocation->warnings : NULL) {
+        bool of_all = text_is(warning->code, "by-node");
+        warn_unchecked(analysis->warnings, warning->code, "%s%s%s", of_all ? "" : machine,
+                       of_all ? "" : ": ", warning->text);
+    }
+    warn_all(analysis->warnings, machine ? NULL : invocation->warnings);
+    const char *problem = invocation->progress->problem;
+    if (invocation->progress->finished && problem)
+        warn_unchecked(analysis->warnings, "machine", "%s was measured in full, but then: %s",
+                       machine, problem);
+    else if (machine && !invocation->progress->finished)
+        warn_unchecked(analysis->warnings, "unfinished",
+                       "%s has not finished%s%s%s. 'mitibench resume' goes on with it.", machine,
+                       problem ? " (" : "", text_or(problem, ""), problem ? ")" : "");
+    else if (!invocation->progress->finished)
+        warn_unchecked(analysis->warnings, "unfinished",
+                       "The run of %s has not finished. 'mitibench resume' goes on with it.",
+                       text_or(invocation->started, "unknown date"));
+}
+
+// A machine that is missing is always named.
+static void shorten(Analysis *analysis) {
+    g_autoptr(Warnings) all = analysis->warnings;
+    g_autoptr(Map) counts = map_new(NULL);
+    analysis->warnings = records_new();
+    FOR_EACH (const Warning, warning, all)
+        if (map_add_to_count(counts, warning->code, !text_is(warning->code, "unfinished")) <=
+            NAMES_SHOWN)
+            g_ptr_array_add(analysis->warnings, record_ref(warning));
+    FOR_EACH_ENTRY (code, counts)
+        if (map_count(counts, code->key) > NAMES_SHOWN)
+            warn_unchecked(analysis->warnings, code->key,
+                           "There are %d more such warnings; --system shows a machine's.",
+                           map_count(counts, code->key) - NAMES_SHOWN);
+}
+
+void caveats_find(Analysis *analysis) {
+    const Result *result = analysis->result;
+    warn_all(analysis->warnings, result->warnings);
+    FOR_EACH (const CostEstimate, estimate, analysis->estimates)
+        FOR_EACH (const char, warning, estimate->warnings)
+            warn_unchecked(analysis->warnings, "estimate", "%s on %s: %s", estimate->test,
+                           estimate->system, warning);
+    FOR_EACH (const Invocation, invocation, result->invocations)
+        check_invocation(analysis, invocation);
+    FOR_EACH (const Run, run, result->runs) {
+        if (run->config != run->asked_config)
+            warn_unchecked(
+                analysis->warnings, "not-pooled",
+                "%s had other settings or another state than the earlier %s, so its samples are "
+                "kept apart.",
+                run->config, run->asked_config);
+        if (run->emulated)
+            warn_unchecked(
+                analysis->warnings, "emulated",
+                "These runs were emulated: their timings are the emulator's and say nothing about "
+                "any hardware.");
+        if (run->method == METHOD_GUEST || run->facts->is_virtual)
+            warn_unchecked(
+                analysis->warnings, "guest",
+                "This was measured inside a virtual machine: its host's own mitigations were "
+                "neither seen nor varied.");
+        check_failures(analysis, run);
+        check_off(analysis, run);
+    }
+    FOR_EACH (const Test, test, analysis->tests)
+        if (test->id != test->asked_id && strchr(test->id, '~'))
+            warn_unchecked(
+                analysis->warnings, "not-pooled",
+                "%s had another size, version, program, unit or arguments than %s, so its samples "
+                "are kept "
+                "apart.",
+                test->id, test->asked_id);
+    FOR_EACH (const Comparison, comparison, analysis->comparisons)
+        check_comparison(analysis, comparison);
+    FOR_EACH (const Run, run, analysis->whole->runs)
+        if (run_is_step(run))
+            check_step(analysis, run);
+    FOR_EACH (const Attribution, attribution, analysis->attributions)
+        check_shares(analysis, attribution);
+    hint_at_repeats(analysis);
+    check_folders(analysis);
+    warnings_drop_repeats(analysis->warnings);
+    if (analysis->is_brief)
+        shorten(analysis);
+}

@@ -1,0 +1,97 @@
+#include "analysis/cohorts.h"
+
+#include "stats/outliers.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+enum { LEAST_FOR_OUTLIERS = 4, OUTLIERS_NAMED = 10 };
+static const double negligible = 0.01;
+
+const Cost *machine_cost(const Analysis *analysis, const Comparison *comparison) {
+    const Cost *cost = analysis->tests->len == 1 ? comparison->costs : &comparison->overall;
+    return cost->verdict == VERDICT_NONE ? NULL : cost;
+}
+
+static void cohort_free(Cohort *cohort) {
+    g_ptr_array_unref(cohort->members);
+    g_ptr_array_unref(cohort->outliers);
+    g_free(cohort);
+}
+
+static Cohort *cohort_for(GPtrArray *cohorts, const Comparison *comparison) {
+    const Run *run = comparison->run;
+    const char *cpu = text_or(run->facts->cpu, "unknown CPU");
+    FOR_EACH (Cohort, cohort, cohorts)
+        if (cohort->config == run->config && cohort->baseline == comparison->baseline->config &&
+            text_is(cohort->cpu, cpu) &&
+            ((const Comparison *)cohort->members->pdata[0])->run->emulated == run->emulated)
+            return cohort;
+    Cohort cohort = {cpu, run->config, comparison->baseline->config, g_ptr_array_new(),
+                     .outliers = g_ptr_array_new()};
+    g_ptr_array_add(cohorts, g_memdup2(&cohort, sizeof cohort));
+    return cohorts->pdata[cohorts->len - 1];
+}
+
+// An outlier is far from the others, and by more than its own noise explains.
+static void summarise_cohort(const Analysis *analysis, Cohort *cohort, double level) {
+    guint count = cohort->members->len;
+    g_autofree double *logs = g_new(double, count);
+    for (guint i = 0; i < count; i++)
+        logs[i] = log1p(machine_cost(analysis, cohort->members->pdata[i])->estimate.cost);
+    Summary summary = summarise(logs, count);
+    cohort->mean = interval_of((Contrast){summary.mean, summary.se, count - 1.0});
+    cohort->least = expm1(gsl_stats_min(logs, 1, count));
+    cohort->most = expm1(gsl_stats_max(logs, 1, count));
+    g_autofree bool *far = g_new0(bool, count);
+    if (count >= LEAST_FOR_OUTLIERS)
+        outliers_find(logs, count, level, far);
+    double median = gsl_stats_median(logs, 1, count);
+    cohort->median = expm1(median);
+    for (guint i = 0; i < count; i++) {
+        Estimate own = machine_cost(analysis, cohort->members->pdata[i])->estimate;
+        if (far[i] && fabs(log1p(own.cost) - median) > negligible &&
+            (own.low > cohort->median || own.high < cohort->median))
+            g_ptr_array_add(cohort->outliers, cohort->members->pdata[i]);
+    }
+}
+
+GPtrArray *cohorts_of(const Analysis *analysis) {
+    GPtrArray *cohorts = list_owning(cohort_free);
+    const char *first = NULL;
+    bool several = false;
+    FOR_EACH (Comparison, comparison, analysis->comparisons) {
+        if (!comparison->run->method || !machine_cost(analysis, comparison))
+            continue;
+        first = first ? first : comparison->run->system;
+        several |= comparison->run->system != first;
+        g_ptr_array_add(cohort_for(cohorts, comparison)->members, comparison);
+    }
+    if (!several)
+        g_ptr_array_set_size(cohorts, 0);
+    FOR_EACH (Cohort, cohort, cohorts)
+        summarise_cohort(analysis, cohort, OUTLIER_LEVEL / cohorts->len);
+    return cohorts;
+}
+
+char *cohort_sentence(const Analysis *analysis, const Cohort *cohort) {
+    GString *text = g_string_new("");
+    const Run *run = ((const Comparison *)cohort->members->pdata[0])->run;
+    g_string_printf(
+        text,
+        "On %u machine%s with %s%s, the median cost of %s against %s is %s (%s to %s across them).",
+        cohort->members->len, text_plural(cohort->members->len), cohort->cpu,
+        run->emulated ? " (emulated)" : "", cohort->config, cohort->baseline,
+        percent_label(cohort->median).text, percent_label(cohort->least).text,
+        percent_label(cohort->most).text);
+    g_autoptr(GPtrArray) names = list_owning(g_free);
+    FOR_EACH (const Comparison, outlier, cohort->outliers)
+        g_ptr_array_add(
+            names,
+            g_strdup_printf("%s (%s)", outlier->run->system,
+                            percent_label(machine_cost(analysis, outlier)->estimate.cost).text));
+    g_autofree char *some = text_name_some(names, OUTLIERS_NAMED);
+    if (names->len > 0)
+        g_string_append_printf(text, " Outliers: %s.", some);
+    return g_string_free(text, false);
+}

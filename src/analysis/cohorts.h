@@ -1,0 +1,20 @@
+// One config's cost across the machines that have the same CPU.
+#pragma once
+
+#include "analysis/analysis.h"
+
+typedef struct {
+    const char *cpu, *config, *baseline;
+    GPtrArray *members;  // comparisons that have a cost
+    GPtrArray *outliers; // among those
+    double median, least, most;
+    Estimate mean; // with the machine as the unit
+} Cohort;
+
+// Empty unless several machines were measured by us.
+GPtrArray *cohorts_of(const Analysis *analysis);
+
+// The overall cost, or that of the only test. NULL when there is neither.
+const Cost *machine_cost(const Analysis *analysis, const Comparison *comparison);
+
+char *cohort_sentence(const Analysis *analysis, const Cohort *cohort);

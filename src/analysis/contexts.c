@@ -1,0 +1,120 @@
+#include "analysis/contexts.h"
+
+#include "result/config_names.h"
+
+typedef struct {
+    const Run *run;
+    bool is_guess; // nothing told it from the next best
+} Baseline;
+
+static Baseline least_mitigated(const GPtrArray *runs) {
+    bool all_have_states = true;
+    FOR_EACH (const Run, run, runs)
+        all_have_states &= run->state != NULL;
+    Baseline least = {0};
+    int least_rank = 0;
+    FOR_EACH (const Run, run, runs) {
+        int strength = all_have_states ? state_strength(run->state) : 0;
+        int rank = strength * NAME_SENSES + (int)config_name_sense(run->config);
+        if (!least.run || rank < least_rank) {
+            least = (Baseline){run, false};
+            least_rank = rank;
+        } else if (rank == least_rank && run->asked_config != least.run->asked_config) {
+            least.is_guess = true;
+        }
+    }
+    return least;
+}
+
+static Baseline baseline_of(const Result *result, const GPtrArray *runs, const char *asked) {
+    const char *const names[] = {asked, result->baseline};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        FOR_EACH (const Run, run, runs)
+            if (text_is(run->config, names[i]))
+                return (Baseline){run, false};
+    // Files of one run each all name their own.
+    g_autoptr(GPtrArray) named = g_ptr_array_new();
+    FOR_EACH (Run, run, runs)
+        if (run->reference)
+            g_ptr_array_add(named, run);
+    const GPtrArray *candidates = named->len > 0 ? named : runs;
+    const Run *first = candidates->pdata[0];
+    return first->method ? (Baseline){first, false} : least_mitigated(candidates);
+}
+
+static GHashTable *invocations_of(const Result *result, const Run *run) {
+    GHashTable *invocations = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Test, test, result->tests) {
+        const Series *series = test_series(test, run);
+        for (guint i = 0; series && i < series->trial_count; i++)
+            if (series->trials[i].origin->invocation)
+                g_hash_table_add(invocations, (char *)series->trials[i].origin->invocation);
+    }
+    return invocations;
+}
+
+static gboolean is_in(void *key, void *unused, void *set) {
+    (void)unused;
+    return g_hash_table_contains(set, key);
+}
+
+// Of the runs of the baseline config, the one that this run was measured beside.
+static const Run *nearest_baseline(const Result *result, const GPtrArray *baselines,
+                                   const Run *run) {
+    const Run *nearest = baselines->pdata[0];
+    if (baselines->len == 1 || run->asked_config == nearest->asked_config)
+        return nearest;
+    g_autoptr(GHashTable) own = invocations_of(result, run);
+    int best = 0;
+    FOR_EACH (const Run, baseline, baselines) {
+        g_autoptr(GHashTable) theirs = invocations_of(result, baseline);
+        int nearness = 2 * (g_hash_table_find(own, is_in, theirs) != NULL) +
+                       context_same(run_context(run), run_context(baseline));
+        nearest = nearness > best ? baseline : nearest;
+        best = MAX(best, nearness);
+    }
+    return nearest;
+}
+
+// `runs` are those of one system. Fills `chosen` by the run's index.
+static void choose_baselines(const Result *result, const GPtrArray *runs, const char *asked,
+                             const Run **chosen, Warnings *warnings) {
+    Baseline first = baseline_of(result, runs, asked);
+    if (first.is_guess)
+        warn(warnings, "baseline",
+             "Nothing tells which config has the fewest mitigations, so %s was taken as the "
+             "baseline. If that is wrong, costs show as gains: name it with --baseline.",
+             first.run->config);
+    g_autoptr(GPtrArray) baselines = g_ptr_array_new();
+    g_ptr_array_add(baselines, (Run *)first.run);
+    bool is_exact = asked && first.run->config != first.run->asked_config;
+    FOR_EACH (Run, run, is_exact ? NULL : runs)
+        if (run != first.run && run->asked_config == first.run->asked_config)
+            g_ptr_array_add(baselines, run);
+    FOR_EACH (const Run, run, runs)
+        chosen[run->index] = nearest_baseline(result, baselines, run);
+    FOR_EACH (const Run, run, runs)
+        if (run->asked_config != chosen[run->index]->asked_config)
+            chosen[chosen[run->index]->index] = chosen[run->index];
+}
+
+GPtrArray *contexts_find(const Result *result, const char *asked,
+                         const ComparedContext **context_of, guint *systems, Warnings *warnings) {
+    g_autoptr(Map) by_system = map_owning(g_ptr_array_unref);
+    FOR_EACH (const Run, run, result->runs)
+        map_group(by_system, run->system, run);
+    *systems = map_size(by_system);
+    g_autofree const Run **chosen = g_new0(const Run *, result->runs->len + 1);
+    FOR_EACH_ENTRY (system, by_system)
+        choose_baselines(result, system->value, asked, chosen, warnings);
+    GPtrArray *contexts = list_owning(g_free);
+    FOR_EACH (const Run, run, result->runs)
+        if (chosen[run->index] == run) {
+            g_ptr_array_add(contexts, g_memdup2(&(ComparedContext){run_context(run), run},
+                                                sizeof(ComparedContext)));
+            context_of[run->index] = contexts->pdata[contexts->len - 1];
+        }
+    FOR_EACH (const Run, run, result->runs)
+        context_of[run->index] = context_of[chosen[run->index]->index];
+    return contexts;
+}

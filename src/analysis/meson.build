@@ -1,0 +1,10 @@
+core_sources += files(
+  'analysis.c',
+  'caveats.c',
+  'cohorts.c',
+  'comparison.c',
+  'contexts.c',
+  'selection.c',
+  'shares.c',
+  'summary.c',
+)

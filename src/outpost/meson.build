@@ -1,7 +1,0 @@
-outpost_sources = files(
-  'job.c',
-  'main.c',
-  'orders.c',
-  'reboots.c',
-  'turn.c',
-)

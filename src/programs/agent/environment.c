@@ -1,0 +1,48 @@
+#include "programs/agent/environment.h"
+
+#include "base/system.h"
+
+#include <unistd.h>
+
+// They would lead a program to the user's own files, session or servers, or change its build.
+static const char dropped[] = "^(XDG_\\w+|LC_\\w+|LANG|LANGUAGE|DISPLAY|WAYLAND_DISPLAY|DBUS_\\w+|"
+                              "PG[A-Z]+|MAKEFLAGS|MFLAGS|MAKELEVEL|CFLAGS|CXXFLAGS)=";
+
+void environment_put(GStrv *environment, const char *name, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    g_autofree char *value = g_strdup_vprintf(format, values);
+    va_end(values);
+    *environment = g_environ_setenv(*environment, name, value, true);
+}
+
+static void put_recipe(GStrv *environment, const Recipe *recipe) {
+    const char *const folders[][2] = {
+        {"DATA", recipe->data}, {"HELPERS", recipe->helpers}, {"INPUTS", recipe->inputs}};
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
+        if (folders[i][1])
+            environment_put(environment, folders[i][0], "%s", folders[i][1]);
+    g_autofree char *search = recipe_search_path(recipe, g_getenv("PATH"));
+    environment_put(environment, "PATH", "%s", search);
+    environment_put(environment, "MEMORY_MB", "%ld", system_mebibytes());
+    FOR_EACH_ENTRY (variable, recipe->with)
+        environment_put(environment, variable->key, "%s", (char *)variable->value);
+}
+
+GStrv environment_for(const Workload *workload, const char *scratch) {
+    if (workload->folder)
+        return g_get_environ();
+    g_autoptr(GRegex) unwanted = g_regex_new(dropped, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    for (char **entry = environ; *entry; entry++)
+        if (!g_regex_match(unwanted, *entry, 0, NULL))
+            g_strv_builder_add(kept, *entry);
+    GStrv environment = g_strv_builder_end(kept);
+    environment_put(&environment, "LC_ALL", "C");
+    environment_put(&environment, "SCRATCH", "%s", scratch);
+    environment_put(&environment, "HOME", "%s/home", scratch);
+    environment_put(&environment, "TMPDIR", "%s/tmp", scratch);
+    if (workload->recipe)
+        put_recipe(&environment, workload->recipe);
+    return environment;
+}

@@ -1,0 +1,309 @@
+#include "programs/agent/session.h"
+
+#include "base/codec.h"
+#include "base/guest_orders.h"
+#include "base/process.h"
+#include "programs/agent/profile_steps.h"
+#include "programs/agent/share.h"
+#include "programs/agent/steps.h"
+#include "switch/smt.h"
+#include "trial/sensors.h"
+#include "workload/scoring.h"
+#include "workload/sensor_metrics.h"
+
+#include <math.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { EXIT_SKIPPED = 77, MAX_LOG_BYTES = 64 * 1024, MICROSECONDS_TO_SETTLE = 200000 };
+
+// The machine's part of the state takes longer to read than a short trial takes to run, so it is
+// read again only when we change it, or when it is this many seconds old.
+static const double state_lifetime = 0.25;
+
+struct Session {
+    const Workload *workload;
+    Steps *steps;        // NULL without a recipe
+    GPtrArray *patterns; // per metric; NULL for wall time
+    GPtrArray *setups;   // per config
+    const char *smt;
+    State *machine;
+    double machine_read_at;
+    Sensors *sensors; // NULL unless a metric needs them
+    bool is_counted;  // by QEMU's plugin
+    CpuSet cpus;      // that a built-in workload chooses from
+};
+
+static void free_pattern(GRegex *pattern) {
+    if (pattern)
+        g_regex_unref(pattern);
+}
+
+// A failure shows in the first trial that needs them.
+static void furnish(const char *scratch, uid_t user) {
+    static const char *const folders[] = {"home", "tmp"};
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_autofree char *path = g_build_filename(scratch, folders[i], NULL);
+        if (g_mkdir_with_parents(path, 0700) != 0 || (user && chown(path, user, user) != 0))
+            return;
+    }
+    // It stays root's, and sticky, so that the workload's user cannot swap what root makes in it.
+    if (user && chown(scratch, 0, user) == 0)
+        chmod(scratch, S_ISVTX | S_IRWXU | S_IRWXG);
+}
+
+Session *session_new(const Workload *workload, const GPtrArray *configs, const char *scratch,
+                     const char *smt, bool isolated) {
+    furnish(scratch, setup_user(workload));
+    Session *session = g_new(Session, 1);
+    *session = (Session){.workload = workload,
+                         .steps = workload->recipe ? steps_new(workload, scratch, isolated) : NULL,
+                         .patterns = list_owning(free_pattern),
+                         .setups = list_owning(setup_free),
+                         .smt = smt,
+                         .machine_read_at = -INFINITY};
+    const Metric *last =
+        workload->metrics->len > 0 ? workload->metrics->pdata[workload->metrics->len - 1] : NULL;
+    session->is_counted = workload_is_counted(workload);
+    if (last && last->sensor && metric_count_kind(last) == COUNT_KINDS)
+        session->sensors = sensors_new("/", text_is(last->sensor, "cpu-migrations"));
+    FOR_EACH (const Metric, metric, session->workload->metrics)
+        g_ptr_array_add(session->patterns,
+                        metric->pattern ? output_pattern_compile(metric->pattern, NULL) : NULL);
+    FOR_EACH (const Settings, settings, configs)
+        g_ptr_array_add(session->setups, setup_new(session->workload, settings, scratch));
+    if (workload->built_in) {
+        session->cpus = cpus_make_way();
+        FOR_EACH (Setup, setup, session->setups)
+            setup->launch.cpus = &session->cpus;
+    }
+    return session;
+}
+
+void session_free(Session *session) {
+    g_clear_pointer(&session->steps, steps_free);
+    g_ptr_array_unref(session->patterns);
+    g_ptr_array_unref(session->setups);
+    record_unref(session->machine);
+    g_clear_pointer(&session->sensors, sensors_free);
+    g_free(session);
+}
+
+// Returns what kept SMT from being switched, if anything did.
+static char *ready_machine(Session *session, const Setup *setup) {
+
+    const char *wanted = session->smt;
+    if (setup->settings->smt)
+        wanted = setup->settings->smt == SWITCH_ON ? "on" : "off";
+    bool changed = false;
+    g_autoptr(GError) error = NULL;
+    if (wanted)
+        smt_set(wanted, &changed, &error);
+    if (changed || seconds_now() - session->machine_read_at > state_lifetime) {
+        g_autoptr(Sysroot) sysroot = sysroot_live();
+        g_autoptr(State) machine = state_of_machine(sysroot);
+        if (!codec_equal(&state_codec, machine, session->machine))
+            record_assign(&session->machine, machine);
+        session->machine_read_at = seconds_now();
+    }
+    return error ? g_strdup(error->message) : NULL;
+}
+
+static void put_failure(AgentReply *reply, Status status, const char *reason,
+                        const GString *output) {
+    reply->status = status;
+    if (text_or(reason, NULL))
+        text_replace(&reply->reason, g_utf8_make_valid(reason, -1));
+    size_t kept = output ? MIN(output->len, MAX_LOG_BYTES) : 0;
+    if (kept > 0)
+        reply->log = g_utf8_make_valid(output->str + output->len - kept, (gssize)kept);
+}
+
+// The state is sent only when it is not the one that was last sent for this config.
+static AgentReply *reply_with_state(Session *session, Setup *setup, const Ending *ending,
+                                    const char *smt_problem) {
+    AgentReply *reply = record_new(&agent_reply_codec);
+    if (setup_update_state(setup, session->machine, ending->switches))
+        reply->state = record_ref(setup->state);
+    g_autofree char *shortfall = setup_shortfall(setup, smt_problem);
+    if (shortfall) {
+        put_failure(reply, STATUS_SKIPPED, shortfall, NULL);
+        reply->not_applied = true;
+    }
+    return reply;
+}
+
+AgentReply *session_probe(Session *session, size_t config, GError **error) {
+    Setup *setup = session->setups->pdata[config];
+    g_autofree char *smt_problem = ready_machine(session, setup);
+    Launch request = setup->launch;
+    request.arguments = NULL;
+    g_auto(Ending) ending = {0};
+    if (!launch(&request, &ending, error))
+        return NULL;
+    AgentReply *reply = reply_with_state(session, setup, &ending, smt_problem);
+    reply->note = g_strdup(setup_note(setup));
+    return reply;
+}
+
+static bool read_own_metrics(const Session *session, Setup *setup, Ending *ending,
+                             Reading *readings, guint count, GError **error) {
+    if (workload_profile(session->workload))
+        return profile_read(setup, ending, readings, count, error);
+    for (guint i = 0; i < count; i++)
+        if (!scoring_read(session->workload, session->workload->metrics->pdata[i],
+                          session->patterns->pdata[i], ending->output, ending->usage.of[USAGE_WALL],
+                          &readings[i], error))
+            return false;
+    return true;
+}
+
+static void put_readings(AgentReply *reply, const Session *session, Setup *setup, Ending *ending) {
+    const GPtrArray *metrics = session->workload->metrics;
+    g_autofree Reading *readings = g_new0(Reading, metrics->len);
+    guint own = 0;
+    while (own < metrics->len && !((const Metric *)metrics->pdata[own])->sensor)
+        own++;
+    g_autoptr(GError) error = NULL;
+    if (!read_own_metrics(session, setup, ending, readings, own, &error)) {
+        put_failure(reply, STATUS_FAILED, error->message, ending->output);
+        return;
+    }
+    for (guint i = 0; i < metrics->len; i++) {
+        const Metric *metric = metrics->pdata[i];
+        // Only the host can see the plugin's counts, and it fills them in.
+        bool is_sensed = i >= own && metric_count_kind(metric) == COUNT_KINDS;
+        if (is_sensed)
+            readings[i] = sensor_metric_reading(
+                metric, sensors_value(session->sensors, metric->sensor), readings[0].value);
+        g_ptr_array_add(reply->readings, record_adopt(&reading_codec, &readings[i]));
+        if (is_sensed && isnan(readings[i].value) && !isnan(readings[0].value))
+            warn(reply->warnings, "sensor", "No %s was recorded: %s.", metric->sensor,
+                 sensors_remedy(metric->sensor));
+    }
+    g_autofree char *iterations = session->is_counted && session->workload->built_in
+                                      ? text_find(ending->output->str, "^iterations: (\\d+)")
+                                      : NULL;
+    if (iterations)
+        reply->operations = g_ascii_strtod(iterations, NULL);
+    if (session->sensors && sensors_saw_throttling(session->sensors))
+        warn(reply->warnings, "throttled",
+             "The CPU was throttled or at its thermal limit during trials of %s, so their times "
+             "depend on its cooling.",
+             session->workload->id);
+}
+
+static bool run_prepare(const Session *session, Launch request, Ending *ending, GError **error) {
+    request.arguments = (char *const *)ARGUMENTS("/bin/sh", "-c", session->workload->prepare);
+    if (!launch(&request, ending, error))
+        return false;
+    if (ending->status != STATUS_OK) {
+        g_autofree char *cause = ending->reason;
+        ending->reason = g_strconcat("preparing the trial failed: ", cause, NULL);
+    }
+    return true;
+}
+
+static bool make_ready(Session *session, Setup *setup, double timeout, double deadline,
+                       Ending *ending, GError **error) {
+    if (session->steps)
+        return steps_begin(session->steps, setup, timeout, deadline, ending, error);
+    Launch request = setup->launch;
+    request.timeout = timeout;
+    return !session->workload->prepare || run_prepare(session, request, ending, error);
+}
+
+// A built-in workload marks its own timed loop.
+static bool launch_measured(const Session *session, Launch request, Ending *ending,
+                            GError **error) {
+    bool marks = session->is_counted && !session->workload->built_in;
+    if (marks) {
+        // What the kernel put off in the last trial must not be counted in this one.
+        g_usleep(MICROSECONDS_TO_SETTLE);
+        MARK(MARK_START);
+    }
+    bool finished = session->sensors ? sensors_launch(session->sensors, request, ending, error)
+                                     : launch(&request, ending, error);
+    if (marks)
+        MARK(MARK_STOP);
+    return finished;
+}
+
+// `used_share` is set only if it is not NULL.
+static bool run_trial(Session *session, Setup *setup, double timeout, double deadline,
+                      bool *used_share, Ending *ending, GError **error) {
+    bool finished = make_ready(session, setup, timeout, deadline, ending, error);
+    Launch request = setup->launch;
+    request.timeout = fmin(timeout, deadline - seconds_now());
+    if (finished && ending->status == STATUS_OK) {
+        ending_clear(ending);
+        long answers = used_share ? share_answers() : 0;
+        finished = launch_measured(session, request, ending, error);
+        if (used_share)
+            *used_share = ending->status == STATUS_OK && share_answers() > answers;
+    } else if (finished) {
+        // The failure is still filed under the state that the trial would have had.
+        g_auto(Ending) probe = {0};
+        request.arguments = NULL;
+        request.timeout = INFINITY;
+        finished = launch(&request, &probe, error);
+        ending->switches = probe.switches;
+    }
+    if (!finished)
+        ending_set(ending, STATUS_TIMEOUT, NULL);
+    return (!session->steps || steps_end(session->steps, setup, ending, error)) && finished;
+}
+
+AgentReply *session_trial(Session *session, size_t config, double timeout, double time_left,
+                          bool mind_share, GError **error) {
+    Setup *setup = session->setups->pdata[config];
+    g_autofree char *smt_problem = ready_machine(session, setup);
+    g_auto(Ending) ending = {0};
+    bool used_share = false;
+    if (!run_trial(session, setup, timeout, seconds_now() + time_left,
+                   mind_share ? &used_share : NULL, &ending, error))
+        return NULL;
+
+    AgentReply *reply = reply_with_state(session, setup, &ending, smt_problem);
+    reply->usage = usage_to_numbers(&ending.usage);
+    reply->not_applied |= ending.not_applied;
+    if (used_share)
+        warn(reply->warnings, "share",
+             "Timed trials of %s still read the host's files, so their times include the share's. "
+             "Listing a folder of the host's does that, as does a file that the warm-up did not "
+             "open. With %s, copy what they need to %s and work there.",
+             session->workload->id, session->steps ? "a setup step" : "--prepare",
+             session->steps ? "$SCRATCH" : GUEST_SCRATCH);
+    if (session->workload->built_in && ending.exit_code == EXIT_SKIPPED)
+        put_failure(reply, STATUS_SKIPPED, g_strstrip(ending.output->str), NULL);
+    else if (ending.status != STATUS_OK)
+        put_failure(reply, ending.status, ending.reason, ending.output);
+    else if (!reply->not_applied)
+        put_readings(reply, session, setup, &ending);
+    reply->version = g_strdup(setup->version);
+    text_map_merge(reply->details, setup->details, true);
+    return reply;
+}
+
+AgentReply *session_install(Session *session, GError **error) {
+    g_auto(Ending) ending = {0};
+    if (!session->steps ||
+        !steps_install(session->steps, session->setups->pdata[0], &ending, error))
+        return NULL;
+    AgentReply *reply = record_new(&agent_reply_codec);
+    put_failure(reply, ending.status, ending.reason, ending.output);
+    return reply;
+}
+
+AgentReply *session_finish(Session *session, GError **error) {
+    g_auto(Ending) ending = {0};
+    if (session->steps && !steps_finish(session->steps, &ending, error))
+        return NULL;
+    AgentReply *reply = record_new(&agent_reply_codec);
+    if (ending.status != STATUS_OK)
+        warn(reply->warnings, "post",
+             "After the trials of %s, %s. The Phoronix Test Suite would discard them.",
+             session->workload->id, ending.reason);
+    return reply;
+}

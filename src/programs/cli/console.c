@@ -1,0 +1,118 @@
+#include "programs/cli/console.h"
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/process.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { USUAL_WIDTH = 80, BAR_CELLS = 20, SECONDS_BETWEEN_LOG_LINES = 10 };
+static const double seconds_between_redraws = 0.2;
+
+static bool is_screen(int fd) {
+    return isatty(fd) && !text_is(g_getenv("TERM"), "dumb");
+}
+
+static int width_of(int fd) {
+    struct winsize size;
+    return ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col >= 40 ? MIN(size.ws_col, 120)
+                                                                  : USUAL_WIDTH;
+}
+
+Terminal console_terminal(void) {
+    return (Terminal){width_of(STDOUT_FILENO),
+                      is_screen(STDOUT_FILENO) && !text_or(g_getenv("NO_COLOR"), NULL)};
+}
+
+bool console_print(const GString *text, GError **error) {
+    console_progress_end();
+    return file_write_all(STDOUT_FILENO, text->str, text->len) || errno == EPIPE ||
+           fail(error, "cannot write to standard output: %s", g_strerror(errno));
+}
+
+bool console_print_json(const json_t *value, GError **error) {
+    g_autofree char *dumped = json_dumps(value, JSON_INDENT(2));
+    g_autoptr(GString) text = g_string_append_c(g_string_new(dumped), '\n');
+    return console_print(text, error);
+}
+
+void console_say(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autoptr(GString) lines = g_string_new("");
+    text_wrap(lines, text, 2, isatty(STDERR_FILENO) ? width_of(STDERR_FILENO) : G_MAXINT);
+    console_progress_end();
+    fputs(lines->str, stderr);
+}
+
+void console_warn(const Warnings *warnings) {
+    static Map *said;
+    if (!said)
+        said = map_new(NULL);
+    FOR_EACH (const Warning, warning, warnings)
+        if (map_add_to_count(said, warning->text, 1) == 1)
+            console_say("warning (%s): %s", warning->code, warning->text);
+}
+
+static bool bar_is_shown;
+
+void console_progress_end(void) {
+    if (bar_is_shown)
+        fputs("\r\033[K", stderr);
+    bar_is_shown = false;
+}
+
+static void draw_bar(const char *activity, double done, const char *left) {
+    g_autoptr(GString) line = g_string_new("");
+    for (int cell = 0; cell < BAR_CELLS; cell++)
+        g_string_append(line, cell < done * BAR_CELLS - 0.5 ? "█" : "░");
+    g_string_append_printf(line, " %3.0f%%%s  ", done * 100, left);
+    g_autofree char *name = text_printable(activity);
+    for (const char *at = name; *at && text_width(line->str) + 2 < width_of(STDERR_FILENO);
+         at = g_utf8_next_char(at))
+        g_string_append_unichar(line, g_utf8_get_char(at));
+    fprintf(stderr, "\r%s\033[K", line->str);
+    bar_is_shown = true;
+}
+
+void console_progress(const char *activity, double done, double seconds_left) {
+    static double next_time = NAN;
+    static double last_done = 0;
+    static double finish = NAN;
+    double now = seconds_now();
+    last_done = isnan(done) ? last_done : done;
+    finish = isnan(seconds_left) ? finish : now + seconds_left;
+    if (now < next_time)
+        return;
+    g_autofree char *left =
+        finish > now ? g_strdup_printf(", %s left", duration_label(ceil(finish - now)).text)
+                     : g_strdup("");
+    if (is_screen(STDERR_FILENO))
+        draw_bar(activity, last_done, left);
+    else if (!isnan(next_time))
+        console_say("%.0f%%%s: %s", last_done * 100, left, activity);
+    next_time = now + (bar_is_shown ? seconds_between_redraws : SECONDS_BETWEEN_LOG_LINES);
+}
+
+bool console_confirm(GError **error) {
+    if (!isatty(STDIN_FILENO))
+        return refuse(
+            error, "nothing was changed. Add --yes to go ahead, or --dry-run to see every change.");
+    fputs("Go ahead? [y/N] ", stderr);
+    struct pollfd watched[] = {{STDIN_FILENO, POLLIN, 0}, {interrupt_fd(), POLLIN, 0}};
+    poll_until(watched, G_N_ELEMENTS(watched), INFINITY);
+    char answer[8] = "";
+    if (!interrupt_check(error))
+        return false;
+    bool agreed =
+        fgets(answer, sizeof answer, stdin) && (g_ascii_strcasecmp(g_strstrip(answer), "y") == 0 ||
+                                                g_ascii_strcasecmp(answer, "yes") == 0);
+    return agreed || refuse(error, "nothing was changed");
+}

@@ -1,0 +1,189 @@
+// mitibench estimate
+#include "programs/cli/estimate.h"
+
+#include "base/codec.h"
+#include "base/error.h"
+#include "base/process.h"
+#include "estimate/calibration.h"
+#include "estimate/estimator.h"
+#include "estimate/exact_counts.h"
+#include "fleet/outposts.h"
+#include "formats/input.h"
+#include "programs/cli/command.h"
+#include "programs/cli/console.h"
+#include "programs/cli/estimate_options.h"
+#include "programs/cli/reporting.h"
+#include "programs/cli/saving.h"
+#include "report/estimate.h"
+
+static void say_watching(double seconds) {
+    console_say("Watching for %s", duration_label(seconds).text);
+}
+
+static bool load_calibration(const char *path, Calibration *calibration, GError **error) {
+    g_autoptr(Sysroot) sysroot = sysroot_live();
+    g_autoptr(Cpu) cpu = cpu_describe(sysroot);
+    g_autoptr(State) state = state_here();
+    g_autoptr(Result) result = input_read(path, error);
+    return result && (calibration_prices(result, cpu->model, state, calibration, error) ||
+                      fail_within(error, "%s: ", path));
+}
+
+static GPtrArray *load_counts(const char *path, GError **error) {
+    g_autoptr(Result) result = input_read(path, error);
+    GPtrArray *counted = result ? counted_work_in(result, error) : NULL;
+    if (result && !counted)
+        g_prefix_error(error, "%s: ", path);
+    return counted;
+}
+
+static GPtrArray *estimate_locally(const EstimateOptions *options, const EstimateRequest *request,
+                                   GError **error) {
+    Calibration calibration;
+    if (options->calibration && !load_calibration(options->calibration, &calibration, error))
+        return NULL;
+    g_autoptr(GPtrArray) counted = options->counts ? load_counts(options->counts, error) : NULL;
+    if (options->counts && !counted)
+        return NULL;
+    LocalSettings local = {options->calibration ? &calibration : NULL, counted,
+                           .watching = options->prometheus ? NULL : say_watching};
+    GPtrArray *estimates = estimate_here(request, &local, error);
+    FOR_EACH (CostEstimate, estimate, options->calibration ? estimates : NULL)
+        estimate->calibration = g_utf8_make_valid(options->calibration, -1);
+    return estimates;
+}
+
+// A host that fails is named and counted in `failures`, and the others still answer.
+static GPtrArray *estimate_by_ssh(const SshOptions *options, EstimateRequest request,
+                                  guint *failures, GError **error) {
+    g_autoptr(TextMap) orders = text_map_new();
+    FOR_EACH (char, host, options->hosts) {
+        request.system = host;
+        map_set(orders, host,
+                codec_to_text(&order_codec, &(Order){ORDER_ESTIMATE, .request = &request}));
+    }
+    g_autoptr(Map) replies = outposts_ask_all(options, orders, error);
+    if (!replies)
+        return NULL;
+    g_autoptr(GPtrArray) all = records_new();
+    FOR_EACH_ENTRY (host, replies) {
+        const OutpostReply *reply = host->value;
+        if (reply->estimates->len > 0 && cost_estimates_are_whole(reply->estimates)) {
+            cost_estimates_merge(all, reply->estimates);
+            continue;
+        }
+        console_say("mitibench: %s: %s", host->key,
+                    text_or(reply->problem, "its answer cannot be read"));
+        ++*failures;
+    }
+    return all->len > 0 ? g_steal_pointer(&all) : fail_null(error, "no host gave an estimate");
+}
+
+// The shape follows what was asked for, and not how many hosts or workloads answered.
+static bool print_json(const EstimateOptions *options, const EstimateRequest *request,
+                       const GPtrArray *estimates, GError **error) {
+    g_autoptr(json_t) document = json_pack("{si sb}", "format", 1, "estimate", true);
+    if (options->ssh->hosts->len > 1 ||
+        (request->kind == SUBJECT_BUILT_INS && request->words->len > 1))
+        json_object_set_new(document, "estimates",
+                            codec_encode_list(&cost_estimate_codec, estimates));
+    else
+        json_object_update_new(document, codec_encode(&cost_estimate_codec, estimates->pdata[0]));
+    return console_print_json(document, error);
+}
+
+static bool print_text(const GPtrArray *estimates, GError **error) {
+    Terminal terminal = console_terminal();
+    g_autoptr(GString) out = g_string_new("");
+    terminal_append_estimates(estimates, &terminal, out);
+    return console_print(out, error);
+}
+
+static bool print(const EstimateOptions *options, const EstimateRequest *request,
+                  const GPtrArray *estimates, GError **error) {
+    if (!options->json && !options->prometheus)
+        return print_text(estimates, error);
+    FOR_EACH (const CostEstimate, estimate, estimates)
+        FOR_EACH (const char, warning, estimate->warnings)
+            console_say("warning (%s): %s", estimate->test, warning);
+    if (options->json)
+        return print_json(options, request, estimates, error);
+    g_autoptr(GString) out = g_string_new("");
+    prometheus_append_estimates(estimates, out);
+    return console_print(out, error);
+}
+
+static bool save(Saving *saving, const char *path, const GPtrArray *estimates, GError **error) {
+    cost_estimates_merge(saving_result(saving)->estimates, estimates);
+    return saving_commit(saving, error) && report_saved(saving_result(saving), path, error);
+}
+
+static int run(void *given, GError **error) {
+    const EstimateOptions *options = given;
+    g_autoptr(EstimateRequest) request = estimate_options_request(options, error);
+    if (!request)
+        return EXIT_BAD_INPUT;
+    interrupts_catch();
+    // A file that cannot be written is refused before the watching, not after it.
+    g_autoptr(Saving) saving = options->output ? saving_begin(options->output, error) : NULL;
+    if (options->output && !saving)
+        return EXIT_BAD_INPUT;
+    guint failures = 0;
+    g_autoptr(GPtrArray) estimates = options->ssh->hosts->len > 0
+                                         ? estimate_by_ssh(options->ssh, *request, &failures, error)
+                                         : estimate_locally(options, request, error);
+    return estimates && print(options, request, estimates, error) &&
+                   (!saving || save(saving, options->output, estimates, error)) && failures == 0
+               ? 0
+               : EXIT_FELL_SHORT;
+}
+
+static bool add_estimates(GPtrArray *all, const Plan *plan, EstimateRequest *request,
+                          GError **error) {
+    request->system = g_strdup(plan->system);
+    g_autoptr(GPtrArray) made = request->words->len > 0
+                                    ? estimate_here(request, &(LocalSettings){0}, error)
+                                    : g_ptr_array_new();
+    if (made)
+        cost_estimates_merge(all, made);
+    return made != NULL;
+}
+
+GPtrArray *estimate_plan_and_print(const Plan *plan, bool with_command, GError **error) {
+    g_autoptr(EstimateRequest) built_ins = estimate_request_new(SUBJECT_BUILT_INS);
+    FOR_EACH (const Workload, workload, plan->workloads)
+        if (workload->built_in && !workload->lacks && workload->role != ROLE_INSTRUCTION)
+            g_ptr_array_add(built_ins->words, g_strdup(workload->id));
+    g_autoptr(EstimateRequest) command = estimate_request_new(SUBJECT_COMMAND);
+    for (GStrv word = with_command ? plan->command->command : NULL; word && *word; word++)
+        g_ptr_array_add(command->words, g_strdup(*word));
+    command->test = g_strdup(with_command ? plan->command->id : NULL);
+    const char *prepare = with_command ? plan->command->prepare : NULL;
+    g_autoptr(GPtrArray) all = records_new();
+    return add_estimates(all, plan, built_ins, error) &&
+                   (!prepare ||
+                    program_run(ARGUMENTS("sh", "-c", "eval \"$0\" >&2", prepare), NULL, error)) &&
+                   add_estimates(all, plan, command, error) && print_text(all, error)
+               ? g_steal_pointer(&all)
+               : NULL;
+}
+
+const Command estimate_command = {
+    .name = "estimate",
+    .summary = "Estimate the cost, with no guest and no reboot",
+    .usage = "[WORKLOAD|SUITE...] [OPTION...] [-- COMMAND...]",
+    .description =
+        "Watches a command, a running service or the whole machine, and says what the kernel's "
+        "mitigations cost it: a likeliest figure, a range, and each mechanism's part. It switches "
+        "nothing and needs no root, though root sees more. A command runs once, and its output "
+        "goes to standard error. Workloads must be built-in ones.",
+    .groups = estimate_option_groups,
+    .examples = "  mitibench estimate -- ./my-job\n"
+                "  mitibench estimate --service nginx --for 30s\n"
+                "  sudo mitibench estimate --system -o web.mitibench\n"
+                "  mitibench estimate --service redis-server --ssh db1 --ssh db2\n",
+    .most_arguments = G_MAXUINT,
+    .takes_command = true,
+    .codec = &estimate_options_codec,
+    .run = run,
+};

@@ -1,0 +1,25 @@
+// The options of `estimate`.
+#pragma once
+
+#include "estimate/request.h"
+#include "programs/cli/options.h"
+#include "transport/ssh.h"
+
+typedef struct {
+    // One of these says what to estimate for.
+    Texts *command, *workloads, *pids;
+    char *service, *cgroup;
+    bool system;
+
+    double seconds;
+    bool count_calls;
+    SshOptions *ssh;
+    char *calibration, *counts, *output; // files; each may be NULL
+    bool json, prometheus;
+} EstimateOptions;
+
+extern const OptionGroup estimate_option_groups[];
+extern const Codec estimate_options_codec;
+
+// Refuses options that do not go together.
+EstimateRequest *estimate_options_request(const EstimateOptions *options, GError **error);

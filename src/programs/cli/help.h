@@ -1,0 +1,9 @@
+#pragma once
+
+#include "programs/cli/command.h"
+
+// Shared with the manual page.
+extern const char help_purpose[], help_start[], help_statuses[];
+
+void help_overview(GString *out);
+void help_command(const Command *command, GString *out);

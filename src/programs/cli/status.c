@@ -1,0 +1,255 @@
+// mitibench status
+#include "base/codec.h"
+#include "base/error.h"
+#include "estimate/prices.h"
+#include "machine/mechanism.h"
+#include "machine/protection.h"
+#include "programs/cli/command.h"
+#include "programs/cli/console.h"
+#include "programs/cli/fleet.h"
+#include "report/estimate_view.h"
+
+typedef struct {
+    char *sysroot, *capture;
+    bool json, cost;
+    SshOptions *ssh;
+} StatusOptions;
+
+#define OWNER StatusOptions
+static const Codec options_codec = CODEC(FIELD(sysroot), FIELD(capture), FIELD(json), FIELD(cost),
+                                         KEYED("", ssh, .inner = &ssh_options_codec));
+#undef OWNER
+
+// What `status` shows of one machine.
+typedef struct {
+    Cpu *cpu;
+    Facts *facts;
+    State *state;
+    const char *cmdline, *cpuinfo; // whole, and the sysroot's own
+    Prices *prices;                // NULL without --cost
+} Description;
+
+static void description_clear(Description *status) {
+    record_unref(status->cpu);
+    record_unref(status->facts);
+    record_unref(status->state);
+    g_clear_pointer(&status->prices, prices_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Description, description_clear)
+
+static Description describe(Sysroot *sysroot) {
+    Cpu *cpu = cpu_describe(sysroot);
+    g_autoptr(State) machine = state_of_machine(sysroot);
+    return (Description){cpu,
+                         facts_describe(sysroot, cpu),
+                         state_of_process(machine, speculation_of_sysroot(sysroot)),
+                         sysroot_read(sysroot, "/proc/cmdline"),
+                         sysroot_read(sysroot, "/proc/cpuinfo"),
+                         NULL};
+}
+
+static json_t *vulnerabilities_to_json(const Description *status) {
+    json_t *all = json_object();
+    FOR_EACH_ENTRY (file, status->state->vulnerabilities)
+        json_object_set_new(
+            all, file->key,
+            json_pack("{ss ss so so}", "text", file->value, "protection",
+                      protection_name(protection_on_cpu(file->value, status->cpuinfo)),
+                      "mechanisms",
+                      json_take_list(state_mechanisms_for(status->state, file->key, false)),
+                      "guest_mechanisms",
+                      json_take_list(state_mechanisms_for(status->state, file->key, true))));
+    return all;
+}
+
+static json_t *switch_to_json(const char *which, SpeculationMode mode, const char *note) {
+    return json_pack("{ss ss? ss?}", "mode", speculation_names[mode], "obstacle",
+                     speculation_obstacle(which, mode), "note", note);
+}
+
+static bool print_json(const Description *status, GError **error) {
+    static const char *const section_names[] = {"hardware", "software", "details"};
+    const State *state = status->state;
+    g_autoptr(json_t) all = json_pack(
+        "{so s{ss? ss? ss? ss?} so so s{so so}}", "cpu", codec_encode(&cpu_codec, status->cpu),
+        "kernel", "release", state->kernel, "cmdline", status->cmdline, "build",
+        state->kernel_build, "clocksource", state->clocksource, "vulnerabilities",
+        vulnerabilities_to_json(status), "mechanisms", codec_encode_list(NULL, state->mechanisms),
+        "process", "ssbd", switch_to_json("ssbd", state->process.ssbd, NULL), "stibp",
+        switch_to_json("stibp", state->process.stibp, state_stibp_note(state)));
+    for (FactSection section = 0; section < FACT_SECTIONS; section++)
+        for (const char *const *key = facts_keys(section); *key; key++)
+            json_object_set_new(
+                json_member(all, section_names[section], json_object), *key,
+                json_from_text(map_get(facts_section(status->facts, section), *key)));
+    json_object_set_new(all, "virtual", json_boolean(status->facts->is_virtual));
+    if (status->prices) {
+        json_t *ordinary = json_member(all, "prices", json_array);
+        json_t *for_guests = json_member(all, "guest_prices", json_array);
+        FOR_EACH (const Price, price, status->prices->each)
+            json_array_append_new(mechanism_find(price->mechanism)->for_guests ? for_guests
+                                                                               : ordinary,
+                                  codec_encode(&price_codec, price));
+    }
+    return console_print_json(all, error);
+}
+
+static void append_machine(const Description *status, const Terminal *terminal, GString *out) {
+    Table *table = table_of_pairs(terminal);
+    for (FactSection section = 0; section < FACT_SECTIONS; section++)
+        for (const char *const *key = facts_keys(section); *key; key++) {
+            g_autofree char *heading = facts_heading(*key);
+            table_pair(table, heading,
+                       g_strdup(map_get(facts_section(status->facts, section), *key)));
+            if (text_is(*key, "Processor"))
+                table_pair(table, "SMT", g_strdup(status->cpu->smt));
+            if (text_is(*key, "Kernel"))
+                table_pair(table, "Command line", g_strdup(status->cmdline));
+        }
+    table_pair(table, "Clock source", g_strdup(status->state->clocksource));
+    table_finish(table, g_string_append_c(out, '\n'));
+}
+
+static void append_vulnerabilities(const Description *status, const Terminal *terminal,
+                                   GString *out) {
+    Table *table = table_new(terminal);
+    table_column(table, "VULNERABILITY", COLUMN_LEFT);
+    table_column(table, "PROTECTION", COLUMN_LEFT);
+    table_column(table, "PAYING FOR", COLUMN_WRAP);
+    table_column(table, "THE KERNEL SAYS", COLUMN_WRAP);
+    g_autoptr(GString) unaffected = g_string_new("");
+    FOR_EACH_ENTRY (file, status->state->vulnerabilities) {
+        static const char *const colours[] = {"red", NULL, "brown", "green", NULL};
+        g_autoptr(Texts) names = state_mechanisms_for(status->state, file->key, false);
+        g_autofree char *paid = texts_join(names, ", ");
+        Protection protection = protection_on_cpu(file->value, status->cpuinfo);
+        if (protection == PROTECTION_UNAFFECTED && !*paid) {
+            text_append_item(unaffected, ", ", "%s", file->key);
+            continue;
+        }
+        table_cell(table, file->key);
+        table_cell(table, protection_name(protection));
+        table_colour(table, colours[protection]);
+        table_cell(table, text_or(paid, "-"));
+        table_cell(table, file->value);
+    }
+    table_finish(table, g_string_append_c(out, '\n'));
+    if (unaffected->len > 0)
+        text_wrap(g_string_append(out, "\nNot affected: "), unaffected->str, 2, terminal->width);
+    if (map_size(status->state->vulnerabilities) == 0)
+        g_string_append(
+            out, "This kernel has no vulnerability files, so its mitigations are unknown.\n");
+}
+
+static void append_payments(const Description *status, const Terminal *terminal, GString *out) {
+    const Texts *names = status->state->mechanisms;
+    g_string_append(out, names->len > 0 ? "An ordinary process pays for these mitigations:\n"
+                                        : "An ordinary process pays for no known mechanism.\n");
+    FOR_EACH (const char, name, names) {
+        const Mechanism *mechanism = mechanism_find(name);
+        g_autofree char *line =
+            g_strdup_printf("%s: %s, on %s", mechanism->name, mechanism->title, mechanism->paid_on);
+        text_wrap(g_string_append(out, "  "), line, 4, terminal->width);
+    }
+}
+
+static void append_switch(const char *which, SpeculationMode mode, const char *note,
+                          const Terminal *terminal, GString *out) {
+    const char *remark = text_or(note, speculation_obstacle(which, mode));
+    g_autofree char *line = g_strdup_printf("%s%s is %s: %s", note ? "the switch for " : "", which,
+                                            speculation_names[mode],
+                                            text_or(remark, "it can be switched without a boot"));
+    text_wrap(g_string_append(out, "  "), line, 4, terminal->width);
+}
+
+static void append_switches(const Description *status, const Terminal *terminal, GString *out) {
+    g_string_append(out, "\nPer-process switches:\n");
+    const State *state = status->state;
+    append_switch("ssbd", state->process.ssbd, NULL, terminal, out);
+    append_switch("stibp", state->process.stibp, state_stibp_note(state), terminal, out);
+    if (status->facts->is_virtual)
+        g_string_append(
+            out,
+            "\nThis is a virtual machine: its host's own mitigations cannot be seen from here.\n");
+}
+
+// Those that only guests pay for are priced too.
+static Prices *measure_prices(const State *state, GError **error) {
+    g_autoptr(Texts) names = texts_copy(state->mechanisms);
+    FOR_EACH_ENTRY (file, state->vulnerabilities)
+        texts_take(names, state_mechanisms_for(state, file->key, true));
+    return prices_measure(names, error);
+}
+
+static void append_prices(const Prices *prices, bool emulated, const Terminal *terminal,
+                          GString *out) {
+    Table *table = table_new(terminal);
+    table_column(table, "MECHANISM", COLUMN_LEFT);
+    table_column(table, emulated ? "PRICE ON THIS EMULATOR" : "PRICE", COLUMN_WRAP);
+    FOR_EACH (const Price, price, prices->each)
+        table_pair(table, price->mechanism, price_in_words(price));
+    table_finish(table, g_string_append_c(out, '\n'));
+}
+
+static int run(void *given, GError **error) {
+    const StatusOptions *options = given;
+    const char *root = options->sysroot;
+    const char *capture = options->capture;
+    if (options->ssh->hosts->len > 0 && (root || capture || options->cost))
+        return refuse(error,
+                      "--sysroot, --capture and --cost are for one machine. Leave out --ssh.");
+    if (options->ssh->hosts->len > 0)
+        return fleet_status(options->ssh, options->json, error);
+    if (root && options->cost)
+        return refuse(
+            error,
+            "--cost times this machine, and --sysroot describes another. Give one of the two.");
+    g_autoptr(Sysroot) sysroot = root ? sysroot_open(root, error) : sysroot_live();
+    if (!sysroot)
+        return EXIT_BAD_INPUT;
+    g_auto(Description) status = describe(sysroot);
+    if (capture && !sysroot_capture(sysroot, capture, error))
+        return EXIT_BAD_INPUT;
+    if (capture)
+        console_say("Captured in %s; 'mitibench status --sysroot' replays it.", capture);
+    if (options->cost && !(status.prices = measure_prices(status.state, error)))
+        return EXIT_FELL_SHORT;
+    if (options->json)
+        return !print_json(&status, error);
+
+    Terminal terminal = console_terminal();
+    g_autoptr(GString) out = g_string_new("");
+    append_payments(&status, &terminal, out);
+    if (status.prices && status.prices->each->len > 0)
+        append_prices(status.prices, cpu_is_emulated(sysroot), &terminal, out);
+    if (!root && status.state->mechanisms->len > 0)
+        g_string_append(out, "\n'mitibench estimate quick' says what they cost.\n");
+    append_vulnerabilities(&status, &terminal, out);
+    append_switches(&status, &terminal, out);
+    append_machine(&status, &terminal, out);
+    return !console_print(out, error);
+}
+
+static const Option options[] = {
+    JSON_OPTION,
+    {"cost", 0, OPTION_FLAG, NULL, "Also give the price of each mechanism in use", 0, 0},
+    {"sysroot", 0, OPTION_TEXT, "DIR",
+     "Describe a capture, as a folder or an archive, instead of this machine", 0, 0},
+    {"capture", 0, OPTION_TEXT, "FILE",
+     "Also write what was read as a .tar.gz file, without serial numbers or host names", 0, 0},
+    SSH_OPTIONS,
+    HELP_OPTION,
+    {0},
+};
+
+const Command status_command = {
+    .name = "status",
+    .summary = "What protects this machine, and what it is paying for",
+    .usage = "[OPTION...]",
+    .description =
+        "Names the mechanisms that are being paid for. For each vulnerability it gives the "
+        "kernel's text and whether that protects. Then it describes the machine.",
+    .groups = (const OptionGroup[]){{"Options", options}, {0}},
+    .codec = &options_codec,
+    .run = run,
+};
