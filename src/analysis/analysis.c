@@ -1,37 +1,6 @@
 #include "analysis/analysis.h"
 
-#include "analysis/caveats.h"
-#include "analysis/cohorts.h"
-#include "analysis/selection.h"
-#include "analysis/shares.h"
-#include "base/error.h"
-#include "result/cost_estimate.h"
 #include "result/details.h"
-#include "result/step_chain.h"
-#include "result/view.h"
-
-#include <math.h>
-#include <string.h>
-
-enum { MOST_SYSTEMS_IN_FULL = 12 };
-
-void analysis_free(Analysis *analysis) {
-    g_clear_pointer(&analysis->cohorts, g_ptr_array_unref);
-    g_ptr_array_unref(analysis->tests);
-    g_ptr_array_unref(analysis->estimates);
-    g_ptr_array_unref(analysis->comparisons);
-    g_clear_pointer(&analysis->attributions, g_ptr_array_unref);
-    if (analysis->result != analysis->whole)
-        result_view_free((Result *)analysis->result);
-    g_clear_pointer(&analysis->contexts, g_ptr_array_unref);
-    g_free(analysis->context_of);
-    g_free(analysis->comparison_of);
-    g_free(analysis->geomeans);
-    g_free(analysis->measured);
-    g_ptr_array_unref(analysis->warnings);
-    g_free(analysis->scores.all);
-    g_free(analysis);
-}
 
 const Score *analysis_score(const Analysis *analysis, const Test *test, const Run *run) {
     return scores_at(analysis->scores, test, run);
@@ -57,21 +26,6 @@ char *analysis_run_name(const Analysis *analysis, const Run *run) {
                                  : g_strdup(run->config);
 }
 
-static bool check_baseline(const Result *result, const char *baseline, GError **error) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const Run, run, result->runs) {
-        if (text_is(run->config, baseline))
-            return true;
-        if (g_hash_table_add(seen, (char *)run->config))
-            g_ptr_array_add(names, (char *)run->config);
-    }
-    g_autofree char *suggestion = text_suggestion(baseline, names);
-    g_autofree char *some = text_name_some(names, 8);
-    return refuse(error, "--baseline: there is no config '%s'.%s The result has %s.", baseline,
-                  suggestion, text_or(some, "none"));
-}
-
 const Cost *analysis_cost(const Analysis *analysis, guint position, const Run *run) {
     const Comparison *comparison = analysis->comparison_of[run->index];
     const Cost *cost = comparison ? &comparison->costs[position] : NULL;
@@ -81,21 +35,9 @@ const Cost *analysis_cost(const Analysis *analysis, guint position, const Run *r
 double analysis_normalised(const Analysis *analysis, const Test *test, const Run *run) {
     double mean = analysis_score(analysis, test, run)->summary.mean;
     double base = analysis_score(analysis, test, analysis_baseline(analysis, run))->summary.mean;
-    if (!(mean > 0 && base > 0) || test->better == BETTER_UNKNOWN || test->display)
+    if (!(mean > 0 && base > 0) || test->better == BETTER_UNKNOWN || !test_is_one_number(test))
         return NAN;
     return test->better == BETTER_LOWER ? base / mean : mean / base;
-}
-
-static void compare_within_contexts(Analysis *analysis) {
-    g_ptr_array_set_size(analysis->comparisons, 0);
-    FOR_EACH (const Run, run, analysis->result->runs) {
-        const Run *baseline = analysis_baseline(analysis, run);
-        if (run == baseline)
-            continue;
-        Comparison *comparison = comparison_new(analysis->scores, analysis->tests, run, baseline);
-        g_ptr_array_add(analysis->comparisons, comparison);
-        analysis->comparison_of[run->index] = comparison;
-    }
 }
 
 bool analysis_is_complete(const Analysis *analysis, const Test *test) {
@@ -111,7 +53,7 @@ guint analysis_geomeans(const Analysis *analysis, const GPtrArray *tests, double
     memset(geomeans, 0, runs->len * sizeof *geomeans);
     guint count = 0;
     FOR_EACH (const Test, test, tests) {
-        if (test->derived || test->display || !analysis_is_complete(analysis, test))
+        if (test->derived || !test_is_one_number(test) || !analysis_is_complete(analysis, test))
             continue;
         count++;
         FOR_EACH (const Run, run, runs) {
@@ -124,68 +66,38 @@ guint analysis_geomeans(const Analysis *analysis, const GPtrArray *tests, double
     return count;
 }
 
-static bool check_systems(const Result *result, const Texts *wanted, GError **error) {
-    g_autoptr(Texts) names = texts_new();
-    FOR_EACH (const Run, run, list_size(wanted) > 0 ? result->runs : NULL)
-        texts_add_once(names, run->system);
-    FOR_EACH (const CostEstimate, estimate, list_size(wanted) > 0 ? result->estimates : NULL)
-        texts_add_once(names, estimate->system);
-    g_autoptr(Texts) unknown = texts_without(wanted, names);
-    g_autofree char *some = text_name_some(names, 8);
-    return unknown->len == 0 ||
-           refuse(error, "--system: there is no system '%s'. The result has %s.",
-                  (char *)unknown->pdata[0], text_or(some, "none"));
-}
-
-static bool is_shown(const Run *run, const void *context) {
-    const AnalysisOptions *options = context;
-    return (options->steps || !run_is_step(run)) &&
-           (list_size(options->systems) == 0 || texts_have(options->systems, run->system));
-}
-
-Analysis *analysis_new(const Result *whole, const AnalysisOptions *options, GError **error) {
-    if (!check_systems(whole, options->systems, error))
-        return NULL;
-    const Result *view = result_view(whole, is_shown, options);
-    const Result *result = view ? view : whole;
-    size_t runs = result->runs->len + 1;
-    g_autoptr(Analysis) analysis = g_new(Analysis, 1);
-    *analysis = (Analysis){
-        .result = result,
-        .whole = whole,
-        .options = *options,
-        .title = text_or(result->title, "Mitigation costs"),
-        .tests = g_ptr_array_new(),
-        .estimates = g_ptr_array_new(),
-        .comparisons = list_owning(comparison_free),
-        .context_of = g_new0(const ComparedContext *, runs),
-        .comparison_of = g_new0(const Comparison *, runs),
-        .geomeans = g_new(double, runs),
-        .measured = g_new0(bool, runs),
-        .warnings = records_new(),
-        .scores = {g_new0(Score, (size_t)result->tests->len * result->runs->len + 1),
-                   result->runs->len},
-    };
-    FOR_EACH (Test, test, result->tests)
-        FOR_EACH (const Run, run, result->runs) {
-            Score score = score_of(result, test, run);
-            *scores_at(analysis->scores, test, run) = score;
-            analysis->measured[run->index] |= score.summary.n > 0;
-        }
-    if ((options->baseline && !check_baseline(result, options->baseline, error)) ||
-        !selection_filter(analysis, error))
-        return NULL;
-    analysis->contexts = contexts_find(result, options->baseline, analysis->context_of,
-                                       &analysis->systems, analysis->warnings);
-    compare_within_contexts(analysis);
-    if (options->sort) {
-        selection_sort(analysis);
-        compare_within_contexts(analysis);
+Measure measure_of(const Analysis *analysis, const Test *test) {
+    static const char *const units[] = {"s", "ms", "us", "ns"};
+    Measure measure = {text_or(test->unit, ""), test->better, 1, false};
+    bool normalisable = analysis->options.normalise;
+    if (!normalisable && !text_is(test->unit, "s"))
+        return measure;
+    double least = INFINITY;
+    FOR_EACH (const Run, run, analysis->result->runs) {
+        Summary summary = analysis_score(analysis, test, run)->summary;
+        least = fmin(least, summary.mean);
+        normalisable &= summary.n == 0 || !isnan(analysis_normalised(analysis, test, run));
     }
-    analysis_geomeans(analysis, analysis->tests, analysis->geomeans);
-    analysis->attributions = attributions_of(analysis);
-    analysis->cohorts = cohorts_of(analysis);
-    analysis->is_brief = analysis->cohorts->len > 0 && analysis->systems > MOST_SYSTEMS_IN_FULL;
-    caveats_find(analysis);
-    return g_steal_pointer(&analysis);
+    if (normalisable && isfinite(least))
+        return (Measure){"Relative performance", BETTER_HIGHER, 1, true};
+    for (size_t step = 1; text_is(test->unit, "s") && least > 0 && least * measure.factor < 1 &&
+                          step < G_N_ELEMENTS(units);
+         step++)
+        measure = (Measure){units[step], test->better, measure.factor * 1000, false};
+    return measure;
+}
+
+double value_shown(const Analysis *analysis, const Test *test, const Run *run, Measure measure,
+                   double value) {
+    if (!measure.normalised)
+        return value * measure.factor;
+    double base = analysis_score(analysis, test, analysis_baseline(analysis, run))->summary.mean;
+    return test->better == BETTER_LOWER ? base / value : value / base;
+}
+
+Summary summary_shown(const Analysis *analysis, const Test *test, const Run *run, Measure measure) {
+    Summary summary = analysis_score(analysis, test, run)->summary;
+    double mean = value_shown(analysis, test, run, measure, summary.mean);
+    double stretch = measure.normalised ? mean / summary.mean : measure.factor;
+    return (Summary){mean, summary.se * stretch, summary.n};
 }

@@ -41,11 +41,6 @@ typedef struct {
     Scores scores;
 } Analysis;
 
-// The result, and what the options point to, must outlive it.
-Analysis *analysis_new(const Result *whole, const AnalysisOptions *options, GError **error);
-void analysis_free(Analysis *analysis);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
-
 static inline bool analysis_has_only_estimates(const Analysis *analysis) {
     return analysis->estimates->len > 0 && analysis->tests->len == 0;
 }
@@ -69,3 +64,18 @@ double analysis_test_seconds(const Analysis *analysis, const Test *test);
 
 // The config's name, after the system's where there are several.
 char *analysis_run_name(const Analysis *analysis, const Run *run);
+
+// How a test's values are shown: short times in a smaller unit, or all relative to the baseline.
+typedef struct {
+    const char *unit;
+    Better better;
+    double factor;
+    bool normalised;
+} Measure;
+
+Measure measure_of(const Analysis *analysis, const Test *test);
+
+double value_shown(const Analysis *analysis, const Test *test, const Run *run, Measure measure,
+                   double value);
+
+Summary summary_shown(const Analysis *analysis, const Test *test, const Run *run, Measure measure);

@@ -6,9 +6,6 @@
 #include "result/repeats.h"
 #include "result/step_chain.h"
 
-#include <math.h>
-#include <string.h>
-
 enum { NAMES_SHOWN = 6, ROUNDS_FOR_VERDICTS = 5 };
 static const double control_tolerance = 0.03;
 

@@ -3,9 +3,8 @@
 #include "stats/outliers.h"
 
 #include <gsl/gsl_statistics_double.h>
-#include <math.h>
 
-enum { LEAST_FOR_OUTLIERS = 4, OUTLIERS_NAMED = 10 };
+enum { LEAST_FOR_OUTLIERS = 4 };
 static const double negligible = 0.01;
 
 const Cost *machine_cost(const Analysis *analysis, const Comparison *comparison) {
@@ -27,9 +26,8 @@ static Cohort *cohort_for(GPtrArray *cohorts, const Comparison *comparison) {
             text_is(cohort->cpu, cpu) &&
             ((const Comparison *)cohort->members->pdata[0])->run->emulated == run->emulated)
             return cohort;
-    Cohort cohort = {cpu, run->config, comparison->baseline->config, g_ptr_array_new(),
-                     .outliers = g_ptr_array_new()};
-    g_ptr_array_add(cohorts, g_memdup2(&cohort, sizeof cohort));
+    g_ptr_array_add(cohorts, NEW(Cohort, cpu, run->config, comparison->baseline->config,
+                                 g_ptr_array_new(), .outliers = g_ptr_array_new()));
     return cohorts->pdata[cohorts->len - 1];
 }
 
@@ -72,26 +70,4 @@ GPtrArray *cohorts_of(const Analysis *analysis) {
     FOR_EACH (Cohort, cohort, cohorts)
         summarise_cohort(analysis, cohort, OUTLIER_LEVEL / cohorts->len);
     return cohorts;
-}
-
-char *cohort_sentence(const Analysis *analysis, const Cohort *cohort) {
-    GString *text = g_string_new("");
-    const Run *run = ((const Comparison *)cohort->members->pdata[0])->run;
-    g_string_printf(
-        text,
-        "On %u machine%s with %s%s, the median cost of %s against %s is %s (%s to %s across them).",
-        cohort->members->len, text_plural(cohort->members->len), cohort->cpu,
-        run->emulated ? " (emulated)" : "", cohort->config, cohort->baseline,
-        percent_label(cohort->median).text, percent_label(cohort->least).text,
-        percent_label(cohort->most).text);
-    g_autoptr(GPtrArray) names = list_owning(g_free);
-    FOR_EACH (const Comparison, outlier, cohort->outliers)
-        g_ptr_array_add(
-            names,
-            g_strdup_printf("%s (%s)", outlier->run->system,
-                            percent_label(machine_cost(analysis, outlier)->estimate.cost).text));
-    g_autofree char *some = text_name_some(names, OUTLIERS_NAMED);
-    if (names->len > 0)
-        g_string_append_printf(text, " Outliers: %s.", some);
-    return g_string_free(text, false);
 }

@@ -16,5 +16,3 @@ GPtrArray *cohorts_of(const Analysis *analysis);
 
 // The overall cost, or that of the only test. NULL when there is neither.
 const Cost *machine_cost(const Analysis *analysis, const Comparison *comparison);
-
-char *cohort_sentence(const Analysis *analysis, const Cohort *cohort);

@@ -2,8 +2,6 @@
 
 #include "result/identity.h"
 
-#include <math.h>
-
 static const double negligible_cost = 0.01;
 static const double significance = 0.05;
 
@@ -114,13 +112,13 @@ static bool weigh_scores(Scores scores, const Test *test, const Comparison *comp
 }
 
 bool counts_overall(const Test *test) {
-    return test->role == ROLE_WORKLOAD && !test->derived && !test->display;
+    return test->role == ROLE_WORKLOAD && !test->derived && test_is_one_number(test);
 }
 
 // The contrast comes back as one of times, whichever way the test is better.
 static bool weigh(Scores scores, const Test *test, const Comparison *comparison, Evidence *evidence,
                   GArray *terms) {
-    if (test->better == BETTER_UNKNOWN || test->display ||
+    if (test->better == BETTER_UNKNOWN || !test_is_one_number(test) ||
         !weigh_scores(scores, test, comparison, evidence, terms))
         return false;
     if (test->better == BETTER_HIGHER) {
@@ -203,8 +201,8 @@ static Cost pooled_cost(Pool *pool, guint tests) {
 Comparison *comparison_new(Scores scores, const GPtrArray *tests, const Run *run,
                            const Run *baseline) {
     const Cost none = {{NAN, NAN, NAN, NAN}, NAN, NAN, NAN, 0, VERDICT_NONE, false, false};
-    Comparison *comparison = g_new(Comparison, 1);
-    *comparison = (Comparison){run, baseline, g_new(Cost, tests->len + 1), none, g_ptr_array_new()};
+    Comparison *comparison =
+        NEW(Comparison, run, baseline, g_new(Cost, tests->len + 1), none, g_ptr_array_new());
     g_autoptr(GArray) pooled_terms = g_array_new(false, false, sizeof(Term));
     g_autoptr(GArray) terms = g_array_new(false, false, sizeof(Term));
     Pool pool = {.terms = pooled_terms, .least_units = G_MAXUINT, .replicated = true};

@@ -42,34 +42,18 @@ static Baseline baseline_of(const Result *result, const GPtrArray *runs, const c
     return first->method ? (Baseline){first, false} : least_mitigated(candidates);
 }
 
-static GHashTable *invocations_of(const Result *result, const Run *run) {
-    GHashTable *invocations = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const Test, test, result->tests) {
-        const Series *series = test_series(test, run);
-        for (guint i = 0; series && i < series->trial_count; i++)
-            if (series->trials[i].origin->invocation)
-                g_hash_table_add(invocations, (char *)series->trials[i].origin->invocation);
-    }
-    return invocations;
-}
-
-static gboolean is_in(void *key, void *unused, void *set) {
-    (void)unused;
-    return g_hash_table_contains(set, key);
-}
-
 // Of the runs of the baseline config, the one that this run was measured beside.
 static const Run *nearest_baseline(const Result *result, const GPtrArray *baselines,
                                    const Run *run) {
     const Run *nearest = baselines->pdata[0];
     if (baselines->len == 1 || run->asked_config == nearest->asked_config)
         return nearest;
-    g_autoptr(GHashTable) own = invocations_of(result, run);
+    g_autoptr(Texts) own = run_invocations(result, run, false);
     int best = 0;
     FOR_EACH (const Run, baseline, baselines) {
-        g_autoptr(GHashTable) theirs = invocations_of(result, baseline);
-        int nearness = 2 * (g_hash_table_find(own, is_in, theirs) != NULL) +
-                       context_same(run_context(run), run_context(baseline));
+        g_autoptr(Texts) theirs = run_invocations(result, baseline, false);
+        int nearness =
+            2 * texts_overlap(own, theirs) + context_same(run_context(run), run_context(baseline));
         nearest = nearness > best ? baseline : nearest;
         best = MAX(best, nearness);
     }
@@ -110,8 +94,7 @@ GPtrArray *contexts_find(const Result *result, const char *asked,
     GPtrArray *contexts = list_owning(g_free);
     FOR_EACH (const Run, run, result->runs)
         if (chosen[run->index] == run) {
-            g_ptr_array_add(contexts, g_memdup2(&(ComparedContext){run_context(run), run},
-                                                sizeof(ComparedContext)));
+            g_ptr_array_add(contexts, NEW(ComparedContext, run_context(run), run));
             context_of[run->index] = contexts->pdata[contexts->len - 1];
         }
     FOR_EACH (const Run, run, result->runs)

@@ -1,7 +1,7 @@
 // Which runs share a context, and which of them is the baseline that the others are compared with.
 #pragma once
 
-#include "result/context.h"
+#include "result/result.h"
 
 typedef struct {
     Context context;

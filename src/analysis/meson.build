@@ -1,4 +1,5 @@
 core_sources += files(
+  'analyse.c',
   'analysis.c',
   'caveats.c',
   'cohorts.c',

@@ -1,26 +1,13 @@
 #include "analysis/selection.h"
 
-#include "base/error.h"
-#include "report/labels.h"
 #include "result/cost_estimate.h"
-
-#include <math.h>
-#include <string.h>
+#include "result/test_names.h"
 
 static const double noisy_deviation = 0.06;
 
-static bool mentions(const Test *test, const char *word) {
-    g_autofree char *all =
-        g_strjoin("\n", test->id, test->title, text_or(test->description, ""), test->profile, NULL);
-    g_autofree char *valid = g_utf8_make_valid(word, -1);
-    g_autofree char *folded = g_utf8_casefold(all, -1);
-    g_autofree char *wanted = g_utf8_casefold(valid, -1);
-    return strstr(folded, wanted);
-}
-
 static bool mentions_any(const Test *test, const Texts *words) {
     FOR_EACH (const char, word, words)
-        if (mentions(test, word))
+        if (test_mentions(test, word))
             return true;
     return false;
 }
@@ -50,10 +37,10 @@ static bool check_words(const Result *result, const char *option, const Texts *w
     FOR_EACH (const char, word, words) {
         bool found = false;
         FOR_EACH (const Test, test, result->tests)
-            found = found || mentions(test, word);
+            found = found || test_mentions(test, word);
         FOR_EACH (const CostEstimate, estimate, result->estimates) {
             Test test = as_test(estimate);
-            found = found || mentions(&test, word);
+            found = found || test_mentions(&test, word);
         }
         if (!found)
             return refuse(error, "--%s: no test's id, title or case contains '%s'. Check the word.",

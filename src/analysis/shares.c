@@ -3,8 +3,6 @@
 #include "machine/exposure.h"
 #include "result/step_chain.h"
 
-#include <math.h>
-
 #define OWNER Part
 const Codec part_codec =
     OUTPUT_CODEC(KEYED("mechanism", name), FIELD(parameters), FIELD(mechanisms), FIELD(replaced_by),
@@ -110,9 +108,8 @@ static Attribution *attribution_new(const Analysis *analysis, const StepChain *c
     const Run *top = as_shown(analysis, chain->top);
     Comparison *total =
         comparison_new(analysis->scores, analysis->tests, top, as_shown(analysis, chain->off));
-    Attribution *attribution = g_new(Attribution, 1);
-    *attribution =
-        (Attribution){total, records_new(), list_owning(split_free), list_owning(comparison_free)};
+    Attribution *attribution = NEW(Attribution, total, records_new(), list_owning(split_free),
+                                   list_owning(comparison_free));
     FOR_EACH (const char, parameters, chain->groups)
         g_ptr_array_add(attribution->parts,
                         record_adopt(&part_codec, &(Part){.parameters = g_strdup(parameters)}));

@@ -1,9 +1,6 @@
 #include "analysis/summary.h"
 
-#include "report/labels.h"
-
-#include <math.h>
-#include <string.h>
+#include "result/test_names.h"
 
 enum { MOST_RUNS_IN_PAIRS = 64 };
 
@@ -27,21 +24,15 @@ static void add_geometric(GPtrArray *means, const Analysis *analysis, const char
                           const GPtrArray *tests) {
     g_autoptr(GPtrArray) complete = g_ptr_array_new();
     FOR_EACH (Test, test, tests)
-        if (!test->derived && !test->display && analysis_is_complete(analysis, test))
+        if (!test->derived && test_is_one_number(test) && analysis_is_complete(analysis, test))
             g_ptr_array_add(complete, test);
     g_autofree double *geomeans = g_new(double, analysis->result->runs->len + 1);
     guint count = analysis_geomeans(analysis, complete, geomeans);
     FOR_EACH (const Run, run, analysis->result->runs) {
         if (isnan(geomeans[run->index]))
             continue;
-        RunMean mean = {run,
-                        true,
-                        group,
-                        NULL,
-                        count,
-                        geomeans[run->index],
-                        cost_of_mean(analysis, complete, run, geomeans)};
-        g_ptr_array_add(means, g_memdup2(&mean, sizeof mean));
+        g_ptr_array_add(means, NEW(RunMean, run, true, group, NULL, count, geomeans[run->index],
+                                   cost_of_mean(analysis, complete, run, geomeans)));
     }
 }
 
@@ -55,7 +46,7 @@ static void add_harmonic(GPtrArray *means, const Analysis *analysis, const char 
                          const GPtrArray *tests) {
     g_autoptr(Map) units = map_owning(g_ptr_array_unref);
     FOR_EACH (Test, test, tests)
-        if (is_rate(test) && !test->derived && !test->display &&
+        if (is_rate(test) && !test->derived && test_is_one_number(test) &&
             analysis_is_complete(analysis, test))
             map_group(units, test->unit, test);
     FOR_EACH_ENTRY (unit, units) {

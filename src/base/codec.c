@@ -1,11 +1,6 @@
 #include "base/codec.h"
 
-#include "base/error.h"
 #include "base/numbers.h"
-#include "base/text.h"
-
-#include <math.h>
-#include <string.h>
 
 enum { CHOICE_FALSE = 1, CHOICE_TRUE };
 

@@ -1,16 +1,6 @@
 #include "base/files.h"
 
-#include "base/error.h"
-#include "base/text.h"
 #include "build_config.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 bool file_write_all(int fd, const void *data, size_t size) {
     for (const char *rest = data; size > 0;) {

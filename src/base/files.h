@@ -1,8 +1,7 @@
 // Files and folders.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/common.h"
 
 // False with errno set.
 bool file_write_all(int fd, const void *data, size_t size);

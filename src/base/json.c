@@ -1,10 +1,5 @@
 #include "base/json.h"
 
-#include "base/text.h"
-
-#include <math.h>
-#include <string.h>
-
 const char *json_text_at(const json_t *object, const char *key) {
     return json_string_value(json_object_get(object, key));
 }
@@ -52,28 +47,6 @@ void json_take_text(json_t *object, const char *key, char *text) {
     g_free(text);
 }
 
-bool json_has_text(const json_t *array, const char *text) {
-    for (size_t i = 0; i < json_array_size(array); i++)
-        if (g_strcmp0(json_text_in(array, i), text) == 0)
-            return true;
-    return false;
-}
-
-void json_add_text_once(json_t *array, const char *text) {
-    if (!json_has_text(array, text))
-        json_array_append_new(array, json_from_text(text));
-}
-
-char *json_join(const json_t *array, const char *separator) {
-    g_auto(GStrv) parts = json_to_arguments(array);
-    return g_strjoinv(separator, parts);
-}
-
-GStrv json_words(const json_t *array) {
-    g_autofree char *joined = json_join(array, " ");
-    return text_words(g_strdelimit(joined, ",", ' '));
-}
-
 json_t *json_from_bytes(const char *bytes) {
     if (g_utf8_validate(bytes, -1, NULL))
         return json_string(bytes);
@@ -104,10 +77,6 @@ GStrv json_to_arguments(const json_t *array) {
     return arguments;
 }
 
-bool json_same(const json_t *left, const json_t *right) {
-    return left == right || json_equal(left, right);
-}
-
 char *json_to_line(const json_t *value) {
     return value ? json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY) : NULL;
 }
@@ -124,23 +93,4 @@ Label json_digest(const json_t *value) {
     Label label;
     g_strlcpy(label.text, digest, 13);
     return label;
-}
-
-json_t *json_texts_without(const json_t *array, const json_t *other) {
-    json_t *rest = json_array();
-    for (size_t i = 0; i < json_array_size(array); i++)
-        if (!json_has_text(other, json_text_in(array, i)))
-            json_array_append(rest, json_array_get(array, i));
-    return rest;
-}
-
-void json_take_texts(json_t *array, json_t *more) {
-    for (size_t i = 0; i < json_array_size(more); i++)
-        json_add_text_once(array, json_text_in(more, i));
-    json_decref(more);
-}
-
-bool json_share_text(const json_t *array, const json_t *other) {
-    g_autoptr(json_t) rest = json_texts_without(array, other);
-    return json_array_size(rest) < json_array_size(array);
 }

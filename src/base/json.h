@@ -1,6 +1,7 @@
 // Jansson with automatic clean-up, and accessors for which an absent value is no special case.
 #pragma once
 
+#include "base/common.h"
 #include "base/units.h"
 
 #include <jansson.h>
@@ -29,26 +30,12 @@ void json_put_text(json_t *object, const char *key, const char *text);
 // The same, and frees the text.
 void json_take_text(json_t *object, const char *key, char *text);
 
-// Whether an array holds this string.
-bool json_has_text(const json_t *array, const char *text);
-void json_add_text_once(json_t *array, const char *text);
-// The texts of `array` that `other` lacks.
-json_t *json_texts_without(const json_t *array, const json_t *other);
-// Adds those that are not there yet, and frees `more`.
-void json_take_texts(json_t *array, json_t *more);
-bool json_share_text(const json_t *array, const json_t *other);
-char *json_join(const json_t *array, const char *separator);
-// The words of all its texts, whether commas or spaces part them.
-GStrv json_words(const json_t *array);
-
 // Arguments and environment values are bytes, not text. These two carry any bytes through JSON.
 json_t *json_from_bytes(const char *bytes);
 char *json_to_bytes(const json_t *value);
 json_t *json_from_arguments(char *const *arguments);
 GStrv json_to_arguments(const json_t *array);
 
-// Like json_equal, but two absent values are equal too.
-bool json_same(const json_t *left, const json_t *right);
 // One line, to be freed with g_free. NULL for NULL.
 char *json_to_line(const json_t *value);
 // Twelve hexadecimal digits that change when the value does, whatever the order of its keys.

@@ -1,15 +1,11 @@
 #include "base/lines.h"
 
 #include "base/codec.h"
-#include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
 
-#include <errno.h>
 #include <poll.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 LineReader *line_reader_new(int fd) {
     LineReader *reader =

@@ -1,12 +1,10 @@
 #include "base/map.h"
 
-#include "base/text.h"
-
 // A result can hold tens of thousands of small maps, for which hash tables would waste memory.
 enum { MOST_ENTRIES_UNINDEXED = 24 };
 
 Map *map_new(GDestroyNotify free_value) {
-    return g_memdup2(&(Map){g_ptr_array_new(), NULL, free_value}, sizeof(Map));
+    return NEW(Map, g_ptr_array_new(), NULL, free_value);
 }
 
 static void entry_free(const Map *map, MapEntry *entry) {

@@ -1,9 +1,7 @@
 // Values by name, in the order that the names came. NULL reads as an empty map.
 #pragma once
 
-#include "base/list.h"
-
-#include <stdbool.h>
+#include "base/common.h"
 
 typedef struct {
     char *key;

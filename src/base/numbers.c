@@ -1,8 +1,6 @@
 #include "base/numbers.h"
 
-#include <glib.h>
-#include <math.h>
-#include <string.h>
+#include "base/common.h"
 
 bool number_scan(const char **text, double *value) {
     char *end = NULL;

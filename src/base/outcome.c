@@ -1,9 +1,5 @@
 #include "base/outcome.h"
 
-#include "base/text.h"
-
-#include <math.h>
-
 const char *const status_names[] = {"ok", "failed", "timeout", "skipped", NULL};
 
 const char *const usage_names[USAGE_COUNT] = {

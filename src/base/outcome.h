@@ -1,7 +1,7 @@
 // How a trial ended, and what it used.
 #pragma once
 
-#include <glib.h>
+#include "base/common.h"
 
 typedef enum { STATUS_OK, STATUS_FAILED, STATUS_TIMEOUT, STATUS_SKIPPED } Status;
 

@@ -1,18 +1,12 @@
 #include "base/process.h"
 
-#include "base/error.h"
-#include "base/text.h"
 #include "base/trace.h"
 #include "base/units.h"
 
-#include <errno.h>
-#include <math.h>
-#include <signal.h>
 #include <sys/eventfd.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 char *program_find(const char *name) {
     static const char *const folders[] = {"/usr/local/sbin", "/usr/sbin", "/sbin"};

@@ -1,12 +1,10 @@
 // Running other programs, never through a shell, and noticing a request to stop.
 #pragma once
 
-#include <glib.h>
-#include <poll.h>
-#include <stdbool.h>
-#include <sys/types.h>
+#include "base/common.h"
 
-#define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#include <poll.h>
+#include <sys/types.h>
 
 // Looks in PATH, then where tools for root are kept. NULL when it is not installed.
 char *program_find(const char *name);

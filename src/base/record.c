@@ -1,7 +1,5 @@
 #include "base/record.h"
 
-#include <math.h>
-
 // It lies in memory just before the struct.
 typedef struct {
     _Alignas(max_align_t) const Codec *codec;

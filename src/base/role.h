@@ -1,7 +1,7 @@
 // What a test is for. Only workloads enter the overall cost.
 #pragma once
 
-#include "base/text.h"
+#include "base/common.h"
 
 typedef enum { ROLE_WORKLOAD, ROLE_INSTRUCTION, ROLE_CONTROL } Role;
 

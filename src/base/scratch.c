@@ -1,13 +1,6 @@
 #include "base/scratch.h"
 
-#include "base/error.h"
-#include "base/text.h"
-
 #include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { MAX_LINKS = 40 };
 

@@ -1,8 +1,7 @@
 // Temporary folders, and keeping other users from redirecting root's.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/common.h"
 
 // A private folder, removed with all that it holds when a g_autoptr(Scratch) leaves scope.
 typedef char Scratch;

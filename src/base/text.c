@@ -1,8 +1,6 @@
 #include "base/text.h"
 
-#include "base/list.h"
-
-#include <string.h>
+#include "base/common.h"
 
 bool text_has(const char *text, const char *part) {
     return text && strstr(text, part);

@@ -1,8 +1,5 @@
 #include "base/texts.h"
 
-#include "base/list.h"
-#include "base/text.h"
-
 Texts *texts_new(void) {
     return list_owning(g_free);
 }

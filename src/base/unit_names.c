@@ -1,9 +1,6 @@
 #include "base/unit_names.h"
 
-#include "base/text.h"
-
-#include <math.h>
-#include <string.h>
+#include "base/common.h"
 
 static bool is_among(const char *word, const char *spellings) {
     size_t length = strlen(word);

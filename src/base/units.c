@@ -1,11 +1,8 @@
 #include "base/units.h"
 
-#include "base/text.h"
+#include "base/common.h"
 #include "base/unit_names.h"
 
-#include <math.h>
-#include <stdio.h>
-#include <string.h>
 #include <time.h>
 
 const char *better_name(Better better) {

@@ -1,7 +1,5 @@
 #include "base/warning.h"
 
-#include "base/text.h"
-
 #define OWNER Warning
 const Codec warning_codec = CODEC(FIELD(code), FIELD(text));
 #undef OWNER

@@ -1,9 +1,7 @@
 #include "base/yaml.h"
 
 #include "base/files.h"
-#include "base/list.h"
 
-#include <string.h>
 #include <yaml.h>
 
 typedef struct {

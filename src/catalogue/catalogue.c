@@ -60,11 +60,10 @@ Catalogue *catalogue_load(const WorkloadOptions *given, GError **error) {
     WorkloadOptions *options = given ? record_ref(given) : record_new(&workload_options_codec);
     if (!given)
         workload_options_complete(options);
-    g_autoptr(Catalogue) catalogue = g_new(Catalogue, 1);
-    *catalogue = (Catalogue){
-        records_new(), records_new(), options,
+    g_autoptr(Catalogue) catalogue = NEW(
+        Catalogue, records_new(), records_new(), options,
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)definitions_free),
-        records_new()};
+        records_new());
     if (!built_ins_add(catalogue->workloads, options->size, error))
         return NULL;
     g_autofree char *ours = path_of_data(".");

@@ -42,8 +42,7 @@ Definitions *definitions_read(const WorkloadOptions *options, const char *path, 
     g_autoptr(YamlNode) root = yaml_load(path, error);
     if (!root)
         return NULL;
-    g_autoptr(Definitions) read = g_new(Definitions, 1);
-    *read = (Definitions){NULL, records_new()};
+    g_autoptr(Definitions) read = NEW(Definitions, NULL, records_new());
     if (is_suite || schema_child(root, "workloads"))
         return (read->suite = read_suite(root, name, error)) ? g_steal_pointer(&read) : NULL;
     return definition_read(root, name, options, read->workloads, error) ? g_steal_pointer(&read)

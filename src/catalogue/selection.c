@@ -1,6 +1,5 @@
 // From names and paths to the workloads that they stand for.
 #include "profile/selection.h"
-#include "base/error.h"
 #include "catalogue/catalogue.h"
 #include "profile/recipe.h"
 

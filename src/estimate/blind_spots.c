@@ -3,8 +3,6 @@
 #include "estimate/price_table.h"
 #include "machine/mechanism.h"
 
-#include <math.h>
-
 enum { FEW_SAMPLES = 50 };
 
 static void add_sentence(GPtrArray *sentences, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,10 +1,7 @@
 #include "estimate/calibration.h"
 
-#include "base/error.h"
 #include "base/unit_names.h"
 #include "result/samples.h"
-
-#include <math.h>
 
 typedef struct {
     const Result *result;

@@ -1,16 +1,9 @@
 #include "estimate/cgroup.h"
 
-#include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
-#include "base/text.h"
 #include "estimate/tally.h"
 #include "machine/sysroot.h"
-
-#include <errno.h>
-#include <math.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #define MOUNTS "/sys/fs/cgroup"
 

@@ -3,14 +3,9 @@
 #include "base/files.h"
 #include "machine/cpu.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <linux/mount.h>
 #include <linux/perf_event.h>
-#include <math.h>
-#include <stdlib.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 // Each architecture has some of the interrupts' tracepoints.
 static const struct {

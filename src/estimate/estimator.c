@@ -1,8 +1,6 @@
 #include "estimate/estimator.h"
 
-#include "base/error.h"
 #include "base/files.h"
-#include "base/process.h"
 #include "base/scratch.h"
 #include "estimate/blind_spots.h"
 #include "estimate/cgroup.h"
@@ -13,11 +11,7 @@
 #include "estimate/watch_running.h"
 #include "workload/built_in.h"
 
-#include <fcntl.h>
-#include <math.h>
-#include <stdlib.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #define SECONDS_A_BUILT_IN "0.15"
 

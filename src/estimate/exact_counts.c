@@ -1,13 +1,9 @@
 #include "estimate/exact_counts.h"
 
 #include "base/codec.h"
-#include "base/error.h"
 #include "base/files.h"
 #include "base/system.h"
 #include "result/samples.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 #define OWNER CountedWork
 static const Codec counted_codec =

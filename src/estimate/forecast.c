@@ -4,8 +4,6 @@
 #include "estimate/kernel_paths.h"
 #include "estimate/kernel_work.h"
 
-#include <math.h>
-
 typedef struct {
     const Observation *observation;
     const Prices *prices;

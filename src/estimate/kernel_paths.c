@@ -1,7 +1,5 @@
 #include "estimate/kernel_paths.h"
 
-#include <stdio.h>
-
 // A function is of the first path whose pattern its name matches, less leading underscores.
 // clang-format off
 static const struct {

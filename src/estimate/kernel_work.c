@@ -3,8 +3,6 @@
 // are taken off. docs/figures.md names the cases that these constants were chosen on.
 #include "estimate/kernel_work.h"
 
-#include <math.h>
-
 // The plain work between two branches.
 static const Range cycles_a_branch = {6.5, 10, 17};
 static const double least_cycles_a_branch = 4;

@@ -1,7 +1,5 @@
 #include "estimate/price_table.h"
 
-#include "base/text.h"
-
 #define ENTRY ON_ENTRY, "kernel entry"
 #define CALL ON_CALL, "system call"
 #define SWITCH ON_SWITCH, "context switch"

@@ -1,11 +1,7 @@
 #include "estimate/prices.h"
 
-#include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
-#include "base/text.h"
-
-#include <math.h>
 
 // A neighbour on the same core slows many batches in a row, so the turns are spread out.
 enum { TURNS = 24 };
@@ -131,7 +127,7 @@ double worker_seconds_in(const char *output) {
 }
 
 static double note_wanted(const char *workload, void *least) {
-    g_hash_table_insert(least, g_strdup(workload), g_memdup2(&(double){NAN}, sizeof(double)));
+    g_hash_table_insert(least, g_strdup(workload), NEW(double, NAN));
     return NAN;
 }
 

@@ -4,10 +4,7 @@
 #include "estimate/cgroup.h"
 #include "estimate/tally.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <time.h>
-#include <unistd.h>
 
 enum { INIT = 1, DEEPEST_DESCENT = 1000 };
 
@@ -175,8 +172,8 @@ static void add_to_group(ProcessGroup *group, const Process *process, bool by_se
 }
 
 static ProcessGroup *add_group(GPtrArray *groups, const char *name) {
-    ProcessGroup group = {g_strdup(name), .processes = g_hash_table_new(NULL, NULL)};
-    g_ptr_array_add(groups, g_memdup2(&group, sizeof group));
+    g_ptr_array_add(groups,
+                    NEW(ProcessGroup, g_strdup(name), .processes = g_hash_table_new(NULL, NULL)));
     return groups->pdata[groups->len - 1];
 }
 

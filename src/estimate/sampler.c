@@ -3,12 +3,9 @@
 #include "machine/cpu.h"
 
 #include <linux/perf_event.h>
-#include <math.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 // A sample takes up to 25 µs in a virtual machine, which this period keeps to 2% of the time. It is
 // no divisor of a tick, so that work done on ticks is not always hit or missed.
@@ -57,9 +54,8 @@ static Sampler *sampler_open(struct perf_event_attr asked, pid_t process, Kernel
     asked.sample_period = PERIOD_NANOSECONDS;
     asked.sample_type |= PERF_SAMPLE_TID;
     asked.task = true;
-    g_autoptr(Sampler) sampler = g_new(Sampler, 1);
-    *sampler = (Sampler){symbols, list_owning(ring_free),
-                         .by_process = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    g_autoptr(Sampler) sampler = NEW(Sampler, symbols, list_owning(ring_free),
+                                     .by_process = g_hash_table_new_full(NULL, NULL, NULL, g_free));
     g_autoptr(Sysroot) sysroot = sysroot_live();
     g_autoptr(GArray) online = cpu_list_parse(sysroot_read(sysroot, CPU_FOLDER "/online"));
     for (guint i = 0; online && i < online->len; i++) {

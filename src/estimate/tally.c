@@ -1,14 +1,10 @@
 #include "estimate/tally.h"
 
 #include "base/files.h"
-#include "base/text.h"
 #include "machine/sysroot.h"
 
-#include <math.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <time.h>
-#include <unistd.h>
 
 Tally tally_add(Tally sum, const Tally *more, double factor) {
     for (int kind = 0; kind < TALLY_KINDS; kind++)

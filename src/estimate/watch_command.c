@@ -1,6 +1,5 @@
 #include "estimate/watch_command.h"
 
-#include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
 #include "base/trace.h"
@@ -9,12 +8,8 @@
 #include "estimate/tally.h"
 #include "trial/reaper.h"
 
-#include <fcntl.h>
-#include <math.h>
-#include <signal.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 // It waits at the gate until everything that watches it is ready.
 static _Noreturn void become_command(const WatchedCommand *command, int gate) {

@@ -1,6 +1,5 @@
 #include "estimate/watch_running.h"
 
-#include "base/error.h"
 #include "base/process.h"
 #include "estimate/cgroup.h"
 #include "estimate/counters.h"
@@ -8,9 +7,7 @@
 #include "estimate/sampler.h"
 #include "estimate/tally.h"
 
-#include <math.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 
 // Looks at many processes are spaced so that they take at most a fiftieth of a CPU.
 static const double least_seconds_between_looks = 0.2;
@@ -176,8 +173,8 @@ Watched *watch_running(const WatchedRunning *subject, GError **error) {
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
-    g_autoptr(Watched) watched = g_new(Watched, 1);
-    *watched = (Watched){.services = list_owning(service_free), .warnings = list_owning(g_free)};
+    g_autoptr(Watched) watched =
+        NEW(Watched, .services = list_owning(service_free), .warnings = list_owning(g_free));
     Membership membership = subject->cgroup      ? MEMBERS_LISTED
                             : subject->processes ? MEMBERS_DESCEND
                                                  : MEMBERS_ALL;

@@ -2,12 +2,10 @@
 
 #include "base/codec.h"
 #include "base/cpus.h"
-#include "base/error.h"
 #include "experiment/load_watch.h"
 #include "machine/load.h"
 #include "workload/sensor_metrics.h"
 
-#include <math.h>
 #include <time.h>
 
 enum { ANY_CPU = -1 };
@@ -238,24 +236,20 @@ static double now(Executor *executor) {
 }
 
 Executor *agent_executor_new(Site *site) {
-    AgentExecutor *self = g_new(AgentExecutor, 1);
-    *self = (AgentExecutor){
-        .executor = {.traits = site->traits,
-                     .warnings = records_new(),
-                     .enter = enter,
-                     .open = open_workload,
-                     .probe = probe,
-                     .trial = trial,
-                     .close = close_workload,
-                     .leave = leave,
-                     .console_tail = console_tail,
-                     .now = now,
-                     .time_left = INFINITY},
-        .site = site,
-        .configs = records_new(),
-        .cpu = ANY_CPU,
-        .own_cpus = cpus_allowed(),
-    };
+    AgentExecutor *self =
+        NEW(AgentExecutor,
+            .executor = {.traits = site->traits,
+                         .warnings = records_new(),
+                         .enter = enter,
+                         .open = open_workload,
+                         .probe = probe,
+                         .trial = trial,
+                         .close = close_workload,
+                         .leave = leave,
+                         .console_tail = console_tail,
+                         .now = now,
+                         .time_left = INFINITY},
+            .site = site, .configs = records_new(), .cpu = ANY_CPU, .own_cpus = cpus_allowed());
     identify(&self->executor, site, NULL);
     return &self->executor;
 }

@@ -3,8 +3,6 @@
 #include "experiment/proof.h"
 #include "stats/design.h"
 
-#include <math.h>
-
 int boots_rounds(const Plan *plan) {
     return plan->rounds > 0 ? plan->rounds : USUAL_BOOT_ROUNDS;
 }

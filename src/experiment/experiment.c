@@ -1,7 +1,5 @@
 #include "experiment/experiment.h"
 
-#include <math.h>
-
 double experiment_elapsed(const Experiment *experiment) {
     return experiment->executor->now(experiment->executor) - experiment->started;
 }

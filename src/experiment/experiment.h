@@ -3,8 +3,6 @@
 
 #include "experiment/recorder.h"
 
-#include <math.h>
-
 typedef struct {
     // `done` is a fraction. Either number may be NaN.
     void (*progress)(const char *activity, double done, double seconds_left);

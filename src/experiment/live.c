@@ -3,8 +3,6 @@
 #include "experiment/pilot.h"
 #include "experiment/proof.h"
 
-#include <math.h>
-
 // Kept back from a budget for closing the result and printing the report.
 static const double closing_seconds = 0.05;
 

@@ -1,7 +1,5 @@
 #include "experiment/load_watch.h"
 
-#include <math.h>
-
 void load_watch_add(LoadWatch *watch, double seconds, double foreign_seconds) {
     watch->seconds += seconds;
     watch->foreign_seconds += foreign_seconds;

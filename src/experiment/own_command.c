@@ -1,11 +1,8 @@
 #include "experiment/own_command.h"
 
-#include "base/error.h"
 #include "base/files.h"
 #include "base/unit_names.h"
 #include "workload/output.h"
-
-#include <math.h>
 
 enum { COMMAND_TIMEOUT = 3600, CHECKSUM_DIGITS = 8 };
 

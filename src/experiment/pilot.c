@@ -3,8 +3,6 @@
 #include "stats/design.h"
 #include "stats/ratio.h"
 
-#include <math.h>
-
 enum {
     LEAST_PILOT_ROUNDS = 3,
     SETTLED_PILOT_ROUNDS = 10,

@@ -1,17 +1,12 @@
 #include "experiment/plan.h"
 
 #include "base/codec.h"
-#include "base/error.h"
 #include "experiment/own_command.h"
 #include "machine/exposure.h"
 #include "switch/cmdline.h"
 #include "switch/guest/shape.h"
 #include "workload/readiness.h"
 #include "workload/sensor_metrics.h"
-
-#include <math.h>
-#include <string.h>
-#include <unistd.h>
 
 void plan_free(Plan *plan) {
     g_ptr_array_unref(plan->workloads);
@@ -74,20 +69,13 @@ static bool prepare_attribution(Plan *plan, GError **error) {
 
 Plan *plan_new(RunOptions *options, const GPtrArray *workloads, double budget,
                const Texts *usual_configs, GError **error) {
-    g_autoptr(Plan) plan = g_new(Plan, 1);
-    *plan = (Plan){
-        .workloads = records_new(),
-        .seed = (guint64)MAX(options->seed, 0),
-        .rounds = options->rounds,
-        .warmup = options->warmup,
-        .trials = options->trials,
-        .precision = options->precision > 0 ? options->precision : 0.01,
-        .budget_is_limit = options->budget > 0,
-        .timeout = fmax(options->timeout, 0),
-        .system = options->system_name,
-        .attributes = options->attribute,
-        .options = record_ref(options),
-    };
+    g_autoptr(Plan) plan =
+        NEW(Plan, .workloads = records_new(), .seed = (guint64)MAX(options->seed, 0),
+            .rounds = options->rounds, .warmup = options->warmup, .trials = options->trials,
+            .precision = options->precision > 0 ? options->precision : 0.01,
+            .budget_is_limit = options->budget > 0, .timeout = fmax(options->timeout, 0),
+            .system = options->system_name, .attributes = options->attribute,
+            .options = record_ref(options));
     FOR_EACH (const Workload, workload, workloads)
         g_ptr_array_add(plan->workloads, record_ref(workload));
     if (!own_command_workload(&options->command, options->workloads->folder, &plan->command, error))

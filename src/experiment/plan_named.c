@@ -1,6 +1,5 @@
 #include "experiment/plan_named.h"
 
-#include "base/error.h"
 #include "catalogue/catalogue.h"
 
 enum { SECONDS_PER_WORKLOAD = 10 };

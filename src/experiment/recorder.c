@@ -1,11 +1,7 @@
 #include "experiment/recorder.h"
 
-#include "base/codec.h"
+#include "profile/tests.h"
 #include "result/details.h"
-#include "result/slug.h"
-
-#include <math.h>
-#include <string.h>
 
 // What the last outcome of a config was filed under. Looking it up afresh for each trial would
 // take longer than a short trial does. A recipe's trials are long, and may bring news.
@@ -38,12 +34,8 @@ static void destination_free(Destination *destination) {
 
 Recorder *recorder_new(const Plan *plan, const Executor *executor, Result *result, Writer *writer,
                        Invocation *invocation) {
-    Recorder *recorder = g_new(Recorder, 1);
-    *recorder = (Recorder){
-        plan,       executor,
-        result,     writer,
-        invocation, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)destination_free)};
-    return recorder;
+    return NEW(Recorder, plan, executor, result, writer, invocation,
+               g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)destination_free));
 }
 
 void recorder_free(Recorder *recorder) {
@@ -109,15 +101,6 @@ void recorder_introduce(Recorder *recorder, const Config *config, State *state) 
         recorder->writer->run(recorder->writer, run);
 }
 
-static void add_details(Result *result, Series *series, const TextMap *shared,
-                        const Reading *reading) {
-    g_autoptr(TextMap) details = text_map_new();
-    text_map_merge(details, shared, true);
-    text_map_put_number(details, "min-result", reading->least);
-    text_map_put_number(details, "max-result", reading->most);
-    series_add_details(result, series, details);
-}
-
 static Destination *find_destination(Recorder *recorder, const Workload *workload,
                                      const Config *config, const Outcome *outcome) {
     Destination *destination = g_hash_table_lookup(recorder->destinations, config);
@@ -126,45 +109,16 @@ static Destination *find_destination(Recorder *recorder, const Workload *workloa
     if (destination && destination->workload == workload && destination->state == outcome->state &&
         destination->identity == identity && destination->scored == scored && !workload->recipe)
         return destination;
-    destination = g_new(Destination, 1);
-    *destination = (Destination){
-        .config = record_ref(config),
-        .workload = workload,
-        .state = record_ref(outcome->state),
-        .identity = record_ref(identity),
-        .scored = scored,
-        .run = find_run(recorder, config, outcome->state),
-        .origin = result_origin(
-            recorder->result,
-            &(Origin){text_or(recorder->invocation->progress->origin, recorder->invocation->id),
-                      identity->boot, .state = outcome->state}),
-    };
+    destination =
+        NEW(Destination, .config = record_ref(config), .workload = workload,
+            .state = record_ref(outcome->state), .identity = record_ref(identity), .scored = scored,
+            .run = find_run(recorder, config, outcome->state),
+            .origin = result_origin(
+                recorder->result,
+                &(Origin){text_or(recorder->invocation->progress->origin, recorder->invocation->id),
+                          identity->boot, .state = outcome->state}));
     g_hash_table_insert(recorder->destinations, destination->config, destination);
     return destination;
-}
-
-// As the Phoronix Test Suite knows a result.
-static char *key_of(const Test *test) {
-    const char *dot = strrchr(test->profile, '.');
-    g_autofree char *parts = g_strdup_printf(
-        "%.*s,%s,%s,%s,%s", (int)(dot ? (size_t)(dot - test->profile) : strlen(test->profile)),
-        test->profile, text_or(test->arguments, ""), text_or(test->description, ""),
-        text_or(test->version, ""), text_or(test->unit, ""));
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA1, parts, -1);
-}
-
-// A profile's test is named as an import is, so that it merges with the suite's own results.
-static void describe_as_import(Test *pattern, const Workload *workload, const Metric *metric,
-                               const Outcome *outcome) {
-    const char *proportion = map_get(outcome->details, "proportion");
-    pattern->imported = true;
-    pattern->profile = workload->recipe->profile->identifier;
-    pattern->description =
-        text_or(map_get(outcome->details, "case"), text_or(metric->description, NULL));
-    pattern->version = text_or(outcome->version, workload->version);
-    pattern->unit = text_or(map_get(outcome->details, "scale"), metric->unit);
-    if (proportion)
-        pattern->better = better_from_proportion(proportion);
 }
 
 static Test *find_test(Recorder *recorder, const Destination *destination, guint index,
@@ -172,25 +126,25 @@ static Test *find_test(Recorder *recorder, const Destination *destination, guint
     const Workload *workload = destination->workload;
     const Metric *metric = workload->metrics->pdata[index];
     const char *printed = destination->scored ? outcome->readings[index].unit.text : NULL;
-    Test pattern = {.title = workload->title,
+    const char *version = text_or(outcome->version, workload->version);
+    g_autofree char *id = workload_test_id(workload, metric);
+    Test pattern = {.id = id,
+                    .title = workload->title,
                     .unit = metric->unit ? metric->unit : printed,
                     .arguments = workload->arguments,
                     .better = metric->better,
                     .role = workload->role,
                     .derived = metric->sensor != NULL};
-    if (workload_profile(workload) && !pattern.derived)
-        describe_as_import(&pattern, workload, metric, outcome);
-    g_autofree char *id = pattern.imported ? slug_of_test(pattern.title, pattern.description)
-                                           : workload_test_id(workload, metric);
-    g_autofree char *parent =
-        metric->is_secondary && destination->tests[0] ? key_of(destination->tests[0]) : NULL;
-    pattern.id = id;
-    pattern.parent = parent;
-    const char *version = text_or(outcome->version, workload->version);
+    if (workload_profile(workload) && !pattern.derived) {
+        pattern.version = version;
+        profile_describe_test(recorder->result, workload, metric, outcome->details,
+                              destination->tests[0], &pattern);
+    }
     Test *test = result_test(recorder->result, &pattern, destination->run, version);
     Series *series = result_series(recorder->result, test, destination->run, version);
     if (destination->scored && outcome->details)
-        add_details(recorder->result, series, outcome->details, &outcome->readings[index]);
+        series_add_details(recorder->result, series, outcome->details,
+                           outcome->readings[index].least, outcome->readings[index].most);
     if (recorder->writer) {
         recorder->writer->run(recorder->writer, destination->run);
         recorder->writer->series(recorder->writer, test, destination->run);

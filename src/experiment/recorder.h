@@ -4,8 +4,6 @@
 #include "experiment/executor.h"
 #include "experiment/plan.h"
 
-#include <math.h>
-
 typedef struct Recorder Recorder;
 
 // Without a writer, it records in memory only.

@@ -1,9 +1,5 @@
 #include "experiment/visit.h"
 
-#include "base/error.h"
-
-#include <math.h>
-
 // Trials in one boot share its luck, so more than this buy little.
 enum { MOST_TRIALS_A_BOOT = 10, SECONDS_OF_TRIALS_A_BOOT = 1 };
 

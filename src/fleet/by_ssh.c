@@ -108,11 +108,10 @@ bool fleet_run_by_ssh(const Fleet *fleet, GError **error) {
          wait_for(hosts)) {
         for (; next < fleet->machines->len && hosts->len < hosts_at_once(fleet->options); next++) {
             Invocation *machine = fleet->machines->pdata[next];
-            Host host = {
-                machine,
-                journal_import_new(store_result(fleet->store), store_writer(fleet->store), machine),
-                .call = NULL};
-            g_ptr_array_add(hosts, g_memdup2(&host, sizeof host));
+            g_ptr_array_add(hosts, NEW(Host, machine,
+                                       journal_import_new(store_result(fleet->store),
+                                                          store_writer(fleet->store), machine),
+                                       .call = NULL));
         }
         if (!serve_all(fleet, ssh, hosts, error))
             return false;

@@ -1,10 +1,6 @@
 #include "fleet/fleet.h"
 
 #include "base/codec.h"
-#include "base/error.h"
-
-#include <math.h>
-#include <string.h>
 
 static bool check_options(const Plan *plan, GError **error) {
     const RunOptions *options = plan->options;

@@ -1,13 +1,10 @@
 // hyperfine's --export-json. People put the config in the command, a parameter, the file's name or
 // its folder; whatever else tells commands apart names the test. docs/formats.md has the rules.
-#include "base/error.h"
 #include "base/files.h"
 #include "base/json.h"
 #include "formats/readers.h"
 #include "result/config_names.h"
-#include "result/slug.h"
-
-#include <math.h>
+#include "result/test_names.h"
 
 // Each table gives, for a text, the set of other texts that it was seen with.
 struct SiblingFiles {
@@ -58,8 +55,7 @@ static bool has_several(GHashTable *table, const char *key) {
 }
 
 SiblingFiles *siblings_new(void) {
-    return g_memdup2(&(SiblingFiles){new_table_of_sets(), new_table_of_sets()},
-                     sizeof(SiblingFiles));
+    return NEW(SiblingFiles, new_table_of_sets(), new_table_of_sets());
 }
 
 void siblings_add(SiblingFiles *siblings, const char *path) {

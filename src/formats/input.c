@@ -1,17 +1,11 @@
 #include "formats/input.h"
 
-#include "base/error.h"
 #include "base/files.h"
 #include "formats/readers.h"
 #include "result/identity.h"
 #include "result/load.h"
 #include "result/merge.h"
 #include "result/repeats.h"
-
-#include <errno.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/stat.h>
 
 enum { OPENING_BYTES = 512 };
 static const char sqlite_mark[] = "SQLite format 3";

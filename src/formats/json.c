@@ -3,14 +3,11 @@
 #include "analysis/shares.h"
 #include "analysis/summary.h"
 #include "base/codec.h"
+#include "formats/output.h"
 #include "machine/exposure.h"
 #include "report/headline.h"
-#include "report/labels.h"
-#include "report/render.h"
-#include "result/cost_estimate.h"
 #include "result/details.h"
-
-#include <string.h>
+#include "result/test_names.h"
 
 static json_t *run_to_json(const Analysis *analysis, const Run *run) {
     bool has_settings = run->method || record_count_set(run->settings) > 0;
@@ -176,10 +173,11 @@ static json_t *test_to_json(const Analysis *analysis, guint position) {
     FOR_EACH (const Attribution, attribution, analysis->attributions)
         add_shares(shares, attribution, test);
     return json_pack("{ss ss ss? ss? ss? ss? ss? ss? ss ss? so so so*}", "id", test->id, "title",
-                     test->title, "case", test->description, "profile", test->profile, "display",
-                     test->display, "annotation", test->annotation, "unit", test->unit, "better",
-                     better_name(test->better), "role", test_role(test), "arguments",
-                     test->arguments, "results", results, "costs", costs, "shares", shares);
+                     test->title, "case", test->description, "profile", test->phoronix.profile,
+                     "display", test->phoronix.display, "annotation", test->annotation, "unit",
+                     test->unit, "better", better_name(test->better), "role", test_role(test),
+                     "arguments", test->arguments, "results", results, "costs", costs, "shares",
+                     shares);
 }
 
 static json_t *comparison_to_json(const Analysis *analysis, const Comparison *comparison) {

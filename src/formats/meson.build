@@ -12,5 +12,6 @@ core_sources += files(
   'openbenchmarking/security.c',
   'openbenchmarking/system.c',
   'openbenchmarking/write.c',
+  'output.c',
   'prometheus.c',
 )

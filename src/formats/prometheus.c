@@ -1,5 +1,5 @@
 // Every name says "estimated", so that no dashboard takes these for measurements.
-#include "report/estimate.h"
+#include "formats/output.h"
 
 static void append_label(GString *out, const char *name, const char *value) {
     g_autoptr(GString) escaped = g_string_new(value);

@@ -1,16 +1,9 @@
 #include "install/download.h"
 
-#include "base/error.h"
 #include "base/files.h"
 #include "install/fetch_news.h"
 #include "transport/link.h"
 #include "workload/inputs.h"
-
-#include <errno.h>
-#include <math.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static bool is_intact(const char *path, const Source *source) {
     const char *sha256 = source->sha256;

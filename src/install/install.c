@@ -1,17 +1,12 @@
 #include "install/install.h"
 
 #include "base/codec.h"
-#include "base/error.h"
 #include "transport/link.h"
 #include "trial/settings.h"
 #include "workload/inputs.h"
 #include "workload/room.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <math.h>
 #include <sys/file.h>
-#include <unistd.h>
 
 void install_estimate(const Recipe *recipe, const WorkloadOptions *options, Texts *counted,
                       InstallCost *cost) {

@@ -1,12 +1,10 @@
 #include "install/packages.h"
 
-#include "base/error.h"
 #include "base/process.h"
 #include "base/trace.h"
 #include "workload/readiness.h"
 
 #include <sys/wait.h>
-#include <unistd.h>
 
 typedef struct {
     const char *key; // as ID or ID_LIKE in os-release

@@ -2,11 +2,7 @@
 
 #include "base/cpus.h"
 #include "base/system.h"
-#include "base/text.h"
 #include "base/texts.h"
-
-#include <stdlib.h>
-#include <string.h>
 #ifdef __x86_64__
 #include <cpuid.h>
 #endif

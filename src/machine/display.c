@@ -1,10 +1,7 @@
 #include "machine/display.h"
 
 #include "base/process.h"
-#include "base/text.h"
 #include "machine/pci.h"
-
-#include <string.h>
 
 #define DRM_FOLDER "/sys/class/drm"
 

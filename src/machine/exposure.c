@@ -1,8 +1,5 @@
 #include "machine/exposure.h"
 
-#include "base/error.h"
-#include "base/text.h"
-
 const char *const attack_paths[] = {"user-kernel", "user-user",    "guest-host",
                                     "guest-guest", "cross-thread", NULL};
 

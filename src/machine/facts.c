@@ -1,13 +1,9 @@
 #include "machine/facts.h"
 
-#include "base/text.h"
 #include "machine/display.h"
 #include "machine/pci.h"
 #include "machine/storage.h"
 #include "machine/toolchain.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 #define DMI_FOLDER "/sys/class/dmi/id"
 

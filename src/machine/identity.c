@@ -1,7 +1,5 @@
 #include "machine/identity.h"
 
-#include "base/text.h"
-
 #define OWNER MachineIdentity
 const Codec machine_identity_codec =
     CODEC(FIELD(system), FIELD(machine), FIELD(boot), FIELD(cpu), FIELD(threads), FIELD(emulated),

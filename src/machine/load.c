@@ -1,11 +1,9 @@
 #include "machine/load.h"
 
-#include "base/text.h"
 #include "base/units.h"
 #include "machine/sysroot.h"
 
 #include <sys/resource.h>
-#include <unistd.h>
 
 static double own_seconds(int who) {
     struct rusage usage;

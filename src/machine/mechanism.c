@@ -1,9 +1,6 @@
 #include "machine/mechanism.h"
 
-#include "base/text.h"
-
 #include <fnmatch.h>
-#include <string.h>
 
 // The first word of a vulnerability file describes safety, not cost: many of these globs match
 // lines that start with "Vulnerable".
@@ -17,7 +14,7 @@ const Mechanism mechanism_table[] = {
      "mds=off tsx_async_abort=off mmio_stale_data=off reg_file_data_sampling=off tsa=off",
      NULL, false,
      {"mds=*Clear CPU buffers*", "tsx_async_abort=*Clear CPU buffers*",
-      "reg_file_data_sampling=Mitigation: Clear SampleIndex File*",
+      "reg_file_data_sampling=Mitigation: Clear Register File*",
       "tsa=Mitigation: Clear CPU buffers", "tsa=Mitigation: Clear CPU buffers: user*"}},
     {"swapgs-fence", "fences around SWAPGS", "every interrupt and exception",
      "nospectre_v1", NULL, false,

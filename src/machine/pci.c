@@ -1,9 +1,5 @@
 #include "machine/pci.h"
 
-#include "base/text.h"
-
-#include <string.h>
-
 #define PCI_FOLDER "/sys/bus/pci/devices"
 
 char *devices_summary(const Texts *names) {

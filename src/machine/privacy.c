@@ -1,9 +1,5 @@
 #include "machine/privacy.h"
 
-#include "base/text.h"
-
-#include <string.h>
-
 static GRegex *telling_values(void) {
     static const char shapes[] = "://|@|UUID=|[0-9a-f]{8}-[0-9a-f]{4}-|([0-9a-f]{2}[:-]){5}|"
                                  "\\d+\\.\\d+\\.\\d+\\.\\d+";

@@ -1,6 +1,5 @@
 #include "machine/protection.h"
 
-#include "base/text.h"
 #include "machine/sysroot.h"
 
 #include <fnmatch.h>

@@ -1,7 +1,5 @@
 #include "machine/speculation.h"
 
-#include "base/text.h"
-
 #include <sys/prctl.h>
 
 const char *const speculation_names[] = {"",   "unknown", "unaffected", "unavailable", "off",

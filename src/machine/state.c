@@ -1,13 +1,11 @@
 #include "machine/state.h"
 
 #include "base/codec.h"
-#include "base/text.h"
 #include "machine/cpu.h"
 #include "machine/mechanism.h"
 #include "machine/privacy.h"
 #include "machine/protection.h"
 
-#include <string.h>
 #include <sys/klog.h>
 
 static const char *const smt_names[] = {"", "off", "on", NULL};

@@ -1,10 +1,6 @@
 #include "machine/storage.h"
 
-#include "base/text.h"
 #include "machine/pci.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 static char *chosen_scheduler(Sysroot *sysroot, const char *disk) {
     const char *choices = sysroot_read(sysroot, "/sys/block/%s/queue/scheduler", disk);

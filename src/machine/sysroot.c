@@ -1,14 +1,9 @@
 #include "machine/sysroot.h"
 
-#include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
 #include "base/scratch.h"
-#include "base/text.h"
 #include "machine/privacy.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 // /proc/cpuinfo of 8,192 CPUs is about 25 MiB.
 enum { MAX_FILE_BYTES = 64 * 1024 * 1024 };

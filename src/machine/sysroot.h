@@ -2,8 +2,7 @@
 // is remembered, so that a capture is simply what `status` looked at.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/common.h"
 
 typedef struct Sysroot Sysroot;
 

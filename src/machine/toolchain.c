@@ -1,11 +1,7 @@
 #include "machine/toolchain.h"
 
 #include "base/process.h"
-#include "base/text.h"
 #include "base/trace.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 // The version and the configuration, less the builder's paths and addresses.
 static char *live_compiler(const char *name) {

@@ -1,11 +1,6 @@
 #include "profile/log.h"
 
-#include "base/error.h"
-#include "base/text.h"
 #include "workload/recipe.h"
-
-#include <math.h>
-#include <string.h>
 
 typedef struct {
     const LogParser *parser;

@@ -1,9 +1,6 @@
 #include "profile/lookup.h"
 
 #include "base/files.h"
-#include "base/text.h"
-
-#include <string.h>
 
 #define REPOSITORIES "(pts|system|git|local)"
 

@@ -1,12 +1,7 @@
 #include "profile/menus.h"
 
-#include "base/error.h"
 #include "base/system.h"
-#include "base/text.h"
 #include "machine/cpu.h"
-
-#include <string.h>
-#include <unistd.h>
 
 #define OPTIONS "TestSettings/Option"
 

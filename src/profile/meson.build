@@ -7,6 +7,7 @@ core_sources += files(
   'recipe.c',
   'scripts.c',
   'selection.c',
+  'tests.c',
   'xml.c',
 )
 shared_sources += files(

@@ -1,6 +1,6 @@
 #include "profile/metrics.h"
 
-#include "result/slug.h"
+#include "result/test_names.h"
 
 // Parsers that would give the same result in the suite share a metric.
 static int metric_for(Workload *workload, const Profile *profile, const LogParser *parser,

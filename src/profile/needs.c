@@ -2,11 +2,7 @@
 
 #include "base/files.h"
 #include "base/system.h"
-#include "base/text.h"
 #include "workload/definition.h"
-
-#include <math.h>
-#include <string.h>
 
 static const Map *known_dependencies(GError **error) {
     static Map *known;

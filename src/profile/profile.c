@@ -1,10 +1,6 @@
 #include "profile/profile.h"
 
-#include "base/error.h"
-#include "base/text.h"
 #include "profile/lookup.h"
-
-#include <string.h>
 
 enum { MAX_EXTENDS = 8 };
 

@@ -1,14 +1,11 @@
 #include "profile/recipe.h"
 
 #include "base/codec.h"
-#include "base/error.h"
 #include "profile/metrics.h"
 #include "profile/needs.h"
 #include "profile/scripts.h"
-#include "result/slug.h"
+#include "result/test_names.h"
 #include "workload/inputs.h"
-
-#include <math.h>
 
 enum { TIMEOUT = 4 * 3600 };
 

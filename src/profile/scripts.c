@@ -1,6 +1,5 @@
 #include "profile/scripts.h"
 
-#include "base/text.h"
 #include "workload/inputs.h"
 
 // The suite heeds no exit status, only these files.

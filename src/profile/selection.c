@@ -1,11 +1,8 @@
 #include "profile/selection.h"
 
-#include "base/error.h"
 #include "formats/input.h"
 #include "profile/lookup.h"
 #include "profile/recipe.h"
-
-#include <string.h>
 
 enum { MAX_SUITE_DEPTH = 16, MAX_SUITE_ENTRIES = 100000 };
 
@@ -131,9 +128,10 @@ static char *description_of_options(const Profile *profile, const Test *test) {
 }
 
 static bool repeat_test(Selection *selection, const Test *test, GError **error) {
-    g_autofree char *folder = lookup_folder(test->profile, PROFILE_FILE, selection->options);
+    g_autofree char *folder =
+        lookup_folder(test->phoronix.profile, PROFILE_FILE, selection->options);
     if (!folder)
-        return add_missing(selection, test->profile);
+        return add_missing(selection, test->phoronix.profile);
     g_autoptr(Profile) profile = profile_load(folder, selection->options, error);
     if (!profile)
         return false;
@@ -154,12 +152,12 @@ static bool repeat_result(Selection *selection, const char *path, Texts *others,
     g_autoptr(Result) result = input_read(path, error);
     g_autoptr(Map) repeated = map_new(NULL);
     FOR_EACH (const Test, test, result ? result->tests : NULL) {
-        g_autofree char *key = test->profile
-                                   ? g_strjoin(" ", test->profile, test->arguments, NULL)
+        g_autofree char *key = test->phoronix.profile
+                                   ? g_strjoin(" ", test->phoronix.profile, test->arguments, NULL)
                                    : g_strndup(test->asked_id, strcspn(test->asked_id, ":~"));
         if (test->derived || map_add_to_count(repeated, key, 1) > 1)
             continue;
-        if (!test->profile)
+        if (!test->phoronix.profile)
             texts_add_once(others, key);
         else if (!repeat_test(selection, test, error))
             return false;

@@ -1,12 +1,9 @@
 #include "profile/xml.h"
 
-#include "base/error.h"
 #include "base/files.h"
-#include "base/text.h"
 
 #include <libxml/parser.h>
 #include <libxml/xinclude.h>
-#include <string.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlDoc, xmlFreeDoc)
 

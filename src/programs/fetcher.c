@@ -1,15 +1,10 @@
 // mitibench-fetcher URL FILE: the one program that loads libcurl. It tells its progress and its end
 // as JSON lines.
 #include "base/lines.h"
-#include "base/text.h"
 #include "build_config.h"
 #include "install/fetch_news.h"
 
 #include <curl/curl.h>
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 static const long seconds_of_silence = 60;
 static const double seconds_between_news = 0.1;

@@ -1,11 +1,8 @@
 // mitibench-painter png|pdf DRAWING OUTPUT: draws the pages that layout.h describes.
 #include "base/json.h"
-#include "base/text.h"
 
 #include <cairo-pdf.h>
-#include <math.h>
 #include <pango/pangocairo.h>
-#include <stdio.h>
 
 static const double pixels_per_unit = 2;
 static const double a4_points = 595.28;

@@ -1,9 +1,7 @@
 #include "report/blame.h"
 
 #include "report/headline.h"
-#include "report/labels.h"
-
-#include <math.h>
+#include "result/test_names.h"
 
 enum { MOST_TESTS_IN_ANSWER = 3 };
 

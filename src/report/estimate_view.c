@@ -2,9 +2,6 @@
 
 #include "report/grids.h"
 
-#include <math.h>
-#include <stdio.h>
-
 enum { MECHANISM_COLUMNS = 3, MOST_SERVICES = 20 };
 
 static Label percent_digits(double cost) {
@@ -80,23 +77,18 @@ static char *answer_for_one(const CostEstimate *estimate) {
 
 static Grid *mechanisms_grid(const CostEstimate *estimate) {
     Grid *grid = grid_new("Estimated cost by mechanism", NULL, 1, "Mechanism|Estimate|Range");
-    FOR_EACH (const MechanismCost, part, estimate->by_mechanism) {
-        grid_put(grid, part->mechanism);
-        grid_put(grid, estimated_cost_label(part->cost.likely).text);
-        grid_put(grid, estimated_range_label(part->cost).text);
-    }
+    FOR_EACH (const MechanismCost, part, estimate->by_mechanism)
+        grid_add_row(grid, ARGUMENTS(part->mechanism, estimated_cost_label(part->cost.likely).text,
+                                     estimated_range_label(part->cost).text));
     return grid;
 }
 
 static Grid *where_grid(const CostEstimate *estimate) {
     Grid *grid = grid_new("Where in the kernel the time goes", NULL, 1, "Path|Share|Time");
-    FOR_EACH (const PathTime, path, estimate->where) {
-        if (path->share < 0.005)
-            continue;
-        grid_put(grid, path->path);
-        grid_put(grid, estimated_cost_label(path->share).text);
-        grid_put(grid, duration_label(path->seconds).text);
-    }
+    FOR_EACH (const PathTime, path, estimate->where)
+        if (!(path->share < 0.005))
+            grid_add_row(grid, ARGUMENTS(path->path, estimated_cost_label(path->share).text,
+                                         duration_label(path->seconds).text));
     return grid;
 }
 
@@ -106,13 +98,11 @@ static Grid *services_grid(const CostEstimate *estimate) {
                           1, "Service or program|CPUs used|CPUs paid|Estimate|Range");
     for (guint i = 0; i < MIN(estimate->services->len, MOST_SERVICES); i++) {
         const ServiceCost *service = estimate->services->pdata[i];
-        grid_put(grid, service->name);
-        g_ptr_array_add(grid->cells,
-                        g_strdup_printf("%.2f", service->cpu_seconds / estimate->watched));
-        g_ptr_array_add(grid->cells,
-                        g_strdup_printf("%.2f", service->extra.likely / estimate->watched));
-        grid_put(grid, estimated_cost_label(service->cost.likely).text);
-        grid_put(grid, estimated_range_label(service->cost).text);
+        grid_add_row(grid, ARGUMENTS(service->name,
+                                     fixed_label(service->cpu_seconds / estimate->watched, 2).text,
+                                     fixed_label(service->extra.likely / estimate->watched, 2).text,
+                                     estimated_cost_label(service->cost.likely).text,
+                                     estimated_range_label(service->cost).text));
     }
     return grid;
 }
@@ -246,10 +236,8 @@ static void describe_many(EstimateView *view, const GPtrArray *estimates) {
 
 static EstimateView *view_of(const GPtrArray *estimates) {
     const CostEstimate *first = estimates->pdata[0];
-    EstimateView *view = g_new(EstimateView, 1);
-    *view = (EstimateView){.grids = list_owning(grid_free),
-                           .warnings = g_ptr_array_new(),
-                           .cannot_see = first->cannot_see};
+    EstimateView *view = NEW(EstimateView, .grids = list_owning(grid_free),
+                             .warnings = g_ptr_array_new(), .cannot_see = first->cannot_see);
     if (estimates->len == 1)
         describe_one(view, first);
     else

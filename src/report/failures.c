@@ -47,7 +47,7 @@ static void count_trial(GPtrArray *causes, GHashTable *by_key, const Test *test,
     g_autofree char *key = key_of(trial->detail);
     Cause *cause = g_hash_table_lookup(by_key, key);
     if (!cause) {
-        cause = g_memdup2(&(Cause){trial, .tests = g_ptr_array_new()}, sizeof(Cause));
+        cause = NEW(Cause, trial, .tests = g_ptr_array_new());
         g_ptr_array_add(causes, cause);
         g_hash_table_insert(by_key, g_steal_pointer(&key), cause);
     }
@@ -77,7 +77,7 @@ static GPtrArray *causes_in(const Analysis *analysis, const Run *run) {
 }
 
 static void add_failure(GPtrArray *failures, char *sentence, const char *log) {
-    g_ptr_array_add(failures, g_memdup2(&(Failure){sentence, last_lines_of(log)}, sizeof(Failure)));
+    g_ptr_array_add(failures, NEW(Failure, sentence, last_lines_of(log)));
 }
 
 static char *describe(const char *run, const Cause *cause) {

@@ -4,8 +4,6 @@
 #include "analysis/summary.h"
 #include "report/labels.h"
 
-#include <math.h>
-
 enum { MOST_PAIRS = 60, MOST_GROUP_ROWS = 2000 };
 
 Grid *grid_new(const char *title, const char *note, guint labels, const char *headings) {
@@ -24,6 +22,11 @@ void grid_free(Grid *grid) {
 
 void grid_put(Grid *grid, const char *text) {
     g_ptr_array_add(grid->cells, g_strdup(text_or(text, "")));
+}
+
+void grid_add_row(Grid *grid, const char *const *cells) {
+    for (guint i = 0; i < grid->columns; i++)
+        grid_put(grid, cells[i]);
 }
 
 void grids_keep(GPtrArray *grids, Grid *grid) {
@@ -94,10 +97,6 @@ GPtrArray *grids_of_runs(const Analysis *analysis) {
     return grids;
 }
 
-static void put_count(Grid *grid, guint count) {
-    g_ptr_array_add(grid->cells, g_strdup_printf("%u", count));
-}
-
 static Grid *means_grid(const Analysis *analysis, const GPtrArray *means, bool geometric) {
     Grid *grid =
         geometric ? grid_new("Geometric means",
@@ -110,13 +109,11 @@ static Grid *means_grid(const Analysis *analysis, const GPtrArray *means, bool g
     FOR_EACH (const RunMean, mean, means) {
         if (mean->is_geometric != geometric)
             continue;
-        g_ptr_array_add(grid->cells,
-                        g_strjoin(", ", text_or(mean->group, "all"), mean->unit, NULL));
-        g_ptr_array_add(grid->cells, analysis_run_name(analysis, mean->run));
-        put_count(grid, mean->tests);
-        grid_put(grid, value_label(mean->mean).text);
-        if (geometric)
-            grid_put(grid, isnan(mean->cost.cost) ? "" : percent_label(mean->cost.cost).text);
+        g_autofree char *over = g_strjoin(", ", text_or(mean->group, "all"), mean->unit, NULL);
+        g_autofree char *run = analysis_run_name(analysis, mean->run);
+        grid_add_row(
+            grid, ARGUMENTS(over, run, exact_label(mean->tests).text, value_label(mean->mean).text,
+                            isnan(mean->cost.cost) ? "" : percent_label(mean->cost.cost).text));
     }
     if (means->len >= MOST_GROUP_ROWS)
         grid->note = "The first groups only. The JSON report has them all.";
@@ -131,8 +128,8 @@ static Grid *places_grid(const Analysis *analysis) {
     g_autofree Places *places = summary_places(analysis);
     FOR_EACH (const Run, run, analysis->result->runs) {
         g_ptr_array_add(grid->cells, analysis_run_name(analysis, run));
-        put_count(grid, places[run->index].first);
-        put_count(grid, places[run->index].last);
+        grid_put(grid, exact_label(places[run->index].first).text);
+        grid_put(grid, exact_label(places[run->index].last).text);
     }
     return grid;
 }
@@ -152,7 +149,7 @@ static Grid *pairs_grid(const Analysis *analysis) {
         g_ptr_array_add(grid->cells, analysis_run_name(analysis, pair->ahead));
         g_ptr_array_add(grid->cells, analysis_run_name(analysis, pair->behind));
         grid_put(grid, percent_label(pair->extra_time).text + 1);
-        put_count(grid, pair->tests);
+        grid_put(grid, exact_label(pair->tests).text);
     }
     return grid;
 }
@@ -161,11 +158,10 @@ static Grid *cohorts_grid(const Analysis *analysis) {
     Grid *grid = grid_new("Cost by CPU model", "The mean's interval has the machine as its unit.",
                           2, "CPU|Config|Machines|Mean|95% interval");
     FOR_EACH (const Cohort, cohort, analysis->cohorts) {
-        grid_put(grid, cohort->cpu);
-        grid_put(grid, cohort->config);
-        grid_put(grid, exact_label(cohort->members->len).text);
-        grid_put(grid, percent_label(cohort->mean.cost).text);
-        g_ptr_array_add(grid->cells, interval_label(&(Cost){.estimate = cohort->mean}));
+        g_autofree char *interval = interval_label(&(Cost){.estimate = cohort->mean});
+        grid_add_row(grid,
+                     ARGUMENTS(cohort->cpu, cohort->config, exact_label(cohort->members->len).text,
+                               percent_label(cohort->mean.cost).text, interval));
     }
     return grid;
 }
@@ -175,15 +171,13 @@ static Grid *machines_grid(const Analysis *analysis) {
     FOR_EACH (const Cohort, cohort, analysis->cohorts)
         FOR_EACH (const Comparison, member, cohort->members) {
             const Cost *cost = machine_cost(analysis, member);
-            g_ptr_array_add(
-                grid->cells,
-                g_strconcat(member->run->system,
-                            g_ptr_array_find(cohort->outliers, member, NULL) ? " (outlier)" : "",
-                            NULL));
-            grid_put(grid, member->run->config);
-            grid_put(grid, percent_label(cost->estimate.cost).text);
-            g_ptr_array_add(grid->cells, interval_label(cost));
-            grid_put(grid, verdict_name(cost->verdict));
+            bool is_outlier = g_ptr_array_find(cohort->outliers, member, NULL);
+            g_autofree char *name =
+                g_strconcat(member->run->system, is_outlier ? " (outlier)" : "", NULL);
+            g_autofree char *interval = interval_label(cost);
+            grid_add_row(grid, ARGUMENTS(name, member->run->config,
+                                         percent_label(cost->estimate.cost).text, interval,
+                                         verdict_name(cost->verdict)));
         }
     return grid;
 }

@@ -14,6 +14,8 @@ typedef struct {
 // `headings` are parted by '|'.
 Grid *grid_new(const char *title, const char *note, guint labels, const char *headings);
 void grid_put(Grid *grid, const char *text);
+// A text for each column. Any may be NULL.
+void grid_add_row(Grid *grid, const char *const *cells);
 // Adds it to the list, or frees it if it has only headings.
 void grids_keep(GPtrArray *grids, Grid *grid);
 void grid_free(Grid *grid);

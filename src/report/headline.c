@@ -1,6 +1,7 @@
 #include "report/headline.h"
 
 #include "report/labels.h"
+#include "result/test_names.h"
 
 static char *name_tests(const GPtrArray *tests) {
     bool by_family = tests->len > 3;
@@ -110,7 +111,7 @@ static char *headline_obstacle(const Analysis *analysis, const Comparison *compa
     FOR_EACH (const Test, test, analysis->tests) {
         bool has[] = {analysis_score(analysis, test, comparison->baseline)->status == STATUS_OK,
                       analysis_score(analysis, test, comparison->run)->status == STATUS_OK};
-        if (has[0] && has[1] && test->display)
+        if (has[0] && has[1] && !test_is_one_number(test))
             return g_strdup_printf("%s is no single number", test->id);
         if (has[0] && has[1])
             return g_strdup_printf(test->better == BETTER_UNKNOWN

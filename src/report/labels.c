@@ -1,22 +1,5 @@
 #include "report/labels.h"
 
-#include <math.h>
-#include <string.h>
-
-char *test_name(const Test *test) {
-    if (!test->imported)
-        return g_strdup(test->id);
-    return g_strjoin(": ", test->title, test->description, NULL);
-}
-
-char *test_family(const Test *test) {
-    return test->imported ? g_strdup(test->title) : g_strndup(test->id, strcspn(test->id, "/"));
-}
-
-const char *test_role(const Test *test) {
-    return test->derived ? "derived" : role_name(test->role);
-}
-
 char *test_versions(const Analysis *analysis, const Test *test) {
     g_autoptr(GPtrArray) versions = g_ptr_array_new();
     FOR_EACH (const Run, run, analysis->result->runs) {
@@ -25,42 +8,6 @@ char *test_versions(const Analysis *analysis, const Test *test) {
             g_ptr_array_add(versions, (char *)series->version);
     }
     return versions->len > 0 ? text_name_some(versions, 3) : NULL;
-}
-
-Measure measure_of(const Analysis *analysis, const Test *test) {
-    static const char *const units[] = {"s", "ms", "us", "ns"};
-    Measure measure = {text_or(test->unit, ""), test->better, 1, false};
-    bool normalisable = analysis->options.normalise;
-    if (!normalisable && !text_is(test->unit, "s"))
-        return measure;
-    double least = INFINITY;
-    FOR_EACH (const Run, run, analysis->result->runs) {
-        Summary summary = analysis_score(analysis, test, run)->summary;
-        least = fmin(least, summary.mean);
-        normalisable &= summary.n == 0 || !isnan(analysis_normalised(analysis, test, run));
-    }
-    if (normalisable && isfinite(least))
-        return (Measure){"Relative performance", BETTER_HIGHER, 1, true};
-    for (size_t step = 1; text_is(test->unit, "s") && least > 0 && least * measure.factor < 1 &&
-                          step < G_N_ELEMENTS(units);
-         step++)
-        measure = (Measure){units[step], test->better, measure.factor * 1000, false};
-    return measure;
-}
-
-double value_shown(const Analysis *analysis, const Test *test, const Run *run, Measure measure,
-                   double value) {
-    if (!measure.normalised)
-        return value * measure.factor;
-    double base = analysis_score(analysis, test, analysis_baseline(analysis, run))->summary.mean;
-    return test->better == BETTER_LOWER ? base / value : value / base;
-}
-
-Summary summary_shown(const Analysis *analysis, const Test *test, const Run *run, Measure measure) {
-    Summary summary = analysis_score(analysis, test, run)->summary;
-    double mean = value_shown(analysis, test, run, measure, summary.mean);
-    double stretch = measure.normalised ? mean / summary.mean : measure.factor;
-    return (Summary){mean, summary.se * stretch, summary.n};
 }
 
 Label value_label(double value) {

@@ -3,25 +3,8 @@
 
 #include "analysis/analysis.h"
 
-// Our own tests go by their ids, imports by their titles and cases.
-char *test_name(const Test *test);
-char *test_family(const Test *test);
-// role_name, or "derived".
-const char *test_role(const Test *test);
 // Every version that was measured, or NULL.
 char *test_versions(const Analysis *analysis, const Test *test);
-
-// How a test's values are shown: short times in a smaller unit, or all relative to the baseline.
-typedef struct {
-    const char *unit;
-    Better better;
-    double factor;
-    bool normalised;
-} Measure;
-Measure measure_of(const Analysis *analysis, const Test *test);
-double value_shown(const Analysis *analysis, const Test *test, const Run *run, Measure measure,
-                   double value);
-Summary summary_shown(const Analysis *analysis, const Test *test, const Run *run, Measure measure);
 
 // At least four significant digits, and two decimals where the value has them.
 Label value_label(double value);

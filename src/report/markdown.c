@@ -1,11 +1,8 @@
 // The report for a bug tracker or a wiki, in GitHub's Markdown.
 #include "report/chart/chart.h"
-#include "report/estimate_view.h"
 #include "report/headline.h"
 #include "report/overview.h"
 #include "report/render.h"
-
-#include <string.h>
 
 enum { BAR_CELLS = 24 };
 

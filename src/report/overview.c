@@ -18,6 +18,30 @@ const char overview_estimate_method[] =
     "times that mechanism's price on this CPU. Its range is no confidence interval, and has been "
     "checked against measurements only for Safe RET and retpolines.";
 
+enum { OUTLIERS_NAMED = 10 };
+
+static char *cohort_sentence(const Analysis *analysis, const Cohort *cohort) {
+    GString *text = g_string_new("");
+    const Run *run = ((const Comparison *)cohort->members->pdata[0])->run;
+    g_string_printf(
+        text,
+        "On %u machine%s with %s%s, the median cost of %s against %s is %s (%s to %s across them).",
+        cohort->members->len, text_plural(cohort->members->len), cohort->cpu,
+        run->emulated ? " (emulated)" : "", cohort->config, cohort->baseline,
+        percent_label(cohort->median).text, percent_label(cohort->least).text,
+        percent_label(cohort->most).text);
+    g_autoptr(GPtrArray) names = list_owning(g_free);
+    FOR_EACH (const Comparison, outlier, cohort->outliers)
+        g_ptr_array_add(
+            names,
+            g_strdup_printf("%s (%s)", outlier->run->system,
+                            percent_label(machine_cost(analysis, outlier)->estimate.cost).text));
+    g_autofree char *some = text_name_some(names, OUTLIERS_NAMED);
+    if (names->len > 0)
+        g_string_append_printf(text, " Outliers: %s.", some);
+    return g_string_free(text, false);
+}
+
 GPtrArray *overview_of_fleet(const Analysis *analysis) {
     GPtrArray *paragraphs = list_owning(g_free);
     FOR_EACH (const Cohort, cohort, analysis->cohorts)

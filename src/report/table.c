@@ -1,10 +1,6 @@
 #include "report/table.h"
 
-#include "base/text.h"
-
 #include <libsmartcols/libsmartcols.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { MAX_COLUMNS = 16, LEAST_WRAPPED_WIDTH = 12, GAP = 2 };
 
@@ -23,9 +19,7 @@ struct Table {
 };
 
 Table *table_new(const Terminal *terminal) {
-    Table *table = g_new(Table, 1);
-    *table = (Table){.terminal = *terminal, .cells = g_array_new(false, false, sizeof(Cell))};
-    return table;
+    return NEW(Table, .terminal = *terminal, .cells = g_array_new(false, false, sizeof(Cell)));
 }
 
 static void add_cell(Table *table, guint column, const char *text) {

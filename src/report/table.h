@@ -1,8 +1,7 @@
 // Aligned tables for the terminal.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/common.h"
 
 typedef struct {
     int width;

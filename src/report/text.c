@@ -1,14 +1,10 @@
 // The Phoronix Test Suite's plain-text layout, followed by the costs and the warnings.
 #include "analysis/selection.h"
 #include "base/numbers.h"
-#include "report/estimate.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/overview.h"
 #include "report/render.h"
-
-#include <math.h>
-#include <string.h>
 
 enum { PLAIN_WIDTH = 80, WIDE_INDENT = 4, MOST_DECIMALS = 12 };
 
@@ -90,7 +86,7 @@ static void append_bars(const Page *page, const Test *test, Measure measure) {
         const Run *run = runs->pdata[i];
         values[i] = summary_shown(page->analysis, test, run, measure).mean;
         largest = fmax(largest, values[i]);
-        if (test->display || !isnan(values[i]))
+        if (!test_is_one_number(test) || !isnan(values[i]))
             longest_name = MAX(longest_name, text_width(page->names->pdata[run->index]));
     }
     int decimals = decimals_for(values, runs->len);
@@ -101,9 +97,9 @@ static void append_bars(const Page *page, const Test *test, Measure measure) {
     }
     int room = page->width - (page->indent + longest_name + 3 + longest_value + 2);
     for (guint i = 0; i < runs->len; i++) {
-        if (test->display)
+        if (!test_is_one_number(test))
             append_words(page, test, runs->pdata[i], longest_name);
-        if (test->display || isnan(values[i]))
+        if (!test_is_one_number(test) || isnan(values[i]))
             continue;
         append_name(page, runs->pdata[i], longest_name);
         g_string_append(page->out, labels[i].text);

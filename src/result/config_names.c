@@ -1,6 +1,6 @@
 #include "result/config_names.h"
 
-#include <glib.h>
+#include "base/common.h"
 
 #define WORD(words) "(?<![a-z])(?:" words ")(?![a-z])"
 #define GAP "[ =:_-]*"

@@ -2,8 +2,6 @@
 
 #include "base/codec.h"
 
-#include <math.h>
-
 const char *const basis_names[] = {"kernel time", "sampled kernel time", "exact counts",
                                    "calibration", NULL};
 const char *const time_kind_names[] = {"CPU time", "wall time", NULL};

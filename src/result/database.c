@@ -1,14 +1,5 @@
 #include "result/database.h"
 
-#include "base/error.h"
-#include "base/text.h"
-
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-
 #define APPLICATION_ID "0x4d495449" // "MITI"
 
 // Format 1, since a new file is migrated like an old one.

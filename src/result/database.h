@@ -1,9 +1,9 @@
 // The result file as a database: its schema, and opening it without harming what is no result.
 #pragma once
 
-#include <glib.h>
+#include "base/common.h"
+
 #include <sqlite3.h>
-#include <stdbool.h>
 
 enum { RESULT_FORMAT_VERSION = 2 };
 

@@ -8,12 +8,15 @@ TextMap *series_details(const Series *series) {
     return details ? details : text_map_new();
 }
 
-void series_add_details(Result *result, Series *series, const TextMap *details) {
-    if (map_size(details) == 0)
+void series_add_details(Result *result, Series *series, const TextMap *details, double least,
+                        double most) {
+    if (map_size(details) == 0 && isnan(least) && isnan(most))
         return;
     g_autoptr(TextMap) all = series_details(series);
-    double least = fmin(text_map_number(all, "min-result"), text_map_number(details, "min-result"));
-    double most = fmax(text_map_number(all, "max-result"), text_map_number(details, "max-result"));
+    least = fmin(least,
+                 fmin(text_map_number(all, "min-result"), text_map_number(details, "min-result")));
+    most = fmax(most,
+                fmax(text_map_number(all, "max-result"), text_map_number(details, "max-result")));
     text_map_merge(all, details, true);
     text_map_put_number(all, "min-result", least);
     text_map_put_number(all, "max-result", most);

@@ -4,8 +4,10 @@
 
 #include "result/result.h"
 
-// Keeps the least min-result and the greatest max-result, and otherwise the latest of each key.
-void series_add_details(Result *result, Series *series, const TextMap *details);
+// Keeps the extremes of all that the program reported, and otherwise the latest of each key.
+// `least` and `most` may be NaN.
+void series_add_details(Result *result, Series *series, const TextMap *details, double least,
+                        double most);
 // Never NULL.
 TextMap *series_details(const Series *series);
 // The same, with those of its stated blocks.

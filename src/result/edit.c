@@ -1,23 +1,18 @@
 #include "result/edit.h"
 
-#include "base/error.h"
 #include "result/cost_estimate.h"
 
-static GPtrArray *or_refuse(GPtrArray *found, const char *kind, const char *name,
+static GPtrArray *or_refuse(GPtrArray *found, const char *lead, const char *name,
                             const GPtrArray *names, GError **error) {
-    if (found->len > 0)
-        return found;
-    g_ptr_array_unref(found);
-    g_autofree char *suggestion = text_suggestion(name, names);
-    g_autofree char *some = text_name_some(names, 8);
-    return refuse_null(error, "there is no %s '%s'.%s The result has %s.", kind, name, suggestion,
-                       text_or(some, "none"));
+    if (found->len == 0 && !result_refuse_name(lead, name, names, error))
+        g_clear_pointer(&found, g_ptr_array_unref);
+    return found;
 }
 
 static GPtrArray *find_runs(const Result *result, const char *name, bool by_system,
                             GError **error) {
     GPtrArray *found = g_ptr_array_new();
-    g_autoptr(GPtrArray) names = list_owning(g_free);
+    g_autoptr(Texts) names = texts_new();
     FOR_EACH (Run, run, result->runs) {
         char *full = g_strdup_printf("%s: %s", run->system, run->config);
         g_ptr_array_add(names, full);
@@ -26,7 +21,8 @@ static GPtrArray *find_runs(const Result *result, const char *name, bool by_syst
                             text_is(run->facts->identifier, name))
             g_ptr_array_add(found, run);
     }
-    return or_refuse(found, by_system ? "system" : "run", name, names, error);
+    return or_refuse(found, by_system ? "there is no system" : "there is no run", name, names,
+                     error);
 }
 
 static GPtrArray *find_tests(const Result *result, const char *name, GError **error) {
@@ -42,7 +38,7 @@ static GPtrArray *find_tests(const Result *result, const char *name, GError **er
         if (text_is(test->title, name))
             g_ptr_array_add(found, test);
     }
-    return or_refuse(found, "test", name, names, error);
+    return or_refuse(found, "there is no test", name, names, error);
 }
 
 static void forget_id(Result *result, Test *test) {
@@ -71,22 +67,12 @@ static void drop_run(Result *result, const Run *dropped) {
         run->index -= run->index > index;
 }
 
-static bool took_part(const Result *result, const Run *run, const Invocation *invocation) {
-    const char *id = text_or(invocation->progress->origin, invocation->id);
-    FOR_EACH (const Test, test, result->tests) {
-        const Series *series = test_series(test, run);
-        for (guint i = 0; series && i < series->trial_count; i++)
-            if (text_is(series->trials[i].origin->invocation, id))
-                return true;
-    }
-    return false;
-}
-
 // A run's variables are also in the plan that made it. Without them that plan cannot go on.
 static void forget_settings(const Result *result, const Run *run) {
     g_autofree char *prefix = g_strconcat(run->asked_config, ":", NULL);
+    g_autoptr(Texts) ids = run_invocations(result, run, false);
     FOR_EACH (Invocation, invocation, result->invocations) {
-        if (!took_part(result, run, invocation))
+        if (!texts_have(ids, text_or(invocation->progress->origin, invocation->id)))
             continue;
         Texts *arguments = invocation->options->configs;
         for (guint i = arguments->len; i-- > 0;)

@@ -2,9 +2,6 @@
 
 #include "result/samples.h"
 
-#include <math.h>
-#include <string.h>
-
 // So many values that occur once each do not agree by chance.
 enum { TELLING_VALUES = 4 };
 
@@ -158,10 +155,9 @@ void identity_list_samples(const Series *series, const Series *into, Result *res
 }
 
 SampleIndex *sample_index_new(Result *result) {
-    SampleIndex *self = g_new(SampleIndex, 1);
-    *self = (SampleIndex){result, list_owning(g_array_unref), 0,
-                          g_hash_table_new(hash_by_value, equal_by_value),
-                          g_hash_table_new(hash_by_owner, equal_by_owner)};
+    SampleIndex *self = NEW(SampleIndex, result, list_owning(g_array_unref), 0,
+                            g_hash_table_new(hash_by_value, equal_by_value),
+                            g_hash_table_new(hash_by_owner, equal_by_owner));
     GArray *held = g_array_new(false, false, sizeof(ListedSample));
     FOR_EACH (const Test, test, result->tests)
         FOR_EACH (const Run, run, result->runs)
@@ -210,7 +206,7 @@ static void find_overlaps(Offer *offer) {
                 continue;
             if (!g_hash_table_contains(offer->overlaps, owner_of(at)))
                 g_hash_table_insert(offer->overlaps, (char *)owner_of(at),
-                                    g_memdup2(&(Overlap){.example = at}, sizeof(Overlap)));
+                                    NEW(Overlap, .example = at));
             Overlap *overlap = g_hash_table_lookup(offer->overlaps, owner_of(at));
             overlap->equal += MIN(count, offered);
             overlap->telling += count == 1 && offered == 1 && !isnan(at->value);

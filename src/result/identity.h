@@ -7,8 +7,6 @@
 
 #include "result/result.h"
 
-#include <math.h>
-
 // Gives a source to all of an import that has neither that nor an invocation of the file's own.
 void identity_name_source(Result *imported, const char *path);
 // A source as exports give it: without the part that tells of its path. Free it.

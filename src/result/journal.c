@@ -1,12 +1,8 @@
 #include "result/journal.h"
 
 #include "base/codec.h"
-#include "base/error.h"
 #include "base/lines.h"
 #include "result/details.h"
-
-#include <errno.h>
-#include <unistd.h>
 
 typedef struct {
     Writer writer;
@@ -45,8 +41,8 @@ static void note_series(Writer *self, const Test *test, const Run *run) {
                           "unit", test->unit, "arguments", test->arguments, "better",
                           better_name(test->better), "role", role_name(test->role), "imported",
                           test->imported, "derived", test->derived, "case", test->description,
-                          "profile", test->profile, "parent", test->parent, "version",
-                          series->version, "details", text_map_to_json(details)));
+                          "profile", test->phoronix.profile, "parent", test->phoronix.parent,
+                          "version", series->version, "details", text_map_to_json(details)));
 }
 
 static void note_trial(Writer *self, const Test *test, const Run *run, const Trial *trial) {
@@ -92,14 +88,8 @@ static bool sync_file(Writer *writer, GError **error) {
 }
 
 Writer *journal_new(int fd, bool syncs) {
-    Journal *self = g_new(Journal, 1);
-    *self = (Journal){{note_run, note_series, note_trial, commit, .sync = sync_file},
-                      fd,
-                      syncs,
-                      false,
-                      0,
-                      json_array(),
-                      json_object()};
+    Journal *self = NEW(Journal, {note_run, note_series, note_trial, commit, .sync = sync_file}, fd,
+                        syncs, false, 0, json_array(), json_object());
     return &self->writer;
 }
 

@@ -1,12 +1,8 @@
 #include "result/journal_import.h"
 
 #include "base/codec.h"
-#include "base/error.h"
 #include "base/lines.h"
 #include "result/details.h"
-
-#include <math.h>
-#include <string.h>
 
 struct JournalImport {
     Result *result;
@@ -20,9 +16,7 @@ struct JournalImport {
 enum { RUN = 1, TEST, ORIGIN, KINDS };
 
 JournalImport *journal_import_new(Result *result, Writer *writer, Invocation *invocation) {
-    return g_memdup2(
-        &(JournalImport){result, writer, invocation, g_hash_table_new(NULL, NULL), 0, false},
-        sizeof(JournalImport));
+    return NEW(JournalImport, result, writer, invocation, g_hash_table_new(NULL, NULL), 0, false);
 }
 
 void journal_import_free(JournalImport *import) {
@@ -68,24 +62,25 @@ static bool add_series(JournalImport *import, const json_t *row) {
     const Run *run = look_up(import, RUN, json_array_get(row, 2), NULL);
     const json_t *told = json_array_get(row, 3);
     const char *version = json_text_at(told, "version");
-    Test pattern = {.id = json_text_at(told, "id"),
-                    .title = json_text_at(told, "title"),
-                    .unit = json_text_at(told, "unit"),
-                    .arguments = json_text_at(told, "arguments"),
-                    .better = better_from_name(json_text_at(told, "better")),
-                    .role = role_from_name(json_text_at(told, "role")),
-                    .imported = json_flag_at(told, "imported"),
-                    .derived = json_flag_at(told, "derived"),
-                    .description = json_text_at(told, "case"),
-                    .version = json_flag_at(told, "imported") ? version : NULL,
-                    .profile = json_text_at(told, "profile"),
-                    .parent = json_text_at(told, "parent")};
+    Test pattern = {
+        .id = json_text_at(told, "id"),
+        .title = json_text_at(told, "title"),
+        .unit = json_text_at(told, "unit"),
+        .arguments = json_text_at(told, "arguments"),
+        .better = better_from_name(json_text_at(told, "better")),
+        .role = role_from_name(json_text_at(told, "role")),
+        .imported = json_flag_at(told, "imported"),
+        .derived = json_flag_at(told, "derived"),
+        .description = json_text_at(told, "case"),
+        .version = json_flag_at(told, "imported") ? version : NULL,
+        .phoronix = {json_text_at(told, "profile"), .parent = json_text_at(told, "parent")}};
     if (!run || !text_or(pattern.id, NULL))
         return false;
     Test *test = result_test(import->result, &pattern, run, version);
     g_autofree char *text = json_to_line(json_object_get(told, "details"));
     g_autoptr(TextMap) details = text_map_from_text(text);
-    series_add_details(import->result, result_series(import->result, test, run, version), details);
+    series_add_details(import->result, result_series(import->result, test, run, version), details,
+                       NAN, NAN);
     g_hash_table_insert(import->known, key_of(TEST, json_array_get(row, 1), json_array_get(row, 2)),
                         test);
     if (import->writer)

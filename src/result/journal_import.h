@@ -3,8 +3,6 @@
 
 #include "result/writer.h"
 
-#include <stdio.h>
-
 typedef struct JournalImport JournalImport;
 
 // The writer may be NULL. The caller commits it.

@@ -1,10 +1,7 @@
 #include "result/load.h"
 
 #include "base/codec.h"
-#include "base/error.h"
 #include "result/cost_estimate.h"
-
-#include <math.h>
 
 // Reads one row into the result. False when the row makes no sense.
 typedef bool RowReader(Result *result, sqlite3_stmt *row);
@@ -95,21 +92,21 @@ static bool read_run(Result *result, sqlite3_stmt *row) {
 }
 
 static bool read_test(Result *result, sqlite3_stmt *row) {
-    Test *test = result_add_test(result, &(Test){.id = text_in(row, 1),
-                                                 .asked_id = text_in(row, 2),
-                                                 .title = text_in(row, 3),
-                                                 .unit = text_in(row, 4),
-                                                 .arguments = text_in(row, 5),
-                                                 .better = better_from_name(text_in(row, 6)),
-                                                 .role = role_from_name(text_in(row, 7)),
-                                                 .imported = sqlite3_column_int(row, 8),
-                                                 .derived = sqlite3_column_int(row, 9),
-                                                 .description = text_in(row, 10),
-                                                 .version = text_in(row, 11),
-                                                 .profile = text_in(row, 12),
-                                                 .display = text_in(row, 13),
-                                                 .annotation = text_in(row, 14),
-                                                 .parent = text_in(row, 15)});
+    Test *test = result_add_test(
+        result, &(Test){.id = text_in(row, 1),
+                        .asked_id = text_in(row, 2),
+                        .title = text_in(row, 3),
+                        .unit = text_in(row, 4),
+                        .arguments = text_in(row, 5),
+                        .better = better_from_name(text_in(row, 6)),
+                        .role = role_from_name(text_in(row, 7)),
+                        .imported = sqlite3_column_int(row, 8),
+                        .derived = sqlite3_column_int(row, 9),
+                        .description = text_in(row, 10),
+                        .version = text_in(row, 11),
+
+                        .annotation = text_in(row, 14),
+                        .phoronix = {text_in(row, 12), text_in(row, 13), text_in(row, 15)}});
     return test->id && test == numbered(result->tests, row, 0);
 }
 

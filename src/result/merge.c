@@ -51,7 +51,7 @@ static const ListedSample *copy_series(Result *into, const Move *move,
         result_add_stated(into, move->into, &copy);
     }
     g_autoptr(TextMap) details = text_map_from_text(from->details);
-    series_add_details(into, move->into, details);
+    series_add_details(into, move->into, details, NAN, NAN);
     return summary;
 }
 
@@ -109,7 +109,7 @@ static GArray *plan_moves(Result *into, const Result *from, GArray *samples) {
 }
 
 Merger *merger_new(Result *into) {
-    return g_memdup2(&(Merger){into, sample_index_new(into)}, sizeof(Merger));
+    return NEW(Merger, into, sample_index_new(into));
 }
 
 void merger_free(Merger *merger) {

@@ -1,6 +1,5 @@
 core_sources += files(
   'config_names.c',
-  'context.c',
   'cost_estimate.c',
   'database.c',
   'details.c',
@@ -16,9 +15,8 @@ core_sources += files(
   'result.c',
   'run_options.c',
   'samples.c',
-  'slug.c',
   'step_chain.c',
   'store.c',
-  'view.c',
+  'test_names.c',
   'writer.c',
 )

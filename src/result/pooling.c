@@ -2,8 +2,7 @@
 // samples.
 #include "base/codec.h"
 #include "base/unit_names.h"
-#include "result/result.h"
-#include "result/slug.h"
+#include "result/test_names.h"
 
 // Beyond so many units for one test, no conversion is looked for.
 enum { MOST_UNITS_TRIED = 16 };
@@ -69,10 +68,10 @@ static char *import_key(const Test *test) {
         g_string_append_c(wording, '\n');
     }
     // The last part of a profile's version does not change what it measures.
-    const char *profile = text_or(test->profile, "");
+    const char *profile = text_or(test->phoronix.profile, "");
     const char *dot = strrchr(profile, '.');
     g_string_append_len(wording, profile, dot ? dot - profile : -1);
-    g_autofree char *look = key_of('l', wording->str, test->version, test->display);
+    g_autofree char *look = key_of('l', wording->str, test->version, test->phoronix.display);
     return key_of('i', test->asked_id, test->arguments, look);
 }
 
@@ -230,7 +229,7 @@ Test *result_test(Result *result, const Test *pattern, const Run *run, const cha
 
 // A profile may give one result in two units, as two tests.
 double result_adopt_unit(Result *result, Test *pattern) {
-    if (!pattern->imported || pattern->profile || pattern->display)
+    if (!pattern->imported || pattern->phoronix.profile || pattern->phoronix.display)
         return 1;
     Test named = as_stored(result, pattern);
     const GPtrArray *alike = listed(directory_of(result), import_key(&named));

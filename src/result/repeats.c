@@ -2,8 +2,6 @@
 
 #include "result/merge.h"
 
-#include <math.h>
-
 #define COUNTING_WORD "(?:run|boot|repeat|rep|try|trial|pass|round|r)"
 
 // A number after "=" or inside "6.1" is a setting or a version.
@@ -40,7 +38,7 @@ static void make_blocks_samples(Result *result, Series *series) {
 static void make_boot(Result *result, const Run *run) {
     FOR_EACH (const Test, test, result->tests) {
         Series *series = test_series(test, run);
-        if (series && series->stated && !test->display)
+        if (series && series->stated && test_is_one_number(test))
             make_blocks_samples(result, series);
         for (guint i = 0; series && i < series->trial_count; i++) {
             Origin origin = *series->trials[i].origin;

@@ -1,9 +1,6 @@
 #include "result/result.h"
 
 #include "base/codec.h"
-#include "base/error.h"
-
-#include <math.h>
 
 #define OWNER SourceNotes
 const Codec source_notes_codec = CODEC(FIELD(description), FIELD(date), FIELD(client), FIELD(tags),
@@ -60,21 +57,12 @@ static GPtrArray *bucket_of(GHashTable *index, const char *key) {
 }
 
 Result *result_new(void) {
-    Result *result = g_new(Result, 1);
-    *result = (Result){
-        .source = record_new(&source_notes_codec),
-        .warnings = records_new(),
-        .runs = list_owning(run_free),
-        .tests = list_owning(test_free),
-        .origins = list_owning(origin_free),
-        .invocations = list_owning(invocation_free),
-        .estimates = records_new(),
-        .texts = g_string_chunk_new(4096),
-        .tests_by_asked_id = new_index(),
-        .origins_by_place = new_index(),
-        .details = list_owning(g_free),
-    };
-    return result;
+    return NEW(Result, .source = record_new(&source_notes_codec), .warnings = records_new(),
+               .runs = list_owning(run_free), .tests = list_owning(test_free),
+               .origins = list_owning(origin_free), .invocations = list_owning(invocation_free),
+               .estimates = records_new(), .texts = g_string_chunk_new(4096),
+               .tests_by_asked_id = new_index(), .origins_by_place = new_index(),
+               .details = list_owning(g_free));
 }
 
 void result_free(Result *result) {
@@ -101,21 +89,17 @@ const char *result_text(Result *result, const char *text) {
 }
 
 Run *result_add_run(Result *result, const Run *pattern) {
-    Run *run = g_new(Run, 1);
-    *run = (Run){
-        .system = result_text(result, pattern->system),
+    Run *run = NEW(
+        Run, .system = result_text(result, pattern->system),
         .config = result_text(result, pattern->config),
         .asked_system = result_text(result, text_or(pattern->asked_system, pattern->system)),
         .asked_config = result_text(result, text_or(pattern->asked_config, pattern->config)),
-        .machine = result_text(result, pattern->machine),
-        .method = pattern->method,
+        .machine = result_text(result, pattern->machine), .method = pattern->method,
         .emulated = pattern->emulated,
         .settings = pattern->settings ? record_ref(pattern->settings) : record_new(&settings_codec),
         .state = record_ref(pattern->state),
         .facts = pattern->facts ? record_ref(pattern->facts) : record_new(&facts_codec),
-        .index = result->runs->len,
-        .reference = pattern->reference,
-    };
+        .index = result->runs->len, .reference = pattern->reference);
     g_ptr_array_add(result->runs, run);
     return run;
 }
@@ -125,26 +109,21 @@ GPtrArray *result_namesakes(Result *result, const char *asked_id) {
 }
 
 Test *result_add_test(Result *result, const Test *pattern) {
-    Test *test = g_new(Test, 1);
-    *test = (Test){
-        .id = result_text(result, pattern->id),
-        .asked_id = result_text(result, text_or(pattern->asked_id, pattern->id)),
-        .title = result_text(result, text_or(pattern->title, pattern->id)),
-        .unit = result_text(result, pattern->unit),
-        .arguments = result_text(result, pattern->arguments),
-        .better = pattern->better,
-        .role = pattern->role,
-        .series = list_owning(series_free),
-        .index = result->tests->len,
-        .imported = pattern->imported,
-        .derived = pattern->derived,
-        .description = result_text(result, pattern->description),
-        .version = result_text(result, pattern->version),
-        .profile = result_text(result, pattern->profile),
-        .display = result_text(result, pattern->display),
-        .annotation = result_text(result, pattern->annotation),
-        .parent = result_text(result, pattern->parent),
-    };
+    Test *test =
+        NEW(Test, .id = result_text(result, pattern->id),
+            .asked_id = result_text(result, text_or(pattern->asked_id, pattern->id)),
+            .title = result_text(result, text_or(pattern->title, pattern->id)),
+            .unit = result_text(result, pattern->unit),
+            .arguments = result_text(result, pattern->arguments), .better = pattern->better,
+            .role = pattern->role, .series = list_owning(series_free), .index = result->tests->len,
+            .imported = pattern->imported, .derived = pattern->derived,
+            .description = result_text(result, pattern->description),
+            .version = result_text(result, pattern->version),
+
+            .annotation = result_text(result, pattern->annotation),
+            .phoronix = {result_text(result, pattern->phoronix.profile),
+                         result_text(result, pattern->phoronix.display),
+                         result_text(result, pattern->phoronix.parent)});
     g_ptr_array_add(result->tests, test);
     GPtrArray *namesakes = result_namesakes(result, test->asked_id);
     g_ptr_array_add(namesakes, test);
@@ -153,14 +132,12 @@ Test *result_add_test(Result *result, const Test *pattern) {
 }
 
 Invocation *result_add_invocation(Result *result, const Invocation *pattern) {
-    Invocation *invocation = g_new(Invocation, 1);
-    *invocation = (Invocation){
-        .id = result_text(result, pattern->id),
+    Invocation *invocation = NEW(
+        Invocation, .id = result_text(result, pattern->id),
         .started = result_text(result, pattern->started),
         .options = pattern->options ? record_ref(pattern->options) : record_new(&run_options_codec),
         .progress = pattern->progress ? record_ref(pattern->progress) : record_new(&progress_codec),
-        .warnings = records_new(),
-    };
+        .warnings = records_new());
     warn_all(invocation->warnings, pattern->warnings);
     g_ptr_array_add(result->invocations, invocation);
     return invocation;
@@ -222,9 +199,8 @@ Series *result_series(Result *result, Test *test, const Run *run, const char *ve
         return series;
     if (test->series->len <= run->index)
         g_ptr_array_set_size(test->series, (int)run->index + 1);
-    series = g_new(Series, 1);
-    *series =
-        (Series){.version = version == test->version ? version : result_text(result, version)};
+    series =
+        NEW(Series, .version = version == test->version ? version : result_text(result, version));
     test->series->pdata[run->index] = series;
     return series;
 }
@@ -232,9 +208,9 @@ Series *result_series(Result *result, Test *test, const Run *run, const char *ve
 void result_add_trial(Result *result, Series *series, const Trial *trial) {
     Trial copy = *trial;
     if (trial->detail) {
-        TrialDetail *detail = g_new(TrialDetail, 1);
-        *detail = (TrialDetail){trial->detail->usage, result_text(result, trial->detail->reason),
-                                result_text(result, trial->detail->log)};
+        TrialDetail *detail =
+            NEW(TrialDetail, trial->detail->usage, result_text(result, trial->detail->reason),
+                result_text(result, trial->detail->log));
         g_ptr_array_add(result->details, detail);
         copy.detail = detail;
     }
@@ -274,4 +250,41 @@ bool result_check_size(const Result *result, GError **error) {
            refuse(error,
                   "past the limit of %d runs, %d tests or %d tests times runs. Split the results.",
                   MAX_RUNS, MAX_TESTS, MAX_TESTS_TIMES_RUNS);
+}
+
+Context run_context(const Run *run) {
+    const State *state = run_state(run);
+    return (Context){run->system, text_or(state->kernel, map_get(run->facts->software, "Kernel")),
+                     state->kernel_build, state->microcode};
+}
+
+bool context_same(Context left, Context right) {
+    return text_is(left.system, right.system) && text_is(left.kernel, right.kernel) &&
+           text_is(left.kernel_build, right.kernel_build) &&
+           text_is(left.microcode, right.microcode);
+}
+
+bool result_refuse_name(const char *lead, const char *name, const GPtrArray *names,
+                        GError **error) {
+    g_autofree char *suggestion = text_suggestion(name, names);
+    g_autofree char *some = text_name_some(names, 8);
+    return refuse(error, "%s '%s'.%s The result has %s.", lead, name, suggestion,
+                  text_or(some, "none"));
+}
+
+Texts *run_invocations(const Result *result, const Run *run, bool scored_only) {
+    Texts *ids = texts_new();
+    const Origin *last = NULL;
+    FOR_EACH (const Test, test, result->tests) {
+        const Series *series = test_series(test, run);
+        for (guint i = 0; series && i < series->trial_count; i++) {
+            const Trial *trial = &series->trials[i];
+            if (trial->origin != last && trial->origin->invocation &&
+                (!scored_only || trial->status == STATUS_OK)) {
+                last = trial->origin;
+                texts_add_once(ids, last->invocation);
+            }
+        }
+    }
+    return ids;
 }

@@ -9,8 +9,6 @@
 #include "result/run_options.h"
 #include "trial/settings.h"
 
-#include <math.h>
-
 enum { NO_ROUND = -1, MAX_RUNS = 10000, MAX_TESTS = 100000, MAX_TESTS_TIMES_RUNS = 4000000 };
 // Tests under one id, and stated blocks in one series.
 enum { MAX_ALIKE = 5000 };
@@ -77,6 +75,14 @@ typedef struct {
     Stated *stated; // a list; NULL for our own measurements
 } Series;
 
+// What the Phoronix Test Suite says of a test. A result keeps and compares these. Only formats/ and
+// profile/ give them a meaning.
+typedef struct {
+    const char *profile; // its identifier
+    const char *display; // the DisplayFormat; NULL for bars
+    const char *parent;
+} PhoronixFields;
+
 typedef struct {
     const char *id;
     const char *asked_id;
@@ -93,11 +99,14 @@ typedef struct {
     bool derived; // a sensor, or a mean of other tests
     const char *description;
     const char *version;
-    const char *profile; // the Phoronix Test Suite's identifier
-    const char *display; // its DisplayFormat; NULL for bars, which alone have costs
     const char *annotation;
-    const char *parent;
+    PhoronixFields phoronix;
 } Test;
+
+// False for a graph, a picture or a word, none of which has a cost.
+static inline bool test_is_one_number(const Test *test) {
+    return !test->phoronix.display;
+}
 
 // One `mitibench run`.
 typedef struct {
@@ -177,5 +186,20 @@ void result_add_trial(Result *result, Series *series, const Trial *trial);
 // Copies it to the end of the series' list.
 Stated *result_add_stated(Result *result, Series *series, const Stated *pattern);
 
+// The ids of the invocations that have a trial of this run, or with `scored_only` a sample.
+Texts *run_invocations(const Result *result, const Run *run, bool scored_only);
+// Refuses a name that is none of `names`. `lead` is such as "there is no test".
+bool result_refuse_name(const char *lead, const char *name, const GPtrArray *names, GError **error);
 // Refuses a result of more runs or tests than a report can hold.
 bool result_check_size(const Result *result, GError **error);
+
+// A run is one config in one context. A cost compares two configs within a context, so that nothing
+// but the configs differs. What is unknown is NULL.
+typedef struct {
+    const char *system;
+    const char *kernel, *kernel_build, *microcode;
+} Context;
+
+// Its texts are the run's.
+Context run_context(const Run *run);
+bool context_same(Context left, Context right);

@@ -1,7 +1,5 @@
 #include "result/samples.h"
 
-#include <math.h>
-
 int sample_order(const Sample *left, const Sample *right) {
     if (left->invocation != right->invocation)
         return g_strcmp0(left->invocation, right->invocation);

@@ -4,8 +4,6 @@
 #include "result/result.h"
 #include "stats/ratio.h"
 
-#include <math.h>
-
 // The mean of a round's trials, or one trial that belongs to no round.
 typedef struct {
     double value;

@@ -1,7 +1,5 @@
 #include "result/step_chain.h"
 
-#include <math.h>
-
 bool run_is_step(const Run *run) {
     return run->settings->without->len > 0;
 }
@@ -13,23 +11,11 @@ static void chain_free(StepChain *chain) {
     g_free(chain);
 }
 
-static bool took_part(const Result *result, const Run *run, const char *invocation) {
-    FOR_EACH (const Test, test, result->tests) {
-        const Series *series = test_series(test, run);
-        for (guint i = 0; series && i < series->trial_count; i++)
-            if (series->trials[i].origin->invocation == invocation &&
-                series->trials[i].status == STATUS_OK)
-                return true;
-    }
-    return false;
-}
-
 static StepChain *chain_between(GPtrArray *chains, const Run *top, const Run *off) {
     FOR_EACH (StepChain, chain, chains)
         if (chain->top == top && chain->off == off)
             return chain;
-    StepChain *chain = g_new(StepChain, 1);
-    *chain = (StepChain){top, off, g_ptr_array_new(), g_ptr_array_new(), texts_new()};
+    StepChain *chain = NEW(StepChain, top, off, g_ptr_array_new(), g_ptr_array_new(), texts_new());
     g_ptr_array_add(chains, chain);
     return chain;
 }
@@ -38,7 +24,8 @@ static void add_invocation(GPtrArray *chains, const Result *result, const char *
     const Run *ends[2] = {NULL, NULL};
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
     FOR_EACH (Run, run, result->runs) {
-        if (!took_part(result, run, invocation))
+        g_autoptr(Texts) ids = run_invocations(result, run, true);
+        if (!texts_have(ids, invocation))
             continue;
         const Run **end = &ends[text_is(run->settings->preset, "off")];
         if (run_is_step(run))

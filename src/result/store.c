@@ -1,15 +1,8 @@
 #include "result/store.h"
 
 #include "base/codec.h"
-#include "base/error.h"
 #include "result/cost_estimate.h"
 #include "result/load.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef enum {
     BEGIN,
@@ -202,7 +195,8 @@ static void store_test(Store *store, const Test *test) {
     write_row(store, TEST, "itttttttiitttttt", (int)test->index, test->id, test->asked_id,
               test->title, test->unit, test->arguments, better_name(test->better),
               role_name(test->role), test->imported, test->derived, test->description,
-              test->version, test->profile, test->display, test->annotation, test->parent);
+              test->version, test->phoronix.profile, test->phoronix.display, test->annotation,
+              test->phoronix.parent);
 }
 
 static void store_series_row(Store *store, const Test *test, const Run *run) {

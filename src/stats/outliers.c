@@ -1,10 +1,9 @@
 #include "stats/outliers.h"
 
+#include "base/common.h"
 #include "stats/ratio.h"
 
-#include <glib.h>
 #include <gsl/gsl_cdf.h>
-#include <math.h>
 
 enum { VALUES_FOR_AN_OUTLIER = 5 };
 

@@ -1,10 +1,9 @@
 #include "stats/ratio.h"
 
-#include <glib.h>
+#include "base/common.h"
+
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_chebyshev.h>
-#include <math.h>
-#include <stdbool.h>
 
 Summary summarise(const double *values, size_t count) {
     // Welford's update leaves equal values with exactly their mean and no spread.

@@ -1,9 +1,6 @@
 #include "switch/cmdline.h"
 
-#include "base/text.h"
 #include "switch/preset.h"
-
-#include <string.h>
 
 // The spellings of one switch share a row.
 static const char *const mitigation_switches[] = {

@@ -1,11 +1,7 @@
 #include "switch/config.h"
 
 #include "base/codec.h"
-#include "base/error.h"
-#include "base/text.h"
 #include "switch/preset.h"
-
-#include <string.h>
 
 #define OWNER Config
 const Codec config_codec = CODEC(FIELD(name), FIELD(settings, .inner = &settings_codec));

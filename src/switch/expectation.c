@@ -1,10 +1,7 @@
 #include "switch/expectation.h"
 
-#include "base/text.h"
 #include "machine/mechanism.h"
 #include "switch/preset.h"
-
-#include <string.h>
 
 // Parameters of the user's own may rightly undo part of a preset.
 static const char *pure_preset(const Config *config) {

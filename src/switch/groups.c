@@ -1,7 +1,6 @@
 #include "switch/groups.h"
 
 #include "base/codec.h"
-#include "base/text.h"
 #include "machine/exposure.h"
 #include "machine/mechanism.h"
 #include "stats/design.h"

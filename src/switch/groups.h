@@ -5,8 +5,6 @@
 #include "machine/state.h"
 #include "switch/config.h"
 
-#include <math.h>
-
 typedef struct {
     char *name, *parameters;
     // Read back from a boot with those parameters alone.

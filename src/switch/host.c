@@ -63,12 +63,7 @@ static void free_site(Site *site) {
 }
 
 Site *host_site_new(const SiteOptions *options) {
-    Site *site = g_new(Site, 1);
-    *site = (Site){.traits = {.method = METHOD_HOST},
-                   .patience = site_patience(options),
-                   .connect = connect_locally,
-                   .disconnect = disconnect,
-                   .verify = verify,
-                   .free = free_site};
-    return site;
+    return NEW(Site, .traits = {.method = METHOD_HOST}, .patience = site_patience(options),
+               .connect = connect_locally, .disconnect = disconnect, .verify = verify,
+               .free = free_site);
 }

@@ -1,13 +1,7 @@
 #include "switch/kernel.h"
 
-#include "base/error.h"
 #include "base/files.h"
 #include "base/system.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <unistd.h>
 
 void kernel_free(Kernel *kernel) {
     g_free(kernel->image);

@@ -1,8 +1,7 @@
 // Finding a kernel's image and modules, installed or in an unpacked package.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/common.h"
 
 typedef struct {
     char *image;

@@ -1,6 +1,5 @@
 #include "switch/preset.h"
 
-#include "base/text.h"
 #include "machine/exposure.h"
 #include "machine/mechanism.h"
 

@@ -1,7 +1,5 @@
 #include "switch/site_options.h"
 
-#include "base/text.h"
-
 const char *const method_names[] = {"", "host", "guest", "reboot", NULL};
 static const char *const accel_names[] = {"", "kvm", "tcg", NULL};
 

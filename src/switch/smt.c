@@ -1,12 +1,7 @@
 #include "switch/smt.h"
 
-#include "base/error.h"
 #include "base/files.h"
-#include "base/text.h"
 #include "machine/cpu.h"
-
-#include <errno.h>
-#include <unistd.h>
 
 #define CONTROL CPU_FOLDER "/smt/control"
 

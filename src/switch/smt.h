@@ -1,8 +1,7 @@
 // The system-wide SMT switch.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/common.h"
 
 // The control file's word: "on", "off", a thread count, "forceoff", "notsupported"... NULL if none.
 char *smt_control(void);

@@ -3,8 +3,6 @@
 #include "base/files.h"
 #include "base/process.h"
 
-#include <unistd.h>
-
 GBytes *bundle_archive(GError **error) {
     g_autofree char *helpers = path_of_helper(".");
     g_autofree char *data = path_of_data(".");

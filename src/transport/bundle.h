@@ -1,8 +1,7 @@
 // All that another machine needs of ours: the static programs and the workloads' data.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/common.h"
 
 // As a tar archive, which is the same for the same files.
 GBytes *bundle_archive(GError **error);

@@ -1,13 +1,10 @@
 #include "transport/link.h"
 
 #include "base/codec.h"
-#include "base/error.h"
 #include "base/files.h"
 #include "base/trace.h"
 
-#include <errno.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
 // Bringing hundreds of CPUs back online takes a while.
 enum { TIDYING_SECONDS = 120 };
@@ -24,9 +21,7 @@ Link *link_spawn(ChildRequest request, GError **error) {
         close(ends[0]);
         return NULL;
     }
-    Link *link = g_new(Link, 1);
-    *link = (Link){ends[0], line_reader_new(ends[0]), process};
-    return link;
+    return NEW(Link, ends[0], line_reader_new(ends[0]), process);
 }
 
 Link *link_to_local_agent(GError **error) {

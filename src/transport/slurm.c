@@ -1,11 +1,7 @@
 #include "transport/slurm.h"
 
-#include "base/error.h"
 #include "base/process.h"
-#include "base/text.h"
 #include "transport/bundle.h"
-
-#include <string.h>
 
 // It opens its own log, because Slurm would expand a '%' in the folder's name.
 static const char script[] = "#!/bin/sh\nexec >\"$1/$2.log\" 2>&1\n"

@@ -1,22 +1,15 @@
 #include "transport/ssh.h"
 
 #include "base/codec.h"
-#include "base/error.h"
 #include "base/files.h"
 #include "base/lines.h"
 #include "base/process.h"
-#include "base/text.h"
 #include "base/trace.h"
 #include "transport/bundle.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 enum { COMPLAINT_BYTES = 2048 };
 
@@ -90,9 +83,8 @@ Ssh *ssh_new(const SshOptions *options, GError **error) {
     if (!ssh_check_destinations(options, error))
         return NULL;
 
-    g_autoptr(Ssh) ssh = g_new(Ssh, 1);
-    *ssh = (Ssh){program_find("ssh"), g_strdup(options->config),
-                 .archive = memfd_create("bundle", MFD_CLOEXEC)};
+    g_autoptr(Ssh) ssh = NEW(Ssh, program_find("ssh"), g_strdup(options->config),
+                             .archive = memfd_create("bundle", MFD_CLOEXEC));
     g_autoptr(GBytes) archive =
         ssh->program || refuse(error, "--ssh needs OpenSSH's client. Install it.")
             ? bundle_archive(error)
@@ -136,10 +128,9 @@ static void spawn(Call *call, bool copying) {
 }
 
 Call *call_start(const Ssh *ssh, const char *destination, const char *order) {
-    Call *call = g_new(Call, 1);
-    *call =
-        (Call){ssh, g_strdup(destination), g_strdup(order),
-               .complaints = memfd_create("complaints", MFD_CLOEXEC), .input = g_string_new("")};
+    Call *call =
+        NEW(Call, ssh, g_strdup(destination), g_strdup(order),
+            .complaints = memfd_create("complaints", MFD_CLOEXEC), .input = g_string_new(""));
     trace_text(destination, order);
     spawn(call, false);
     return call;

@@ -2,15 +2,12 @@
 
 #include "base/files.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <net/if.h>
 #include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/mount.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 static bool unshare_as_user(int namespaces) {
     g_autofree char *user = g_strdup_printf("%u %u 1", geteuid(), geteuid());

@@ -2,10 +2,7 @@
 
 #include "base/codec.h"
 #include "base/files.h"
-#include "base/text.h"
 #include "base/texts.h"
-
-#include <sys/stat.h>
 
 enum { MOST_FLAGS = 40 };
 

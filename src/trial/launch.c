@@ -1,25 +1,17 @@
 #include "trial/launch.h"
 
-#include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
-#include "base/text.h"
 #include "base/trace.h"
 #include "base/units.h"
 #include "trial/reaper.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <math.h>
 #include <sched.h>
-#include <signal.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 enum { SECONDS_TO_STOP = 5, MILLISECONDS_BETWEEN_LOOKS = 10 };
 static const double seconds_between_ticks = 0.5;

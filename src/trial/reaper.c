@@ -1,15 +1,10 @@
 #include "trial/reaper.h"
 
 #include "base/files.h"
-#include "base/text.h"
 
-#include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 static int child_signals = -1;
 static pid_t spared;

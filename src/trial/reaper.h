@@ -1,7 +1,8 @@
 // Ending everything that a trial started, whatever group or session it moved to.
 #pragma once
 
-#include <glib.h>
+#include "base/common.h"
+
 #include <sys/types.h>
 
 // Makes this process the parent of its descendants' orphans. Call it again after a fork.

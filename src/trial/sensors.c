@@ -1,14 +1,8 @@
 #include "trial/sensors.h"
 
-#include "base/list.h"
-#include "base/text.h"
-
 #include <glob.h>
 #include <linux/perf_event.h>
-#include <math.h>
-#include <string.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 static const struct {
     const char *name;
@@ -70,9 +64,7 @@ static GPtrArray *find(const char *root, const char *pattern, const char *kinds,
             ending && g_str_has_suffix(path, ending)
                 ? g_strdup_printf("%.*s%s", (int)(strlen(path) - strlen(ending)), path, limit)
                 : NULL;
-        g_ptr_array_add(sources,
-                        g_memdup2(&(Source){g_strdup(path), other ? number_in(other) : NAN, NAN},
-                                  sizeof(Source)));
+        g_ptr_array_add(sources, NEW(Source, g_strdup(path), other ? number_in(other) : NAN, NAN));
     }
     globfree(&found);
     return sources;

@@ -1,17 +1,11 @@
 #include "trial/server.h"
 
-#include "base/error.h"
 #include "base/lines.h"
 #include "base/process.h"
-#include "base/text.h"
 #include "trial/reaper.h"
 
 #include <arpa/inet.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <math.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 enum { FIRST_PORT = 20000, PAST_LAST_PORT = 30000, PORT_TRIES = 100 };
 
@@ -54,7 +48,7 @@ Server *server_start(const Launch *request, GError **error) {
     if (keeper == 0)
         keep(*request, leash[0], news[1]);
     reaper_spare(keeper);
-    return g_memdup2(&(Server){keeper, leash[1], news[0]}, sizeof(Server));
+    return NEW(Server, keeper, leash[1], news[0]);
 }
 
 bool server_has_ended(const Server *server, double seconds) {

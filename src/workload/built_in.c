@@ -3,8 +3,6 @@
 #include "base/files.h"
 #include "base/process.h"
 
-#include <string.h>
-
 enum { BUILT_IN_TIMEOUT = 60 };
 
 // Short trials buy precision: neighbours in time share their noise.

@@ -7,9 +7,6 @@
 #include "workload/schema.h"
 #include "workload/workload.h"
 
-#include <math.h>
-#include <string.h>
-
 // An emulated guest is some tens of times slower than the machine that a file's `takes` is from.
 enum { LEAST_TIMEOUT = 600, TIMEOUT_PER_SECOND_TAKEN = 60 };
 

@@ -1,15 +1,9 @@
 #include "workload/inputs.h"
 
 #include "base/codec.h"
-#include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
 #include "base/scratch.h"
-#include "base/text.h"
-
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 // A profile's download may have no checksum.
 static char *key_of(const Source *source) {

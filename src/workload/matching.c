@@ -1,13 +1,7 @@
 #include "workload/matching.h"
 
-#include "base/error.h"
-
-#include <fcntl.h>
-#include <signal.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 enum { LONGEST_ROW = 512, SECONDS_TO_SEARCH = 2 };
 // A pattern may try every start in a line against all the rest of it.

@@ -1,8 +1,7 @@
 // Finding a user's pattern in a program's output, in bounded time.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/common.h"
 
 typedef struct {
     int start, end;             // of the number's group, or else of the whole match

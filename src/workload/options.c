@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 #include "base/scratch.h"
-#include "base/text.h"
 
 const char *const size_names[] = {"normal", "smoke", "full", NULL};
 

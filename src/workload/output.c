@@ -1,12 +1,7 @@
 #include "workload/output.h"
 
-#include "base/error.h"
-#include "base/text.h"
 #include "base/unit_names.h"
 #include "workload/quantity.h"
-
-#include <math.h>
-#include <string.h>
 
 enum { LONGEST_UNIT = 12, LINES_OF_HEADING = 8, LONGEST_CONTEXT = 2000 };
 

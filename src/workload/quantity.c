@@ -1,11 +1,6 @@
 #include "workload/quantity.h"
 
-#include "base/error.h"
-#include "base/text.h"
 #include "base/units.h"
-
-#include <math.h>
-#include <string.h>
 
 // How far from the pattern's place a longer number is looked for.
 enum { REACH = 80 };

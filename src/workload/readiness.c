@@ -6,7 +6,6 @@
 #include "workload/room.h"
 
 #include <glob.h>
-#include <unistd.h>
 
 static bool is_present(const char *name, const char *search) {
     if (*name != '/') {

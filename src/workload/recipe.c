@@ -1,8 +1,6 @@
 
 #include "workload/recipe.h"
 
-#include "base/text.h"
-
 #include <glob.h>
 
 static const char *const signal_names[] = {"TERM", "INT", "QUIT", NULL};

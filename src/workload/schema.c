@@ -1,10 +1,6 @@
 #include "workload/schema.h"
 
-#include "base/list.h"
-#include "base/text.h"
 #include "workload/output.h"
-
-#include <math.h>
 
 const Rule pattern_rule = {".+", "a regular expression"};
 

@@ -1,9 +1,6 @@
 #include "workload/scoring.h"
 
-#include "base/error.h"
 #include "workload/matching.h"
-
-#include <math.h>
 
 static bool look_for(const char *pattern, const GString *output, bool *found, GError **error) {
     g_autoptr(GRegex) compiled = output_pattern_compile(pattern, error);

@@ -1,10 +1,7 @@
 #include "workload/sensor_metrics.h"
 
-#include "base/error.h"
 #include "base/unit_names.h"
 #include "workload/built_in.h"
-
-#include <math.h>
 
 static const struct {
     const char *asked, *name, *sensor, *unit;

@@ -1,8 +1,5 @@
 #include "workload/workload.h"
 
-#include <math.h>
-#include <string.h>
-
 static const char *const better_names[] = {"unknown", "lower", "higher", NULL};
 static const char *const role_names[] = {"workload", "instruction", "control", NULL};
 

@@ -1,11 +1,11 @@
 // The product's own `attribute`, on a simulated kernel whose mechanisms have planted costs.
+#include "analysis/analyse.h"
 #include "analysis/shares.h"
 #include "experiment/schedule.h"
 #include "fake_executor.h"
 #include "switch/cmdline.h"
 
 #include <gsl/gsl_randist.h>
-#include <math.h>
 
 enum { EXPERIMENTS = 400 };
 

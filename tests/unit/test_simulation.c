@@ -1,11 +1,10 @@
 // The product's own scheduler, recorder and analysis, run on a simulated machine with a known cost.
-#include "analysis/analysis.h"
+#include "analysis/analyse.h"
 #include "base/codec.h"
 #include "experiment/schedule.h"
 #include "fake_executor.h"
 
 #include <gsl/gsl_randist.h>
-#include <math.h>
 
 // The sanitized build is there to find memory errors, for which a tenth is enough.
 #ifdef __SANITIZE_ADDRESS__

@@ -1,13 +1,9 @@
 // CSV with a sample or a summary in each row. docs/formats.md lists the columns.
-#include "base/error.h"
 #include "base/numbers.h"
 #include "formats/csv/sheet.h"
 #include "formats/openbenchmarking/system.h"
 #include "result/identity.h"
-#include "result/slug.h"
-
-#include <math.h>
-#include <string.h>
+#include "result/test_names.h"
 
 // clang-format off
 typedef enum {
@@ -207,7 +203,7 @@ static bool find_test(Import *import, const Run *run, GError **error) {
                     .derived = text_is(cells[ROLE], "derived"),
                     .description = cells[CASE],
                     .version = exported ? NULL : cells[VERSION],
-                    .display = composite_display(cells[DISPLAY])};
+                    .phoronix.display = composite_display(cells[DISPLAY])};
     import->factor = result_adopt_unit(import->result, &pattern);
     import->test = result_test(import->result, &pattern, run, cells[VERSION]);
     return true;

@@ -1,10 +1,6 @@
 #include "formats/csv/sheet.h"
 
-#include "base/error.h"
-#include "base/text.h"
-
 #include <csv.h>
-#include <string.h>
 
 enum { LINES_BEFORE_HEADER = 50, MAX_COLUMNS = 1000, UNWANTED = -1 };
 
@@ -200,11 +196,9 @@ Sheet *sheet_read(const char *path, GBytes *contents, const SheetLayout *layout,
     const char *text = g_bytes_get_data(contents, &size);
     if (!check_encoding(path, text, size, error))
         return NULL;
-    g_autoptr(Sheet) sheet = g_new(Sheet, 1);
-    *sheet = (Sheet){.width = g_strv_length((GStrv)layout->names),
-                     .cells = g_ptr_array_new(),
-                     .lines = g_array_new(false, false, sizeof(int)),
-                     .texts = g_string_chunk_new(65536)};
+    g_autoptr(Sheet) sheet =
+        NEW(Sheet, .width = g_strv_length((GStrv)layout->names), .cells = g_ptr_array_new(),
+            .lines = g_array_new(false, false, sizeof(int)), .texts = g_string_chunk_new(65536));
     Header header = {.layout = layout};
     g_autoptr(GHashTable) different = g_hash_table_new(g_str_hash, g_str_equal);
     Body body = {.sheet = sheet, .header = &header, .different = different};

@@ -1,12 +1,10 @@
 // Every trial as a row, with all that is needed to read the same costs back.
 #include "analysis/shares.h"
-#include "report/labels.h"
-#include "report/render.h"
+#include "formats/output.h"
 #include "result/identity.h"
+#include "result/test_names.h"
 
 #include <csv.h>
-#include <math.h>
-#include <string.h>
 
 static void append_text(GString *out, const char *text) {
     // A spreadsheet would run a cell that starts like a formula.
@@ -66,7 +64,7 @@ static void append_row(GString *out, const Place *place, const Trial *trial, con
     append_number(out, trial && block ? block->mean : NAN);
     append_text(out, status_name(trial ? trial->status : STATUS_OK));
     append_text(out, detail ? detail->reason : NULL);
-    append_text(out, test->display);
+    append_text(out, test->phoronix.display);
     append_text(out, block ? block->text : NULL);
     for (int field = 0; field < USAGE_COUNT; field++)
         append_number(out, detail ? detail->usage.of[field] : NAN);

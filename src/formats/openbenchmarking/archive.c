@@ -1,8 +1,6 @@
 // A zipped result. Its composite.xml is read as a stream, and nothing is unpacked to disk.
-#include "base/error.h"
 #include "formats/readers.h"
 
-#include <string.h>
 #include <unzip.h>
 
 enum { MAX_MEMBERS = 200000 };

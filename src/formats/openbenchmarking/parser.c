@@ -1,10 +1,7 @@
 #include "formats/openbenchmarking/parser.h"
 
-#include "base/error.h"
-
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
-#include <string.h>
 
 enum { MAX_DEPTH = 32, MAX_TEXT_BYTES = 16 << 20, MAX_ENTRIES = 10 * MAX_RUNS, PIECE = 65536 };
 enum { ROOT_DEPTH = 1, RECORD_DEPTH = 2, ENTRY_DEPTH = 4 };

@@ -1,12 +1,8 @@
 // The Phoronix Test Suite's composite.xml, from records to a result.
 #include "base/codec.h"
-#include "base/error.h"
 #include "base/numbers.h"
 #include "formats/openbenchmarking/system.h"
-#include "result/slug.h"
-
-#include <math.h>
-#include <string.h>
+#include "result/test_names.h"
 
 typedef struct {
     Result *result;
@@ -122,7 +118,7 @@ static bool read_entry(Import *import, const Test *test, Series *series, const R
     if (!value) {
         if (!stated.text)
             add_failure(import, series, entry);
-    } else if (test->display) {
+    } else if (test->phoronix.display) {
         stated.text = value;
         stated.mean = points_summarise(value).mean;
         stated.n = !isnan(stated.mean);
@@ -167,10 +163,10 @@ static Test *test_of(Import *import, const Record *record, const Record *entry, 
                     .derived = !fields[FIELD_IDENTIFIER] && !own,
                     .description = fields[FIELD_DESCRIPTION],
                     .version = fields[FIELD_APP_VERSION],
-                    .profile = placeholder ? NULL : fields[FIELD_IDENTIFIER],
-                    .display = composite_display(fields[FIELD_DISPLAY_FORMAT]),
+                    .phoronix.profile = placeholder ? NULL : fields[FIELD_IDENTIFIER],
+                    .phoronix.display = composite_display(fields[FIELD_DISPLAY_FORMAT]),
                     .annotation = fields[FIELD_ANNOTATION],
-                    .parent = fields[FIELD_PARENT]};
+                    .phoronix.parent = fields[FIELD_PARENT]};
     import->has_profiles |= !pattern.derived;
     return result_test(import->result, &pattern, run, pattern.version);
 }

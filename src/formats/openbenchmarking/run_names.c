@@ -1,8 +1,6 @@
 // A composite.xml has one name per run. A cost needs to know which runs shared a machine.
 #include "formats/openbenchmarking/system.h"
-#include "result/slug.h"
-
-#include <string.h>
+#include "result/test_names.h"
 
 // The model alone: its clock and thread count change with the very settings that are compared.
 static const char *processor_of(Result *result, const Run *run) {

@@ -1,9 +1,6 @@
 #include "formats/openbenchmarking/security.h"
 
-#include "base/text.h"
 #include "machine/mechanism.h"
-
-#include <string.h>
 
 // The kernel's words, then the suite's. It also drops commas, which nothing can put back.
 static const char *const rewordings[][2] = {

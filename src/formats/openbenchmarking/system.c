@@ -1,10 +1,7 @@
 #include "formats/openbenchmarking/system.h"
 
 #include "base/codec.h"
-#include "base/error.h"
 #include "formats/openbenchmarking/security.h"
-
-#include <string.h>
 
 #define OWNER ExportedRun
 const Codec exported_run_codec =

@@ -3,15 +3,12 @@
 #include "build_config.h"
 #include "formats/openbenchmarking/security.h"
 #include "formats/openbenchmarking/system.h"
+#include "formats/output.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/overview.h"
-#include "report/render.h"
 #include "result/details.h"
-#include "result/slug.h"
-
-#include <math.h>
-#include <string.h>
+#include "result/test_names.h"
 
 static void append_element(GString *out, int depth, Field field, const char *text) {
     g_string_append_printf(out, "%*s<%s>", 2 * depth, "", field_elements[field]);
@@ -115,7 +112,7 @@ static void append_entry(GString *out, const Analysis *analysis, const Test *tes
     map_remove(details, COMPOSITE_EXTENSION);
     g_autofree char *slug = test->imported ? slug_of_test(test->title, test->description) : NULL;
     ExportedEntry own = {.se = NAN};
-    if (!test->derived && (!test->profile || !text_is(slug, test->asked_id))) {
+    if (!test->derived && (!test->phoronix.profile || !text_is(slug, test->asked_id))) {
         own.id = text_is(slug, test->asked_id) ? slug : test->id;
         own.role = role_name(test->role);
     }
@@ -126,8 +123,8 @@ static void append_entry(GString *out, const Analysis *analysis, const Test *tes
         own.n = (int)score->summary.n;
     }
     // A bar's value must be a number.
-    own.text = test->display ? NULL : text_or(text, NULL);
-    text = test->display ? text : NULL;
+    own.text = test->phoronix.display ? NULL : text_or(text, NULL);
+    text = test->phoronix.display ? text : NULL;
     if (own.id || own.n > 0 || own.text)
         text_map_take(details, COMPOSITE_EXTENSION, codec_to_text(&exported_entry_codec, &own));
     g_string_append(out, "      <Entry>\n");
@@ -145,20 +142,20 @@ static void append_result(GString *out, const Analysis *analysis, const Test *te
     g_autofree char *versions = test_versions(analysis, test);
     g_string_append(out, "  <Result>\n");
     append_element(out, 2, FIELD_IDENTIFIER,
-                   test->derived ? NULL : text_or(test->profile, PLACEHOLDER_PROFILE));
+                   test->derived ? NULL : text_or(test->phoronix.profile, PLACEHOLDER_PROFILE));
     append_element(out, 2, FIELD_TITLE, test->imported ? test->title : test->id);
     append_element(out, 2, FIELD_APP_VERSION, versions);
     // The suite tells results apart without their titles, and would let one replace another.
-    g_autofree char *arguments = test->profile || test->derived
+    g_autofree char *arguments = test->phoronix.profile || test->derived
                                      ? g_strdup(test->arguments)
                                      : g_strjoin(" -- ", test->id, test->arguments, NULL);
     append_element(out, 2, FIELD_ARGUMENTS, arguments);
     append_element(out, 2, FIELD_DESCRIPTION, test->imported ? test->description : test->title);
     append_element(out, 2, FIELD_SCALE, test->unit);
     append_element(out, 2, FIELD_PROPORTION, proportions[test->better]);
-    append_element(out, 2, FIELD_DISPLAY_FORMAT, text_or(test->display, "BAR_GRAPH"));
+    append_element(out, 2, FIELD_DISPLAY_FORMAT, text_or(test->phoronix.display, "BAR_GRAPH"));
     append_optional(out, 2, FIELD_ANNOTATION, test->annotation);
-    append_optional(out, 2, FIELD_PARENT, test->parent);
+    append_optional(out, 2, FIELD_PARENT, test->phoronix.parent);
     g_string_append(out, "    <Data>\n");
     FOR_EACH (const Run, run, analysis->result->runs)
         if (test_series(test, run))

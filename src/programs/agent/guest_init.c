@@ -5,24 +5,17 @@
 #include "base/guest_orders.h"
 #include "base/kernel_counts.h"
 #include "base/lines.h"
-#include "base/text.h"
 #include "programs/agent/share.h"
 #include "trial/cell.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <grp.h>
 #include <poll.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/mount.h>
 #include <sys/reboot.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <termios.h>
-#include <unistd.h>
 
 enum { DEVICE_POLL_MICROSECONDS = 2000, DEVICE_POLLS = 15000 };
 

@@ -6,10 +6,6 @@
 #include "programs/agent/share.h"
 #include "transport/agent_protocol.h"
 
-#include <fcntl.h>
-#include <stdlib.h>
-#include <unistd.h>
-
 int main(int argc, char **argv) {
     if (getpid() == 1 && text_is(argv[0], GUEST_AGENT))
         guest_init();

@@ -1,6 +1,5 @@
 #include "programs/agent/profile_steps.h"
 
-#include "base/error.h"
 #include "base/files.h"
 #include "base/system.h"
 #include "machine/cpu.h"
@@ -9,10 +8,7 @@
 #include "trial/compilers.h"
 #include "trial/reaper.h"
 
-#include <math.h>
-#include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 #define COMPILERS_FOLDER ".compilers"
 #define COMPILERS_FILE ".compilers.json"

@@ -1,10 +1,5 @@
 #include "programs/agent/script.h"
 
-#include "base/process.h"
-#include "base/text.h"
-
-#include <string.h>
-
 enum { MAX_QUOTED_BYTES = 200 };
 
 GStrv script_arguments(const char *script) {

@@ -2,7 +2,6 @@
 // the other ends the trial's processes, puts SMT back and removes the scratch folder.
 #include "programs/agent/serve.h"
 
-#include "base/error.h"
 #include "base/files.h"
 #include "base/guest_orders.h"
 #include "base/lines.h"
@@ -16,15 +15,9 @@
 #include "trial/reaper.h"
 #include "trial/settings.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <math.h>
 #include <sched.h>
-#include <signal.h>
-#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 static const double seconds_to_give_way = 0.0005;
 

@@ -2,7 +2,6 @@
 
 #include "base/codec.h"
 #include "base/guest_orders.h"
-#include "base/process.h"
 #include "programs/agent/profile_steps.h"
 #include "programs/agent/share.h"
 #include "programs/agent/steps.h"
@@ -10,11 +9,6 @@
 #include "trial/sensors.h"
 #include "workload/scoring.h"
 #include "workload/sensor_metrics.h"
-
-#include <math.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { EXIT_SKIPPED = 77, MAX_LOG_BYTES = 64 * 1024, MICROSECONDS_TO_SETTLE = 200000 };
 
@@ -56,13 +50,11 @@ static void furnish(const char *scratch, uid_t user) {
 Session *session_new(const Workload *workload, const GPtrArray *configs, const char *scratch,
                      const char *smt, bool isolated) {
     furnish(scratch, setup_user(workload));
-    Session *session = g_new(Session, 1);
-    *session = (Session){.workload = workload,
-                         .steps = workload->recipe ? steps_new(workload, scratch, isolated) : NULL,
-                         .patterns = list_owning(free_pattern),
-                         .setups = list_owning(setup_free),
-                         .smt = smt,
-                         .machine_read_at = -INFINITY};
+    Session *session =
+        NEW(Session, .workload = workload,
+            .steps = workload->recipe ? steps_new(workload, scratch, isolated) : NULL,
+            .patterns = list_owning(free_pattern), .setups = list_owning(setup_free), .smt = smt,
+            .machine_read_at = -INFINITY);
     const Metric *last =
         workload->metrics->len > 0 ? workload->metrics->pdata[workload->metrics->len - 1] : NULL;
     session->is_counted = workload_is_counted(workload);

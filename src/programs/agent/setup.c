@@ -2,13 +2,9 @@
 
 #include "base/codec.h"
 #include "base/files.h"
-#include "base/process.h"
 #include "programs/agent/environment.h"
 #include "programs/agent/script.h"
 #include "workload/room.h"
-
-#include <signal.h>
-#include <unistd.h>
 
 enum { PROBE_TIMEOUT = 60, NOBODY = 65534 };
 
@@ -67,12 +63,9 @@ uid_t setup_user(const Workload *workload) {
 }
 
 Setup *setup_new(const Workload *workload, const Settings *settings, const char *scratch) {
-    Setup *setup = g_new(Setup, 1);
-    *setup = (Setup){.settings = settings,
-                     .workload = workload,
-                     .environment = environment_for(workload, scratch),
-                     .env = text_map_new(),
-                     .details = text_map_new()};
+    Setup *setup = NEW(Setup, .settings = settings, .workload = workload,
+                       .environment = environment_for(workload, scratch), .env = text_map_new(),
+                       .details = text_map_new());
     setup->launch = (Launch){
         .environment = setup->environment,
         .folder = workload->folder ? workload->folder : room_of_work(workload->recipe, scratch),

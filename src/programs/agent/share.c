@@ -2,16 +2,10 @@
 
 #include "base/files.h"
 #include "base/guest_orders.h"
-#include "base/text.h"
 #include "machine/sysroot.h"
 
-#include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/fanotify.h>
-#include <sys/stat.h>
 #include <sys/statvfs.h>
-#include <unistd.h>
 
 enum { WATCH = 'w', COPY = 'c' };
 

@@ -10,14 +10,8 @@
 #include "workload/room.h"
 #include "workload/scoring.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <math.h>
-#include <signal.h>
 #include <sys/file.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { INSTALL_TIMEOUT = 24 * 3600, MAX_VERSION_BYTES = 60 };
 static const double seconds_between_looks = 0.01;

@@ -1,11 +1,7 @@
 // mitibench-browser: prepares Firefox's preferences, and gets a score out of a page.
 //   preferences                    prints a user.js, from $PORT and $PREFS
 //   visit URL SCRIPT [ARGUMENT...] opens the page, and prints what the script gives
-#include "base/error.h"
-#include "base/text.h"
 #include "programs/browser/marionette.h"
-
-#include <stdlib.h>
 
 // Reads back each value. A name that Firefox has no default for would be set and do nothing.
 static const char proof_script[] =

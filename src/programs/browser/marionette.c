@@ -1,14 +1,9 @@
 #include "programs/browser/marionette.h"
 
-#include "base/error.h"
 #include "base/files.h"
 #include "base/lines.h"
 
 #include <arpa/inet.h>
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 static json_t *receive(FILE *firefox, GError **error) {
     g_autofree char *digits = NULL;

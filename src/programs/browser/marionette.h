@@ -3,8 +3,6 @@
 
 #include "base/json.h"
 
-#include <stdio.h>
-
 // Connects on loopback and starts a session.
 FILE *marionette_connect(int port, GError **error);
 

@@ -1,11 +1,8 @@
 // mitibench abort
-#include "base/error.h"
 #include "base/process.h"
 #include "programs/cli/command.h"
 #include "programs/cli/console.h"
 #include "switch/reboot/live_system.h"
-
-#include <unistd.h>
 
 static bool agree(const GError *ending) {
     (void)ending;

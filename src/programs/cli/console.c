@@ -1,15 +1,9 @@
 #include "programs/cli/console.h"
 
-#include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
-#include "base/text.h"
 
-#include <errno.h>
-#include <math.h>
-#include <stdio.h>
 #include <sys/ioctl.h>
-#include <unistd.h>
 
 enum { USUAL_WIDTH = 80, BAR_CELLS = 20, SECONDS_BETWEEN_LOG_LINES = 10 };
 static const double seconds_between_redraws = 0.2;

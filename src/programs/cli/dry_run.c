@@ -5,8 +5,6 @@
 #include "experiment/notice.h"
 #include "programs/cli/console.h"
 
-#include <math.h>
-
 static char *describe_settings(const Config *config) {
     GString *text = g_string_new("");
     g_autoptr(json_t) settings = codec_encode(&settings_codec, config->settings);

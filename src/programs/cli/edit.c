@@ -1,14 +1,11 @@
 // mitibench edit
 #include "result/edit.h"
-#include "base/error.h"
 #include "base/files.h"
 #include "formats/input.h"
 #include "programs/cli/command.h"
 #include "programs/cli/console.h"
 #include "programs/cli/saving.h"
 #include "result/merge.h"
-
-#include <string.h>
 
 typedef struct {
     GStrv inputs;

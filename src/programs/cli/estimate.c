@@ -2,7 +2,6 @@
 #include "programs/cli/estimate.h"
 
 #include "base/codec.h"
-#include "base/error.h"
 #include "base/process.h"
 #include "estimate/calibration.h"
 #include "estimate/estimator.h"
@@ -14,7 +13,6 @@
 #include "programs/cli/estimate_options.h"
 #include "programs/cli/reporting.h"
 #include "programs/cli/saving.h"
-#include "report/estimate.h"
 
 static void say_watching(double seconds) {
     console_say("Watching for %s", duration_label(seconds).text);

@@ -1,6 +1,5 @@
 #include "programs/cli/estimate_options.h"
 
-#include "base/error.h"
 #include "catalogue/catalogue.h"
 #include "programs/cli/command.h"
 #include "workload/workload.h"

@@ -1,7 +1,6 @@
 #include "programs/cli/fleet.h"
 
 #include "base/codec.h"
-#include "base/error.h"
 #include "base/files.h"
 #include "base/scratch.h"
 #include "experiment/plan_named.h"
@@ -11,8 +10,6 @@
 #include "programs/cli/console.h"
 #include "programs/cli/invocation.h"
 #include "programs/cli/reporting.h"
-
-#include <stdio.h>
 
 bool fleet_settle_options(RunOptions *options, GError **error) {
     SlurmOptions *slurm = &options->slurm;

@@ -54,8 +54,8 @@ static GPtrArray *compare_hosts(const Map *replies) {
         if (reply->state)
             reply->state->threads = 0;
         g_autoptr(TextMap) aspects = state_flatten(reply->state);
-        Host host = {entry->key, reply, reply->state ? text_map_to_text(aspects) : NULL, NULL};
-        g_ptr_array_add(hosts, g_memdup2(&host, sizeof host));
+        g_ptr_array_add(hosts, NEW(Host, entry->key, reply,
+                                   reply->state ? text_map_to_text(aspects) : NULL, NULL));
     }
     FOR_EACH (Host, host, hosts) {
         const State *usual = host->kind ? usual_for(hosts, host) : NULL;

@@ -1,6 +1,5 @@
 #include "programs/cli/help.h"
 
-#include "base/text.h"
 #include "programs/cli/commands.h"
 
 enum { WIDTH = 80, HELP_COLUMN = 26 };

@@ -1,14 +1,11 @@
 // mitibench install
 #include "install/install.h"
-#include "base/error.h"
 #include "base/process.h"
 #include "catalogue/catalogue.h"
 #include "install/packages.h"
 #include "programs/cli/command.h"
 #include "programs/cli/console.h"
 #include "workload/readiness.h"
-
-#include <math.h>
 
 typedef struct {
     Texts *names;

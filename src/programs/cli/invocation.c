@@ -1,6 +1,5 @@
 #include "programs/cli/invocation.h"
 
-#include "base/error.h"
 #include "experiment/agent_executor.h"
 #include "experiment/notice.h"
 #include "experiment/reboot_start.h"
@@ -9,8 +8,6 @@
 #include "programs/cli/console.h"
 #include "programs/cli/reporting.h"
 #include "switch/reboot/live_system.h"
-
-#include <stdio.h>
 
 bool invocation_confirm_reboots(const Plan *plan, const Site *site, const char *path, bool agreed,
                                 GError **error) {

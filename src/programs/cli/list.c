@@ -12,8 +12,6 @@
 #include "switch/reboot/live_system.h"
 #include "workload/readiness.h"
 
-#include <math.h>
-
 static json_t *entry_of(const char *name, const char *title, const char *lacks) {
     return json_pack("{ss ss? sb so}", "name", name, "title", title, "ready", !lacks, "lacks",
                      json_from_text(lacks));

@@ -1,6 +1,4 @@
 #include "base/codec.h"
-#include "base/error.h"
-#include "base/text.h"
 #include "build_config.h"
 #include "programs/cli/commands.h"
 #include "programs/cli/console.h"
@@ -9,10 +7,6 @@
 
 #include <gsl/gsl_errno.h>
 #include <locale.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 static const Command *find_command(const char *name, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();

@@ -1,6 +1,5 @@
 // mitibench merge
 #include "result/merge.h"
-#include "base/error.h"
 #include "formats/input.h"
 #include "programs/cli/command.h"
 #include "programs/cli/saving.h"

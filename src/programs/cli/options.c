@@ -1,10 +1,6 @@
 #include "programs/cli/options.h"
 
-#include "base/error.h"
-#include "base/text.h"
-
 #include <getopt.h>
-#include <string.h>
 
 enum { FIRST_LONG_CODE = 256, LONGEST_DURATION = 366 * 24 * 3600 };
 

@@ -1,7 +1,6 @@
 #include "programs/cli/plan_file.h"
 
 #include "base/codec.h"
-#include "base/text.h"
 #include "base/yaml.h"
 #include "switch/config.h"
 

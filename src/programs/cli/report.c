@@ -1,5 +1,5 @@
 // mitibench report
-#include "base/error.h"
+#include "analysis/analyse.h"
 #include "base/files.h"
 #include "catalogue/catalogue.h"
 #include "formats/input.h"
@@ -7,9 +7,6 @@
 #include "programs/cli/fail_over.h"
 #include "programs/cli/reporting.h"
 #include "workload/workload.h"
-
-#include <math.h>
-#include <unistd.h>
 
 typedef enum { MEANS_OVERALL, MEANS_BY_FAMILY, MEANS_BY_SUITE } Means;
 

@@ -1,5 +1,6 @@
 #include "programs/cli/reporting.h"
 
+#include "analysis/analyse.h"
 #include "base/files.h"
 #include "programs/cli/console.h"
 

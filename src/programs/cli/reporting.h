@@ -1,7 +1,7 @@
 // Getting a report to the user.
 #pragma once
 
-#include "report/render.h"
+#include "formats/output.h"
 
 // Without `output`, to standard output.
 bool report_write(const Analysis *analysis, const Format *format, const char *output,

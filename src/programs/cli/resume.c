@@ -1,5 +1,4 @@
 // mitibench resume
-#include "base/error.h"
 #include "experiment/defaults.h"
 #include "experiment/plan_named.h"
 #include "programs/cli/command.h"
@@ -9,8 +8,6 @@
 #include "programs/cli/reporting.h"
 #include "result/database.h"
 #include "switch/reboot/live_system.h"
-
-#include <math.h>
 
 typedef struct {
     GStrv arguments;

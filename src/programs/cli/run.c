@@ -1,8 +1,8 @@
 // mitibench run and mitibench attribute
-#include "base/error.h"
 #include "experiment/defaults.h"
 #include "experiment/plan_named.h"
 #include "formats/input.h"
+#include "formats/output.h"
 #include "programs/cli/command.h"
 #include "programs/cli/console.h"
 #include "programs/cli/dry_run.h"
@@ -10,11 +10,6 @@
 #include "programs/cli/fleet.h"
 #include "programs/cli/invocation.h"
 #include "programs/cli/run_options.h"
-#include "report/estimate_view.h"
-#include "report/render.h"
-
-#include <math.h>
-#include <unistd.h>
 
 enum { FIRST_RUN_SECONDS = 20, LEAST_FIRST_RUN_SECONDS = 6 };
 

@@ -1,11 +1,8 @@
 #include "programs/cli/saving.h"
 
-#include "base/error.h"
+#include "formats/output.h"
 #include "programs/cli/console.h"
-#include "report/render.h"
 #include "result/store.h"
-
-#include <unistd.h>
 
 struct Saving {
     const char *path;
@@ -22,7 +19,7 @@ Saving *saving_begin(const char *path, GError **error) {
             path);
     bool is_new = !g_file_test(path, G_FILE_TEST_EXISTS);
     Store *store = store_open(path, error);
-    return store ? g_memdup2(&(Saving){path, store, is_new}, sizeof(Saving)) : NULL;
+    return store ? NEW(Saving, path, store, is_new) : NULL;
 }
 
 Result *saving_result(const Saving *saving) {

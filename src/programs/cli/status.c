@@ -1,6 +1,5 @@
 // mitibench status
 #include "base/codec.h"
-#include "base/error.h"
 #include "estimate/prices.h"
 #include "machine/mechanism.h"
 #include "machine/protection.h"

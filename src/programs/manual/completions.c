@@ -1,6 +1,5 @@
 #include "programs/manual/completions.h"
 
-#include "base/text.h"
 #include "programs/cli/commands.h"
 
 #define LIST_WORKLOADS "mitibench list --names workloads 2>/dev/null"

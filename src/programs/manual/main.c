@@ -4,8 +4,6 @@
 #include "programs/manual/completions.h"
 #include "programs/manual/pages.h"
 
-#include <stdlib.h>
-
 // Leaves the text empty for the next file.
 static bool save(const char *folder, const char *name, GString *text, GError **error) {
     g_autofree char *path = g_build_filename(folder, name, NULL);

@@ -1,16 +1,11 @@
 #include "programs/outpost/job_lock.h"
 
-#include "base/error.h"
 #include "base/process.h"
 #include "base/units.h"
 
-#include <errno.h>
-#include <signal.h>
-#include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/un.h>
-#include <unistd.h>
 
 // One that was told to stop has five seconds to end its trial, and may have a guest to end.
 enum { SECONDS_FOR_EARLIER_JOB = 30, SIGNAL_OF_SUCCESSOR = SIGINT };

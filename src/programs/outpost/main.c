@@ -7,7 +7,6 @@
 #include "programs/outpost/reboots.h"
 
 #include <gsl/gsl_errno.h>
-#include <stdlib.h>
 
 int main(int argc, char **argv) {
     gsl_set_error_handler_off();

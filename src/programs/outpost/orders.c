@@ -2,7 +2,6 @@
 #include "programs/outpost/orders.h"
 
 #include "base/codec.h"
-#include "base/error.h"
 #include "estimate/estimator.h"
 #include "experiment/notice.h"
 #include "experiment/reboot_start.h"
@@ -12,9 +11,7 @@
 #include "result/journal_import.h"
 #include "switch/reboot/live_system.h"
 
-#include <errno.h>
 #include <sys/file.h>
-#include <unistd.h>
 
 static bool tell(OutpostReply reply) {
     return line_write(STDOUT_FILENO, &outpost_reply_codec, &reply, NULL);

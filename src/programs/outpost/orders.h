@@ -1,8 +1,7 @@
 // Carrying out an order, from the two places that one can come from.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/common.h"
 
 // Takes it on standard input, and answers on standard output.
 bool orders_serve_controller(GError **error);

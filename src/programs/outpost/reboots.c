@@ -1,11 +1,7 @@
 #include "programs/outpost/reboots.h"
 
-#include "base/error.h"
 #include "base/process.h"
 #include "switch/reboot/live_system.h"
-
-#include <signal.h>
-#include <unistd.h>
 
 enum { SECONDS_WITHOUT_CONTROLLER = 300 };
 

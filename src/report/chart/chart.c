@@ -1,9 +1,5 @@
 #include "report/chart/chart.h"
 
-#include "report/chart/making.h"
-
-#include <math.h>
-
 const char *chart_keep(Chart *chart, const char *text) {
     return text && *text ? g_string_chunk_insert(chart->texts, text) : NULL;
 }
@@ -15,13 +11,9 @@ const char *chart_take(Chart *chart, char *text) {
 }
 
 Chart *chart_new(const char *title) {
-    Chart *chart = g_new(Chart, 1);
-    *chart = (Chart){.title = title,
-                     .bars = g_array_new(false, false, sizeof(Bar)),
-                     .marks = g_array_new(false, false, sizeof(double)),
-                     .footnotes = g_ptr_array_new(),
-                     .texts = g_string_chunk_new(4096)};
-    return chart;
+    return NEW(Chart, .title = title, .bars = g_array_new(false, false, sizeof(Bar)),
+               .marks = g_array_new(false, false, sizeof(double)), .footnotes = g_ptr_array_new(),
+               .texts = g_string_chunk_new(4096));
 }
 
 void chart_free(Chart *chart) {

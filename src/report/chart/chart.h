@@ -57,3 +57,12 @@ guint chart_colour(const Analysis *analysis, const Run *run);
 // Where a cost lies on a logarithmic axis. It is bounded: an interval from two samples can be
 // thousands of percent wide, and would flatten every bar.
 double chart_cost_place(double cost);
+
+// The rest is for the files that make charts.
+Chart *chart_new(const char *title);
+// The chart's own copy of a text; NULL for an empty one. The second frees the original.
+const char *chart_keep(Chart *chart, const char *text);
+const char *chart_take(Chart *chart, char *text);
+// These turn the bars' values into places. The axis always holds zero.
+void chart_fit(Chart *chart, double (*warp)(double), double least_span);
+void chart_fit_linear(Chart *chart, double least_span);

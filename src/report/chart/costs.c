@@ -1,9 +1,9 @@
 // Charts with a bar for each cost.
-#include "report/chart/making.h"
+#include "report/chart/chart.h"
+#include "report/estimate_view.h"
 #include "report/headline.h"
 #include "report/labels.h"
-
-#include <math.h>
+#include "result/test_names.h"
 
 double chart_cost_place(double cost) {
     return isnan(cost) ? NAN : log1p(CLAMP(cost, -0.999, 1000));
@@ -81,4 +81,34 @@ Chart *chart_of_costs(const Analysis *analysis) {
                                              comparison->costs[i].estimate.cost},
                                     1);
     return chart_of_entries(analysis, "Cost of each test", entries);
+}
+
+// Their bars are never drawn beside measured ones.
+Chart *chart_of_estimates(const Analysis *analysis) {
+    Chart *chart = chart_new("Estimates, not measurements");
+    chart->scale = "Extra time for the same work, with each estimate's range";
+    const CostEstimate *previous = NULL;
+    FOR_EACH (const CostEstimate, estimate, analysis->estimates) {
+        bool starts_group = !previous || !text_is(previous->invocation, estimate->invocation);
+        previous = estimate;
+        Bar bar = {.group = starts_group
+                                ? chart_take(chart, g_strconcat(estimate->system,
+                                                                estimate->emulated ? " (emulated), "
+                                                                                   : ", ",
+                                                                estimate->started, NULL))
+                                : NULL,
+                   .label = estimate->test,
+                   .value = chart_keep(chart, estimated_cost_label(estimate->cost.likely).text),
+                   .note = chart_take(chart, g_strconcat("estimated, ",
+                                                         estimated_range_label(estimate->cost).text,
+                                                         NULL)),
+                   .to = estimate->cost.likely,
+                   .low = estimate->cost.low,
+                   .high = estimate->cost.high,
+                   .uncertain = true,
+                   .position = -1};
+        g_array_append_val(chart->bars, bar);
+    }
+    chart_fit_linear(chart, 0.05);
+    return chart;
 }

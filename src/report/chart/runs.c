@@ -2,12 +2,10 @@
 #include "analysis/selection.h"
 #include "base/codec.h"
 #include "base/numbers.h"
-#include "report/chart/making.h"
+#include "report/chart/chart.h"
 #include "report/labels.h"
 #include "result/details.h"
 #include "trial/compilers.h"
-
-#include <math.h>
 
 enum { MOST_MARKS = 60 };
 
@@ -131,7 +129,7 @@ static void add_test_bar(Chart *chart, const Analysis *analysis, guint position,
     bar.low = shown.mean - shown.se;
     bar.high = shown.mean + shown.se;
     g_autoptr(GString) note = g_string_sized_new(100);
-    if (shown.n > 0 && !test->display)
+    if (shown.n > 0 && test_is_one_number(test))
         note_spread(shown, note);
     if (has_details(series))
         note_details(chart, series, measure, note);

@@ -1,9 +1,8 @@
 // The chart of a cost by mechanism.
 #include "report/blame.h"
-#include "report/chart/making.h"
+#include "report/chart/chart.h"
 #include "report/labels.h"
-
-#include <math.h>
+#include "result/test_names.h"
 
 static void add_split(Chart *chart, const Attribution *attribution, const Split *split) {
     guint parts = split->shares ? attribution->parts->len : 0;

@@ -2,8 +2,7 @@
 #include "analysis/cohorts.h"
 #include "report/labels.h"
 #include "report/page/markup.h"
-
-#include <math.h>
+#include "result/test_names.h"
 
 enum { MOST_CELLS = 200000, STRONGEST_TINT = 70 };
 

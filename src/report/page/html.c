@@ -1,12 +1,12 @@
 // The report as one page that needs nothing else, not even its script.
 #include "build_config.h"
-#include "report/estimate_view.h"
 #include "report/failures.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/overview.h"
 #include "report/page/markup.h"
 #include "report/render.h"
+#include "result/test_names.h"
 
 enum { COSTS_UNFOLDED = 24 };
 

@@ -3,8 +3,6 @@
 #include "report/labels.h"
 #include "report/overview.h"
 
-#include <math.h>
-
 enum { ANSWERS_UNFOLDED = 4 };
 
 void markup_element(GString *out, const char *open, const char *text, const char *close) {

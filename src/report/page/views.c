@@ -1,12 +1,12 @@
 // The page does no statistics of its own: each baseline's costs are worked out here. Only where
 // that would make the page too large does its script divide the means, and then it gives no
 // intervals.
+#include "analysis/analyse.h"
 #include "base/codec.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/page/markup.h"
-
-#include <math.h>
+#include "result/test_names.h"
 
 enum { MOST_COSTS_IN_VIEWS = 30000 };
 
@@ -67,7 +67,7 @@ static json_t *test_to_json(const Analysis *analysis, guint position, bool with_
     const Test *test = analysis->tests->pdata[position];
     double largest = NAN;
     double widest = NAN;
-    json_t *means = with_means && test->better && !test->display ? json_array() : NULL;
+    json_t *means = with_means && test->better && test_is_one_number(test) ? json_array() : NULL;
     FOR_EACH (const Run, run, analysis->result->runs) {
         const Cost *cost = analysis_cost(analysis, position, run);
         largest = fmax(largest, cost ? cost->estimate.cost : NAN);

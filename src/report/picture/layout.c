@@ -5,9 +5,6 @@
 #include "report/headline.h"
 #include "report/overview.h"
 
-#include <math.h>
-#include <string.h>
-
 // Columns, from the left.
 enum { MARGIN = 28, LABEL_END = 290, PLOT_START = 300, PLOT_END = 620, VALUE_END = 730 };
 enum { NOTE_START = 742, RIGHT = PICTURE_WIDTH - MARGIN, BAR_HEIGHT = 16, MOST_LINES = 40 };

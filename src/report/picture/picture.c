@@ -1,5 +1,4 @@
 // SVG is written here. PNG and PDF are left to the painter, which alone loads cairo and pango.
-#include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
 #include "base/scratch.h"

@@ -1,14 +1,11 @@
 #include "switch/guest/guest.h"
 
-#include "base/error.h"
 #include "build_config.h"
 #include "switch/advice.h"
 #include "switch/cmdline.h"
 #include "switch/expectation.h"
 #include "switch/guest/qemu.h"
 #include "switch/guest/virtiofs.h"
-
-#include <math.h>
 
 // A working KVM boots in a second or two.
 enum { KVM_SECONDS = 12 };
@@ -178,21 +175,19 @@ static bool prepare(GuestSite *self, const SiteRequest *request, GError **error)
 }
 
 Site *guest_site_new(const SiteRequest *request, GError **error) {
-    GuestSite *self = g_new(GuestSite, 1);
-    *self = (GuestSite){
-        .site = {.traits = {METHOD_GUEST, .boots = true, .is_guest = true},
-                 .patience = site_patience(request->options),
-                 .connect = boot,
-                 .disconnect = disconnect,
-                 .verify = verify,
-                 .count = count,
-                 .console_tail = console_tail,
-                 .describe = describe,
-                 .free = free_site},
-        .trusts_kvm = request->options->boot_timeout > 0,
-        .initramfses =
-            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)initramfs_free),
-    };
+    GuestSite *self = NEW(GuestSite,
+                          .site = {.traits = {METHOD_GUEST, .boots = true, .is_guest = true},
+                                   .patience = site_patience(request->options),
+                                   .connect = boot,
+                                   .disconnect = disconnect,
+                                   .verify = verify,
+                                   .count = count,
+                                   .console_tail = console_tail,
+                                   .describe = describe,
+                                   .free = free_site},
+                          .trusts_kvm = request->options->boot_timeout > 0,
+                          .initramfses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                               (GDestroyNotify)initramfs_free));
     g_autoptr(Site) site = &self->site;
     return prepare(self, request, error) ? g_steal_pointer(&site) : NULL;
 }

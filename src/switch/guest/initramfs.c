@@ -1,19 +1,13 @@
 #include "switch/guest/initramfs.h"
 
 #include "base/codec.h"
-#include "base/error.h"
 #include "base/files.h"
 #include "base/guest_orders.h"
-#include "base/text.h"
 #include "switch/guest/links.h"
 #include "switch/guest/modules.h"
 
-#include <errno.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { MAX_PROGRAM_BYTES = 256 * 1024 * 1024 };
 
@@ -133,8 +127,8 @@ static bool fill(Initramfs *initramfs, bool needs_files, bool qemu_has_9p, bool 
 
 Initramfs *initramfs_new(Kernel *kernel, bool needs_files, bool qemu_has_9p, bool counts,
                          GError **error) {
-    g_autoptr(Initramfs) initramfs = g_new(Initramfs, 1);
-    *initramfs = (Initramfs){kernel, NULL, memfd_create("initramfs", MFD_CLOEXEC)};
+    g_autoptr(Initramfs) initramfs =
+        NEW(Initramfs, kernel, NULL, memfd_create("initramfs", MFD_CLOEXEC));
     return fill(initramfs, needs_files, qemu_has_9p, counts, error) ? g_steal_pointer(&initramfs)
                                                                     : NULL;
 }

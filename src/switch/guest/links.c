@@ -1,10 +1,8 @@
 #include "switch/guest/links.h"
 
 #include "base/files.h"
-#include "base/text.h"
 
 #include <glob.h>
-#include <stdlib.h>
 
 static void add_links(GString *pairs, GHashTable *seen, const char *folder) {
     char *real = realpath(folder, NULL);

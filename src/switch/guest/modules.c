@@ -2,11 +2,7 @@
 #include "switch/guest/modules.h"
 
 #include "base/files.h"
-#include "base/list.h"
 #include "base/process.h"
-#include "base/text.h"
-
-#include <string.h>
 
 enum { MAX_MODULE_BYTES = 256 * 1024 * 1024, MAX_FOLDER_DEPTH = 12 };
 
@@ -38,8 +34,8 @@ static GHashTable *new_table(void) {
 }
 
 Modules *modules_new(const Kernel *kernel) {
-    Modules *modules = g_new(Modules, 1);
-    *modules = (Modules){new_table(), new_table(), new_table(), list_owning(g_bytes_unref)};
+    Modules *modules =
+        NEW(Modules, new_table(), new_table(), new_table(), list_owning(g_bytes_unref));
     if (!kernel->modules)
         return modules;
     g_autofree char *tree = g_build_filename(kernel->modules, "kernel", NULL);

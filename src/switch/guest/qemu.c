@@ -1,22 +1,13 @@
 #include "switch/guest/qemu.h"
 
 #include "base/cpus.h"
-#include "base/error.h"
 #include "base/files.h"
 #include "base/guest_orders.h"
 #include "switch/advice.h"
 #include "switch/cmdline.h"
 #include "switch/guest/virtiofs.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <math.h>
-#include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #ifdef __aarch64__
 #define MACHINE "virt,gic-version=max"

@@ -1,15 +1,8 @@
 #include "switch/guest/shape.h"
 
 #include "base/cpus.h"
-#include "base/error.h"
 #include "base/system.h"
 #include "switch/advice.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <math.h>
-#include <string.h>
-#include <unistd.h>
 
 enum { USUAL_VCPUS = 2 };
 

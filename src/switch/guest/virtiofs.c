@@ -1,13 +1,9 @@
 #include "switch/guest/virtiofs.h"
 
-#include "base/error.h"
 #include "base/process.h"
-#include "base/text.h"
 
-#include <errno.h>
 #include <sys/socket.h>
 #include <sys/un.h>
-#include <unistd.h>
 
 char *virtiofs_find(GError **error) {
     static const char *const places[] = {"virtiofsd", "/usr/libexec/virtiofsd",

@@ -1,8 +1,8 @@
 // The daemon that shares the host's files where the kernel or QEMU has no 9p.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/common.h"
+
 #include <sys/types.h>
 
 // NULL, with the package to install, when there is none.

@@ -1,14 +1,6 @@
 #include "switch/reboot/changes.h"
 
-#include "base/error.h"
 #include "base/process.h"
-#include "base/text.h"
-
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define OWNER Change
 const Codec change_codec =

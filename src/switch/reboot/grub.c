@@ -1,11 +1,7 @@
 // An entry in custom.cfg, or a BLS file where GRUB reads those, chosen once by grub-reboot.
-#include "base/error.h"
 #include "base/process.h"
-#include "base/text.h"
 #include "switch/cmdline.h"
 #include "switch/reboot/loader.h"
-
-#include <string.h>
 
 #define BLS_FOLDER "/boot/loader/entries"
 #define OTHER_WAY " Use --boot-method kexec."

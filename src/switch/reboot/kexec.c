@@ -1,7 +1,5 @@
 // Writes nothing to disk and skips the firmware. A panic resets into the default entry.
-#include "base/error.h"
 #include "base/process.h"
-#include "base/text.h"
 #include "machine/sysroot.h"
 #include "switch/reboot/loader.h"
 

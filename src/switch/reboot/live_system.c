@@ -1,15 +1,11 @@
 #include "switch/reboot/live_system.h"
 
 #include "base/codec.h"
-#include "base/error.h"
 #include "base/files.h"
 #include "base/process.h"
 #include "base/system.h"
-#include "base/text.h"
 #include "switch/cmdline.h"
 #include "switch/reboot/loader.h"
-
-#include <unistd.h>
 
 #define UNIT_FOLDER "/etc/systemd/system"
 // Shown at each login, until the next boot.

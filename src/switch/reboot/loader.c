@@ -1,10 +1,6 @@
 #include "switch/reboot/loader.h"
 
-#include "base/error.h"
 #include "base/files.h"
-#include "base/text.h"
-
-#include <string.h>
 
 const Loader *loader_choose(const char *name) {
     static const Loader *const loaders[] = {&systemd_boot_loader, &grub_loader};

@@ -1,14 +1,11 @@
 #include "switch/reboot/reboot_site.h"
 
-#include "base/error.h"
 #include "switch/cmdline.h"
 #include "switch/expectation.h"
 #include "switch/reboot/live_system.h"
 #include "switch/reboot/loader.h"
 
 #include <linux/magic.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/vfs.h>
 
 enum { SHUTDOWN_SECONDS = 20 };
@@ -116,21 +113,19 @@ Site *reboot_site_new(const SiteRequest *request, GError **error) {
     if (!reboot_is_possible(error))
         return NULL;
     g_autoptr(RebootState) under_way = live_system.load();
-    RebootSite *self = g_new(RebootSite, 1);
-    *self = (RebootSite){
-        .site = {.traits = {METHOD_REBOOT, .boots = true, .reboots_host = true},
-                 .patience = site_patience(request->options),
-                 .identity = identify(),
-                 .connect = connect_after_boot,
-                 .disconnect = disconnect,
-                 .verify = verify,
-                 .describe = describe,
-                 .free = free_site},
-        .loader = loader_choose(request->options->boot_method),
-        .cmdline = under_way ? g_strdup(under_way->cmdline) : cmdline_current(),
-        .kernel = g_strdup(request->options->kernel),
-        .folder = g_strdup(request->folder),
-    };
+    RebootSite *self =
+        NEW(RebootSite,
+            .site = {.traits = {METHOD_REBOOT, .boots = true, .reboots_host = true},
+                     .patience = site_patience(request->options),
+                     .identity = identify(),
+                     .connect = connect_after_boot,
+                     .disconnect = disconnect,
+                     .verify = verify,
+                     .describe = describe,
+                     .free = free_site},
+            .loader = loader_choose(request->options->boot_method),
+            .cmdline = under_way ? g_strdup(under_way->cmdline) : cmdline_current(),
+            .kernel = g_strdup(request->options->kernel), .folder = g_strdup(request->folder));
     g_autoptr(Site) site = &self->site;
     // By now the running kernel may be another config's.
     if (!self->kernel && under_way)

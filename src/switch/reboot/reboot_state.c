@@ -1,10 +1,6 @@
 #include "switch/reboot/reboot_state.h"
 
-#include "base/error.h"
 #include "base/process.h"
-#include "base/text.h"
-
-#include <math.h>
 
 #define OWNER RebootState
 const Codec reboot_state_codec = CODEC(

@@ -1,13 +1,9 @@
 // A copy of the kernel's entry, chosen once through an EFI variable that systemd-boot clears.
-#include "base/error.h"
 #include "base/process.h"
-#include "base/text.h"
 #include "machine/sysroot.h"
 #include "switch/reboot/loader.h"
 
 #include <fnmatch.h>
-#include <string.h>
-#include <unistd.h>
 
 #define EFI_VARIABLES "/sys/firmware/efi/efivars"
 #define ENTRY_FILE ONCE_ENTRY ".conf"

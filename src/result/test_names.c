@@ -1,6 +1,4 @@
-#include "result/slug.h"
-
-#include "base/text.h"
+#include "result/test_names.h"
 
 char *slug_of(const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text_or(text, ""), -1);
@@ -23,4 +21,27 @@ char *slug_of_test(const char *title, const char *description) {
     g_autofree char *family = slug_of(title);
     g_autofree char *name = text_or(description, NULL) ? slug_of(description) : NULL;
     return g_strjoin("/", family, name, NULL);
+}
+
+char *test_name(const Test *test) {
+    if (!test->imported)
+        return g_strdup(test->id);
+    return g_strjoin(": ", test->title, test->description, NULL);
+}
+
+char *test_family(const Test *test) {
+    return test->imported ? g_strdup(test->title) : g_strndup(test->id, strcspn(test->id, "/"));
+}
+
+const char *test_role(const Test *test) {
+    return test->derived ? "derived" : role_name(test->role);
+}
+
+bool test_mentions(const Test *test, const char *word) {
+    g_autofree char *all = g_strjoin("\n", test->id, test->title, text_or(test->description, ""),
+                                     test->phoronix.profile, NULL);
+    g_autofree char *valid = g_utf8_make_valid(word, -1);
+    g_autofree char *folded = g_utf8_casefold(all, -1);
+    g_autofree char *wanted = g_utf8_casefold(valid, -1);
+    return strstr(folded, wanted);
 }

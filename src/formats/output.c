@@ -1,4 +1,4 @@
-#include "report/render.h"
+#include "formats/output.h"
 
 const Format formats[] = {
     {.name = "terminal", .render = render_terminal},

@@ -1,0 +1,21 @@
+// What nearly every file uses: the C library, GLib, and our errors, lists and texts.
+#pragma once
+
+#include "base/error.h"
+#include "base/list.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// A struct with these initialisers, on the heap.
+#define NEW(type, ...) ((type *)g_memdup2(&(type){__VA_ARGS__}, sizeof(type)))
+// A list of texts that ends with NULL, such as a command.
+#define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -1,0 +1,20 @@
+// What tests are called. docs/formats.md gives the rule for the ids of imported ones.
+#pragma once
+
+#include "result/result.h"
+
+// Lower-case letters and digits, with one hyphen for each stretch of anything else.
+char *slug_of(const char *text);
+// "title/description", or the title's slug alone.
+char *slug_of_test(const char *title, const char *description);
+
+// Our own tests go by their ids, imports by their titles and cases.
+char *test_name(const Test *test);
+
+char *test_family(const Test *test);
+
+// role_name, or "derived".
+const char *test_role(const Test *test);
+
+// Whether its id, title, case or profile holds the word, in any letter case.
+bool test_mentions(const Test *test, const char *word);
