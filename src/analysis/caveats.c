@@ -9,6 +9,9 @@
 enum { NAMES_SHOWN = 6, ROUNDS_FOR_VERDICTS = 5 };
 static const double control_tolerance = 0.03;
 
+// Repeats are dropped at the end, since a large result has thousands of these.
+#define add_caveat(analysis, ...) warn_unchecked((analysis)->warnings, __VA_ARGS__)
+
 typedef struct {
     Analysis *analysis;
     const Comparison *comparison;
@@ -61,8 +64,7 @@ static void warn_of(const Subject *subject, const char *code, GPtrArray *ids, co
                     const char *after) {
     g_autofree char *names = text_name_some(ids, NAMES_SHOWN);
     if (ids->len > 0)
-        warn_unchecked(subject->analysis->warnings, code, "%s: %s %s%s", subject->name, before,
-                       names, after);
+        add_caveat(subject->analysis, code, "%s: %s %s%s", subject->name, before, names, after);
     g_ptr_array_unref(ids);
 }
 
@@ -78,8 +80,8 @@ static void check_states(const Subject *subject) {
     const Run *baseline = comparison->baseline;
     bool known = run->state && baseline->state;
     if (known && state_same(run->state, baseline->state))
-        warn_unchecked(
-            subject->analysis->warnings, "same-state",
+        add_caveat(
+            subject->analysis, "same-state",
             "%s: both ran in the same state, so any difference between them is not a mitigation's "
             "cost.",
             subject->name);
@@ -150,8 +152,8 @@ static void check_comparison(Analysis *analysis, const Comparison *comparison) {
 static void check_shares(Analysis *analysis, const Attribution *attribution) {
     FOR_EACH (const Split, split, attribution->splits)
         if (split->shares && split->rounds < ROUNDS_FOR_VERDICTS)
-            warn_unchecked(
-                analysis->warnings, "few-rounds",
+            add_caveat(
+                analysis, "few-rounds",
                 "Only %u complete rounds stand behind the shares of %s, too few to trust them. "
                 "Raise --rounds or --budget.",
                 split->rounds, split->test ? split->test->id : "all workloads");
@@ -160,9 +162,8 @@ static void check_shares(Analysis *analysis, const Attribution *attribution) {
 static void check_off(Analysis *analysis, const Run *run) {
     g_autofree char *left = texts_join(run_state(run)->mechanisms, ", ");
     if (text_is(run->settings->preset, "off") && analysis->measured[run->index] && *left)
-        warn_unchecked(analysis->warnings, "switch",
-                       "%s still pays for %s, so no cost against it includes that.", run->config,
-                       left);
+        add_caveat(analysis, "switch", "%s still pays for %s, so no cost against it includes that.",
+                   run->config, left);
 }
 
 // Numbered configs of two or more kinds are most likely boots.
@@ -178,8 +179,8 @@ static void hint_at_repeats(Analysis *analysis) {
         }
     }
     if (map_size(repeated) > 1)
-        warn_unchecked(
-            analysis->warnings, "repeats",
+        add_caveat(
+            analysis, "repeats",
             "Configs such as %s differ from another only in a number. If they are boots of one "
             "config, add --repeats to get a verdict.",
             example);
@@ -194,10 +195,9 @@ static void check_folders(Analysis *analysis) {
         if (!*command || !folder)
             continue;
         if (!text_is(text_or(map_get(folders, command), folder), folder))
-            warn_unchecked(
-                analysis->warnings, "confounded",
-                "One command was run from different folders. If its files differ there, its "
-                "samples are not of the same work; --name keeps them apart.");
+            add_caveat(analysis, "confounded",
+                       "One command was run from different folders. If its files differ there, its "
+                       "samples are not of the same work; --name keeps them apart.");
         map_set(folders, command, folder);
     }
 }
@@ -215,8 +215,8 @@ static void check_failures(Analysis *analysis, const Run *run) {
     g_autofree char *name = analysis_run_name(analysis, run);
     g_autofree char *tests = text_name_some(flaky, NAMES_SHOWN);
     if (failures > 0)
-        warn_unchecked(
-            analysis->warnings, "failed-trials",
+        add_caveat(
+            analysis, "failed-trials",
             "%s: %u trial%s of %s failed and went unscored. If those were the slow ones, the mean "
             "is too low.",
             name, failures, text_plural(failures), tests);
@@ -228,8 +228,8 @@ static void check_step(Analysis *analysis, const Run *step) {
         Score score = score_of(analysis->whole, test, step);
         if (score.failures == 0)
             continue;
-        warn_unchecked(
-            analysis->warnings, "failed-trials",
+        add_caveat(
+            analysis, "failed-trials",
             "The step '%s' failed on %s: %s. Shares use only complete rounds; --steps shows all.",
             step->config, test->id,
             text_or(score.failure ? score.failure->reason : NULL, "no reason was recorded"));
@@ -242,22 +242,21 @@ static void check_invocation(Analysis *analysis, const Invocation *invocation) {
     const char *machine = options->fleet ? text_or(options->system_name, options->machine) : NULL;
     FOR_EACH (const Warning, warning, machine ? invocation->warnings : NULL) {
         bool of_all = text_is(warning->code, "by-node");
-        warn_unchecked(analysis->warnings, warning->code, "%s%s%s", of_all ? "" : machine,
-                       of_all ? "" : ": ", warning->text);
+        add_caveat(analysis, warning->code, "%s%s%s", of_all ? "" : machine, of_all ? "" : ": ",
+                   warning->text);
     }
     warn_all(analysis->warnings, machine ? NULL : invocation->warnings);
     const char *problem = invocation->progress->problem;
     if (invocation->progress->finished && problem)
-        warn_unchecked(analysis->warnings, "machine", "%s was measured in full, but then: %s",
-                       machine, problem);
+        add_caveat(analysis, "machine", "%s was measured in full, but then: %s", machine, problem);
     else if (machine && !invocation->progress->finished)
-        warn_unchecked(analysis->warnings, "unfinished",
-                       "%s has not finished%s%s%s. 'mitibench resume' goes on with it.", machine,
-                       problem ? " (" : "", text_or(problem, ""), problem ? ")" : "");
+        add_caveat(analysis, "unfinished",
+                   "%s has not finished%s%s%s. 'mitibench resume' goes on with it.", machine,
+                   problem ? " (" : "", text_or(problem, ""), problem ? ")" : "");
     else if (!invocation->progress->finished)
-        warn_unchecked(analysis->warnings, "unfinished",
-                       "The run of %s has not finished. 'mitibench resume' goes on with it.",
-                       text_or(invocation->started, "unknown date"));
+        add_caveat(analysis, "unfinished",
+                   "The run of %s has not finished. 'mitibench resume' goes on with it.",
+                   text_or(invocation->started, "unknown date"));
 }
 
 // A machine that is missing is always named.
@@ -271,9 +270,9 @@ static void shorten(Analysis *analysis) {
             g_ptr_array_add(analysis->warnings, record_ref(warning));
     FOR_EACH_ENTRY (code, counts)
         if (map_count(counts, code->key) > NAMES_SHOWN)
-            warn_unchecked(analysis->warnings, code->key,
-                           "There are %d more such warnings; --system shows a machine's.",
-                           map_count(counts, code->key) - NAMES_SHOWN);
+            add_caveat(analysis, code->key,
+                       "There are %d more such warnings; --system shows a machine's.",
+                       map_count(counts, code->key) - NAMES_SHOWN);
 }
 
 void caveats_find(Analysis *analysis) {
@@ -281,25 +280,25 @@ void caveats_find(Analysis *analysis) {
     warn_all(analysis->warnings, result->warnings);
     FOR_EACH (const CostEstimate, estimate, analysis->estimates)
         FOR_EACH (const char, warning, estimate->warnings)
-            warn_unchecked(analysis->warnings, "estimate", "%s on %s: %s", estimate->test,
-                           estimate->system, warning);
+            add_caveat(analysis, "estimate", "%s on %s: %s", estimate->test, estimate->system,
+                       warning);
     FOR_EACH (const Invocation, invocation, result->invocations)
         check_invocation(analysis, invocation);
     FOR_EACH (const Run, run, result->runs) {
         if (run->config != run->asked_config)
-            warn_unchecked(
-                analysis->warnings, "not-pooled",
+            add_caveat(
+                analysis, "not-pooled",
                 "%s had other settings or another state than the earlier %s, so its samples are "
                 "kept apart.",
                 run->config, run->asked_config);
         if (run->emulated)
-            warn_unchecked(
-                analysis->warnings, "emulated",
+            add_caveat(
+                analysis, "emulated",
                 "These runs were emulated: their timings are the emulator's and say nothing about "
                 "any hardware.");
         if (run->method == METHOD_GUEST || run->facts->is_virtual)
-            warn_unchecked(
-                analysis->warnings, "guest",
+            add_caveat(
+                analysis, "guest",
                 "This was measured inside a virtual machine: its host's own mitigations were "
                 "neither seen nor varied.");
         check_failures(analysis, run);
@@ -307,12 +306,10 @@ void caveats_find(Analysis *analysis) {
     }
     FOR_EACH (const Test, test, analysis->tests)
         if (test->id != test->asked_id && strchr(test->id, '~'))
-            warn_unchecked(
-                analysis->warnings, "not-pooled",
-                "%s had another size, version, program, unit or arguments than %s, so its samples "
-                "are kept "
-                "apart.",
-                test->id, test->asked_id);
+            add_caveat(analysis, "not-pooled",
+                       "%s had another size, version, program, unit or arguments than %s, so its "
+                       "samples are kept apart.",
+                       test->id, test->asked_id);
     FOR_EACH (const Comparison, comparison, analysis->comparisons)
         check_comparison(analysis, comparison);
     FOR_EACH (const Run, run, analysis->whole->runs)

@@ -19,3 +19,10 @@
 #define NEW(type, ...) ((type *)g_memdup2(&(type){__VA_ARGS__}, sizeof(type)))
 // A list of texts that ends with NULL, such as a command.
 #define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+// Declares `text` as the formatted arguments of the variadic function that it stands in.
+#define FORMAT_ARGUMENTS(text, format)                                                             \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    g_autofree char *text = g_strdup_vprintf(format, arguments);                                   \
+    va_end(arguments)

@@ -19,8 +19,11 @@ typedef enum {
 #define refuse(error, ...) fail_with(error, ERROR_INPUT, __VA_ARGS__)
 #define fail_within(error, ...) (g_prefix_error(error, __VA_ARGS__), false)
 
+// Takes the cause.
+#define fail_as(error, cause) (g_propagate_error(error, cause), false)
 // The same for a function that returns a pointer.
 #define fail_null(error, ...) ((void)fail(error, __VA_ARGS__), NULL)
+#define fail_within_null(error, ...) (g_prefix_error(error, __VA_ARGS__), NULL)
 #define refuse_null(error, ...) ((void)refuse(error, __VA_ARGS__), NULL)
 
 static inline bool error_is(const GError *error, ErrorCode code) {

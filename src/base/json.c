@@ -90,7 +90,5 @@ json_t *json_member(json_t *object, const char *key, json_t *(*create)(void)) {
 Label json_digest(const json_t *value) {
     g_autofree char *text = json_dumps(value, JSON_SORT_KEYS | JSON_COMPACT);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-    Label label;
-    g_strlcpy(label.text, digest, 13);
-    return label;
+    return label_printf("%.12s", digest);
 }

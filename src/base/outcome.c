@@ -1,5 +1,6 @@
 #include "base/outcome.h"
 
+const char *const role_names[] = {"workload", "instruction", "control", NULL};
 const char *const status_names[] = {"ok", "failed", "timeout", "skipped", NULL};
 
 const char *const usage_names[USAGE_COUNT] = {
@@ -14,6 +15,10 @@ const char *status_name(Status status) {
 
 Status status_from_name(const char *name) {
     return (Status)text_position(status_names, name, STATUS_FAILED);
+}
+
+Role role_from_name(const char *name) {
+    return (Role)text_position(role_names, name, ROLE_WORKLOAD);
 }
 
 Usage usage_unknown(void) {

@@ -1,7 +1,13 @@
-// How a trial ended, and what it used.
+// What a trial is for, how it ended, and what it used.
 #pragma once
 
 #include "base/common.h"
+
+// Only workloads enter the overall cost.
+typedef enum { ROLE_WORKLOAD, ROLE_INSTRUCTION, ROLE_CONTROL } Role;
+
+extern const char *const role_names[];
+Role role_from_name(const char *name);
 
 typedef enum { STATUS_OK, STATUS_FAILED, STATUS_TIMEOUT, STATUS_SKIPPED } Status;
 

@@ -106,7 +106,7 @@ static size_t edit_distance(const char *from, const char *to) {
     return row[length];
 }
 
-char *text_suggestion(const char *typed, const GPtrArray *candidates) {
+const char *text_suggestion(const char *typed, const GPtrArray *candidates) {
     const char *nearest = NULL;
     size_t limit = strlen(typed) / 3 + 2;
     size_t least = limit + 1;
@@ -119,7 +119,8 @@ char *text_suggestion(const char *typed, const GPtrArray *candidates) {
             nearest = candidate;
         }
     }
-    return nearest ? g_strdup_printf(" Did you mean '%s'?", nearest) : g_strdup("");
+    g_autofree char *question = nearest ? g_strdup_printf(" Did you mean '%s'?", nearest) : NULL;
+    return g_intern_string(text_or(question, ""));
 }
 
 static bool steers_terminal(gunichar character) {

@@ -33,8 +33,8 @@ char *text_finish(GString *list);
 char *text_name_some(const GPtrArray *names, guint most);
 const char *text_plural(size_t count);
 
-// " Did you mean 'NAME'?" for the nearest candidate, or "" when none is near.
-char *text_suggestion(const char *typed, const GPtrArray *candidates);
+// " Did you mean 'NAME'?" for the nearest candidate, or "" when none is near. It is never freed.
+const char *text_suggestion(const char *typed, const GPtrArray *candidates);
 
 // Valid UTF-8 on one line, with nothing that a terminal would obey.
 char *text_printable(const char *text);

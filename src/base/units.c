@@ -5,15 +5,14 @@
 
 #include <time.h>
 
+const char *const better_names[] = {"unknown", "lower", "higher", NULL};
+
 const char *better_name(Better better) {
-    static const char *const names[] = {NULL, "lower", "higher"};
-    return names[better];
+    return better ? better_names[better] : NULL;
 }
 
 Better better_from_name(const char *name) {
-    if (text_is(name, "lower"))
-        return BETTER_LOWER;
-    return text_is(name, "higher") ? BETTER_HIGHER : BETTER_UNKNOWN;
+    return (Better)text_position(better_names, name, BETTER_UNKNOWN);
 }
 
 // Reads digits with an optional point, and the blanks after them.
@@ -44,17 +43,22 @@ bool duration_parse(const char *text, double *seconds) {
     return isfinite(*seconds);
 }
 
-Label duration_label(double seconds) {
+Label label_printf(const char *format, ...) {
     Label label;
-    if (seconds < 0.9995)
-        snprintf(label.text, sizeof label.text, "%.3g ms", seconds * 1e3);
-    else if (seconds < 100)
-        snprintf(label.text, sizeof label.text, "%.2g s", fmin(seconds, 99));
-    else if (seconds < 6000)
-        snprintf(label.text, sizeof label.text, "%.0f min", seconds / 60);
-    else
-        snprintf(label.text, sizeof label.text, "%.1f h", seconds / 3600);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(label.text, sizeof label.text, format, arguments);
+    va_end(arguments);
     return label;
+}
+
+Label duration_label(double seconds) {
+    if (seconds < 0.9995)
+        return label_printf("%.3g ms", seconds * 1e3);
+    if (seconds < 100)
+        return label_printf("%.2g s", fmin(seconds, 99));
+    return seconds < 6000 ? label_printf("%.0f min", seconds / 60)
+                          : label_printf("%.1f h", seconds / 3600);
 }
 
 bool bytes_parse(const char *text, double *bytes) {
@@ -67,11 +71,8 @@ bool bytes_parse(const char *text, double *bytes) {
 }
 
 Label bytes_label(double bytes) {
-    Label label;
-    bool large = bytes >= 1 << 30;
-    snprintf(label.text, sizeof label.text, large ? "%.1f GiB" : "%.0f MiB",
-             large ? bytes / (1 << 30) : ceil(bytes / (1 << 20)));
-    return label;
+    return bytes >= 1 << 30 ? label_printf("%.1f GiB", bytes / (1 << 30))
+                            : label_printf("%.0f MiB", ceil(bytes / (1 << 20)));
 }
 
 bool percent_parse(const char *text, double *fraction) {
@@ -82,40 +83,30 @@ bool percent_parse(const char *text, double *fraction) {
 }
 
 Label fixed_label(double value, int decimals) {
-    Label label;
-    snprintf(label.text, sizeof label.text, fabs(value) < 1e20 ? "%.*f" : "%.*e", decimals, value);
-    return label;
+    return label_printf(fabs(value) < 1e20 ? "%.*f" : "%.*e", decimals, value);
 }
 
 Label percent_label(double fraction) {
     double percent = fraction * 100;
-    Label label;
     if (fabs(percent) >= 1e6)
-        snprintf(label.text, sizeof label.text, "%+.0e%%", percent);
-    else
-        snprintf(label.text, sizeof label.text, "%c%.*f%%", percent <= -0.05 ? '-' : '+',
-                 fabs(percent) < 999.95, fabs(percent));
-    return label;
+        return label_printf("%+.0e%%", percent);
+    return label_printf("%c%.*f%%", percent <= -0.05 ? '-' : '+', fabs(percent) < 999.95,
+                        fabs(percent));
 }
 
 Label number_label(double value) {
-    Label label;
     double size = fabs(value);
-    if (size >= 1e-4 && size < 1e10)
-        snprintf(label.text, sizeof label.text, "%.*f", MAX(0, 3 - (int)floor(log10(size))), value);
-    else
-        snprintf(label.text, sizeof label.text, "%.4g", value);
-    return label;
+    return size >= 1e-4 && size < 1e10
+               ? label_printf("%.*f", MAX(0, 3 - (int)floor(log10(size))), value)
+               : label_printf("%.4g", value);
 }
 
 Label exact_label(double value) {
-    Label label;
-    for (int digits = 15; digits <= 17; digits++) {
-        snprintf(label.text, sizeof label.text, "%.*g", digits, value);
-        if (g_ascii_strtod(label.text, NULL) == value)
-            break;
+    for (int digits = 15;; digits++) {
+        Label label = label_printf("%.*g", digits, value);
+        if (digits == 17 || g_ascii_strtod(label.text, NULL) == value)
+            return label;
     }
-    return label;
 }
 
 double seconds_now(void) {

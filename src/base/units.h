@@ -7,6 +7,7 @@
 
 typedef enum { BETTER_UNKNOWN, BETTER_LOWER, BETTER_HIGHER } Better;
 
+extern const char *const better_names[];
 // "lower", "higher" or NULL.
 const char *better_name(Better better);
 Better better_from_name(const char *name);
@@ -17,6 +18,8 @@ Better better_from_proportion(const char *proportion);
 typedef struct {
     char text[48];
 } Label;
+
+Label label_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 // "90", "1.5s", "200ms", "10m", "1h30m", in seconds.
 bool duration_parse(const char *text, double *seconds);

@@ -11,25 +11,19 @@ static void add_once(Warnings *warnings, const Warning *warning) {
     g_ptr_array_add(warnings, record_ref(warning));
 }
 
-static G_GNUC_PRINTF(2, 0) Warning *warning_new(const char *code, const char *format,
-                                                va_list arguments) {
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+static Warning *warning_new(const char *code, const char *text) {
     return record_adopt(&warning_codec, &(Warning){g_strdup(code), g_utf8_make_valid(text, -1)});
 }
 
 void warn(Warnings *warnings, const char *code, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autoptr(Warning) warning = warning_new(code, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(text, format);
+    g_autoptr(Warning) warning = warning_new(code, text);
     add_once(warnings, warning);
 }
 
 void warn_unchecked(Warnings *warnings, const char *code, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_ptr_array_add(warnings, warning_new(code, format, arguments));
-    va_end(arguments);
+    FORMAT_ARGUMENTS(text, format);
+    g_ptr_array_add(warnings, warning_new(code, text));
 }
 
 void warnings_drop_repeats(Warnings *warnings) {

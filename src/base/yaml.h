@@ -25,5 +25,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(YamlNode, yaml_node_free)
 #define yaml_refuse(error, node, format, ...)                                                      \
     refuse(error, "%s:%d: " format, (node)->path, (node)->line, __VA_ARGS__)
 
+#define yaml_refuse_null(...) ((void)yaml_refuse(__VA_ARGS__), NULL)
+
 // A list of texts, or one text as a list of one.
 GStrv yaml_texts(const YamlNode *node, GError **error);

@@ -13,11 +13,10 @@ static bool refuse_unknown(const Catalogue *catalogue, const char *name, GError 
         g_ptr_array_add(known, g_strdup(workload->id));
         g_ptr_array_add(known, g_strndup(workload->id, strcspn(workload->id, "/")));
     }
-    g_autofree char *suggestion = text_suggestion(name, known);
     return refuse(error,
                   "unknown workload or suite '%s'.%s 'mitibench list' shows them all; a command of "
                   "your own goes after '--'.",
-                  name, suggestion);
+                  name, text_suggestion(name, known));
 }
 
 // `only` receives the case that follows the path, as in ./mine.yaml/small.

@@ -1,5 +1,6 @@
 #include "estimate/blind_spots.h"
 
+#include "base/texts.h"
 #include "estimate/price_table.h"
 #include "machine/mechanism.h"
 
@@ -8,10 +9,8 @@ enum { FEW_SAMPLES = 50 };
 static void add_sentence(GPtrArray *sentences, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 static void add_sentence(GPtrArray *sentences, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    g_ptr_array_add(sentences, g_strdup_vprintf(format, values));
-    va_end(values);
+    FORMAT_ARGUMENTS(sentence, format);
+    texts_add(sentences, sentence);
 }
 
 static double cost_paid_on_calls(const CostEstimate *estimate) {

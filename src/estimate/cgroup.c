@@ -88,11 +88,10 @@ char *cgroup_of_service(const char *name, GError **error) {
                            unit, (char *)found->pdata[0]);
     if (found->len == 1)
         return g_strdup(found->pdata[0]);
-    g_autofree char *suggestion = text_suggestion(unit, units);
     return refuse_null(error,
                        "--service: no service '%s' is running.%s 'mitibench estimate --system' "
                        "lists what is at work.",
-                       unit, suggestion);
+                       unit, text_suggestion(unit, units));
 }
 
 bool cgroup_add_processes(const char *folder, GHashTable *processes) {

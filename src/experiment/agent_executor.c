@@ -2,7 +2,6 @@
 
 #include "base/codec.h"
 #include "base/cpus.h"
-#include "experiment/load_watch.h"
 #include "machine/load.h"
 #include "workload/sensor_metrics.h"
 
@@ -210,7 +209,9 @@ static void leave(Executor *executor) {
     follow_agent(self, NULL);
     if (!self->link)
         return;
-    self->site->disconnect(self->site, g_steal_pointer(&self->link));
+    if (self->site->disconnect)
+        self->site->disconnect(self->site, g_steal_pointer(&self->link));
+    g_clear_pointer(&self->link, link_close);
     for (guint i = 0; i < self->configs->len; i++) {
         g_clear_pointer(&self->states[i], record_unref);
         g_clear_pointer(&self->shortfalls[i], g_free);

@@ -1,6 +1,5 @@
 #include "experiment/boots.h"
 
-#include "experiment/proof.h"
 #include "stats/design.h"
 
 int boots_rounds(const Plan *plan) {

@@ -42,3 +42,7 @@ void experiment_record_out_of_time(Experiment *experiment, const Workload *workl
 bool experiment_commit(Experiment *experiment, GError **error);
 void experiment_tell(const Experiment *experiment, const char *activity, double done,
                      double seconds_left);
+
+// Two configs with different settings must read back different states. Where they do not, the one
+// that asked for more is marked as not applied. `probes` has one for each config.
+void proof_compare(const Plan *plan, Outcome *probes);

@@ -1,7 +1,6 @@
 #include "experiment/live.h"
 
 #include "experiment/pilot.h"
-#include "experiment/proof.h"
 
 // Kept back from a budget for closing the result and printing the report.
 static const double closing_seconds = 0.05;

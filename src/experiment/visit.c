@@ -197,10 +197,8 @@ bool visit_run(const BootSchedule *schedule, const Config *config, int round, GE
             set_failures_in_a_row(&visit, "boot", 0);
             break;
         }
-        if (!visit.lost) {
-            g_propagate_error(error, g_steal_pointer(&cause));
-            return false;
-        }
+        if (!visit.lost)
+            return fail_as(error, g_steal_pointer(&cause));
         if (experiment_has_time(experiment))
             record_loss(&visit, cause);
     }

@@ -8,8 +8,7 @@
 
 // Each table gives, for a text, the set of other texts that it was seen with.
 struct SiblingFiles {
-    GHashTable *folders_by_stem;
-    GHashTable *files_by_commands;
+    Map *folders_by_stem, *files_by_commands;
 };
 
 static json_t *parse(GBytes *contents, json_error_t *cause) {
@@ -33,29 +32,23 @@ static char *folder_of(const char *path) {
     return g_filename_display_basename(folder);
 }
 
-static GHashTable *new_table_of_sets(void) {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-                                 (GDestroyNotify)g_hash_table_unref);
-}
-
 // Takes both texts.
-static void note(GHashTable *table, char *key, char *member) {
-    GHashTable *set = g_hash_table_lookup(table, key);
-    if (set)
-        g_free(key);
-    else
-        g_hash_table_insert(table, key,
-                            set = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL));
-    g_hash_table_add(set, member);
+static void note(Map *table, char *key, char *member) {
+    if (!map_get(table, key))
+        map_set(table, key, texts_new());
+    // It is enough to know that there are several.
+    if (list_size(map_get(table, key)) < 2)
+        texts_add_once(map_get(table, key), member);
+    g_free(key);
+    g_free(member);
 }
 
-static bool has_several(GHashTable *table, const char *key) {
-    GHashTable *set = g_hash_table_lookup(table, key);
-    return set && g_hash_table_size(set) > 1;
+static bool has_several(const Map *table, const char *key) {
+    return list_size(map_get(table, key)) > 1;
 }
 
 SiblingFiles *siblings_new(void) {
-    return NEW(SiblingFiles, new_table_of_sets(), new_table_of_sets());
+    return NEW(SiblingFiles, map_owning(g_ptr_array_unref), map_owning(g_ptr_array_unref));
 }
 
 void siblings_add(SiblingFiles *siblings, const char *path) {
@@ -67,8 +60,8 @@ void siblings_add(SiblingFiles *siblings, const char *path) {
 }
 
 void siblings_free(SiblingFiles *siblings) {
-    g_hash_table_unref(siblings->folders_by_stem);
-    g_hash_table_unref(siblings->files_by_commands);
+    map_free(siblings->folders_by_stem);
+    map_free(siblings->files_by_commands);
     g_free(siblings);
 }
 

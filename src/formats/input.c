@@ -83,10 +83,8 @@ static Result *read_one(const char *path, const SiblingFiles *siblings, GError *
         return NULL;
     if (!native)
         identity_name_source(result, path);
-    if (result_check_size(result, error))
-        return g_steal_pointer(&result);
-    g_prefix_error(error, "%s: ", path);
-    return NULL;
+    return result_check_size(result, error) ? g_steal_pointer(&result)
+                                            : fail_within_null(error, "%s: ", path);
 }
 
 Result *input_read(const char *path, GError **error) {
@@ -113,10 +111,8 @@ Result *input_read_all(char *const *paths, bool join_repeats, GError **error) {
         if (!next)
             return NULL;
         merger_add(merger, next);
-        if (!result_check_size(all, error)) {
-            g_prefix_error(error, "%s: with the files before it, ", *paths);
-            return NULL;
-        }
+        if (!result_check_size(all, error))
+            return fail_within_null(error, "%s: with the files before it, ", *paths);
     }
     return all && join_repeats ? result_join_repeats(all) : g_steal_pointer(&all);
 }

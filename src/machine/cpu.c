@@ -182,3 +182,8 @@ char *cpu_short_name(const char *model) {
     g_auto(GStrv) words = text_words(bare);
     return *words ? g_strjoinv(" ", words) : g_strdup("machine");
 }
+
+Cpu *cpu_here(void) {
+    g_autoptr(Sysroot) sysroot = sysroot_live();
+    return cpu_describe(sysroot);
+}

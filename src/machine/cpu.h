@@ -19,6 +19,7 @@ typedef struct {
 DECLARE_RECORD(Cpu, cpu_codec)
 
 Cpu *cpu_describe(Sysroot *sysroot);
+Cpu *cpu_here(void);
 
 char *cpu_microcode(Sysroot *sysroot, const char *cpuinfo);
 bool cpu_has_flag(const char *cpuinfo, const char *flag);

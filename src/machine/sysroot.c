@@ -97,28 +97,19 @@ static const char *read_text(Sysroot *sysroot, const char *path) {
     return bytes ? keep_text(sysroot, path, g_bytes_get_data(bytes, NULL)) : NULL;
 }
 
-#define FORMAT_PATH(path, format)                                                                  \
-    va_list arguments;                                                                             \
-    va_start(arguments, format);                                                                   \
-    (path) = g_strdup_vprintf(format, arguments);                                                  \
-    va_end(arguments)
-
 const char *sysroot_read(Sysroot *sysroot, const char *format, ...) {
-    g_autofree char *path = NULL;
-    FORMAT_PATH(path, format);
+    FORMAT_ARGUMENTS(path, format);
     return read_text(sysroot, path);
 }
 
 long sysroot_number(Sysroot *sysroot, const char *format, ...) {
-    g_autofree char *path = NULL;
-    FORMAT_PATH(path, format);
+    FORMAT_ARGUMENTS(path, format);
     const char *text = read_text(sysroot, path);
     return text ? strtol(text, NULL, 0) : 0;
 }
 
 bool sysroot_exists(Sysroot *sysroot, const char *format, ...) {
-    g_autofree char *path = NULL;
-    FORMAT_PATH(path, format);
+    FORMAT_ARGUMENTS(path, format);
     g_autofree char *located = locate(sysroot, path);
     bool exists = g_file_test(located, G_FILE_TEST_EXISTS);
     if (exists)
@@ -186,4 +177,9 @@ char *field_of(const char *text, const char *key) {
 
 char *choice_in(const char *choices) {
     return text_find(choices, "\\[([^]]*)");
+}
+
+char *sysroot_read_live(const char *path) {
+    g_autoptr(Sysroot) sysroot = sysroot_live();
+    return g_strdup(read_text(sysroot, path));
 }

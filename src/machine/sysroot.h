@@ -17,6 +17,8 @@ bool sysroot_is_live(const Sysroot *sysroot);
 // A file's text without the final newline; NULL when it is missing or empty. Like all text from
 // here, it lives as long as the sysroot.
 const char *sysroot_read(Sysroot *sysroot, const char *format, ...) G_GNUC_PRINTF(2, 3);
+// One file of this machine, as a copy.
+char *sysroot_read_live(const char *path);
 // 0 when the file is missing.
 long sysroot_number(Sysroot *sysroot, const char *format, ...) G_GNUC_PRINTF(2, 3);
 bool sysroot_exists(Sysroot *sysroot, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -31,8 +31,7 @@ static void add_entry(GPtrArray *entries, const char *name, const char *value) {
 }
 
 static void add_thread_counts(GPtrArray *entries, bool by_cores) {
-    g_autoptr(Sysroot) sysroot = sysroot_live();
-    g_autoptr(Cpu) cpu = cpu_describe(sysroot);
+    g_autoptr(Cpu) cpu = cpu_here();
     int most = MAX(by_cores ? cpu->cores : cpu->threads, 1);
     for (int count = 1; count < 2 * most; count *= 2)
         add_entry(entries, exact_label(MIN(count, most)).text, exact_label(MIN(count, most)).text);
@@ -192,10 +191,8 @@ GPtrArray *menus_combine(const Profile *profile, const Texts *answers, bool batc
                          text_or(xml_text(option, "DisplayName"), "a value"));
             return list_of_one(question);
         }
-        if (!entries) {
-            g_prefix_error(error, "%s: ", profile->identifier);
-            return NULL;
-        }
+        if (!entries)
+            return fail_within_null(error, "%s: ", profile->identifier);
         if ((size_t)combinations->len * entries->len > MAX_COMBINATIONS)
             return refuse_null(error,
                                "%s: its options make more than the limit of %d combinations. "

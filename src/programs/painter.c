@@ -1,5 +1,6 @@
-// mitibench-painter png|pdf DRAWING OUTPUT: draws the pages that layout.h describes.
-#include "base/json.h"
+// mitibench-painter png|pdf DRAWING OUTPUT: draws the pages that drawing.h describes.
+#include "base/codec.h"
+#include "report/picture/drawing.h"
 
 #include <cairo-pdf.h>
 #include <pango/pangocairo.h>
@@ -13,49 +14,46 @@ __attribute__((visibility("default"))) const char *__asan_default_options(void) 
     return "detect_leaks=0";
 }
 
-static void draw_text(cairo_t *cairo, PangoLayout *layout, const json_t *shape) {
-    PangoFontDescription *font = pango_font_description_from_string(
-        json_flag_at(shape, "bold") ? "sans-serif Bold" : "sans-serif");
-    pango_font_description_set_absolute_size(font, json_number_at(shape, "size") * PANGO_SCALE);
+static void draw_text(cairo_t *cairo, PangoLayout *layout, const DrawnShape *shape) {
+    PangoFontDescription *font =
+        pango_font_description_from_string(shape->bold ? "sans-serif Bold" : "sans-serif");
+    pango_font_description_set_absolute_size(font, shape->size * PANGO_SCALE);
     pango_layout_set_font_description(layout, font);
     pango_font_description_free(font);
-    pango_layout_set_text(layout, json_text_at(shape, "text"), -1);
+    pango_layout_set_text(layout, shape->text, -1);
     int units = 0;
     pango_layout_get_size(layout, &units, NULL);
     double width = (double)units / PANGO_SCALE;
     cairo_save(cairo);
-    cairo_translate(cairo, json_number_at(shape, "x"), json_number_at(shape, "y"));
+    cairo_translate(cairo, shape->x, shape->y);
     // A font wider than the layout allowed for is narrowed, so that nothing overlaps.
-    cairo_scale(cairo, fmin(1, json_number_at(shape, "room") / fmax(width, 1)), 1);
-    cairo_move_to(cairo, json_flag_at(shape, "right") ? -width : 0, 0);
+    cairo_scale(cairo, fmin(1, shape->width / fmax(width, 1)), 1);
+    cairo_move_to(cairo, shape->right ? -width : 0, 0);
     pango_cairo_show_layout_line(cairo, pango_layout_get_line_readonly(layout, 0));
     cairo_new_path(cairo);
     cairo_restore(cairo);
 }
 
-static void draw_page(cairo_t *cairo, PangoLayout *layout, const json_t *shapes) {
+static void draw_page(cairo_t *cairo, PangoLayout *layout, const DrawnPage *page) {
     cairo_set_source_rgb(cairo, 1, 1, 1);
     cairo_paint(cairo);
-    for (size_t i = 0; i < json_array_size(shapes); i++) {
-        const json_t *shape = json_array_get(shapes, i);
-        int colour = (int)json_integer_at(shape, "colour");
+    FOR_EACH (const DrawnShape, shape, page->shapes) {
+        int colour = shape->colour;
         cairo_set_source_rgb(cairo, (colour >> 16) / 255.0, (colour >> 8 & 255) / 255.0,
                              (colour & 255) / 255.0);
-        if (json_text_at(shape, "text")) {
+        if (shape->text) {
             draw_text(cairo, layout, shape);
         } else {
-            cairo_rectangle(cairo, json_number_at(shape, "x"), json_number_at(shape, "y"),
-                            json_number_at(shape, "width"), json_number_at(shape, "height"));
+            cairo_rectangle(cairo, shape->x, shape->y, shape->width, shape->height);
             cairo_fill(cairo);
         }
     }
 }
 
-static cairo_status_t paint(const json_t *drawing, bool pdf, const char *path) {
-    const json_t *pages = json_object_get(drawing, "pages");
-    double width = json_number_at(drawing, "width");
+static cairo_status_t paint(const Drawing *drawing, bool pdf, const char *path) {
+    double width = PICTURE_WIDTH;
     double scale = pdf ? a4_points / width : pixels_per_unit;
-    double height = json_number_at(json_array_get(pages, 0), "height") * scale;
+    double height = ((const DrawnPage *)drawing->pages->pdata[0])->height * scale;
     cairo_surface_t *surface =
         pdf ? cairo_pdf_surface_create(path, a4_points, height)
             : cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)(width * scale), (int)height);
@@ -64,8 +62,8 @@ static cairo_status_t paint(const json_t *drawing, bool pdf, const char *path) {
     PangoLayout *layout = pango_cairo_create_layout(cairo);
     pango_context_set_round_glyph_positions(pango_layout_get_context(layout), false);
     pango_layout_set_single_paragraph_mode(layout, true);
-    for (size_t i = 0; i < json_array_size(pages); i++) {
-        draw_page(cairo, layout, json_object_get(json_array_get(pages, i), "shapes"));
+    FOR_EACH (const DrawnPage, page, drawing->pages) {
+        draw_page(cairo, layout, page);
         cairo_show_page(cairo);
     }
     cairo_status_t status = cairo_status(cairo);
@@ -80,8 +78,8 @@ static cairo_status_t paint(const json_t *drawing, bool pdf, const char *path) {
 }
 
 int main(int argc, char **argv) {
-    g_autoptr(json_t) drawing = argc == 4 ? json_load_file(argv[2], 0, NULL) : NULL;
-    if (!drawing) {
+    g_autoptr(Drawing) drawing = argc == 4 ? codec_from_file(&drawing_codec, argv[2]) : NULL;
+    if (!drawing || drawing->pages->len == 0) {
         fputs("This program draws for 'mitibench report'.\n", stderr);
         return 2;
     }

@@ -6,22 +6,20 @@
 enum { MOST_TESTS_IN_ANSWER = 3 };
 
 Label share_label(double share) {
-    Label label;
-    g_snprintf(label.text, sizeof label.text, "%.0f%%", round(share * 100) + 0.0);
-    return label;
+    return label_printf("%.0f%%", round(share * 100) + 0.0);
 }
 
 // Rounded outwards, so that no interval reads narrower than it is.
-static char *share_interval(Fraction fraction) {
-    return g_strdup_printf("%.0f to %.0f%%", floor(fraction.low * 100 + 1e-9) + 0.0,
-                           ceil(fraction.high * 100 - 1e-9) + 0.0);
+static Label share_interval(Fraction fraction) {
+    return label_printf("%.0f to %.0f%%", floor(fraction.low * 100 + 1e-9) + 0.0,
+                        ceil(fraction.high * 100 - 1e-9) + 0.0);
 }
 
 char *blame_share_note(const Share *share) {
-    g_autofree char *interval = share_interval(share->fraction);
-    return g_strdup_printf("%s; regains %.1f%% of the time (%.1f to %.1f%%)", interval,
-                           share->regained * 100, share->regained_low * 100,
-                           share->regained_high * 100);
+
+    return g_strdup_printf("%s; regains %.1f%% of the time (%.1f to %.1f%%)",
+                           share_interval(share->fraction).text, share->regained * 100,
+                           share->regained_low * 100, share->regained_high * 100);
 }
 
 static char *sentence_on(const Attribution *attribution, const Split *split) {
@@ -35,14 +33,14 @@ static char *sentence_on(const Attribution *attribution, const Split *split) {
         if (split->shares[i].fraction.share > split->shares[largest].fraction.share)
             largest = i;
     Fraction fraction = split->shares[largest].fraction;
-    g_autofree char *interval = share_interval(fraction);
+
     bool stands_out = true;
     for (guint i = 0; i < attribution->parts->len; i++)
         stands_out &= i == largest || split->shares[i].fraction.high < fraction.low;
     return g_strdup_printf("On %s, %s has the largest share of %s's %s: %s (95%% interval %s)%s.",
                            name, ((const Part *)attribution->parts->pdata[largest])->name,
                            run->config, split->cost.estimate.cost < 0 ? "gain" : "cost",
-                           share_label(fraction.share).text, interval,
+                           share_label(fraction.share).text, share_interval(fraction).text,
                            stands_out ? "" : ", though another's interval overlaps that");
 }
 

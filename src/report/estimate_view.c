@@ -7,23 +7,17 @@ enum { MECHANISM_COLUMNS = 3, MOST_SERVICES = 20 };
 static Label percent_digits(double cost) {
     double percent = cost * 100;
     double step = percent >= 100 ? pow(10, floor(log10(percent)) - 1) : 1;
-    Label label;
-    snprintf(label.text, sizeof label.text, "%.*f", percent < 9.95,
-             percent < 9.95 ? percent : fmin(round(percent / step) * step, 1e20));
-    return label;
+    return label_printf("%.*f", percent < 9.95,
+                        percent < 9.95 ? percent : fmin(round(percent / step) * step, 1e20));
 }
 
 Label estimated_cost_label(double cost) {
-    Label label = percent_digits(cost);
-    g_strlcat(label.text, "%", sizeof label.text);
-    return label;
+    return label_printf("%s%%", percent_digits(cost).text);
 }
 
 Label estimated_range_label(Range cost) {
-    Label label = percent_digits(cost.low);
-    g_strlcat(label.text, " to ", sizeof label.text);
-    g_strlcat(label.text, estimated_cost_label(cost.high).text, sizeof label.text);
-    return label;
+    return label_printf("%s to %s%%", percent_digits(cost.low).text,
+                        percent_digits(cost.high).text);
 }
 
 char *price_in_words(const Price *price) {

@@ -42,15 +42,11 @@ static char *key_of(const TrialDetail *detail) {
     return g_string_free(key, false);
 }
 
-static void count_trial(GPtrArray *causes, GHashTable *by_key, const Test *test,
-                        const Trial *trial) {
+static void count_trial(Map *causes, const Test *test, const Trial *trial) {
     g_autofree char *key = key_of(trial->detail);
-    Cause *cause = g_hash_table_lookup(by_key, key);
-    if (!cause) {
-        cause = NEW(Cause, trial, .tests = g_ptr_array_new());
-        g_ptr_array_add(causes, cause);
-        g_hash_table_insert(by_key, g_steal_pointer(&key), cause);
-    }
+    Cause *cause = map_get(causes, key);
+    if (!cause)
+        cause = map_set(causes, key, NEW(Cause, trial, .tests = g_ptr_array_new()))->value;
     if (cause->tests->len == 0 || cause->tests->pdata[cause->tests->len - 1] != test->id) {
         g_ptr_array_add(cause->tests, (char *)test->id);
         cause->count = 0;
@@ -59,9 +55,8 @@ static void count_trial(GPtrArray *causes, GHashTable *by_key, const Test *test,
     cause->most = MAX(cause->most, cause->count);
 }
 
-static GPtrArray *causes_in(const Analysis *analysis, const Run *run) {
-    GPtrArray *causes = list_owning(cause_free);
-    g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+static Map *causes_in(const Analysis *analysis, const Run *run) {
+    Map *causes = map_owning(cause_free);
     FOR_EACH (const Test, test, analysis->tests) {
         const Score *score = analysis_score(analysis, test, run);
         const Series *series = score->failure ? test_series(test, run) : NULL;
@@ -70,7 +65,7 @@ static GPtrArray *causes_in(const Analysis *analysis, const Run *run) {
             // A skip is news only where nothing else happened.
             bool is_news = trial->status != STATUS_SKIPPED || score->status == STATUS_SKIPPED;
             if (trial->status != STATUS_OK && trial->detail && is_news)
-                count_trial(causes, by_key, test, trial);
+                count_trial(causes, test, trial);
         }
     }
     return causes;
@@ -94,18 +89,18 @@ static char *describe(const char *run, const Cause *cause) {
 GPtrArray *failures_of(const Analysis *analysis) {
     GPtrArray *failures = list_owning(failure_free);
     FOR_EACH (const Run, run, analysis->result->runs) {
-        g_autoptr(GPtrArray) causes = causes_in(analysis, run);
+        g_autoptr(Map) causes = causes_in(analysis, run);
         g_autofree char *name = analysis_run_name(analysis, run);
         // Each of many workloads may lack something else, and all of that is worth telling.
-        guint shown = MIN(causes->len, CAUSES_SHOWN + analysis->tests->len);
+        guint shown = MIN(map_size(causes), CAUSES_SHOWN + analysis->tests->len);
         for (guint i = 0; i < shown; i++) {
-            const Cause *cause = causes->pdata[i];
+            const Cause *cause = ((const MapEntry *)causes->entries->pdata[i])->value;
             add_failure(failures, describe(name, cause), cause->example->detail->log);
         }
-        if (shown < causes->len)
+        if (shown < map_size(causes))
             add_failure(failures,
                         g_strdup_printf("%s failed in %u more ways, which the CSV report lists.",
-                                        name, causes->len - shown),
+                                        name, map_size(causes) - shown),
                         NULL);
     }
     return failures;

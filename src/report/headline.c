@@ -64,7 +64,6 @@ static char *what_was_switched(const Comparison *comparison) {
 
 static void append_cost(GString *sentence, const Cost *cost, const char *baseline,
                         const char *tests) {
-    g_autofree char *interval = interval_label(cost);
     Label signed_cost = percent_label(cost->estimate.cost);
     if (cost->verdict == VERDICT_NEGLIGIBLE)
         g_string_append_printf(sentence, " is within 1%% of %s (%s, ", baseline, signed_cost.text);
@@ -80,7 +79,8 @@ static void append_cost(GString *sentence, const Cost *cost, const char *baselin
         g_string_append_printf(sentence, "unreplicated: one boot or block of trials a side) on %s",
                                tests);
     else
-        g_string_append_printf(sentence, "95%% interval %s) on %s", interval, tests);
+        g_string_append_printf(sentence, "95%% interval %s) on %s", interval_label(cost).text,
+                               tests);
 }
 
 // Why a run has no value at all; NULL when it has one.

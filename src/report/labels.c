@@ -21,30 +21,27 @@ Label value_label(double value) {
 }
 
 Label score_word(const Score *score, const Series *series) {
-    Label label = {"-"};
     const char *word = series && series->stated ? series->stated->text : NULL;
-    if (word && strlen(word) < sizeof label.text)
-        g_strlcpy(label.text, word, sizeof label.text);
-    else if (word && strspn(word, "PASFIL,") == strlen(word))
-        g_strlcpy(label.text, strstr(word, "FAIL") ? "some FAIL" : "all PASS", sizeof label.text);
-    else if (series)
-        g_strlcpy(label.text, word ? "not a number" : status_name(score->status),
-                  sizeof label.text);
-    return label;
+    if (word && strlen(word) >= sizeof(Label))
+        word = word[strspn(word, "PASFIL,")] ? "not a number"
+               : strstr(word, "FAIL")        ? "some FAIL"
+                                             : "all PASS";
+    return label_printf("%s", word ? word : series ? status_name(score->status) : "-");
 }
 
-char *interval_label(const Cost *cost) {
+Label interval_label(const Cost *cost) {
     if (isnan(cost->estimate.low))
-        return g_strdup("");
+        return (Label){""};
     Label low = percent_label(cost->estimate.low);
-    low.text[strlen(low.text) - 1] = '\0';
-    return g_strconcat(low.text, " to ", percent_label(cost->estimate.high).text, NULL);
+    return label_printf("%.*s to %s", (int)strlen(low.text) - 1, low.text,
+                        percent_label(cost->estimate.high).text);
 }
 
 char *cost_label(const Cost *cost) {
-    g_autofree char *interval = interval_label(cost);
-    return g_strconcat(percent_label(cost->estimate.cost).text, *interval ? " (" : "", interval,
-                       *interval ? "), " : ", ", verdict_name(cost->verdict), NULL);
+    Label interval = interval_label(cost);
+    return g_strconcat(percent_label(cost->estimate.cost).text, *interval.text ? " (" : "",
+                       interval.text, *interval.text ? "), " : ", ", verdict_name(cost->verdict),
+                       NULL);
 }
 
 char *run_label(const Analysis *analysis, const Run *run) {

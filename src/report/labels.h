@@ -11,7 +11,7 @@ Label value_label(double value);
 // For a score without a number: "PASS", "failed", or "-" for no series.
 Label score_word(const Score *score, const Series *series);
 // "+1.2 to +3.4%", or "" when there is no interval.
-char *interval_label(const Cost *cost);
+Label interval_label(const Cost *cost);
 // "+10.3% (+9.1 to +11.5%), slower"
 char *cost_label(const Cost *cost);
 // Says so where a run is emulated.

@@ -31,3 +31,6 @@ foreach name : ['page.css', 'page.js']
     capture: true,
   )
 endforeach
+shared_sources += files(
+  'picture/drawing.c',
+)

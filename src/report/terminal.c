@@ -40,11 +40,10 @@ static char *bar_of(Scale scale, const Cost *cost) {
 static void add_cost_row(Table *table, const char *name, const Cost *cost, Scale scale) {
     static const char *const colours[VERDICT_INCONCLUSIVE + 1] = {
         [VERDICT_SLOWER] = "red", [VERDICT_FASTER] = "green"};
-    g_autofree char *interval = interval_label(cost);
     g_autofree char *bar = bar_of(scale, cost);
     table_cell(table, name);
     table_cell(table, percent_label(cost->estimate.cost).text);
-    table_cell(table, interval);
+    table_cell(table, interval_label(cost).text);
     table_cell(table, bar);
     table_colour(table, colours[cost->verdict]);
     table_cell(table, verdict_name(cost->verdict));
@@ -104,15 +103,11 @@ static void append_differences(const Comparison *comparison, const Terminal *ter
 
 static void add_score_cells(Table *table, const Score *score, const Series *series) {
     bool scored = score->summary.n > 0;
-    g_autofree char *se =
-        g_strdup_printf(score->summary.se < 99.5 ? "±%.2g" : "±%.0f", score->summary.se);
-    g_autofree char *count = g_strdup_printf("%zu", score->summary.n);
-    if (scored)
-        table_cell(table, number_label(score->summary.mean).text);
-    else
-        table_cell(table, score_word(score, series).text);
-    table_cell(table, scored && !isnan(score->summary.se) ? se : "");
-    table_cell(table, scored ? count : "");
+    Label se = label_printf(score->summary.se < 99.5 ? "±%.2g" : "±%.0f", score->summary.se);
+    table_cell(table,
+               (scored ? number_label(score->summary.mean) : score_word(score, series)).text);
+    table_cell(table, scored && !isnan(score->summary.se) ? se.text : "");
+    table_cell(table, scored ? label_printf("%zu", score->summary.n).text : "");
 }
 
 static void append_means(const Analysis *analysis, const Measure *measures, guint first_run,

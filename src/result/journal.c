@@ -39,7 +39,7 @@ static void note_series(Writer *self, const Test *test, const Run *run) {
                 json_pack("[sii{ss ss ss* ss* ss* ss sb sb ss* ss* ss* ss* so}]", "series",
                           test->index, run->index, "id", test->asked_id, "title", test->title,
                           "unit", test->unit, "arguments", test->arguments, "better",
-                          better_name(test->better), "role", role_name(test->role), "imported",
+                          better_name(test->better), "role", role_names[test->role], "imported",
                           test->imported, "derived", test->derived, "case", test->description,
                           "profile", test->phoronix.profile, "parent", test->phoronix.parent,
                           "version", series->version, "details", text_map_to_json(details)));

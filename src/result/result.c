@@ -266,9 +266,8 @@ bool context_same(Context left, Context right) {
 
 bool result_refuse_name(const char *lead, const char *name, const GPtrArray *names,
                         GError **error) {
-    g_autofree char *suggestion = text_suggestion(name, names);
     g_autofree char *some = text_name_some(names, 8);
-    return refuse(error, "%s '%s'.%s The result has %s.", lead, name, suggestion,
+    return refuse(error, "%s '%s'.%s The result has %s.", lead, name, text_suggestion(name, names),
                   text_or(some, "none"));
 }
 

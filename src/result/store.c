@@ -185,8 +185,8 @@ void store_invocation(Store *store, const Invocation *invocation) {
     store_progress(store, invocation);
 }
 
-static void store_run(Store *store, const Run *run) {
-    write_row(store, RUN, "ittttttirrri", (int)run->index, run->system, run->config,
+static void store_run(Writer *self, const Run *run) {
+    write_row((Store *)self, RUN, "ittttttirrri", (int)run->index, run->system, run->config,
               run->asked_system, run->asked_config, run->machine, method_name(run->method),
               run->emulated, run->settings, run->state, run->facts, run->reference);
 }
@@ -194,18 +194,20 @@ static void store_run(Store *store, const Run *run) {
 static void store_test(Store *store, const Test *test) {
     write_row(store, TEST, "itttttttiitttttt", (int)test->index, test->id, test->asked_id,
               test->title, test->unit, test->arguments, better_name(test->better),
-              role_name(test->role), test->imported, test->derived, test->description,
+              role_names[test->role], test->imported, test->derived, test->description,
               test->version, test->phoronix.profile, test->phoronix.display, test->annotation,
               test->phoronix.parent);
 }
 
-static void store_series_row(Store *store, const Test *test, const Run *run) {
+static void store_series(Writer *self, const Test *test, const Run *run) {
     const Series *series = test_series(test, run);
-    write_row(store, SERIES, "iitt", (int)test->index, (int)run->index, series->version,
+    store_test((Store *)self, test);
+    write_row((Store *)self, SERIES, "iitt", (int)test->index, (int)run->index, series->version,
               series->details);
 }
 
-static void store_trial(Store *store, const Test *test, const Run *run, const Trial *trial) {
+static void store_trial(Writer *self, const Test *test, const Run *run, const Trial *trial) {
+    Store *store = (Store *)self;
     for (; store->origins_stored <= trial->origin->index; store->origins_stored++) {
         const Origin *origin = store->result->origins->pdata[store->origins_stored];
         write_row(store, ORIGIN, "ittrt", (int)origin->index, origin->invocation, origin->boot,
@@ -242,19 +244,15 @@ static bool store_sync(Store *store, GError **error) {
 bool store_commit(Store *store, GError **error) {
     if (!store->error && !sqlite3_get_autocommit(store->database))
         step(store, COMMIT);
-    if (store->error) {
-        // It stays set: the file is now behind the memory, and nothing may follow the gap.
-        g_propagate_error(error, g_error_copy(store->error));
-        return false;
-    }
-    return true;
+    // It stays set: the file is now behind the memory, and nothing may follow the gap.
+    return !store->error || fail_as(error, g_error_copy(store->error));
 }
 
 static void store_whole_series(Store *store, const Test *test, const Run *run) {
     const Series *series = test_series(test, run);
-    store_series_row(store, test, run);
+    store_series(&store->writer, test, run);
     for (guint i = 0; i < series->trial_count; i++)
-        store_trial(store, test, run, &series->trials[i]);
+        store_trial(&store->writer, test, run, &series->trials[i]);
     for (const Stated *each = series->stated; each; each = each->next)
         write_row(store, STATED, "iiddttiiit", (int)test->index, (int)run->index, each->mean,
                   each->se, each->text, each->details, (int)each->first, (int)each->count,
@@ -273,7 +271,7 @@ bool store_rewrite(Store *store, GError **error) {
     FOR_EACH (const Invocation, invocation, store->result->invocations)
         store_invocation(store, invocation);
     FOR_EACH (const Run, run, store->result->runs)
-        store_run(store, run);
+        store_run(&store->writer, run);
     FOR_EACH (const Test, test, store->result->tests) {
         store_test(store, test);
         FOR_EACH (const Run, run, store->result->runs)
@@ -324,19 +322,6 @@ const char *store_new_name(const Store *store) {
     return store->renamed ? store->path : NULL;
 }
 
-static void note_run(Writer *self, const Run *run) {
-    store_run((Store *)self, run);
-}
-
-static void note_series(Writer *self, const Test *test, const Run *run) {
-    store_test((Store *)self, test);
-    store_series_row((Store *)self, test, run);
-}
-
-static void note_trial(Writer *self, const Test *test, const Run *run, const Trial *trial) {
-    store_trial((Store *)self, test, run, trial);
-}
-
 static bool commit(Writer *self, const Invocation *invocation, GError **error) {
     store_progress((Store *)self, invocation);
     return store_commit((Store *)self, error);
@@ -348,7 +333,7 @@ static bool sync_writer(Writer *self, GError **error) {
 
 Store *store_open(const char *path, GError **error) {
     g_autoptr(Store) store = g_new0(Store, 1);
-    store->writer = (Writer){note_run, note_series, note_trial, commit, .sync = sync_writer};
+    store->writer = (Writer){store_run, store_series, store_trial, commit, .sync = sync_writer};
     store->lock = -1;
     store->path = g_canonicalize_filename(path, NULL);
     return attach(store, path, error) ? g_steal_pointer(&store) : NULL;

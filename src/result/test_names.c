@@ -34,7 +34,7 @@ char *test_family(const Test *test) {
 }
 
 const char *test_role(const Test *test) {
-    return test->derived ? "derived" : role_name(test->role);
+    return test->derived ? "derived" : role_names[test->role];
 }
 
 bool test_mentions(const Test *test, const char *word) {

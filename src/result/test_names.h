@@ -13,7 +13,7 @@ char *test_name(const Test *test);
 
 char *test_family(const Test *test);
 
-// role_name, or "derived".
+// Its role's name, or "derived".
 const char *test_role(const Test *test);
 
 // Whether its id, title, case or profile holds the word, in any letter case.

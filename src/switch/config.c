@@ -74,9 +74,9 @@ static bool apply_setting(Settings *settings, const char *setting, GError **erro
             return keys[i].apply(keys[i].field, keys[i].key, text_or(parts[1], ""), error);
         g_ptr_array_add(known, (char *)keys[i].key);
     }
-    g_autofree char *suggestion = text_suggestion(parts[0], known);
     g_autofree char *all = text_name_some(known, known->len);
-    return refuse(error, "unknown setting '%s'.%s The settings are %s.", parts[0], suggestion, all);
+    return refuse(error, "unknown setting '%s'.%s The settings are %s.", parts[0],
+                  text_suggestion(parts[0], known), all);
 }
 
 static bool refuse_unknown_preset(const char *name, GError **error) {
@@ -84,11 +84,10 @@ static bool refuse_unknown_preset(const char *name, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     FOR_EACH (Preset, preset, presets)
         g_ptr_array_add(names, preset->name);
-    g_autofree char *suggestion = text_suggestion(name, names);
     return refuse(error,
                   "unknown preset.%s 'mitibench list' shows them all; '-c %s:' names the machine "
                   "as it is.",
-                  suggestion, name);
+                  text_suggestion(name, names), name);
 }
 
 static bool check_name(const char *name, GError **error) {
@@ -128,9 +127,7 @@ static bool add_argument(GPtrArray *configs, const char *argument, GError **erro
 GPtrArray *configs_parse(const Texts *arguments, GError **error) {
     g_autoptr(GPtrArray) configs = records_new();
     FOR_EACH (const char, argument, arguments)
-        if (!add_argument(configs, argument, error)) {
-            g_prefix_error(error, "config '%s': ", argument);
-            return NULL;
-        }
+        if (!add_argument(configs, argument, error))
+            return fail_within_null(error, "config '%s': ", argument);
     return g_steal_pointer(&configs);
 }

@@ -9,11 +9,6 @@ static Link *connect_locally(Site *site, const Config *boot, double time_left, G
     return link_to_local_agent(error);
 }
 
-static void disconnect(Site *site, Link *link) {
-    (void)site;
-    link_close(link);
-}
-
 static char *other_kernel(const Config *config, const State *state) {
     const char *asked = config->settings->kernel;
     g_autoptr(GError) error = NULL;
@@ -58,12 +53,7 @@ static char *verify(Site *site, const Config *config, const State *state, Warnin
                  : NULL;
 }
 
-static void free_site(Site *site) {
-    g_free(site);
-}
-
 Site *host_site_new(const SiteOptions *options) {
     return NEW(Site, .traits = {.method = METHOD_HOST}, .patience = site_patience(options),
-               .connect = connect_locally, .disconnect = disconnect, .verify = verify,
-               .free = free_site);
+               .connect = connect_locally, .verify = verify);
 }

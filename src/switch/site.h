@@ -40,7 +40,7 @@ struct Site {
     // `boot` is NULL where the site does not boot. ERROR_FAILED means that this boot failed and
     // another may not.
     Link *(*connect)(Site *site, const Config *boot, double time_left, GError **error);
-    // Ends the visit and frees the link.
+    // Ends the visit and frees the link. NULL where closing the link is all that it takes.
     void (*disconnect)(Site *site, Link *link);
     // Why the state shows that a config's boot settings are not in force; NULL if it does not.
     char *(*verify)(Site *site, const Config *config, const State *state, Warnings *warnings);
@@ -50,7 +50,8 @@ struct Site {
     char *(*console_tail)(Site *site);
     // All that a visit to this config would do, a line each. Optional.
     bool (*describe)(Site *site, const Config *boot, GString *lines, GError **error);
-    void (*free)(Site *site);
+    // Frees what the site holds beyond these fields. Optional.
+    void (*clear)(Site *site);
 };
 
 static inline double site_patience(const SiteOptions *options) {
@@ -59,6 +60,8 @@ static inline double site_patience(const SiteOptions *options) {
 
 static inline void site_free(Site *site) {
     record_unref(site->identity);
-    site->free(site);
+    if (site->clear)
+        site->clear(site);
+    g_free(site);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Site, site_free)

@@ -6,8 +6,7 @@
 #define CONTROL CPU_FOLDER "/smt/control"
 
 char *smt_control(void) {
-    g_autoptr(Sysroot) sysroot = sysroot_live();
-    return g_strdup(sysroot_read(sysroot, CONTROL));
+    return sysroot_read_live(CONTROL);
 }
 
 const char *smt_obstacle(void) {

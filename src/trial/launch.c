@@ -152,14 +152,14 @@ static bool has_ended(pid_t process, double started, Ending *ending) {
     return false;
 }
 
-// False when the deadline came first or, if `heedful`, an interrupt or a hang-up.
+// False when the deadline came first or, if `interruptible`, an interrupt or a hang-up.
 static bool await_end(const Launch *request, pid_t process, double started, double deadline,
-                      bool heedful, int output, Ending *ending) {
+                      bool interruptible, int output, Ending *ending) {
     enum { CHILDREN, OUTPUT, INTERRUPT, HANGUP };
     struct pollfd watched[] = {{reaper_fd(), POLLIN, 0},
                                {output, POLLIN, 0},
-                               {heedful ? interrupt_fd() : -1, POLLIN, 0},
-                               {heedful ? request->hangup_fd : -1, 0, 0}};
+                               {interruptible ? interrupt_fd() : -1, POLLIN, 0},
+                               {interruptible ? request->hangup_fd : -1, 0, 0}};
     double next_tick = request->tick ? started + seconds_between_ticks : INFINITY;
     do {
         poll_until(watched, G_N_ELEMENTS(watched), MIN(next_tick, deadline));

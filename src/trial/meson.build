@@ -1,5 +1,5 @@
 agent_sources += files(
-  'cell.c',
+  'namespaces.c',
   'server.c',
 )
 shared_sources += files(

@@ -11,8 +11,8 @@ enum { FIRST_PORT = 20000, PAST_LAST_PORT = 30000, PORT_TRIES = 100 };
 
 struct Server {
     pid_t keeper;
-    int leash; // closing it, or our death, stops the server
-    int news;  // the keeper writes one line when the server has ended
+    int stop_pipe; // closing it, or our death, stops the server
+    int news;      // the keeper writes one line when the server has ended
 };
 
 typedef struct {
@@ -25,10 +25,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ServerEnd, record_unref)
 static const Codec server_end_codec = CODEC(FIELD(output), FIELD(reason));
 #undef OWNER
 
-static _Noreturn void keep(Launch request, int leash, int news) {
+static _Noreturn void keep(Launch request, int stop_pipe, int news) {
     reaper_adopt_orphans();
     request.timeout = INFINITY;
-    request.hangup_fd = leash;
+    request.hangup_fd = stop_pipe;
     Ending ending = {0};
     bool ended_itself = launch(&request, &ending, NULL);
     ServerEnd end = {g_utf8_make_valid(ending.output->str, -1),
@@ -38,17 +38,17 @@ static _Noreturn void keep(Launch request, int leash, int news) {
 }
 
 Server *server_start(const Launch *request, GError **error) {
-    int leash[2];
+    int stop_pipe[2];
     int news[2];
-    pid_t keeper = pipe2(leash, O_CLOEXEC) == 0 && pipe2(news, O_CLOEXEC) == 0 ? fork() : -1;
+    pid_t keeper = pipe2(stop_pipe, O_CLOEXEC) == 0 && pipe2(news, O_CLOEXEC) == 0 ? fork() : -1;
     if (keeper < 0)
         return fail_null(error, "cannot start a server: %s", g_strerror(errno));
-    close(leash[keeper == 0 ? 1 : 0]);
+    close(stop_pipe[keeper == 0 ? 1 : 0]);
     close(news[keeper == 0 ? 0 : 1]);
     if (keeper == 0)
-        keep(*request, leash[0], news[1]);
+        keep(*request, stop_pipe[0], news[1]);
     reaper_spare(keeper);
-    return NEW(Server, keeper, leash[1], news[0]);
+    return NEW(Server, keeper, stop_pipe[1], news[0]);
 }
 
 bool server_has_ended(const Server *server, double seconds) {
@@ -60,7 +60,7 @@ double server_cpu_seconds(const Server *server) {
 }
 
 char *server_stop(Server *server, GString *output) {
-    close(server->leash);
+    close(server->stop_pipe);
     g_autoptr(LineReader) reader = line_reader_new(server->news);
     g_autoptr(ServerEnd) end = line_read(reader, &server_end_codec, -1, INFINITY, NULL);
     close(server->news);

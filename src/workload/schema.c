@@ -98,8 +98,7 @@ static json_t *read_value(const YamlNode *node, const Key *key, GError **error) 
                                       : read_named(node, key, error);
     if (key->type == KEY_GROUP && key->rule && node->text)
         return obeys(node, node->text, key->rule, error) ? json_string(node->text) : NULL;
-    (void)yaml_refuse(error, node, "'%s' takes indented 'key: value' lines", node->key);
-    return NULL;
+    return yaml_refuse_null(error, node, "'%s' takes indented 'key: value' lines", node->key);
 }
 
 static const Key *find_key(const YamlNode *node, const Key *keys, GError **error) {
@@ -110,11 +109,9 @@ static const Key *find_key(const YamlNode *node, const Key *keys, GError **error
             return key;
         g_ptr_array_add(names, (char *)key->name);
     }
-    g_autofree char *suggestion = text_suggestion(name, names);
     g_autofree char *all = text_name_some(names, names->len);
-    (void)yaml_refuse(error, node, "unknown key '%s'.%s The keys here are %s.", node->key,
-                      suggestion, all);
-    return NULL;
+    return yaml_refuse_null(error, node, "unknown key '%s'.%s The keys here are %s.", node->key,
+                            text_suggestion(name, names), all);
 }
 
 static bool read_member(const YamlNode *map, const YamlNode *node, const Key *keys, json_t *object,
@@ -133,9 +130,7 @@ json_t *schema_read(const YamlNode *map, const Key *keys, GError **error) {
         if (!read_member(map, node, keys, object, error))
             return NULL;
     for (const Key *key = keys; key->name; key++)
-        if (key->required && !json_object_get(object, key->name)) {
-            (void)yaml_refuse(error, map, "the key '%s' is missing here. Add it.", key->name);
-            return NULL;
-        }
+        if (key->required && !json_object_get(object, key->name))
+            return yaml_refuse_null(error, map, "the key '%s' is missing here. Add it.", key->name);
     return g_steal_pointer(&object);
 }

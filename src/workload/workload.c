@@ -1,8 +1,5 @@
 #include "workload/workload.h"
 
-static const char *const better_names[] = {"unknown", "lower", "higher", NULL};
-static const char *const role_names[] = {"workload", "instruction", "control", NULL};
-
 // Where a YAML file can set a field, its key here is that of the file.
 #define OWNER Metric
 const Codec metric_codec =

@@ -1,7 +1,7 @@
 // Something to measure, in the one form that the scheduler and the agent both know.
 #pragma once
 
-#include "base/role.h"
+#include "base/outcome.h"
 #include "workload/recipe.h"
 
 enum { MAX_METRICS = 118, MAX_SENSOR_METRICS = 14 };

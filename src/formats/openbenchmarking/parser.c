@@ -192,8 +192,5 @@ bool composite_parse(Stream *stream, RecordHandler *handle, void *context, GErro
     g_array_unref(parser.entries);
     g_string_chunk_free(parser.texts);
     g_string_free(parser.text, true);
-    if (!parser.error)
-        return true;
-    g_propagate_error(error, parser.error);
-    return false;
+    return !parser.error || fail_as(error, parser.error);
 }

@@ -114,7 +114,7 @@ static void append_entry(GString *out, const Analysis *analysis, const Test *tes
     ExportedEntry own = {.se = NAN};
     if (!test->derived && (!test->phoronix.profile || !text_is(slug, test->asked_id))) {
         own.id = text_is(slug, test->asked_id) ? slug : test->id;
-        own.role = role_name(test->role);
+        own.role = role_names[test->role];
     }
     // The format can give a spread only through samples, and a summary has none.
     if (score->summary.n > MAX(samples->len, 1)) {

@@ -7,10 +7,7 @@ static const char dropped[] = "^(XDG_\\w+|LC_\\w+|LANG|LANGUAGE|DISPLAY|WAYLAND_
                               "PG[A-Z]+|MAKEFLAGS|MFLAGS|MAKELEVEL|CFLAGS|CXXFLAGS)=";
 
 void environment_put(GStrv *environment, const char *name, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    g_autofree char *value = g_strdup_vprintf(format, values);
-    va_end(values);
+    FORMAT_ARGUMENTS(value, format);
     *environment = g_environ_setenv(*environment, name, value, true);
 }
 

@@ -6,7 +6,7 @@
 #include "base/kernel_counts.h"
 #include "base/lines.h"
 #include "programs/agent/share.h"
-#include "trial/cell.h"
+#include "trial/namespaces.h"
 
 #include <grp.h>
 #include <poll.h>

@@ -13,7 +13,7 @@
 #define COMPILERS_FOLDER ".compilers"
 #define COMPILERS_FILE ".compilers.json"
 
-// No exit status is heeded, so a program that fails at once must not pass for a fast one.
+// The exit status is ignored, so a program that fails at once must not pass for a fast one.
 enum { LEAST_TIMED_SECONDS = 2, MAX_PROFILE_LOG_BYTES = 64 * 1024 * 1024, MAX_NOTE_BYTES = 4096 };
 
 static const char *variable(const Setup *setup, const char *name) {
@@ -45,10 +45,8 @@ static void put_counts(Setup *setup) {
                   {"CPU_THREADS_PER_CORE", ceil(threads / cores)},
                   {"NUM_CPU_NODES", nodes ? nodes->len : 1},
                   {"THIS_RUN_TIME", (double)time(NULL)}};
-    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
-        g_autofree char *text = g_strdup_printf("%.0f", counts[i].value);
-        put(setup, counts[i].name, text);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
+        put(setup, counts[i].name, fixed_label(counts[i].value, 0).text);
 }
 
 void profile_put_environment(Setup *setup) {

@@ -17,7 +17,7 @@ static char *last_line(const GString *output) {
     return text_printable(line);
 }
 
-void script_heed_console_tail(Ending *ending) {
+void script_read_last_line(Ending *ending) {
     if (ending->status != STATUS_FAILED || ending->exit_code <= 0)
         return;
     g_autofree char *line = last_line(ending->output);
@@ -39,7 +39,7 @@ bool script_run(const char *step, const char *script, Launch request, Ending *en
     g_auto(GStrv) arguments = script_arguments(script);
     request.arguments = arguments;
     bool finished = launch(&request, ending, error);
-    script_heed_console_tail(ending);
+    script_read_last_line(ending);
     if (ending->status == STATUS_FAILED || ending->status == STATUS_TIMEOUT)
         ending_set(ending, ending->status,
                    g_strdup_printf("its %s step failed: %s", step, ending->reason));

@@ -11,4 +11,4 @@ bool script_run(const char *step, const char *script, Launch request, Ending *en
                 GError **error);
 
 // A script that fails after the line "skip: WHY" or "not-applied: WHY" means that, not a failure.
-void script_heed_console_tail(Ending *ending);
+void script_read_last_line(Ending *ending);

@@ -11,7 +11,7 @@
 #include "programs/agent/session.h"
 #include "programs/agent/share.h"
 #include "switch/smt.h"
-#include "trial/cell.h"
+#include "trial/namespaces.h"
 #include "trial/reaper.h"
 #include "trial/settings.h"
 
@@ -124,7 +124,7 @@ static bool serve_workload(const Agent *agent, const Workload *workload, GError 
     g_autoptr(AgentReply) opened = record_new(&agent_reply_codec);
     bool contained = !workload->folder;
     bool own_network = !workload->recipe || workload->recipe->network != NETWORK_OUTSIDE;
-    pid_t child = contained ? cell_fork(own_network, scratch) : -1;
+    pid_t child = contained ? namespaces_fork(own_network, scratch) : -1;
     // A guest has no network but loopback.
     bool isolated = child >= 0 || agent->in_guest;
     if (child < 0 && contained)

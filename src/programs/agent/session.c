@@ -35,7 +35,7 @@ static void free_pattern(GRegex *pattern) {
 }
 
 // A failure shows in the first trial that needs them.
-static void furnish(const char *scratch, uid_t user) {
+static void make_home_folders(const char *scratch, uid_t user) {
     static const char *const folders[] = {"home", "tmp"};
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
         g_autofree char *path = g_build_filename(scratch, folders[i], NULL);
@@ -49,7 +49,7 @@ static void furnish(const char *scratch, uid_t user) {
 
 Session *session_new(const Workload *workload, const GPtrArray *configs, const char *scratch,
                      const char *smt, bool isolated) {
-    furnish(scratch, setup_user(workload));
+    make_home_folders(scratch, setup_user(workload));
     Session *session =
         NEW(Session, .workload = workload,
             .steps = workload->recipe ? steps_new(workload, scratch, isolated) : NULL,

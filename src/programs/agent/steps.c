@@ -298,7 +298,7 @@ static bool check(Steps *steps, Setup *setup, Ending *ending, GError **error) {
 }
 
 bool steps_end(Steps *steps, Setup *setup, Ending *ending, GError **error) {
-    script_heed_console_tail(ending);
+    script_read_last_line(ending);
     if (steps->server)
         stop_server(steps, ending);
     g_autoptr(GError) cause = NULL;

@@ -36,10 +36,7 @@ bool console_print_json(const json_t *value, GError **error) {
 }
 
 void console_say(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(text, format);
     g_autoptr(GString) lines = g_string_new("");
     text_wrap(lines, text, 2, isatty(STDERR_FILENO) ? width_of(STDERR_FILENO) : G_MAXINT);
     console_progress_end();

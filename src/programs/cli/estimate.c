@@ -19,8 +19,7 @@ static void say_watching(double seconds) {
 }
 
 static bool load_calibration(const char *path, Calibration *calibration, GError **error) {
-    g_autoptr(Sysroot) sysroot = sysroot_live();
-    g_autoptr(Cpu) cpu = cpu_describe(sysroot);
+    g_autoptr(Cpu) cpu = cpu_here();
     g_autoptr(State) state = state_here();
     g_autoptr(Result) result = input_read(path, error);
     return result && (calibration_prices(result, cpu->model, state, calibration, error) ||

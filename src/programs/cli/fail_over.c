@@ -12,7 +12,6 @@ static bool is_too_slow(const Analysis *analysis, const Comparison *comparison, 
     if (!is_proven && !(cost->estimate.cost > limit))
         return false;
     g_autofree char *run = analysis_run_name(analysis, comparison->run);
-    g_autofree char *interval = interval_label(cost);
     if (is_proven)
         console_say("--fail-over: %s costs at least %s on %s.", run,
                     percent_label(cost->estimate.low).text, test);
@@ -20,7 +19,7 @@ static bool is_too_slow(const Analysis *analysis, const Comparison *comparison, 
         console_say("--fail-over: %s reads %s on %s (%s, %s), which is above the limit but not "
                     "proven to be.",
                     run, percent_label(cost->estimate.cost).text, test, verdict_name(cost->verdict),
-                    text_or(interval, "no interval"));
+                    text_or(interval_label(cost).text, "no interval"));
     return is_proven;
 }
 

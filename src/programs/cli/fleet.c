@@ -126,9 +126,8 @@ static void add_machines(Store *store, const Invocation *first, const Map *membe
         if (own->slurm.by_feature->len > 0 && machines->len == 0)
             warn(machine->warnings, "by-node",
                  "Each config is a group of nodes, so the node is the unit of replication. The "
-                 "intervals "
-                 "come from the spread across nodes, and any other difference between the groups "
-                 "is in the cost.");
+                 "intervals come from the spread across nodes, and any other difference between "
+                 "the groups is in the cost.");
         store_invocation(store, machine);
         g_ptr_array_add(machines, machine);
     }

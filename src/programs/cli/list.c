@@ -12,87 +12,104 @@
 #include "switch/reboot/live_system.h"
 #include "workload/readiness.h"
 
-static json_t *entry_of(const char *name, const char *title, const char *lacks) {
-    return json_pack("{ss ss? sb so}", "name", name, "title", title, "ready", !lacks, "lacks",
-                     json_from_text(lacks));
+// A workload, a suite or a preset. docs/formats.md lists the keys.
+typedef struct {
+    char *name, *title, *lacks;
+    bool ready, stand_in, boot;
+    char *role, *version, *note, *description, *unsupported, *parameters;
+    TextMap *variables;
+    Texts *workloads, *configs, *tests, *packages;
+    double trial_seconds, scratch_bytes;
+    InstallCost install;
+} Entry;
+
+#define OWNER Entry
+#define ALWAYS(member) FIELD(member, .always = true)
+#define NAME_FIELDS ALWAYS(name), ALWAYS(title), ALWAYS(ready), ALWAYS(lacks)
+#define COST_FIELDS                                                                                \
+    ALWAYS(tests), ALWAYS(packages), ALWAYS(trial_seconds), ALWAYS(scratch_bytes),                 \
+        KEYED("download_bytes", install.download_bytes),                                           \
+        KEYED("install_bytes", install.disk_bytes), KEYED("install_seconds", install.seconds)
+static const Codec built_in_codec =
+    CODEC(NAME_FIELDS, FIELD(role), FIELD(version), ALWAYS(stand_in), COST_FIELDS);
+static const Codec program_codec =
+    CODEC(NAME_FIELDS, FIELD(role), FIELD(version), FIELD(note), ALWAYS(variables),
+          KEYED("case", description), FIELD(unsupported), ALWAYS(stand_in), COST_FIELDS);
+static const Codec suite_codec =
+    CODEC(NAME_FIELDS, ALWAYS(workloads), ALWAYS(configs), COST_FIELDS);
+static const Codec preset_codec = CODEC(NAME_FIELDS, ALWAYS(boot), ALWAYS(parameters));
+#undef OWNER
+
+static Entry *add_entry(GPtrArray *entries, const Codec *codec, const char *name, const char *title,
+                        const char *lacks) {
+    Entry entry = {g_strdup(name), g_strdup(title), lacks ? g_utf8_make_valid(lacks, -1) : NULL,
+                   .ready = !lacks};
+    g_ptr_array_add(entries, record_adopt(codec, &entry));
+    return entries->pdata[entries->len - 1];
 }
 
 // What a trial of each takes, and what is left to install.
-static void put_costs(json_t *entry, const GPtrArray *workloads, const WorkloadOptions *options) {
+static void put_costs(Entry *entry, const GPtrArray *workloads, const WorkloadOptions *options) {
     g_autoptr(Texts) counted = texts_new();
-    json_t *tests = json_member(entry, "tests", json_array);
-    g_autoptr(Texts) packages = texts_new();
     g_autoptr(Texts) unknown = texts_new();
-    InstallCost install = {0};
     double seconds = 0;
     double disk = 0;
     FOR_EACH (const Workload, workload, workloads) {
-        FOR_EACH (const Metric, metric, workload->metrics) {
-            g_autofree char *id = workload_test_id(workload, metric);
-            json_array_append_new(tests, json_from_text(id));
-        }
+        FOR_EACH (const Metric, metric, workload->metrics)
+            g_ptr_array_add(entry->tests, workload_test_id(workload, metric));
         if (workload->recipe)
-            packages_wanted(workload->recipe, packages, unknown);
-        install_estimate(workload->recipe, options, counted, &install);
+            packages_wanted(workload->recipe, entry->packages, unknown);
+        install_estimate(workload->recipe, options, counted, &entry->install);
         seconds += workload_seconds(workload);
         disk = fmax(disk, workload_disk_bytes(workload));
     }
-    json_object_update_new(
-        entry,
-        json_pack("{so so so sf sf sf}", "packages", codec_encode_list(NULL, packages),
-                  "trial_seconds", json_from_number(seconds > 0 ? seconds : NAN), "scratch_bytes",
-                  json_from_number(disk > 0 ? disk : NAN), "download_bytes", install.download_bytes,
-                  "install_bytes", install.disk_bytes, "install_seconds", install.seconds));
+    entry->trial_seconds = seconds > 0 ? seconds : NAN;
+    entry->scratch_bytes = disk > 0 ? disk : NAN;
 }
 
-static void put_recipe(json_t *entry, const Recipe *recipe) {
-    json_put_text(entry, "note", recipe->note);
-    json_object_set_new(entry, "variables",
-                        text_map_to_json(recipe->profile ? recipe->profile->menus : recipe->with));
-    json_put_text(entry, "case", recipe->profile ? recipe->profile->description : NULL);
-    json_put_text(entry, "unsupported", recipe->unsupported);
-}
-
-static json_t *list_workloads(const GPtrArray *workloads, const WorkloadOptions *options) {
-    json_t *entries = json_array();
+static GPtrArray *list_workloads(const GPtrArray *workloads, const WorkloadOptions *options) {
+    GPtrArray *entries = records_new();
     FOR_EACH (Workload, workload, workloads) {
         readiness_assess(workload, options, 0, NULL);
-        json_t *entry = entry_of(workload->id, workload->title, workload->lacks);
-        json_put_text(entry, "role", role_name(workload->role));
-        json_put_text(entry, "version", workload->version);
         const Recipe *recipe = workload->recipe;
-        if (recipe)
-            put_recipe(entry, recipe);
-        json_object_set_new(entry, "stand_in", json_boolean(recipe && recipe->stand_in));
+        Entry *entry = add_entry(entries, recipe ? &program_codec : &built_in_codec, workload->id,
+                                 workload->title, workload->lacks);
+        entry->role = g_strdup(role_names[workload->role]);
+        entry->version = g_strdup(text_or(workload->version, NULL));
         put_costs(entry, &(GPtrArray){(gpointer *)&workload, 1}, options);
-        json_array_append_new(entries, entry);
+        if (!recipe)
+            continue;
+        entry->note = g_strdup(text_or(recipe->note, NULL));
+        text_map_merge(entry->variables, recipe->profile ? recipe->profile->menus : recipe->with,
+                       true);
+        entry->description =
+            g_strdup(recipe->profile ? text_or(recipe->profile->description, NULL) : NULL);
+        entry->unsupported = g_strdup(recipe->unsupported);
+        entry->stand_in = recipe->stand_in;
     }
     return entries;
 }
 
-static json_t *list_suites(Catalogue *catalogue, GError **error) {
-    g_autoptr(json_t) entries = json_array();
+static GPtrArray *list_suites(Catalogue *catalogue, GError **error) {
+    g_autoptr(GPtrArray) entries = records_new();
     FOR_EACH (const Suite, suite, catalogue->suites) {
         g_autoptr(GPtrArray) members = g_ptr_array_new();
         if (!catalogue_select(catalogue, suite->name, members, NULL, error))
             return NULL;
-        json_t *ids = json_array();
+        Entry *entry = add_entry(entries, &suite_codec, suite->name, suite->title, NULL);
         g_autoptr(GPtrArray) unready = g_ptr_array_new();
         FOR_EACH (Workload, workload, members) {
-            json_array_append_new(ids, json_string(workload->id));
+            texts_add(entry->workloads, workload->id);
             if (workload->recipe && workload->recipe->named)
                 readiness_assess(workload, catalogue->options, 0, NULL);
             if (workload->lacks)
                 g_ptr_array_add(unready, workload->id);
         }
         g_autofree char *names = text_name_some(unready, 3);
-        g_autofree char *lacks =
-            unready->len > 0 ? g_strconcat("it would skip ", names, NULL) : NULL;
-        json_t *entry = entry_of(suite->name, suite->title, lacks);
-        json_object_set_new(entry, "workloads", ids);
-        json_object_set_new(entry, "configs", codec_encode_list(NULL, suite->configs));
+        entry->ready = unready->len == 0;
+        entry->lacks = entry->ready ? NULL : g_strconcat("it would skip ", names, NULL);
+        texts_append(entry->configs, suite->configs);
         put_costs(entry, members, catalogue->options);
-        json_array_append_new(entries, entry);
     }
     return g_steal_pointer(&entries);
 }
@@ -121,39 +138,37 @@ static const char *preset_lacks(const Preset *preset, const State *state, const 
     return preset->parameters ? for_boots : NULL;
 }
 
-static json_t *list_presets(void) {
-    json_t *entries = json_array();
+static GPtrArray *list_presets(void) {
+    GPtrArray *entries = records_new();
     g_autoptr(State) state = state_here();
     const char *for_boots = boot_lacks();
     g_autoptr(GPtrArray) presets = presets_list();
     FOR_EACH (const Preset, preset, presets) {
-        json_t *entry =
-            entry_of(preset->name, preset->title, preset_lacks(preset, state, for_boots));
-        json_object_set_new(entry, "boot", json_boolean(preset->parameters));
-        json_object_set_new(entry, "parameters", json_from_text(preset->parameters));
-        json_array_append_new(entries, entry);
+        Entry *entry = add_entry(entries, &preset_codec, preset->name, preset->title,
+                                 preset_lacks(preset, state, for_boots));
+        entry->boot = preset->parameters;
+        entry->parameters = g_strdup(preset->parameters);
     }
     return entries;
 }
 
-static char *describe(const json_t *entry, bool in_full) {
-    GString *about = g_string_new(json_text_at(entry, "title"));
-    if (json_text_at(entry, "lacks"))
-        text_append_item(about, "; ", "%s", json_text_at(entry, "lacks"));
-    if (json_number_at(entry, "install_bytes") > 0)
+static char *describe(const Entry *entry, bool in_full) {
+    GString *about = g_string_new(entry->title);
+    if (entry->lacks)
+        text_append_item(about, "; ", "%s", entry->lacks);
+    if (entry->install.disk_bytes > 0)
         text_append_item(about, "; ", "installing takes %s and about %s",
-                         bytes_label(json_number_at(entry, "install_bytes")).text,
-                         duration_label(fmax(json_number_at(entry, "install_seconds"), 1)).text);
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach (in_full ? json_object_get(entry, "variables") : NULL, name, value)
-        text_append_item(about, "; ", "%s=%s", name, json_string_value(value));
-    if (in_full && json_text_at(entry, "note"))
-        text_append_item(about, ". ", "%s", json_text_at(entry, "note"));
+                         bytes_label(entry->install.disk_bytes).text,
+                         duration_label(fmax(entry->install.seconds, 1)).text);
+    FOR_EACH_ENTRY (variable, in_full ? entry->variables : NULL)
+        text_append_item(about, "; ", "%s=%s", variable->key, (char *)variable->value);
+    if (in_full && entry->note)
+        text_append_item(about, ". ", "%s", entry->note);
     return g_string_free(about, false);
 }
 
-static void append_section(const char *heading, const json_t *entries, bool in_full, GString *out) {
+static void append_section(const char *heading, const GPtrArray *entries, bool in_full,
+                           GString *out) {
     bool costs = !text_is(heading, "PRESET");
     Terminal terminal = console_terminal();
     Table *table = table_new(&terminal);
@@ -164,12 +179,11 @@ static void append_section(const char *heading, const json_t *entries, bool in_f
         table_column(table, "DISK", COLUMN_RIGHT);
     }
     table_column(table, "", COLUMN_WRAP);
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const json_t *entry = json_array_get(entries, i);
-        table_cell(table, json_text_at(entry, "name"));
-        table_cell(table, json_flag_at(entry, "ready") ? "yes" : "no");
-        double seconds = json_number_at(entry, "trial_seconds");
-        double bytes = json_number_at(entry, "scratch_bytes");
+    FOR_EACH (const Entry, entry, entries) {
+        table_cell(table, entry->name);
+        table_cell(table, entry->ready ? "yes" : "no");
+        double seconds = entry->trial_seconds;
+        double bytes = entry->scratch_bytes;
         if (costs) {
             table_cell(table, seconds > 0 ? duration_label(seconds).text : "");
             table_cell(table, bytes > 0 ? bytes_label(bytes).text : "");
@@ -182,17 +196,11 @@ static void append_section(const char *heading, const json_t *entries, bool in_f
     table_finish(table, out);
 }
 
-static json_t *list_all(Catalogue *catalogue, const Texts *names, GError **error) {
-    if (names->len > 0) {
-        g_autoptr(GPtrArray) named = catalogue_select_all(catalogue, names, error);
-        return named ? json_pack("{so}", "workloads", list_workloads(named, catalogue->options))
-                     : NULL;
-    }
-    g_autoptr(json_t) workloads = list_workloads(catalogue->workloads, catalogue->options);
-    json_t *suites = list_suites(catalogue, error);
-    return suites ? json_pack("{sO so so}", "workloads", workloads, "suites", suites, "presets",
-                              list_presets())
-                  : NULL;
+static json_t *entries_to_json(const GPtrArray *entries) {
+    json_t *array = entries ? json_array() : NULL;
+    FOR_EACH (const Entry, entry, entries)
+        json_array_append_new(array, codec_encode(record_codec(entry), entry));
+    return array;
 }
 
 // For completion, so it looks at nothing on the machine.
@@ -228,19 +236,27 @@ static int run(void *given, GError **error) {
     ListOptions *options = given;
     workload_options_complete(options->workloads);
     g_autoptr(Catalogue) catalogue = catalogue_load(options->workloads, error);
-    if (catalogue && options->only_names)
-        return !print_names(catalogue, options->only_names, error);
-    g_autoptr(json_t) all = catalogue ? list_all(catalogue, options->names, error) : NULL;
-    if (!all)
+    if (!catalogue || options->only_names)
+        return !catalogue || !print_names(catalogue, options->only_names, error);
+    bool in_full = options->names->len > 0;
+    g_autoptr(GPtrArray) chosen = in_full ? catalogue_select_all(catalogue, options->names, error)
+                                          : g_ptr_array_ref(catalogue->workloads);
+    g_autoptr(GPtrArray) workloads = list_workloads(chosen, catalogue->options);
+    g_autoptr(GPtrArray) suites = in_full ? NULL : list_suites(catalogue, error);
+    if (*error)
         return EXIT_BAD_INPUT;
-    if (options->json)
+    g_autoptr(GPtrArray) presets = in_full ? NULL : list_presets();
+    if (options->json) {
+        g_autoptr(json_t) all =
+            json_pack("{so so* so*}", "workloads", entries_to_json(workloads), "suites",
+                      entries_to_json(suites), "presets", entries_to_json(presets));
         return !console_print_json(all, error);
-    bool named = !json_object_get(all, "suites");
+    }
     g_autoptr(GString) out = g_string_new("");
-    append_section("WORKLOAD", json_object_get(all, "workloads"), named, out);
-    if (!named) {
-        append_section("SUITE", json_object_get(all, "suites"), false, out);
-        append_section("PRESET", json_object_get(all, "presets"), false, out);
+    append_section("WORKLOAD", workloads, in_full, out);
+    if (!in_full) {
+        append_section("SUITE", suites, false, out);
+        append_section("PRESET", presets, false, out);
     }
     return !console_print(out, error);
 }

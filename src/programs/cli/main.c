@@ -15,8 +15,8 @@ static const Command *find_command(const char *name, GError **error) {
             return *command;
         g_ptr_array_add(names, (char *)(*command)->name);
     }
-    g_autofree char *suggestion = text_suggestion(name, names);
-    return refuse_null(error, "unknown command '%s'.%s See 'mitibench --help'.", name, suggestion);
+    return refuse_null(error, "unknown command '%s'.%s See 'mitibench --help'.", name,
+                       text_suggestion(name, names));
 }
 
 static bool check_arguments(const Command *command, json_t *options, GError **error) {

@@ -31,8 +31,8 @@ static json_t *parse_choice(const Option *option, const char *value, GError **er
         if (g_ascii_strcasecmp(*choice, value) == 0)
             return json_string(*choice);
     GPtrArray list = {(gpointer *)choices, g_strv_length(choices)};
-    g_autofree char *suggestion = text_suggestion(value, &list);
-    return refuse_null(error, " takes %s, not '%s'.%s", option->value, value, suggestion);
+    return refuse_null(error, " takes %s, not '%s'.%s", option->value, value,
+                       text_suggestion(value, &list));
 }
 
 static json_t *parse_flag(const char *value, GError **error) {
@@ -101,8 +101,8 @@ static bool refuse_word(const OptionGroup *groups, const char *word, GError **er
     for (guint i = 0; i < names->len; i++)
         g_ptr_array_add(spelled, g_strconcat("--", names->pdata[i], NULL));
     g_autofree char *typed = g_strndup(word, strcspn(word, "="));
-    g_autofree char *suggestion = text_suggestion(typed, spelled);
-    return refuse(error, "unknown option '%s'.%s See --help.", typed, suggestion);
+    return refuse(error, "unknown option '%s'.%s See --help.", typed,
+                  text_suggestion(typed, spelled));
 }
 
 static const Option *option_for(const GPtrArray *all, int code) {

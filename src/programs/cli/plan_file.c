@@ -85,11 +85,11 @@ static bool set_option(const YamlNode *node, const char *key, const OptionGroup 
         g_ptr_array_add(names, "workloads");
         g_ptr_array_add(names, "command");
         g_ptr_array_insert(names, 0, "configs");
-        g_autofree char *suggestion = option ? g_strdup("") : text_suggestion(key, names);
+
         return yaml_refuse(error, node,
                            "unknown key '%s'.%s The keys are workloads, command, configs and the "
                            "long options of 'run --help'.",
-                           node->key, suggestion);
+                           node->key, option ? "" : text_suggestion(key, names));
     }
     if (node->kind != YAML_TEXT && option->type != OPTION_TEXTS &&
         option->least != ONE_FOR_EACH_READ)

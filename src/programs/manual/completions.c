@@ -57,10 +57,7 @@ void completions_for_bash(GString *out) {
 
 // One word, which zsh and fish both read back as the text.
 G_GNUC_PRINTF(2, 3) static void append_word(GString *out, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    g_autofree char *text = g_strdup_vprintf(format, values);
-    va_end(values);
+    FORMAT_ARGUMENTS(text, format);
     g_autofree char *quoted = g_shell_quote(text);
     g_string_append_printf(out, " %s", quoted);
 }

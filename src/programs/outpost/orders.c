@@ -18,8 +18,7 @@ static bool tell(OutpostReply reply) {
 }
 
 static bool tell_status(void) {
-    g_autoptr(Sysroot) sysroot = sysroot_live();
-    g_autoptr(Cpu) cpu = cpu_describe(sysroot);
+    g_autoptr(Cpu) cpu = cpu_here();
     g_autoptr(State) state = state_here();
     return tell((OutpostReply){.last = true, .cpu = cpu, .state = state});
 }

@@ -31,7 +31,7 @@ static Chart *chart_of_entries(const Analysis *analysis, const char *title, GArr
         const Entry *entry = &g_array_index(entries, Entry, i);
         Estimate estimate = entry->cost->estimate;
         const char *run = chart_take(chart, run_label(analysis, entry->run));
-        g_autofree char *interval = interval_label(entry->cost);
+        Label interval = interval_label(entry->cost);
         bool of_test = entry->position >= 0;
         Bar bar = {
             .label = of_test ? chart_take(chart, test_name(analysis->tests->pdata[entry->position]))
@@ -39,7 +39,7 @@ static Chart *chart_of_entries(const Analysis *analysis, const char *title, GArr
             .sublabel =
                 of_test && (analysis->comparisons->len > 1 || entry->run->emulated) ? run : NULL,
             .value = chart_keep(chart, percent_label(estimate.cost).text),
-            .note = chart_take(chart, g_strconcat(interval, *interval ? ", " : "",
+            .note = chart_take(chart, g_strconcat(interval.text, *interval.text ? ", " : "",
                                                   verdict_name(entry->cost->verdict), NULL)),
             .to = estimate.cost,
             .low = estimate.low,

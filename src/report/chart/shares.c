@@ -10,7 +10,7 @@ static void add_split(Chart *chart, const Attribution *attribution, const Split 
                  .label = "total",
                  .value = chart_keep(chart, percent_label(split->cost.estimate.cost).text),
                  .note = chart_take(chart, parts > 0
-                                               ? interval_label(&split->cost)
+                                               ? g_strdup(interval_label(&split->cost).text)
                                                : g_strconcat("no shares: ", split->why_not, NULL)),
                  .stacked = parts,
                  .run = attribution->total->run,

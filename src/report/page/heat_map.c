@@ -13,12 +13,12 @@ static void append_cell(GString *out, const Cost *cost) {
         g_string_append(out, "<td>-");
         return;
     }
-    g_autofree char *interval = interval_label(cost);
     bool is_real = cost->verdict != VERDICT_INCONCLUSIVE && cost->verdict != VERDICT_NEGLIGIBLE;
     double tint = is_real ? STRONGEST_TINT * sqrt(fmin(fabs(log2(1 + cost->estimate.cost)), 1)) : 0;
     g_string_append_printf(out, "<td%s style=--t:%.0f title=\"%s, %s\">%s%s",
-                           cost->estimate.cost < 0 ? " class=gain" : "", tint, interval,
-                           verdict_name(cost->verdict), percent_label(cost->estimate.cost).text,
+                           cost->estimate.cost < 0 ? " class=gain" : "", tint,
+                           interval_label(cost).text, verdict_name(cost->verdict),
+                           percent_label(cost->estimate.cost).text,
                            cost->verdict == VERDICT_INCONCLUSIVE ? "?" : "");
 }
 

@@ -13,10 +13,9 @@ enum { MOST_COSTS_IN_VIEWS = 30000 };
 static json_t *cost_to_json(const Cost *cost) {
     if (!cost)
         return json_null();
-    g_autofree char *interval = interval_label(cost);
     return json_pack("[o o o s s s]", json_from_number(cost->estimate.cost),
                      json_from_number(cost->estimate.low), json_from_number(cost->estimate.high),
-                     percent_label(cost->estimate.cost).text, interval,
+                     percent_label(cost->estimate.cost).text, interval_label(cost).text,
                      verdict_name(cost->verdict));
 }
 

@@ -28,8 +28,8 @@ static const Style value_style = {12, INK, true, true};
 static const Style note_style = {11, FAINT, false, false};
 
 typedef struct {
-    json_t *pages;
-    json_t *shapes; // of the last page
+    Drawing *drawing;
+    DrawnPage *page; // the last
     double y, page_height;
     bool one_page;
     bool full; // the one page has no room for more
@@ -71,9 +71,8 @@ static double line_height(Style style) {
 }
 
 static void begin_page(Pen *pen) {
-    pen->shapes = json_array();
-    json_array_append_new(pen->pages,
-                          json_pack("{sf so}", "height", pen->page_height, "shapes", pen->shapes));
+    pen->page = record_adopt(&drawn_page_codec, &(DrawnPage){.height = pen->page_height});
+    g_ptr_array_add(pen->drawing->pages, pen->page);
     pen->y = MARGIN;
 }
 
@@ -87,17 +86,18 @@ static bool make_room(Pen *pen, double height) {
     return !pen->full;
 }
 
+static void draw(Pen *pen, DrawnShape shape) {
+    g_ptr_array_add(pen->page->shapes, record_adopt(&drawn_shape_codec, &shape));
+}
+
 static void draw_box(Pen *pen, double x, double y, double width, double height, int colour) {
     if (width > 0 && isfinite(x + width))
-        json_array_append_new(pen->shapes, json_pack("{sf sf sf sf si}", "x", x, "y", y, "width",
-                                                     width, "height", height, "colour", colour));
+        draw(pen, (DrawnShape){x, y, width, height, .colour = colour});
 }
 
 static void draw_line(Pen *pen, const char *text, double x, double top, double room, Style style) {
-    json_array_append_new(pen->shapes,
-                          json_pack("{sf sf si ss sf sb sb sf}", "x", x, "y", top + style.size,
-                                    "colour", style.colour, "text", text, "size", style.size,
-                                    "bold", style.bold, "right", style.right, "room", room));
+    draw(pen, (DrawnShape){x, top + style.size, room, NAN, style.colour, g_strdup(text), style.size,
+                           style.bold, style.right});
 }
 
 static void draw_paragraph(Pen *pen, const char *text, Style style, double gap) {
@@ -219,8 +219,9 @@ static void draw_grid(Pen *pen, const Grid *grid) {
     }
 }
 
-json_t *layout_report(const Analysis *analysis, double page_height, bool one_page) {
-    Pen pen = {.pages = json_array(), .page_height = page_height, .one_page = one_page};
+Drawing *layout_report(const Analysis *analysis, double page_height, bool one_page) {
+    Pen pen = {
+        .drawing = record_new(&drawing_codec), .page_height = page_height, .one_page = one_page};
     begin_page(&pen);
     draw_opening(&pen, analysis);
     draw_chart(&pen, chart_of_estimates(analysis));
@@ -237,14 +238,13 @@ json_t *layout_report(const Analysis *analysis, double page_height, bool one_pag
             "The picture ends here. The PDF and the page hold every test; --only chooses some.",
             MARGIN, pen.y + 8, RIGHT - MARGIN, body_style);
     if (one_page) {
-        json_object_set_new(json_array_get(pen.pages, 0), "height",
-                            json_real(ceil(pen.y + MARGIN * (pen.full ? 2 : 1))));
-        return pen.pages;
+        pen.page->height = ceil(pen.y + MARGIN * (pen.full ? 2 : 1));
+        return pen.drawing;
     }
     g_autoptr(GPtrArray) grids = grids_of_runs(analysis);
     FOR_EACH (const Grid, grid, grids)
         draw_grid(&pen, grid);
     pen.y += 16;
     draw_paragraph(&pen, overview_method, note_style, 0);
-    return pen.pages;
+    return pen.drawing;
 }

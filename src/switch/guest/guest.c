@@ -118,14 +118,13 @@ static bool describe(Site *site, const Config *config, GString *lines, GError **
     return true;
 }
 
-static void free_site(Site *site) {
+static void clear_site(Site *site) {
     GuestSite *self = (GuestSite *)site;
     g_clear_pointer(&self->shape, shape_free);
     g_hash_table_unref(self->initramfses);
     g_free(self->host_parameters);
     record_unref(self->host_state);
     g_clear_pointer(&self->guest, guest_free);
-    g_free(self);
 }
 
 static bool add_kernel(GuestSite *self, const SiteRequest *request, const Config *config,
@@ -184,7 +183,7 @@ Site *guest_site_new(const SiteRequest *request, GError **error) {
                                    .count = count,
                                    .console_tail = console_tail,
                                    .describe = describe,
-                                   .free = free_site},
+                                   .clear = clear_site},
                           .trusts_kvm = request->options->boot_timeout > 0,
                           .initramfses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                                                (GDestroyNotify)initramfs_free));

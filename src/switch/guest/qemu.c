@@ -35,15 +35,12 @@ bool qemu_has_9p(const Shape *shape) {
            text_has(devices, "virtio-9p-pci");
 }
 
-static void add(GStrvBuilder *arguments, const char *option, const char *format, ...)
+static void add(GStrvBuilder *words, const char *option, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-static void add(GStrvBuilder *arguments, const char *option, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    g_autofree char *value = g_strdup_vprintf(format, values);
-    va_end(values);
-    g_strv_builder_add_many(arguments, option, value, NULL);
+static void add(GStrvBuilder *words, const char *option, const char *format, ...) {
+    FORMAT_ARGUMENTS(value, format);
+    g_strv_builder_add_many(words, option, value, NULL);
 }
 
 static void add_share(GStrvBuilder *arguments, const Shape *shape, const char *share) {

@@ -107,10 +107,8 @@ static bool is_shutting_down(void) {
 static bool ask_systemd(const char *verb, const char *option, GError **error) {
     g_autoptr(GError) cause = NULL;
     // The shutdown can end systemctl before it has answered.
-    if (program_run(ARGUMENTS("systemctl", verb, option), NULL, &cause) || is_shutting_down())
-        return true;
-    g_propagate_error(error, g_steal_pointer(&cause));
-    return false;
+    return program_run(ARGUMENTS("systemctl", verb, option), NULL, &cause) || is_shutting_down() ||
+           fail_as(error, g_steal_pointer(&cause));
 }
 
 // With --force, services are killed instead of stopped, but file systems are still unmounted.
@@ -139,8 +137,7 @@ static void raise_alarm(const char *message) {
 }
 
 static char *boot_id(void) {
-    g_autoptr(Sysroot) sysroot = sysroot_live();
-    return g_strdup(sysroot_read(sysroot, "/proc/sys/kernel/random/boot_id"));
+    return sysroot_read_live("/proc/sys/kernel/random/boot_id");
 }
 
 const RebootSystem live_system = {

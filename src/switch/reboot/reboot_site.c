@@ -94,12 +94,11 @@ static char *verify(Site *site, const Config *config, const State *state, Warnin
     return expectation_unmet(config, state);
 }
 
-static void free_site(Site *site) {
+static void clear_site(Site *site) {
     RebootSite *self = (RebootSite *)site;
     g_free(self->cmdline);
     g_free(self->kernel);
     g_free(self->folder);
-    g_free(self);
 }
 
 static MachineIdentity *identify(void) {
@@ -122,7 +121,7 @@ Site *reboot_site_new(const SiteRequest *request, GError **error) {
                      .disconnect = disconnect,
                      .verify = verify,
                      .describe = describe,
-                     .free = free_site},
+                     .clear = clear_site},
             .loader = loader_choose(request->options->boot_method),
             .cmdline = under_way ? g_strdup(under_way->cmdline) : cmdline_current(),
             .kernel = g_strdup(request->options->kernel), .folder = g_strdup(request->folder));

@@ -1,5 +1,5 @@
-// A cell is a process that is init of private PID, IPC, mount and network namespaces. When it
-// ends, so does every process, port and IPC object in it.
+// Starting a process as the init of private PID, IPC, mount and network namespaces. When it ends,
+// so does every process, port and IPC object in them.
 #pragma once
 
 #include <stdbool.h>
@@ -7,7 +7,7 @@
 
 // Like fork. -1 with errno set where this user may not have such namespaces. `scratch` stays
 // visible in it.
-pid_t cell_fork(bool own_network, const char *scratch);
+pid_t namespaces_fork(bool own_network, const char *scratch);
 
 // In a network namespace that has nothing up yet. False with errno set.
 bool loopback_raise(void);

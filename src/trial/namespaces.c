@@ -1,4 +1,4 @@
-#include "trial/cell.h"
+#include "trial/namespaces.h"
 
 #include "base/files.h"
 
@@ -26,7 +26,7 @@ bool loopback_raise(void) {
     return raised;
 }
 
-// Without these, a request to reboot ends at the kernel, where it only ends the cell.
+// Without these, a request to reboot ends at the kernel, where it only ends the namespace.
 static bool hide_init(void) {
     static const char *const sockets[] = {"/run/systemd/private", "/run/dbus/system_bus_socket",
                                           "/run/initctl"};
@@ -38,7 +38,7 @@ static bool hide_init(void) {
 }
 
 // POSIX shared memory is files, which no IPC namespace covers.
-static bool furnish(bool own_network, const char *scratch) {
+static bool make_home_folders(bool own_network, const char *scratch) {
     bool own_memory = !g_str_has_prefix(scratch, "/dev/shm/") && access("/dev/shm", F_OK) == 0;
     return mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) == 0 && hide_init() &&
            mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL) == 0 &&
@@ -59,9 +59,9 @@ static int receive_number(int fd) {
     return number;
 }
 
-// unshare cannot be undone, so a go-between does it, forks the cell and leaves it to the caller,
+// unshare cannot be undone, so a go-between does it, forks their init and leaves it to the caller,
 // who must have adopted its orphans.
-pid_t cell_fork(bool own_network, const char *scratch) {
+pid_t namespaces_fork(bool own_network, const char *scratch) {
     int namespaces = CLONE_NEWPID | CLONE_NEWIPC | CLONE_NEWNS | (own_network ? CLONE_NEWNET : 0);
     int identity[2];
     int readiness[2];
@@ -69,15 +69,15 @@ pid_t cell_fork(bool own_network, const char *scratch) {
         return -1;
     pid_t go_between = fork();
     if (go_between == 0) {
-        pid_t cell = unshare(namespaces) == 0 || unshare_as_user(namespaces) ? fork() : -1;
-        if (cell != 0) {
-            send_number(identity[1], cell > 0 ? cell : -errno);
+        pid_t init = unshare(namespaces) == 0 || unshare_as_user(namespaces) ? fork() : -1;
+        if (init != 0) {
+            send_number(identity[1], init > 0 ? init : -errno);
             _exit(0);
         }
         close(identity[1]);
         close(readiness[0]);
         close(identity[0]);
-        bool ready = furnish(own_network, scratch);
+        bool ready = make_home_folders(own_network, scratch);
         send_number(readiness[1], ready ? 0 : -errno);
         if (!ready)
             _exit(1);
@@ -85,14 +85,14 @@ pid_t cell_fork(bool own_network, const char *scratch) {
     }
     close(identity[1]);
     close(readiness[1]);
-    int cell = receive_number(identity[0]);
+    int init = receive_number(identity[0]);
     int problem = receive_number(readiness[0]);
     if (go_between > 0)
         waitpid(go_between, NULL, 0);
-    if (cell > 0 && problem == 0)
-        return cell;
-    if (cell > 0)
-        waitpid(cell, NULL, 0);
-    errno = cell < 0 ? -cell : -problem;
+    if (init > 0 && problem == 0)
+        return init;
+    if (init > 0)
+        waitpid(init, NULL, 0);
+    errno = init < 0 ? -init : -problem;
     return -1;
 }
