@@ -57,8 +57,7 @@ static Evidence weigh_rounds(const GArray *base, const GArray *other, GArray *te
 }
 
 static void add_boot_terms(const GArray *boots, Summary summary, int side, GArray *terms) {
-    for (guint i = 0; i < boots->len; i++) {
-        const Sample *boot = &g_array_index(boots, Sample, i);
+    FOR_EACH_VALUE (const Sample, boot, boots) {
         Term term = {boot->boot, side,
                      unit_error(boot->value, summary) * (side == BASELINE_BOOT ? -1 : 1)};
         g_array_append_val(terms, term);
@@ -123,8 +122,8 @@ static bool weigh(Scores scores, const Test *test, const Comparison *comparison,
         return false;
     if (test->better == BETTER_HIGHER) {
         evidence->contrast.log_ratio = 0 - evidence->contrast.log_ratio;
-        for (guint i = 0; i < terms->len; i++)
-            g_array_index(terms, Term, i).error *= -1;
+        FOR_EACH_VALUE (Term, term, terms)
+            term->error *= -1;
     }
     return isfinite(evidence->contrast.log_ratio);
 }

@@ -7,7 +7,6 @@
 const Codec part_codec =
     OUTPUT_CODEC(KEYED("mechanism", name), FIELD(parameters), FIELD(mechanisms), FIELD(replaced_by),
                  FIELD(takes_along), FIELD(reopens), FIELD(paths));
-#undef OWNER
 
 static void split_free(Split *split) {
     g_free(split->shares);

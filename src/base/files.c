@@ -93,9 +93,8 @@ bool file_write_output(const char *path, const void *data, size_t size, GError *
 }
 
 char *file_find_program(const char *name, const char *search, const char *folder) {
-    g_auto(GStrv) entries = g_strsplit(search, ":", -1);
-    for (GStrv entry = entries; *entry; entry++) {
-        g_autofree char *path = g_build_filename(**entry == '/' ? "/" : folder, *entry, name, NULL);
+    FOR_EACH_TAKEN (entry, g_strsplit(search, ":", -1)) {
+        g_autofree char *path = g_build_filename(*entry == '/' ? "/" : folder, entry, name, NULL);
         struct stat status;
         if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0)
             return g_steal_pointer(&path);

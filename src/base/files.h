@@ -1,7 +1,7 @@
 // Files and folders.
 #pragma once
 
-#include "base/common.h"
+#include "base/libc.h"
 
 // False with errno set.
 bool file_write_all(int fd, const void *data, size_t size);

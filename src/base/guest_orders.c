@@ -12,4 +12,3 @@ const Codec guest_orders_codec =
 
 #define OWNER GuestReady
 const Codec guest_ready_codec = CODEC(FIELD(landmarks));
-#undef OWNER

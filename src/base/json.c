@@ -9,10 +9,6 @@ double json_number_at(const json_t *object, const char *key) {
     return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
-json_int_t json_integer_at(const json_t *object, const char *key) {
-    return json_integer_value(json_object_get(object, key));
-}
-
 bool json_flag_at(const json_t *object, const char *key) {
     return json_is_true(json_object_get(object, key));
 }

@@ -1,7 +1,7 @@
 // Jansson with automatic clean-up, and accessors for which an absent value is no special case.
 #pragma once
 
-#include "base/common.h"
+#include "base/libc.h"
 #include "base/units.h"
 
 #include <jansson.h>
@@ -12,7 +12,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 const char *json_text_at(const json_t *object, const char *key);
 // NaN when absent.
 double json_number_at(const json_t *object, const char *key);
-json_int_t json_integer_at(const json_t *object, const char *key);
 bool json_flag_at(const json_t *object, const char *key);
 // The same, of an array.
 const char *json_text_in(const json_t *array, size_t index);

@@ -4,7 +4,6 @@
 #include "base/files.h"
 #include "base/process.h"
 
-#include <poll.h>
 #include <sys/mman.h>
 
 LineReader *line_reader_new(int fd) {

@@ -1,7 +1,7 @@
 // Values by name, in the order that the names came. NULL reads as an empty map.
 #pragma once
 
-#include "base/common.h"
+#include "base/libc.h"
 
 typedef struct {
     char *key;

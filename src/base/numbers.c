@@ -1,6 +1,6 @@
 #include "base/numbers.h"
 
-#include "base/common.h"
+#include "base/libc.h"
 
 bool number_scan(const char **text, double *value) {
     char *end = NULL;

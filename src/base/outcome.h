@@ -1,7 +1,7 @@
 // What a trial is for, how it ended, and what it used.
 #pragma once
 
-#include "base/common.h"
+#include "base/libc.h"
 
 // Only workloads enter the overall cost.
 typedef enum { ROLE_WORKLOAD, ROLE_INSTRUCTION, ROLE_CONTROL } Role;
@@ -13,7 +13,6 @@ typedef enum { STATUS_OK, STATUS_FAILED, STATUS_TIMEOUT, STATUS_SKIPPED } Status
 
 extern const char *const status_names[];
 
-const char *status_name(Status status);
 // An unknown name is a failure: it must never be scored.
 Status status_from_name(const char *name);
 

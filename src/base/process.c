@@ -6,7 +6,6 @@
 #include <sys/eventfd.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 
 char *program_find(const char *name) {
     static const char *const folders[] = {"/usr/local/sbin", "/usr/sbin", "/sbin"};

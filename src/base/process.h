@@ -1,9 +1,8 @@
 // Running other programs, never through a shell, and noticing a request to stop.
 #pragma once
 
-#include "base/common.h"
+#include "base/libc.h"
 
-#include <poll.h>
 #include <sys/types.h>
 
 // Looks in PATH, then where tools for root are kept. NULL when it is not installed.

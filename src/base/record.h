@@ -3,7 +3,6 @@
 //
 //     #define OWNER Warning
 //     const Codec warning_codec = CODEC(FIELD(code), FIELD(text));
-//     #undef OWNER
 #pragma once
 
 #include "base/map.h"

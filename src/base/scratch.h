@@ -1,7 +1,7 @@
 // Temporary folders, and keeping other users from redirecting root's.
 #pragma once
 
-#include "base/common.h"
+#include "base/libc.h"
 
 // A private folder, removed with all that it holds when a g_autoptr(Scratch) leaves scope.
 typedef char Scratch;

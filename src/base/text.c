@@ -1,6 +1,6 @@
 #include "base/text.h"
 
-#include "base/common.h"
+#include "base/libc.h"
 
 bool text_has(const char *text, const char *part) {
     return text && strstr(text, part);
@@ -40,11 +40,10 @@ GStrv text_words(const char *text) {
 }
 
 GStrv text_items(const char *text) {
-    g_auto(GStrv) items = g_strsplit(text_or(text, ""), ",", -1);
     g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
-    for (GStrv item = items; *item; item++)
-        if (*g_strstrip(*item))
-            g_strv_builder_add(kept, *item);
+    FOR_EACH_TAKEN (item, g_strsplit(text_or(text, ""), ",", -1))
+        if (*g_strstrip(item))
+            g_strv_builder_add(kept, item);
     return g_strv_builder_end(kept);
 }
 

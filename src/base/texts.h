@@ -1,7 +1,7 @@
 // Lists of texts. A list owns copies of its texts, and NULL reads as an empty list.
 #pragma once
 
-#include "base/common.h"
+#include "base/libc.h"
 
 typedef GPtrArray Texts;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Texts, g_ptr_array_unref)

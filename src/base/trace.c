@@ -1,6 +1,6 @@
 #include "base/trace.h"
 
-#include "base/common.h"
+#include "base/libc.h"
 
 bool trace_is_on(void) {
     return !g_log_writer_default_would_drop(G_LOG_LEVEL_DEBUG, G_LOG_DOMAIN);

@@ -1,6 +1,6 @@
 #include "base/unit_names.h"
 
-#include "base/common.h"
+#include "base/libc.h"
 
 static bool is_among(const char *word, const char *spellings) {
     size_t length = strlen(word);

@@ -1,9 +1,7 @@
 #include "base/units.h"
 
-#include "base/common.h"
+#include "base/libc.h"
 #include "base/unit_names.h"
-
-#include <time.h>
 
 const char *const better_names[] = {"unknown", "lower", "higher", NULL};
 

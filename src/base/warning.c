@@ -2,7 +2,6 @@
 
 #define OWNER Warning
 const Codec warning_codec = CODEC(FIELD(code), FIELD(text));
-#undef OWNER
 
 static void add_once(Warnings *warnings, const Warning *warning) {
     FOR_EACH (const Warning, held, warnings)

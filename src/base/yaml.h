@@ -1,7 +1,7 @@
 // YAML files as trees of text that remember their lines, so that errors can name the place.
 #pragma once
 
-#include "base/common.h"
+#include "base/libc.h"
 
 enum { YAML_MAX_BYTES = 1024 * 1024, YAML_MAX_DEPTH = 32 };
 

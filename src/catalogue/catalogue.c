@@ -1,6 +1,5 @@
 #include "catalogue/catalogue.h"
 
-#include "base/files.h"
 #include "workload/built_in.h"
 
 enum { MAX_FOLDER_NESTING = 4 };
@@ -38,11 +37,10 @@ static void enter(Catalogue *catalogue, const char *name, Definitions *read) {
 static bool add_folder(Catalogue *catalogue, const char *root, const char *within, bool suites,
                        int depth, GError **error) {
     g_autofree char *folder = g_build_filename(root, within, NULL);
-    g_auto(GStrv) files = folder_names(folder);
-    for (GStrv file = files; *file; file++) {
-        g_autofree char *path = g_build_filename(folder, *file, NULL);
-        g_autofree char *relative = g_build_filename(within, *file, NULL);
-        g_autofree char *name = **file == '.' ? NULL : definitions_name(relative);
+    FOR_EACH_TAKEN (file, folder_names(folder)) {
+        g_autofree char *path = g_build_filename(folder, file, NULL);
+        g_autofree char *relative = g_build_filename(within, file, NULL);
+        g_autofree char *name = *file == '.' ? NULL : definitions_name(relative);
         if (!name && suites && depth < MAX_FOLDER_NESTING &&
             !add_folder(catalogue, root, relative, true, depth + 1, error))
             return false;

@@ -7,7 +7,6 @@
 #define OWNER Suite
 static const Codec suite_codec = CODEC(FIELD(name), FIELD(title), KEYED("workloads", members),
                                        FIELD(configs), FIELD(budget), FIELD(folder));
-#undef OWNER
 
 void definitions_free(Definitions *definitions) {
     record_unref(definitions->suite);

@@ -1,6 +1,5 @@
 #include "estimate/blind_spots.h"
 
-#include "base/texts.h"
 #include "estimate/price_table.h"
 #include "machine/mechanism.h"
 

@@ -1,7 +1,5 @@
 #include "estimate/cgroup.h"
 
-#include "base/files.h"
-#include "base/process.h"
 #include "estimate/tally.h"
 #include "machine/sysroot.h"
 
@@ -35,9 +33,8 @@ static GPtrArray *folders_from(const char *top) {
     GPtrArray *folders = list_owning(g_free);
     g_ptr_array_add(folders, g_strdup(top));
     for (guint i = 0; i < folders->len; i++) {
-        g_auto(GStrv) names = folder_names(folders->pdata[i]);
-        for (GStrv name = names; *name; name++) {
-            g_autofree char *path = g_build_filename(folders->pdata[i], *name, NULL);
+        FOR_EACH_TAKEN (name, folder_names(folders->pdata[i])) {
+            g_autofree char *path = g_build_filename(folders->pdata[i], name, NULL);
             if (g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
                 g_ptr_array_add(folders, g_steal_pointer(&path));
         }
@@ -102,10 +99,9 @@ bool cgroup_add_processes(const char *folder, GHashTable *processes) {
         // A cgroup below may have just been removed, or hold only threads.
         if (!g_file_get_contents(path, &list, NULL, NULL) && each == all->pdata[0])
             return false;
-        g_auto(GStrv) ids = text_words(list);
-        for (GStrv id = ids; *id; id++)
-            if (strtol(*id, NULL, 10) > 0)
-                g_hash_table_add(processes, GINT_TO_POINTER(strtol(*id, NULL, 10)));
+        FOR_EACH_TAKEN (id, text_words(list))
+            if (strtol(id, NULL, 10) > 0)
+                g_hash_table_add(processes, GINT_TO_POINTER(strtol(id, NULL, 10)));
     }
     return true;
 }

@@ -1,6 +1,5 @@
 #include "estimate/counters.h"
 
-#include "base/files.h"
 #include "machine/cpu.h"
 
 #include <linux/mount.h>
@@ -95,9 +94,8 @@ void counters_watch_processes(Counters *counters, GHashTable *processes) {
     g_hash_table_iter_init(&each, processes);
     for (void *process; g_hash_table_iter_next(&each, &process, NULL);) {
         g_autofree char *folder = g_strdup_printf("/proc/%d/task", GPOINTER_TO_INT(process));
-        g_auto(GStrv) tasks = folder_names(folder);
-        for (GStrv task = tasks; *task; task++)
-            counters_watch_task(counters, (pid_t)strtol(*task, NULL, 10), false);
+        FOR_EACH_TAKEN (task, folder_names(folder))
+            counters_watch_task(counters, (pid_t)strtol(task, NULL, 10), false);
     }
 }
 

@@ -1,6 +1,5 @@
 #include "estimate/estimator.h"
 
-#include "base/files.h"
 #include "base/scratch.h"
 #include "estimate/blind_spots.h"
 #include "estimate/cgroup.h"

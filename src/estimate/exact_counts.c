@@ -1,8 +1,6 @@
 #include "estimate/exact_counts.h"
 
 #include "base/codec.h"
-#include "base/files.h"
-#include "base/system.h"
 #include "result/samples.h"
 
 #define OWNER CountedWork
@@ -12,7 +10,6 @@ static const Codec counted_codec =
           KEYED("indirect-branches", of[COUNT_INDIRECT_BRANCHES]),
           KEYED("entries", of[COUNT_ENTRIES]), KEYED("system-calls", of[COUNT_SYSTEM_CALLS]),
           KEYED("context-switches", of[COUNT_CONTEXT_SWITCHES]));
-#undef OWNER
 
 GPtrArray *counted_work_shipped(GError **error) {
     g_autoptr(GPtrArray) all = records_new();
@@ -49,10 +46,8 @@ static CountedWork *counted_in(const Result *result, const Test *test, const Run
 
 // Thunks add returns of their own, and hide the indirect branches.
 static bool has_thunks(const Run *run) {
-    static const char *const thunks[] = {"retpoline", "safe-ret", "untrained-ret", "call-depth",
-                                         "bhb-clear"};
-    for (size_t i = 0; i < G_N_ELEMENTS(thunks); i++)
-        if (texts_have(run_state(run)->mechanisms, thunks[i]))
+    FOR_EACH_OF (each, "retpoline", "safe-ret", "untrained-ret", "call-depth", "bhb-clear")
+        if (texts_have(run_state(run)->mechanisms, each))
             return true;
     return false;
 }

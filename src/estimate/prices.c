@@ -1,8 +1,5 @@
 #include "estimate/prices.h"
 
-#include "base/files.h"
-#include "base/process.h"
-
 // A neighbour on the same core slows many batches in a row, so the turns are spread out.
 enum { TURNS = 24 };
 #define SECONDS_A_TURN "0.001"

@@ -1,10 +1,7 @@
 #include "estimate/process_set.h"
 
-#include "base/files.h"
 #include "estimate/cgroup.h"
 #include "estimate/tally.h"
-
-#include <time.h>
 
 enum { INIT = 1, DEEPEST_DESCENT = 1000 };
 
@@ -38,10 +35,9 @@ static void free_unless_member(Process *process) {
 ProcessSet *process_set_new(Membership membership) {
     struct timespec now;
     clock_gettime(CLOCK_BOOTTIME, &now);
-    ProcessSet set = {membership,
-                      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)free_unless_member),
-                      list_owning(member_free), 0, (double)now.tv_sec + (double)now.tv_nsec / 1e9};
-    return g_memdup2(&set, sizeof set);
+    return NEW(ProcessSet, membership,
+               g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)free_unless_member),
+               list_owning(member_free), 0, (double)now.tv_sec + (double)now.tv_nsec / 1e9);
 }
 
 void process_set_free(ProcessSet *set) {
@@ -131,10 +127,9 @@ static void note_present(ProcessSet *set, pid_t id, GHashTable *given) {
 
 guint process_set_look(ProcessSet *set, GHashTable *given, guint *living) {
     set->looks++;
-    g_auto(GStrv) entries = folder_names("/proc");
-    for (GStrv entry = entries; *entry; entry++)
-        if (g_ascii_isdigit(**entry))
-            note_present(set, (pid_t)strtol(*entry, NULL, 10), given);
+    FOR_EACH_TAKEN (entry, folder_names("/proc"))
+        if (g_ascii_isdigit(*entry))
+            note_present(set, (pid_t)strtol(entry, NULL, 10), given);
     guint present = *living = 0;
     GHashTableIter each;
     g_hash_table_iter_init(&each, set->present);

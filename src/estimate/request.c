@@ -7,7 +7,6 @@ static const char *const kind_names[] = {"command", "built-ins", "processes", "s
 const Codec estimate_request_codec =
     CODEC(FIELD(kind, .names = kind_names), FIELD(words), FIELD(test), FIELD(system),
           FIELD(seconds), FIELD(count_calls));
-#undef OWNER
 
 EstimateRequest *estimate_request_new(SubjectKind kind) {
     EstimateRequest *request = record_new(&estimate_request_codec);

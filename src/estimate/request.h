@@ -1,7 +1,7 @@
 // What is to be estimated. It travels to other machines as JSON.
 #pragma once
 
-#include "base/record.h"
+#include "base/base.h"
 
 typedef enum {
     SUBJECT_COMMAND,

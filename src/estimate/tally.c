@@ -1,10 +1,8 @@
 #include "estimate/tally.h"
 
-#include "base/files.h"
 #include "machine/sysroot.h"
 
 #include <sys/resource.h>
-#include <time.h>
 
 Tally tally_add(Tally sum, const Tally *more, double factor) {
     for (int kind = 0; kind < TALLY_KINDS; kind++)
@@ -42,9 +40,8 @@ static void put_input_and_output(Tally *tally, Sysroot *sysroot, pid_t process) 
 static double switches_of(Sysroot *sysroot, pid_t process) {
     double switches = 0;
     g_autofree char *folder = g_strdup_printf("/proc/%d/task", process);
-    g_auto(GStrv) threads = folder_names(folder);
-    for (GStrv thread = threads; *thread; thread++) {
-        const char *status = sysroot_read(sysroot, "%s/%s/status", folder, *thread);
+    FOR_EACH_TAKEN (thread, folder_names(folder)) {
+        const char *status = sysroot_read(sysroot, "%s/%s/status", folder, thread);
         switches += fmax(number_on_line(status, "voluntary_ctxt_switches", 0) +
                              number_on_line(status, "nonvoluntary_ctxt_switches", 0),
                          0);

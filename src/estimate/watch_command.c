@@ -1,7 +1,5 @@
 #include "estimate/watch_command.h"
 
-#include "base/files.h"
-#include "base/process.h"
 #include "base/trace.h"
 #include "estimate/counters.h"
 #include "estimate/sampler.h"
@@ -9,7 +7,6 @@
 #include "trial/reaper.h"
 
 #include <sys/signalfd.h>
-#include <sys/wait.h>
 
 // It waits at the gate until everything that watches it is ready.
 static _Noreturn void become_command(const WatchedCommand *command, int gate) {

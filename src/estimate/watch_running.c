@@ -1,6 +1,5 @@
 #include "estimate/watch_running.h"
 
-#include "base/process.h"
 #include "estimate/cgroup.h"
 #include "estimate/counters.h"
 #include "estimate/process_set.h"

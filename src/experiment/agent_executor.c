@@ -5,8 +5,6 @@
 #include "machine/load.h"
 #include "workload/sensor_metrics.h"
 
-#include <time.h>
-
 enum { ANY_CPU = -1 };
 
 typedef struct {

@@ -1,6 +1,5 @@
-#include "experiment/attribution.h"
-
 #include "experiment/boots.h"
+#include "experiment/schedule.h"
 #include "machine/exposure.h"
 #include "result/step_chain.h"
 #include "stats/design.h"

@@ -1,6 +1,5 @@
 #include "experiment/defaults.h"
 
-#include "base/system.h"
 #include "switch/advice.h"
 #include "switch/guest/guest.h"
 #include "switch/host.h"

@@ -1,6 +1,5 @@
-#include "experiment/live.h"
-
 #include "experiment/pilot.h"
+#include "experiment/schedule.h"
 
 // Kept back from a budget for closing the result and printing the report.
 static const double closing_seconds = 0.05;

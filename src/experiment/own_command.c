@@ -1,6 +1,5 @@
 #include "experiment/own_command.h"
 
-#include "base/files.h"
 #include "base/unit_names.h"
 #include "workload/output.h"
 

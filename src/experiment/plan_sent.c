@@ -1,12 +1,10 @@
 #include "experiment/plan_sent.h"
 
 #include "base/codec.h"
-#include "base/files.h"
 
 #define OWNER SentWorkloads
 const Codec sent_workloads_codec =
     CODEC(FIELD(workloads, .inner = &workload_codec), FIELD(data), FIELD(budget));
-#undef OWNER
 
 SentWorkloads *plan_send_workloads(const Plan *plan) {
     SentWorkloads *sent = record_new(&sent_workloads_codec);

@@ -1,6 +1,5 @@
 #include "experiment/reboot_start.h"
 
-#include "base/files.h"
 #include "experiment/boots.h"
 #include "switch/reboot/live_system.h"
 #include "switch/reboot/loader.h"

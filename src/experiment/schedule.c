@@ -1,8 +1,6 @@
 #include "experiment/schedule.h"
 
-#include "experiment/attribution.h"
 #include "experiment/boots.h"
-#include "experiment/live.h"
 
 bool schedule_run(const Plan *plan, Executor *executor, Result *result, Writer *writer,
                   Invocation *invocation, const Observer *observer, GError **error) {

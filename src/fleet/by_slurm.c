@@ -1,4 +1,3 @@
-#include "base/files.h"
 #include "base/scratch.h"
 #include "fleet/fleet.h"
 #include "fleet/outposts.h"

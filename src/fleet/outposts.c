@@ -1,7 +1,6 @@
 #include "fleet/outposts.h"
 
 #include "base/codec.h"
-#include "base/process.h"
 #include "result/cost_estimate.h"
 
 static const char *const order_names[] = {"run", "survey", "status", "estimate", NULL};
@@ -19,7 +18,6 @@ const Codec outpost_reply_codec =
     CODEC(FIELD(ready), FIELD(last), FIELD(problem), FIELD(rebooting), FIELD(notice),
           FIELD(method, .names = method_names), FIELD(configs), FIELD(cpu, .inner = &cpu_codec),
           FIELD(state, .inner = &state_codec), FIELD(estimates, .inner = &cost_estimate_codec));
-#undef OWNER
 
 char *order_for_machine(OrderKind op, const Invocation *machine, const SentWorkloads *sent,
                         const char *left) {

@@ -1,6 +1,5 @@
 // hyperfine's --export-json. People put the config in the command, a parameter, the file's name or
 // its folder; whatever else tells commands apart names the test. docs/formats.md has the rules.
-#include "base/files.h"
 #include "base/json.h"
 #include "formats/readers.h"
 #include "result/config_names.h"

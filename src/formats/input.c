@@ -1,6 +1,5 @@
 #include "formats/input.h"
 
-#include "base/files.h"
 #include "formats/readers.h"
 #include "result/identity.h"
 #include "result/load.h"

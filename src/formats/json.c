@@ -102,7 +102,7 @@ static json_t *trials_to_json(const Series *series) {
         const Trial *trial = &series->trials[i];
         json_array_append_new(
             trials,
-            json_pack("{ss so so* ss* ss* ss*}", "status", status_name(trial->status), "value",
+            json_pack("{ss so so* ss* ss* ss*}", "status", status_names[trial->status], "value",
                       json_from_number(trial->value), "round",
                       trial->round == NO_ROUND ? NULL : json_integer((json_int_t)trial->round + 1),
                       "invocation", trial->origin->invocation, "boot", trial->origin->boot,
@@ -116,12 +116,12 @@ static json_t *score_to_json(const Analysis *analysis, const Test *test, const R
     const Score *score = analysis_score(analysis, test, run);
     g_autoptr(GArray) samples = samples_of(series);
     json_t *values = json_array();
-    for (guint i = 0; i < samples->len; i++)
-        json_array_append_new(values, json_from_number(g_array_index(samples, Sample, i).value));
+    FOR_EACH_VALUE (Sample, sample, samples)
+        json_array_append_new(values, json_from_number(sample->value));
     Usage usage = usage_of_series(series);
     json_t *object = json_pack(
         "{ss ss ss so so sI so ss? si so}", "system", run->system, "config", run->config, "status",
-        status_name(score->status), "mean", json_from_number(score->summary.mean), "se",
+        status_names[score->status], "mean", json_from_number(score->summary.mean), "se",
         json_from_number(score->summary.se), "n", (json_int_t)score->summary.n, "samples", values,
         "version", series->version, "failures", score->failures, "usage", usage_to_json(&usage));
     json_object_set_new(object, "trials", trials_to_json(series));

@@ -1,6 +1,5 @@
 #include "install/download.h"
 
-#include "base/files.h"
 #include "install/fetch_news.h"
 #include "transport/link.h"
 #include "workload/inputs.h"

@@ -1,7 +1,7 @@
 // What mitibench-fetcher tells while it downloads.
 #pragma once
 
-#include "base/record.h"
+#include "base/base.h"
 
 typedef struct {
     gint64 done, total; // bytes

@@ -1,10 +1,7 @@
 #include "install/packages.h"
 
-#include "base/process.h"
 #include "base/trace.h"
 #include "workload/readiness.h"
-
-#include <sys/wait.h>
 
 typedef struct {
     const char *key; // as ID or ID_LIKE in os-release

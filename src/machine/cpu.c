@@ -1,8 +1,6 @@
 #include "machine/cpu.h"
 
 #include "base/cpus.h"
-#include "base/system.h"
-#include "base/texts.h"
 #ifdef __x86_64__
 #include <cpuid.h>
 #endif
@@ -12,13 +10,11 @@ const Codec cpu_codec = OUTPUT_CODEC(
     FIELD(model), FIELD(architecture), FIELD(threads, .or_null = true),
     FIELD(cores, .or_null = true), FIELD(sockets, .or_null = true), FIELD(microcode),
     FIELD(max_mhz, .or_null = true), FIELD(governor), FIELD(scaling_driver), FIELD(smt));
-#undef OWNER
 
 GArray *cpu_list_parse(const char *text) {
     g_autoptr(GArray) cpus = g_array_new(false, false, sizeof(int));
-    g_auto(GStrv) ranges = g_strsplit(text ? text : "", ",", -1);
-    for (GStrv range = ranges; *range; range++) {
-        g_auto(GStrv) ends = g_strsplit(g_strstrip(*range), "-", 2);
+    FOR_EACH_TAKEN (range, g_strsplit(text ? text : "", ",", -1)) {
+        g_auto(GStrv) ends = g_strsplit(g_strstrip(range), "-", 2);
         guint64 first = 0;
         guint64 last = 0;
         if (!ends[0] || !g_ascii_string_to_unsigned(ends[0], 10, 0, MAX_CPUS - 1, &first, NULL) ||
@@ -73,10 +69,9 @@ static char *model_in(const char *block) {
 // Processor number, as text → model.
 static TextMap *models_by_cpu(const char *cpuinfo) {
     TextMap *models = text_map_new();
-    g_auto(GStrv) blocks = g_strsplit(text_or(cpuinfo, ""), "\n\n", -1);
-    for (GStrv block = blocks; *block; block++) {
-        g_autofree char *number = field_of(*block, "processor");
-        text_map_take(models, text_or(number, "any"), model_in(*block));
+    FOR_EACH_TAKEN (block, g_strsplit(text_or(cpuinfo, ""), "\n\n", -1)) {
+        g_autofree char *number = field_of(block, "processor");
+        text_map_take(models, text_or(number, "any"), model_in(block));
     }
     return models;
 }

@@ -1,7 +1,6 @@
 // The processor: what it is, and how its threads, cores and sockets are arranged.
 #pragma once
 
-#include "base/record.h"
 #include "machine/sysroot.h"
 
 #define CPU_FOLDER "/sys/devices/system/cpu"

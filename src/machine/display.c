@@ -1,7 +1,4 @@
-#include "machine/display.h"
-
-#include "base/process.h"
-#include "machine/pci.h"
+#include "machine/components.h"
 
 #define DRM_FOLDER "/sys/class/drm"
 

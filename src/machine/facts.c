@@ -1,9 +1,6 @@
 #include "machine/facts.h"
 
-#include "machine/display.h"
-#include "machine/pci.h"
-#include "machine/storage.h"
-#include "machine/toolchain.h"
+#include "machine/components.h"
 
 #define DMI_FOLDER "/sys/class/dmi/id"
 
@@ -12,7 +9,6 @@ const Codec facts_codec = CODEC(
     FIELD(hardware, .always = true), FIELD(software, .always = true),
     FIELD(details, .always = true), FIELD(identifier), KEYED("virtual", is_virtual, .always = true),
     FIELD(cpu), FIELD(user), FIELD(date), FIELD(client), FIELD(notes), FIELD(price));
-#undef OWNER
 
 TextMap *facts_section(const Facts *facts, FactSection section) {
     return (TextMap *const[]){facts->hardware, facts->software, facts->details}[section];

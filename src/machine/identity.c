@@ -4,7 +4,6 @@
 const Codec machine_identity_codec =
     CODEC(FIELD(system), FIELD(machine), FIELD(boot), FIELD(cpu), FIELD(threads), FIELD(emulated),
           FIELD(facts, .inner = &facts_codec));
-#undef OWNER
 
 static char *machine_key(Sysroot *sysroot, const Cpu *cpu) {
     g_autoptr(GBytes) id = sysroot_read_private(sysroot, "/etc/machine-id");

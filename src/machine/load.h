@@ -1,7 +1,7 @@
 // Noticing that other work shared the machine with the trials.
 #pragma once
 
-#include "base/warning.h"
+#include "base/base.h"
 // The CPU seconds since boot that went to anything but this process and its descendants, with time
 // stolen by a hypervisor. Only differences mean anything.
 double load_foreign_seconds(void);

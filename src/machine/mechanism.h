@@ -1,7 +1,7 @@
 // The table of mechanisms: what a mitigation executes, and so what costs.
 #pragma once
 
-#include "base/map.h"
+#include "base/base.h"
 
 typedef struct {
     const char *name;
@@ -20,6 +20,10 @@ extern const Mechanism mechanism_table[];
 extern const size_t mechanism_count;
 
 const Mechanism *mechanism_find(const char *name);
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a declared name
+#define FOR_EACH_MECHANISM(each)                                                                   \
+    for (const Mechanism *each = mechanism_table; each < mechanism_table + mechanism_count; each++)
+
 // On the architecture that we are built for; NULL where it has no switch.
 const char *mechanism_off_parameters(const Mechanism *mechanism);
 bool mechanism_shown_by(const Mechanism *mechanism, const char *file, const char *text);

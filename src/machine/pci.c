@@ -1,4 +1,4 @@
-#include "machine/pci.h"
+#include "machine/components.h"
 
 #define PCI_FOLDER "/sys/bus/pci/devices"
 

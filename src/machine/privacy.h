@@ -1,7 +1,7 @@
 // Results and captures get published, so what identifies a machine or its owner is taken out.
 #pragma once
 
-#include "base/common.h"
+#include "base/base.h"
 
 // Blanks the values of parameters that name disks, hosts or secrets, and drops init's arguments.
 char *privacy_scrub_cmdline(const char *cmdline);

@@ -17,7 +17,6 @@ const Codec state_codec = CODEC(
     FIELD(mechanisms, .always = true), KEYED("ssbd", process.ssbd, .names = speculation_names),
     KEYED("stibp", process.stibp, .names = speculation_names), FIELD(build), FIELD(prefs),
     FIELD(env), FIELD(security));
-#undef OWNER
 
 const State *state_or_blank(const State *state) {
     static const State blank;
@@ -50,8 +49,7 @@ static bool isolates_page_tables(Sysroot *sysroot, const char *cpuinfo) {
 
 static void find_mechanisms(Sysroot *sysroot, const char *cpuinfo, State *state) {
     const TextMap *vulnerabilities = state->vulnerabilities;
-    for (const Mechanism *each = mechanism_table; each < mechanism_table + mechanism_count;
-         each++) {
+    FOR_EACH_MECHANISM (each) {
         bool used = !each->for_guests && mechanism_shown_by_any(each, vulnerabilities);
         if (text_is(each->name, "pti"))
             used |= isolates_page_tables(sysroot, cpuinfo);
@@ -83,10 +81,9 @@ State *state_of_machine(Sysroot *sysroot) {
     state->threads = online ? (int)online->len : 0;
     if (siblings)
         state->smt = text_is(siblings, "1") ? SWITCH_ON : SWITCH_OFF;
-    g_auto(GStrv) files = sysroot_list(sysroot, CPU_FOLDER "/vulnerabilities");
-    for (GStrv file = files; *file; file++)
-        text_map_put(state->vulnerabilities, *file,
-                     sysroot_read(sysroot, CPU_FOLDER "/vulnerabilities/%s", *file));
+    FOR_EACH_TAKEN (file, sysroot_list(sysroot, CPU_FOLDER "/vulnerabilities"))
+        text_map_put(state->vulnerabilities, file,
+                     sysroot_read(sysroot, CPU_FOLDER "/vulnerabilities/%s", file));
     find_mechanisms(sysroot, cpuinfo, state);
     return state;
 }
@@ -142,8 +139,7 @@ static bool shares_in(const char *name, const char *file, const char *text) {
 Texts *state_mechanisms_for(const State *state, const char *file, bool for_guests) {
     const char *text = text_of(state, file);
     Texts *names = texts_new();
-    for (const Mechanism *each = mechanism_table; each < mechanism_table + mechanism_count;
-         each++) {
+    FOR_EACH_MECHANISM (each) {
         bool in_use = for_guests ? each->for_guests : texts_have(state->mechanisms, each->name);
         if (in_use && (mechanism_shown_by(each, file, text) || shares_in(each->name, file, text)))
             texts_add_once(names, each->name);

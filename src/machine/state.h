@@ -1,8 +1,6 @@
 // A state is what was really in force where a trial ran. An import may know only part of it.
 #pragma once
 
-#include "base/record.h"
-#include "base/texts.h"
 #include "machine/speculation.h"
 
 typedef struct {

@@ -1,6 +1,4 @@
-#include "machine/storage.h"
-
-#include "machine/pci.h"
+#include "machine/components.h"
 
 static char *chosen_scheduler(Sysroot *sysroot, const char *disk) {
     const char *choices = sysroot_read(sysroot, "/sys/block/%s/queue/scheduler", disk);
@@ -9,23 +7,22 @@ static char *chosen_scheduler(Sysroot *sysroot, const char *disk) {
 }
 
 static void describe_disks(Sysroot *sysroot, TextMap *hardware, TextMap *details) {
-    g_auto(GStrv) disks = sysroot_list(sysroot, "/sys/block");
     g_autoptr(Texts) names = texts_new();
     GString *schedulers = g_string_new("");
-    for (GStrv disk = disks; *disk; disk++) {
+    FOR_EACH_TAKEN (disk, sysroot_list(sysroot, "/sys/block")) {
         // Loop, RAM and mapped devices have no hardware behind them.
-        if (!sysroot_exists(sysroot, "/sys/block/%s/device/uevent", *disk))
+        if (!sysroot_exists(sysroot, "/sys/block/%s/device/uevent", disk))
             continue;
-        double gigabytes = (double)sysroot_number(sysroot, "/sys/block/%s/size", *disk) * 512 / 1e9;
+        double gigabytes = (double)sysroot_number(sysroot, "/sys/block/%s/size", disk) * 512 / 1e9;
         if (gigabytes <= 0)
             continue;
-        const char *model = sysroot_read(sysroot, "/sys/block/%s/device/model", *disk);
+        const char *model = sysroot_read(sysroot, "/sys/block/%s/device/model", disk);
         g_autofree char *name =
             g_strdup_printf("%.*fGB %s", gigabytes < 10 ? 1 : 0, gigabytes, text_or(model, "disk"));
         texts_add(names, name);
-        g_autofree char *scheduler = chosen_scheduler(sysroot, *disk);
+        g_autofree char *scheduler = chosen_scheduler(sysroot, disk);
         if (scheduler)
-            text_append_item(schedulers, ", ", "%s: %s", *disk, scheduler);
+            text_append_item(schedulers, ", ", "%s: %s", disk, scheduler);
     }
     text_map_take(hardware, "Disk", devices_summary(names));
     text_map_take(details, "disk-scheduler", text_finish(schedulers));
@@ -33,12 +30,11 @@ static void describe_disks(Sysroot *sysroot, TextMap *hardware, TextMap *details
 
 // Options whose values are paths, addresses or names identify the machine.
 static char *public_options(const char *options) {
-    g_auto(GStrv) all = g_strsplit(options, ",", -1);
     GString *kept = g_string_new("");
-    for (GStrv option = all; *option; option++)
-        if (!g_regex_match_simple("[/\"@]|^(\\w*addr|user\\w*|domain|unc|name|secret|fsid)=",
-                                  *option, G_REGEX_RAW, 0))
-            text_append_item(kept, ",", "%s", *option);
+    FOR_EACH_TAKEN (option, g_strsplit(options, ",", -1))
+        if (!g_regex_match_simple(
+                "[/\"@]|^(\\w*addr|user\\w*|domain|unc|name|secret|fsid)=", option, G_REGEX_RAW, 0))
+            text_append_item(kept, ",", "%s", option);
     return g_string_free(kept, false);
 }
 
@@ -53,10 +49,9 @@ enum { POINT = 1, TYPE, OPTIONS };
 // Its line of the table of mounts, in fields; NULL when there is none.
 static GStrv mount_of(Sysroot *sysroot, const char *folder) {
     g_autoptr(GBytes) table = sysroot_read_private(sysroot, "/proc/mounts");
-    g_auto(GStrv) lines = g_strsplit(table ? g_bytes_get_data(table, NULL) : "", "\n", -1);
     GStrv nearest = NULL;
-    for (GStrv line = lines; *line; line++) {
-        g_auto(GStrv) fields = text_words(*line);
+    FOR_EACH_TAKEN (line, g_strsplit(table ? g_bytes_get_data(table, NULL) : "", "\n", -1)) {
+        g_auto(GStrv) fields = text_words(line);
         if (g_strv_length(fields) <= OPTIONS)
             continue;
         g_autofree char *point = g_strcompress(fields[POINT]);

@@ -1,7 +1,5 @@
 #include "machine/sysroot.h"
 
-#include "base/files.h"
-#include "base/process.h"
 #include "base/scratch.h"
 #include "machine/privacy.h"
 

@@ -2,7 +2,7 @@
 // is remembered, so that a capture is simply what `status` looked at.
 #pragma once
 
-#include "base/common.h"
+#include "base/base.h"
 
 typedef struct Sysroot Sysroot;
 

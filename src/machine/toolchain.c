@@ -1,7 +1,5 @@
-#include "machine/toolchain.h"
-
-#include "base/process.h"
 #include "base/trace.h"
+#include "machine/components.h"
 
 // The version and the configuration, less the builder's paths and addresses.
 static char *live_compiler(const char *name) {
@@ -25,10 +23,9 @@ static char *live_compiler(const char *name) {
     g_string_printf(answer, "version: %s %s\nconfiguration:", gcc ? "GCC" : "Clang",
                     gcc ? gcc : clang);
     g_autofree char *configured = field_of(printed, "Configured with");
-    g_auto(GStrv) options = text_words(configured);
-    for (GStrv option = options; *option; option++)
-        if (g_str_has_prefix(*option, "--") && !strpbrk(*option, "/'"))
-            g_string_append_printf(answer, " %s", *option);
+    FOR_EACH_TAKEN (option, text_words(configured))
+        if (g_str_has_prefix(option, "--") && !strpbrk(option, "/'"))
+            g_string_append_printf(answer, " %s", option);
     return g_string_free(answer, false);
 }
 

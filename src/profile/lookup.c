@@ -1,7 +1,5 @@
 #include "profile/lookup.h"
 
-#include "base/files.h"
-
 #define REPOSITORIES "(pts|system|git|local)"
 
 bool lookup_is_identifier(const char *name) {

@@ -1,6 +1,5 @@
 #include "profile/menus.h"
 
-#include "base/system.h"
 #include "machine/cpu.h"
 
 #define OPTIONS "TestSettings/Option"
@@ -17,7 +16,6 @@ static const Codec entry_codec = CODEC(FIELD(name), FIELD(value));
 
 #define OWNER MenuChoice
 const Codec menu_choice_codec = CODEC(FIELD(arguments), FIELD(description), FIELD(asks));
-#undef OWNER
 
 static GPtrArray *list_of_one(void *record) {
     GPtrArray *list = records_new();

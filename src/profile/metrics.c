@@ -1,5 +1,4 @@
-#include "profile/metrics.h"
-
+#include "profile/recipe_parts.h"
 #include "result/test_names.h"
 
 // Parsers that would give the same result in the suite share a metric.

@@ -1,7 +1,4 @@
-#include "profile/needs.h"
-
-#include "base/files.h"
-#include "base/system.h"
+#include "profile/recipe_parts.h"
 #include "workload/definition.h"
 
 static const Map *known_dependencies(GError **error) {
@@ -30,16 +27,15 @@ static void add_dependencies(const Profile *profile, const Map *known, Recipe *r
 
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         g_autofree char *list = g_strdup(text_or(xml_text(profile->definition, lists[i]), ""));
-        g_auto(GStrv) names = text_words(g_strdelimit(list, ",", ' '));
-        for (GStrv name = names; *name; name++) {
-            g_autofree char *places = i > 0 ? places_of(*name) : NULL;
-            const Recipe *dependency = map_get(known, *name);
+        FOR_EACH_TAKEN (name, text_words(g_strdelimit(list, ",", ' '))) {
+            g_autofree char *places = i > 0 ? places_of(name) : NULL;
+            const Recipe *dependency = map_get(known, name);
             FOR_EACH_ENTRY (need, dependency ? dependency->needs : NULL)
                 map_set(recipe->needs, need->key, record_ref(need->value));
             if (!dependency && places)
                 map_set(recipe->needs, places, record_new(&packages_codec));
             else if (!dependency)
-                texts_add_once(recipe->profile->unchecked, *name);
+                texts_add_once(recipe->profile->unchecked, name);
         }
     }
     if (profile->base)

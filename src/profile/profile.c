@@ -75,9 +75,8 @@ const XmlElement *profile_results(const Profile *profile) {
 }
 
 char *profile_script(const Profile *profile, const char *name) {
-    static const char *const endings[] = {"_linux.sh", ".sh"};
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
-        g_autofree char *path = g_strconcat(profile->folder, "/", name, endings[i], NULL);
+    FOR_EACH_OF (each, "_linux.sh", ".sh") {
+        g_autofree char *path = g_strconcat(profile->folder, "/", name, each, NULL);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
             return g_steal_pointer(&path);
     }

@@ -1,9 +1,7 @@
 #include "profile/recipe.h"
 
 #include "base/codec.h"
-#include "profile/metrics.h"
-#include "profile/needs.h"
-#include "profile/scripts.h"
+#include "profile/recipe_parts.h"
 #include "result/test_names.h"
 #include "workload/inputs.h"
 

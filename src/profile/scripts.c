@@ -1,5 +1,4 @@
-#include "profile/scripts.h"
-
+#include "profile/recipe_parts.h"
 #include "workload/inputs.h"
 
 // The suite heeds no exit status, only these files.

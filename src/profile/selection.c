@@ -59,14 +59,13 @@ static GPtrArray *choices_of_entry(const Selection *selection, const Profile *pr
         return menus_single_choice(xml_text(entry, "Arguments"), xml_text(entry, "Description"));
     // An option that is named twice gives both entries.
     g_autoptr(TextMap) narrowed = text_map_new();
-    g_auto(GStrv) pairs = text_items(xml_text(entry, "OptionSelect"));
     g_autoptr(Texts) answers = texts_new();
-    for (GStrv pair = pairs; *pair; pair++) {
-        g_autofree char *option = g_strndup(*pair, strcspn(*pair, "="));
+    FOR_EACH_TAKEN (pair, text_items(xml_text(entry, "OptionSelect"))) {
+        g_autofree char *option = g_strndup(pair, strcspn(pair, "="));
         const char *earlier = map_get(narrowed, option);
-        char *answer = earlier && strchr(*pair, '=')
-                           ? g_strjoin(",", earlier, strchr(*pair, '=') + 1, NULL)
-                           : g_strdup(*pair);
+        char *answer = earlier && strchr(pair, '=')
+                           ? g_strjoin(",", earlier, strchr(pair, '=') + 1, NULL)
+                           : g_strdup(pair);
         texts_add(answers, map_set(narrowed, option, answer)->value);
     }
     texts_append(answers, selection->answers);

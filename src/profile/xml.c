@@ -1,7 +1,5 @@
 #include "profile/xml.h"
 
-#include "base/files.h"
-
 #include <libxml/parser.h>
 #include <libxml/xinclude.h>
 
@@ -76,10 +74,9 @@ XmlElement *xml_read(const char *folder, const char *name, GError **error) {
 }
 
 const GPtrArray *xml_all(const XmlElement *element, const char *path) {
-    g_auto(GStrv) names = g_strsplit(path, "/", -1);
     const GPtrArray *found = NULL;
-    for (GStrv name = names; *name; name++) {
-        found = element ? map_get(element->children, *name) : NULL;
+    FOR_EACH_TAKEN (name, g_strsplit(path, "/", -1)) {
+        found = element ? map_get(element->children, name) : NULL;
         element = found ? found->pdata[0] : NULL;
     }
     return found;

@@ -1,7 +1,7 @@
 // The small XML files of profiles and suites, as trees.
 #pragma once
 
-#include "base/map.h"
+#include "base/base.h"
 
 enum { MAX_PROFILE_XML_BYTES = 4 * 1024 * 1024, MAX_PROFILE_XML_DEPTH = 32 };
 

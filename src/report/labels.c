@@ -26,7 +26,7 @@ Label score_word(const Score *score, const Series *series) {
         word = word[strspn(word, "PASFIL,")] ? "not a number"
                : strstr(word, "FAIL")        ? "some FAIL"
                                              : "all PASS";
-    return label_printf("%s", word ? word : series ? status_name(score->status) : "-");
+    return label_printf("%s", word ? word : series ? status_names[score->status] : "-");
 }
 
 Label interval_label(const Cost *cost) {

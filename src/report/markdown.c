@@ -1,5 +1,6 @@
 // The report for a bug tracker or a wiki, in GitHub's Markdown.
 #include "report/chart/chart.h"
+#include "report/grids.h"
 #include "report/headline.h"
 #include "report/overview.h"
 #include "report/render.h"
@@ -67,8 +68,7 @@ static void append_chart(GString *out, const Chart *chart) {
         g_string_append(out, of_test ? "| Run | Mean | Spread | Cost |\n|---|--:|---|---|\n"
                                      : "| Of | Cost | 95% interval and verdict |\n|---|--:|---|\n");
     const char *group = NULL;
-    for (guint i = 0; i < chart->bars->len; i++) {
-        const Bar *bar = &g_array_index(chart->bars, Bar, i);
+    FOR_EACH_VALUE (const Bar, bar, chart->bars) {
         group = bar->group ? bar->group : group;
         g_autofree char *label = g_strconcat(text_or(group, ""), group ? ": " : "", bar->label,
                                              bar->sublabel ? " (" : NULL, bar->sublabel, ")", NULL);

@@ -1,8 +1,8 @@
 // The views of an analysis.
 #pragma once
 
+#include "analysis/analysis.h"
 #include "report/estimate_view.h"
-#include "report/grids.h"
 #include "report/table.h"
 
 typedef bool Renderer(const Analysis *analysis, const Terminal *terminal, GString *out,
@@ -14,7 +14,6 @@ Renderer render_terminal, render_text, render_markdown, render_html, render_svg,
 // The terminal's report without the estimates.
 Renderer render_measurements;
 
-void terminal_append_grid(const Grid *grid, const Terminal *terminal, GString *out);
 // The list is of CostEstimate.
 void terminal_append_estimates(const GPtrArray *estimates, const Terminal *terminal, GString *out);
 // All but the answer and the warnings.

@@ -18,8 +18,12 @@ struct Table {
     GArray *cells; // the headings first
 };
 
-Table *table_new(const Terminal *terminal) {
-    return NEW(Table, .terminal = *terminal, .cells = g_array_new(false, false, sizeof(Cell)));
+Table *table_new(const Terminal *terminal, const TableColumn *columns) {
+    Table *table =
+        NEW(Table, .terminal = *terminal, .cells = g_array_new(false, false, sizeof(Cell)));
+    for (; columns && columns->heading; columns++)
+        table_column(table, columns->heading, columns->kind);
+    return table;
 }
 
 static void add_cell(Table *table, guint column, const char *text) {
@@ -41,7 +45,7 @@ void table_cell(Table *table, const char *text) {
 }
 
 Table *table_of_pairs(const Terminal *terminal) {
-    Table *table = table_new(terminal);
+    Table *table = table_new(terminal, NULL);
     table_column(table, NULL, COLUMN_LEFT);
     table_column(table, NULL, COLUMN_WRAP);
     return table;
@@ -121,8 +125,8 @@ void table_finish(Table *table, GString *out) {
         if (*g_strchomp(*line))
             g_string_append_printf(out, "%s\n", *line);
     scols_unref_table(layout);
-    for (guint i = 0; i < table->cells->len; i++)
-        g_free(g_array_index(table->cells, Cell, i).text);
+    FOR_EACH_VALUE (Cell, cell, table->cells)
+        g_free(cell->text);
     g_array_unref(table->cells);
     g_free(table);
 }

@@ -1,7 +1,7 @@
 // Aligned tables for the terminal.
 #pragma once
 
-#include "base/common.h"
+#include "base/base.h"
 
 typedef struct {
     int width;
@@ -12,7 +12,15 @@ typedef enum { COLUMN_LEFT, COLUMN_RIGHT, COLUMN_WRAP } ColumnKind;
 
 typedef struct Table Table;
 
-Table *table_new(const Terminal *terminal);
+typedef struct {
+    const char *heading;
+    ColumnKind kind;
+} TableColumn;
+
+#define COLUMNS(...) ((const TableColumn[]){__VA_ARGS__, {0}})
+
+// `columns` may be NULL, and table_column adds more.
+Table *table_new(const Terminal *terminal, const TableColumn *columns);
 // One of keys and their values, without headings.
 Table *table_of_pairs(const Terminal *terminal);
 // A table whose headings are all NULL has no heading line.

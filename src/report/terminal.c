@@ -2,6 +2,7 @@
 #include "report/blame.h"
 #include "report/chart/chart.h"
 #include "report/failures.h"
+#include "report/grids.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/overview.h"
@@ -61,12 +62,9 @@ static bool append_costs(const Analysis *analysis, const Comparison *comparison,
     }
     if (rows == 0)
         return false;
-    Table *table = table_new(terminal);
-    table_column(table, "TEST", COLUMN_WRAP);
-    table_column(table, "COST", COLUMN_RIGHT);
-    table_column(table, "95% INTERVAL", COLUMN_RIGHT);
-    table_column(table, "", COLUMN_LEFT);
-    table_column(table, "VERDICT", COLUMN_LEFT);
+    Table *table = table_new(terminal, COLUMNS({"TEST", COLUMN_WRAP}, {"COST", COLUMN_RIGHT},
+                                               {"95% INTERVAL", COLUMN_RIGHT}, {"", COLUMN_LEFT},
+                                               {"VERDICT", COLUMN_LEFT}));
     for (guint i = 0; i < analysis->tests->len; i++)
         if (comparison->costs[i].verdict != VERDICT_NONE)
             add_cost_row(table, ((const Test *)analysis->tests->pdata[i])->id,
@@ -85,10 +83,9 @@ static void append_differences(const Comparison *comparison, const Terminal *ter
         return;
     g_autoptr(TextMap) before = state_flatten(comparison->baseline->state);
     g_autoptr(TextMap) after = state_flatten(comparison->run->state);
-    Table *table = table_new(terminal);
-    table_column(table, "READ BACK", COLUMN_WRAP);
-    table_column(table, comparison->baseline->config, COLUMN_WRAP);
-    table_column(table, comparison->run->config, COLUMN_WRAP);
+    Table *table = table_new(terminal, COLUMNS({"READ BACK", COLUMN_WRAP},
+                                               {comparison->baseline->config, COLUMN_WRAP},
+                                               {comparison->run->config, COLUMN_WRAP}));
     FOR_EACH (const char, key, keys) {
         table_cell(table, key);
         table_cell(table, text_or(map_get(before, key), "-"));
@@ -114,9 +111,7 @@ static void append_means(const Analysis *analysis, const Measure *measures, guin
                          const Terminal *terminal, GString *out) {
     const GPtrArray *runs = analysis->result->runs;
     guint end = MIN(first_run + RUNS_PER_TABLE, runs->len);
-    Table *table = table_new(terminal);
-    table_column(table, "MEAN", COLUMN_WRAP);
-    table_column(table, "UNIT", COLUMN_WRAP);
+    Table *table = table_new(terminal, COLUMNS({"MEAN", COLUMN_WRAP}, {"UNIT", COLUMN_WRAP}));
     for (guint i = first_run; i < end; i++) {
         g_autofree char *name = run_label(analysis, runs->pdata[i]);
         table_column(table, name, text_width(name) > 14 ? COLUMN_WRAP : COLUMN_RIGHT);
@@ -148,8 +143,8 @@ static void append_failures(const Analysis *analysis, const Terminal *terminal, 
     }
 }
 
-void terminal_append_grid(const Grid *grid, const Terminal *terminal, GString *out) {
-    Table *table = table_new(terminal);
+static void append_grid(const Grid *grid, const Terminal *terminal, GString *out) {
+    Table *table = table_new(terminal, NULL);
     for (guint i = 0; i < grid->cells->len; i++) {
         g_autofree char *heading = g_ascii_strup(grid->cells->pdata[i], -1);
         if (i < grid->columns)
@@ -162,13 +157,10 @@ void terminal_append_grid(const Grid *grid, const Terminal *terminal, GString *o
 }
 
 static void append_shares_chart(const Chart *chart, const Terminal *terminal, GString *out) {
-    Table *table = table_new(terminal);
-    table_column(table, "MECHANISM", COLUMN_WRAP);
-    table_column(table, "", COLUMN_LEFT);
-    table_column(table, "SHARE", COLUMN_RIGHT);
-    table_column(table, "95% INTERVAL", COLUMN_WRAP);
-    for (guint i = 0; i < chart->bars->len; i++) {
-        const Bar *bar = &g_array_index(chart->bars, Bar, i);
+    Table *table =
+        table_new(terminal, COLUMNS({"MECHANISM", COLUMN_WRAP}, {"", COLUMN_LEFT},
+                                    {"SHARE", COLUMN_RIGHT}, {"95% INTERVAL", COLUMN_WRAP}));
+    FOR_EACH_VALUE (const Bar, bar, chart->bars) {
         g_autofree char *label =
             bar->group ? g_strdup(bar->group) : g_strconcat("  ", bar->label, NULL);
         g_autofree char *drawn = chart_bar_text(chart, bar, SHARE_CELLS);
@@ -235,7 +227,7 @@ bool render_measurements(const Analysis *analysis, const Terminal *terminal, GSt
         append_every_run(analysis, terminal, out);
     g_autoptr(GPtrArray) summaries = grids_of_summaries(analysis, analysis->options.group_means);
     FOR_EACH (const Grid, grid, summaries)
-        terminal_append_grid(grid, terminal, out);
+        append_grid(grid, terminal, out);
     append_failures(analysis, terminal, out);
     return true;
 }
@@ -250,7 +242,7 @@ bool render_terminal(const Analysis *analysis, const Terminal *terminal, GString
 void terminal_append_estimate_details(const EstimateView *view, const Terminal *terminal,
                                       GString *out) {
     FOR_EACH (const Grid, grid, view->grids) {
-        terminal_append_grid(grid, terminal, out);
+        append_grid(grid, terminal, out);
         if (grid->note)
             text_wrap(out, grid->note, 0, terminal->width);
     }

@@ -1,6 +1,6 @@
 #include "result/config_names.h"
 
-#include "base/common.h"
+#include "base/base.h"
 
 #define WORD(words) "(?<![a-z])(?:" words ")(?![a-z])"
 #define GAP "[ =:_-]*"

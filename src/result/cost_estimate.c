@@ -50,7 +50,6 @@ const Codec cost_estimate_codec = OUTPUT_CODEC(
     KEYED("seconds.watched", watched), KEYED("seconds.user", user),
     KEYED("seconds.system", system_time), KEYED("seconds.counting", counting),
     KEYED("sequences", prices, .inner = &price_codec), FIELD(warnings), FIELD(cannot_see));
-#undef OWNER
 
 static bool is_cost(Range cost) {
     return cost.low >= 0 && cost.likely >= cost.low && cost.high >= cost.likely;

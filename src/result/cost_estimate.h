@@ -2,7 +2,7 @@
 // their samples, so that nothing can take it for a measurement.
 #pragma once
 
-#include "base/record.h"
+#include "base/base.h"
 
 // In seconds, or as a fraction.
 typedef struct {

@@ -1,7 +1,7 @@
 // The result file as a database: its schema, and opening it without harming what is no result.
 #pragma once
 
-#include "base/common.h"
+#include "base/base.h"
 
 #include <sqlite3.h>
 

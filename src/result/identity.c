@@ -1,6 +1,7 @@
 #include "result/identity.h"
 
 #include "result/samples.h"
+#include "stats/design.h"
 
 // So many values that occur once each do not agree by chance.
 enum { TELLING_VALUES = 4 };
@@ -12,13 +13,6 @@ static guint64 bits_of(double value) {
     return isnan(value) ? G_MAXUINT64 : bits;
 }
 
-// The finaliser of SplitMix64.
-static guint64 stir(guint64 bits) {
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return bits ^ bits >> 31;
-}
-
 // The same in any order of the rows.
 static guint64 digest_of_content(const Result *result) {
     guint64 sum = 0;
@@ -26,11 +20,11 @@ static guint64 digest_of_content(const Result *result) {
         guint64 of_test = (guint64)g_str_hash(test->asked_id) << 32;
         FOR_EACH (const Run, run, result->runs) {
             const Series *series = test_series(test, run);
-            guint64 place = series ? stir(of_test | g_str_hash(run->config)) : 0;
+            guint64 place = series ? design_mix_bits(of_test | g_str_hash(run->config)) : 0;
             for (guint i = 0; series && i < series->trial_count; i++)
-                sum += stir(place ^ bits_of(series->trials[i].value));
+                sum += design_mix_bits(place ^ bits_of(series->trials[i].value));
             for (const Stated *block = series ? series->stated : NULL; block; block = block->next)
-                sum += stir(place + bits_of(block->mean));
+                sum += design_mix_bits(place + bits_of(block->mean));
         }
     }
     return sum;
@@ -84,7 +78,8 @@ struct SampleIndex {
 
 static guint hash_by_value(const void *key) {
     const ListedSample *sample = key;
-    return (guint)stir((guintptr)sample->series ^ stir(bits_of(sample->value)));
+    return (guint)design_mix_bits((guintptr)sample->series ^
+                                  design_mix_bits(bits_of(sample->value)));
 }
 
 static gboolean equal_by_value(const void *left, const void *right) {
@@ -94,8 +89,8 @@ static gboolean equal_by_value(const void *left, const void *right) {
 }
 
 static guint hash_by_owner(const void *key) {
-    return (guint)stir((guintptr)((const ListedSample *)key)->series ^
-                       stir((guintptr)owner_of(key)));
+    return (guint)design_mix_bits((guintptr)((const ListedSample *)key)->series ^
+                                  design_mix_bits((guintptr)owner_of(key)));
 }
 
 static gboolean equal_by_owner(const void *left, const void *right) {
@@ -120,8 +115,7 @@ static void chain(GHashTable *by_value, ListedSample *sample) {
 static void enter_arrays(SampleIndex *self) {
     for (; self->entered < self->arrays->len; self->entered++) {
         GArray *array = self->arrays->pdata[self->entered];
-        for (guint i = 0; i < array->len; i++) {
-            ListedSample *sample = &g_array_index(array, ListedSample, i);
+        FOR_EACH_VALUE (ListedSample, sample, array) {
             if (sample->is_repeat)
                 continue;
             chain(self->by_value, sample);
@@ -257,7 +251,7 @@ static bool is_same_source(const Offer *offer, const Overlap *overlap) {
 
 static guint hash_by_round(const void *key) {
     const ListedSample *sample = key;
-    return (guint)stir((guintptr)sample->boot + (guint)sample->round);
+    return (guint)design_mix_bits((guintptr)sample->boot + (guint)sample->round);
 }
 
 static gboolean equal_by_round(const void *left, const void *right) {
@@ -354,8 +348,7 @@ Pairing identity_pair(const GArray *samples, const GArray *others) {
                        g_array_new(false, false, sizeof(Sample))};
     const Sample *other = (const Sample *)others->data;
     guint at = 0;
-    for (guint i = 0; i < samples->len; i++) {
-        const Sample *sample = &g_array_index(samples, Sample, i);
+    FOR_EACH_VALUE (const Sample, sample, samples) {
         while (at < others->len && sample_order(&other[at], sample) < 0)
             at++;
         bool has_round = sample->round != NO_ROUND;

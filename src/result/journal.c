@@ -56,7 +56,7 @@ static void note_trial(Writer *self, const Test *test, const Run *run, const Tri
     json_array_append_new(
         ((Journal *)self)->rows,
         json_pack("[siiiisoooo]", "trial", test->index, run->index, origin->index, trial->round,
-                  status_name(trial->status), json_from_number(trial->value), usage,
+                  status_names[trial->status], json_from_number(trial->value), usage,
                   json_from_text(trial->detail->reason), json_from_text(trial->detail->log)));
 }
 

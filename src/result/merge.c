@@ -133,8 +133,8 @@ void merger_add(Merger *merger, const Result *from) {
     g_autoptr(GArray) moves = plan_moves(into, from, samples);
     sample_index_add(merger->held, samples);
     const ListedSample *next = (const ListedSample *)samples->data;
-    for (guint i = 0; i < moves->len; i++)
-        next = copy_series(into, &g_array_index(moves, Move, i), next);
+    FOR_EACH_VALUE (Move, move, moves)
+        next = copy_series(into, move, next);
     g_autoptr(GHashTable) grown = g_hash_table_new(NULL, NULL);
     for (guint i = 0; from->invocations->len > 0 && i < samples->len; i++)
         if (!g_array_index(samples, ListedSample, i).is_repeat)

@@ -22,7 +22,6 @@ const Codec progress_codec = CODEC(
     KEYED("inside", cursor.boots.rounds.inside), FIELD(spent), FIELD(measured), FIELD(fell_short),
     FIELD(finished), FIELD(origin), FIELD(units), FIELD(contexts), FIELD(problem),
     KEYED("folded", imported));
-#undef OWNER
 
 bool progress_fell_short(const Progress *progress) {
     return progress->fell_short || !progress->measured;

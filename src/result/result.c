@@ -5,7 +5,6 @@
 #define OWNER SourceNotes
 const Codec source_notes_codec = CODEC(FIELD(description), FIELD(date), FIELD(client), FIELD(tags),
                                        FIELD(reference), FIELD(variables));
-#undef OWNER
 
 static void run_free(Run *run) {
     record_unref(run->settings);

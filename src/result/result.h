@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/outcome.h"
-#include "base/warning.h"
 #include "machine/facts.h"
 #include "result/progress.h"
 #include "result/run_options.h"

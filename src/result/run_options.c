@@ -23,7 +23,6 @@ const Codec run_options_codec = CODEC(
     KEYED("partition", slurm.partition), KEYED("nodelist", slurm.nodelist),
     KEYED("constraint", slurm.constraint), KEYED("by-feature", slurm.by_feature),
     KEYED("sbatch", slurm.sbatch), KEYED("journals", slurm.journals), FIELD(fleet), FIELD(machine));
-#undef OWNER
 
 RunOptions *run_options_chosen_by_machine(const RunOptions *options) {
     RunOptions *chosen = record_new(&run_options_codec);

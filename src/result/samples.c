@@ -68,8 +68,7 @@ static void join_boots_of_rounds(GArray *array) {
 GArray *samples_per_boot(const GArray *samples) {
     GArray *boots = g_array_copy((GArray *)samples);
     join_boots_of_rounds(boots);
-    for (guint i = 0; i < boots->len; i++) {
-        Sample *sample = &g_array_index(boots, Sample, i);
+    FOR_EACH_VALUE (Sample, sample, boots) {
         sample->boot = sample->boot ? sample->boot : sample->invocation;
     }
     g_array_sort(boots, (GCompareFunc)boot_order);
@@ -109,9 +108,9 @@ static Summary stated_summary(const Series *series) {
 static bool stands_apart(const Result *result, const Test *test, const Run *run,
                          const GArray *samples) {
     g_autoptr(GHashTable) invocations = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < samples->len; i++)
-        if (g_array_index(samples, Sample, i).round != NO_ROUND)
-            g_hash_table_add(invocations, (char *)g_array_index(samples, Sample, i).invocation);
+    FOR_EACH_VALUE (Sample, sample, samples)
+        if (sample->round != NO_ROUND)
+            g_hash_table_add(invocations, (char *)sample->invocation);
     FOR_EACH (const Run, other, result->runs) {
         const Series *series =
             other != run && other->system == run->system ? test_series(test, other) : NULL;

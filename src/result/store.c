@@ -217,7 +217,7 @@ static void store_trial(Writer *self, const Test *test, const Run *run, const Tr
     const double *used = detail.usage.of;
     G_STATIC_ASSERT(USAGE_COUNT == 9);
     write_row(store, TRIAL, "iiiitdttddddddddd", (int)test->index, (int)run->index,
-              (int)trial->origin->index, trial->round, status_name(trial->status), trial->value,
+              (int)trial->origin->index, trial->round, status_names[trial->status], trial->value,
               detail.reason, detail.log, used[0], used[1], used[2], used[3], used[4], used[5],
               used[6], used[7], used[8]);
 }

@@ -5,12 +5,14 @@
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
-// The SplitMix64 finaliser: neighbouring inputs give unrelated outputs.
-static uint64_t mix(uint64_t value) {
-    value += 0x9e3779b97f4a7c15U;
+uint64_t design_mix_bits(uint64_t value) {
     value = (value ^ (value >> 30)) * 0xbf58476d1ce4e5b9U;
     value = (value ^ (value >> 27)) * 0x94d049bb133111ebU;
     return value ^ (value >> 31);
+}
+
+static uint64_t mix(uint64_t value) {
+    return design_mix_bits(value + 0x9e3779b97f4a7c15U);
 }
 
 void design_order(uint64_t seed, uint64_t stream, uint64_t round, unsigned *order, unsigned count) {

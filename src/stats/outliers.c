@@ -1,6 +1,6 @@
 #include "stats/outliers.h"
 
-#include "base/common.h"
+#include "base/base.h"
 #include "stats/ratio.h"
 
 #include <gsl/gsl_cdf.h>

@@ -1,6 +1,6 @@
 #include "stats/ratio.h"
 
-#include "base/common.h"
+#include "base/base.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_chebyshev.h>

@@ -1,6 +1,5 @@
 #include "switch/advice.h"
 
-#include "base/system.h"
 #include "switch/kernel.h"
 #include "switch/reboot/live_system.h"
 

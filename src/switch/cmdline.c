@@ -66,13 +66,12 @@ typedef bool WordTest(const char *word, const char *context);
 
 // Init's arguments, after "--", are not the kernel's to judge.
 static char *without(const char *line, WordTest *dropped, const char *context) {
-    g_auto(GStrv) words = cmdline_words(line);
     GString *kept = g_string_new("");
     bool for_init = false;
-    for (GStrv word = words; *word; word++) {
-        for_init |= text_is(*word, "--");
-        if (for_init || !dropped(*word, context))
-            text_append_item(kept, " ", "%s", *word);
+    FOR_EACH_TAKEN (word, cmdline_words(line)) {
+        for_init |= text_is(word, "--");
+        if (for_init || !dropped(word, context))
+            text_append_item(kept, " ", "%s", word);
     }
     return g_string_free(kept, false);
 }
@@ -146,10 +145,9 @@ char *cmdline_difference(const char *line, const char *other) {
 }
 
 bool cmdline_switches_off(const char *line) {
-    g_auto(GStrv) words = cmdline_words(line);
-    for (GStrv word = words; *word; word++)
-        if (switch_of(*word) && (g_str_has_prefix(*word, "no") || strstr(*word, ",no_") ||
-                                 g_str_has_suffix(*word, "off") || g_str_has_suffix(*word, "=0")))
+    FOR_EACH_TAKEN (word, cmdline_words(line))
+        if (switch_of(word) && (g_str_has_prefix(word, "no") || strstr(word, ",no_") ||
+                                g_str_has_suffix(word, "off") || g_str_has_suffix(word, "=0")))
             return true;
     return false;
 }

@@ -5,7 +5,6 @@
 
 #define OWNER Config
 const Codec config_codec = CODEC(FIELD(name), FIELD(settings, .inner = &settings_codec));
-#undef OWNER
 
 Config *config_new(char *name, Settings *settings) {
     return record_adopt(&config_codec, &(Config){name, settings});

@@ -8,11 +8,9 @@
 #define OWNER MechanismGroup
 const Codec mechanism_group_codec =
     CODEC(FIELD(name), FIELD(parameters), FIELD(removes), FIELD(paths));
-#undef OWNER
 
 void groups_propose(GPtrArray *groups, const State *state) {
-    for (const Mechanism *each = mechanism_table; each < mechanism_table + mechanism_count;
-         each++) {
+    FOR_EACH_MECHANISM (each) {
         const char *parameters = mechanism_off_parameters(each);
         bool wanted = parameters && texts_have(state_or_blank(state)->mechanisms, each->name);
         FOR_EACH (const MechanismGroup, group, groups)

@@ -1,8 +1,5 @@
 #include "switch/kernel.h"
 
-#include "base/files.h"
-#include "base/system.h"
-
 void kernel_free(Kernel *kernel) {
     g_free(kernel->image);
     g_free(kernel->release);
@@ -105,10 +102,8 @@ static bool find_release(Kernel *kernel, GError **error) {
 }
 
 static char *find_modules(const Kernel *kernel) {
-    static const char *const places[] = {"../../lib/modules", "../../usr/lib/modules", "../..",
-                                         "/lib/modules"};
-    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
-        g_autofree char *parent = g_canonicalize_filename(places[i], kernel->image);
+    FOR_EACH_OF (each, "../../lib/modules", "../../usr/lib/modules", "../..", "/lib/modules") {
+        g_autofree char *parent = g_canonicalize_filename(each, kernel->image);
         g_autofree char *folder = g_build_filename(parent, kernel->release, NULL);
         g_autofree char *tree = g_build_filename(folder, "kernel", NULL);
         if (g_file_test(tree, G_FILE_TEST_IS_DIR))

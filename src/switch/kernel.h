@@ -1,7 +1,7 @@
 // Finding a kernel's image and modules, installed or in an unpacked package.
 #pragma once
 
-#include "base/common.h"
+#include "base/base.h"
 
 typedef struct {
     char *image;

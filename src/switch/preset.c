@@ -11,7 +11,6 @@ static const bool is_arm = false;
 
 #define OWNER Preset
 static const Codec preset_codec = CODEC(FIELD(name), FIELD(title), FIELD(parameters));
-#undef OWNER
 
 static Preset *add(GPtrArray *presets, const char *name, const char *title,
                    const char *parameters) {
@@ -45,8 +44,7 @@ GPtrArray *presets_list(void) {
         is_arm ? "mitigations=off kpti=0" : "mitigations=off");
     add(presets, "nosmt", "The default, with SMT off", "nosmt");
     add(presets, "force-pti", "Page table isolation, needed or not", is_arm ? "kpti=1" : "pti=on");
-    for (const Mechanism *each = mechanism_table; each < mechanism_table + mechanism_count;
-         each++) {
+    FOR_EACH_MECHANISM (each) {
         const char *parameters = mechanism_off_parameters(each);
         g_autofree char *name = g_strconcat("no-", each->name, NULL);
         g_autofree char *title = g_strconcat("Without ", each->title, NULL);

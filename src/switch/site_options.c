@@ -8,7 +8,6 @@ const Codec site_options_codec = CODEC(
     KEYED("on", method, .names = method_names), FIELD(kernel), KEYED("boot-method", boot_method),
     KEYED("boot-timeout", boot_timeout), FIELD(accel, .names = accel_names),
     KEYED("guest-cpu", guest_cpu), FIELD(pin), FIELD(memory), FIELD(disk), FIELD(vcpus));
-#undef OWNER
 
 const char *method_name(Method method) {
     return text_or(method_names[method], NULL);

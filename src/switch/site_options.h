@@ -1,7 +1,7 @@
 // What the user chose about where to switch. What was not given is NULL, 0 or NaN.
 #pragma once
 
-#include "base/record.h"
+#include "base/base.h"
 
 // An imported run has no method.
 typedef enum { METHOD_NONE, METHOD_HOST, METHOD_GUEST, METHOD_REBOOT } Method;

@@ -1,6 +1,5 @@
 #include "switch/smt.h"
 
-#include "base/files.h"
 #include "machine/cpu.h"
 
 #define CONTROL CPU_FOLDER "/smt/control"

@@ -1,7 +1,7 @@
 // The system-wide SMT switch.
 #pragma once
 
-#include "base/common.h"
+#include "base/base.h"
 
 // The control file's word: "on", "off", a thread count, "forceoff", "notsupported"... NULL if none.
 char *smt_control(void);

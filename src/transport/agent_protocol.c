@@ -25,4 +25,3 @@ const Codec agent_reply_codec = CODEC(
     FIELD(not_applied), FIELD(state, .inner = &state_codec), FIELD(reason), FIELD(log), FIELD(note),
     FIELD(version), FIELD(details), FIELD(usage), FIELD(readings, .inner = &reading_codec),
     FIELD(operations), FIELD(elapsed), FIELD(foreign));
-#undef OWNER

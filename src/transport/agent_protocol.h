@@ -1,7 +1,6 @@
 // What mitibench and its agent say to each other. docs/architecture.md describes each request.
 #pragma once
 
-#include "base/warning.h"
 #include "machine/identity.h"
 #include "machine/state.h"
 #include "workload/workload.h"

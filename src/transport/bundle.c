@@ -1,8 +1,5 @@
 #include "transport/bundle.h"
 
-#include "base/files.h"
-#include "base/process.h"
-
 GBytes *bundle_archive(GError **error) {
     g_autofree char *helpers = path_of_helper(".");
     g_autofree char *data = path_of_data(".");

@@ -1,7 +1,7 @@
 // All that another machine needs of ours: the static programs and the workloads' data.
 #pragma once
 
-#include "base/common.h"
+#include "base/base.h"
 
 // As a tar archive, which is the same for the same files.
 GBytes *bundle_archive(GError **error);

@@ -1,7 +1,6 @@
 #include "transport/link.h"
 
 #include "base/codec.h"
-#include "base/files.h"
 #include "base/trace.h"
 
 #include <sys/socket.h>

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/lines.h"
-#include "base/process.h"
 #include "transport/agent_protocol.h"
 
 typedef struct {

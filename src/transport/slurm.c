@@ -1,6 +1,5 @@
 #include "transport/slurm.h"
 
-#include "base/process.h"
 #include "transport/bundle.h"
 
 // It opens its own log, because Slurm would expand a '%' in the folder's name.
@@ -41,9 +40,8 @@ Map *slurm_nodes(const SlurmOptions *options, GError **error) {
     if (!program_run((const char *const *)arguments, &listing, error))
         return NULL;
     g_autoptr(Map) nodes = map_owning(g_ptr_array_unref);
-    g_auto(GStrv) lines = g_strsplit(listing, "\n", -1);
-    for (GStrv line = lines; *line; line++) {
-        g_auto(GStrv) fields = text_words(*line);
+    FOR_EACH_TAKEN (line, g_strsplit(listing, "\n", -1)) {
+        g_auto(GStrv) fields = text_words(line);
         if (g_strv_length(fields) < 3 || !(options->partition || g_str_has_suffix(fields[1], "*")))
             continue;
         g_auto(GStrv) names = g_strsplit(fields[2], ",", -1);

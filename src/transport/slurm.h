@@ -1,8 +1,7 @@
 // Slurm, through its own commands. A run's jobs share a name, and each asks for one node.
 #pragma once
 
-#include "base/map.h"
-#include "base/texts.h"
+#include "base/base.h"
 
 // What the user chose. The texts may be NULL.
 typedef struct {

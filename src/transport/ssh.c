@@ -1,15 +1,12 @@
 #include "transport/ssh.h"
 
 #include "base/codec.h"
-#include "base/files.h"
 #include "base/lines.h"
-#include "base/process.h"
 #include "base/trace.h"
 #include "transport/bundle.h"
 
 #include <sys/mman.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 
 enum { COMPLAINT_BYTES = 2048 };
 
@@ -35,7 +32,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Greeting, record_unref)
 
 #define OWNER Greeting
 static const Codec greeting_codec = CODEC(FIELD(absent), FIELD(ready));
-#undef OWNER
 
 struct Ssh {
     char *program, *config;

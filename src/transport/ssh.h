@@ -2,8 +2,7 @@
 // blocks, so that many calls can go on side by side.
 #pragma once
 
-#include "base/record.h"
-#include "base/texts.h"
+#include "base/base.h"
 
 enum { USUAL_HOSTS_AT_ONCE = 64 };
 

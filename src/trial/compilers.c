@@ -1,8 +1,6 @@
 #include "trial/compilers.h"
 
 #include "base/codec.h"
-#include "base/files.h"
-#include "base/texts.h"
 
 enum { MOST_FLAGS = 40 };
 
@@ -64,7 +62,6 @@ static size_t most_called(char *const *calls) {
 #define OWNER CompilerNote
 const Codec compiler_note_codec =
     CODEC(KEYED("compiler-type", type), FIELD(compiler), KEYED("compiler-options", options));
-#undef OWNER
 
 char *compilers_footnote(char *const *calls) {
     if (!*calls)

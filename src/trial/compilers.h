@@ -2,7 +2,7 @@
 // PATH.
 #pragma once
 
-#include "base/record.h"
+#include "base/base.h"
 
 // Fills a new folder with those scripts, for the compilers that the search path has.
 bool compilers_watch(const char *folder, const char *search);

@@ -1,9 +1,6 @@
 #include "trial/launch.h"
 
-#include "base/files.h"
-#include "base/process.h"
 #include "base/trace.h"
-#include "base/units.h"
 #include "trial/reaper.h"
 
 #include <sched.h>
@@ -11,7 +8,6 @@
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 
 enum { SECONDS_TO_STOP = 5, MILLISECONDS_BETWEEN_LOOKS = 10 };
 static const double seconds_between_ticks = 0.5;

@@ -1,13 +1,12 @@
 #include "trial/namespaces.h"
 
-#include "base/files.h"
+#include "base/base.h"
 
 #include <net/if.h>
 #include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/mount.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 
 static bool unshare_as_user(int namespaces) {
     g_autofree char *user = g_strdup_printf("%u %u 1", geteuid(), geteuid());
@@ -28,11 +27,8 @@ bool loopback_raise(void) {
 
 // Without these, a request to reboot ends at the kernel, where it only ends the namespace.
 static bool hide_init(void) {
-    static const char *const sockets[] = {"/run/systemd/private", "/run/dbus/system_bus_socket",
-                                          "/run/initctl"};
-    for (size_t i = 0; i < G_N_ELEMENTS(sockets); i++)
-        if (access(sockets[i], F_OK) == 0 &&
-            mount("/dev/null", sockets[i], NULL, MS_BIND, NULL) != 0)
+    FOR_EACH_OF (each, "/run/systemd/private", "/run/dbus/system_bus_socket", "/run/initctl")
+        if (access(each, F_OK) == 0 && mount("/dev/null", each, NULL, MS_BIND, NULL) != 0)
             return false;
     return true;
 }

@@ -1,10 +1,7 @@
 #include "trial/reaper.h"
 
-#include "base/files.h"
-
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
-#include <sys/wait.h>
 
 static int child_signals = -1;
 static pid_t spared;
@@ -36,10 +33,9 @@ guint reaper_keep_children(void) {
         continue;
     reaper_release_children();
     residents = g_hash_table_new(NULL, NULL);
-    g_auto(GStrv) entries = folder_names("/proc");
-    for (GStrv entry = entries; *entry; entry++)
-        if (is_child((pid_t)strtol(*entry, NULL, 10)))
-            g_hash_table_add(residents, GINT_TO_POINTER(strtol(*entry, NULL, 10)));
+    FOR_EACH_TAKEN (entry, folder_names("/proc"))
+        if (is_child((pid_t)strtol(entry, NULL, 10)))
+            g_hash_table_add(residents, GINT_TO_POINTER(strtol(entry, NULL, 10)));
     return g_hash_table_size(residents);
 }
 
@@ -48,10 +44,9 @@ void reaper_release_children(void) {
 }
 
 static int kill_children(void) {
-    g_auto(GStrv) entries = folder_names("/proc");
     int killed = 0;
-    for (GStrv entry = entries; *entry; entry++) {
-        pid_t process = (pid_t)strtol(*entry, NULL, 10);
+    FOR_EACH_TAKEN (entry, folder_names("/proc")) {
+        pid_t process = (pid_t)strtol(entry, NULL, 10);
         if (process != spared &&
             !(residents && g_hash_table_contains(residents, GINT_TO_POINTER(process))) &&
             is_child(process))
@@ -86,17 +81,16 @@ static GArray *times_of_all(void) {
     // Counted from the state, which follows the name.
     enum { PARENT = 1, USER = 11, SYSTEM, CHILDREN_USER, CHILDREN_SYSTEM };
     GArray *all = g_array_new(false, false, sizeof(Times));
-    g_auto(GStrv) entries = folder_names("/proc");
-    for (GStrv entry = entries; *entry; entry++) {
-        g_autofree char *path = g_strconcat("/proc/", *entry, "/stat", NULL);
+    FOR_EACH_TAKEN (entry, folder_names("/proc")) {
+        g_autofree char *path = g_strconcat("/proc/", entry, "/stat", NULL);
         g_autofree char *line = NULL;
-        if (!g_ascii_isdigit(**entry) || !g_file_get_contents(path, &line, NULL, NULL) ||
+        if (!g_ascii_isdigit(*entry) || !g_file_get_contents(path, &line, NULL, NULL) ||
             !strrchr(line, ')'))
             continue;
         g_auto(GStrv) fields = text_words(strrchr(line, ')') + 1);
         if (g_strv_length(fields) <= CHILDREN_SYSTEM)
             continue;
-        Times times = {strtol(*entry, NULL, 10), strtol(fields[PARENT], NULL, 10),
+        Times times = {strtol(entry, NULL, 10), strtol(fields[PARENT], NULL, 10),
                        strtod(fields[USER], NULL) + strtod(fields[SYSTEM], NULL),
                        strtod(fields[CHILDREN_USER], NULL) + strtod(fields[CHILDREN_SYSTEM], NULL)};
         g_array_append_val(all, times);
@@ -106,8 +100,7 @@ static GArray *times_of_all(void) {
 
 static double ticks_below(const GArray *all, long ancestor) {
     double ticks = 0;
-    for (guint i = 0; i < all->len; i++) {
-        const Times *each = &g_array_index(all, Times, i);
+    FOR_EACH_VALUE (const Times, each, all) {
         if (each->process == ancestor)
             ticks += each->collected_ticks;
         else if (each->parent == ancestor)

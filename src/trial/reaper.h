@@ -1,7 +1,7 @@
 // Ending everything that a trial started, whatever group or session it moved to.
 #pragma once
 
-#include "base/common.h"
+#include "base/base.h"
 
 #include <sys/types.h>
 

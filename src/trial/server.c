@@ -1,11 +1,9 @@
 #include "trial/server.h"
 
 #include "base/lines.h"
-#include "base/process.h"
 #include "trial/reaper.h"
 
 #include <arpa/inet.h>
-#include <sys/wait.h>
 
 enum { FIRST_PORT = 20000, PAST_LAST_PORT = 30000, PORT_TRIES = 100 };
 
@@ -23,7 +21,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ServerEnd, record_unref)
 
 #define OWNER ServerEnd
 static const Codec server_end_codec = CODEC(FIELD(output), FIELD(reason));
-#undef OWNER
 
 static _Noreturn void keep(Launch request, int stop_pipe, int news) {
     reaper_adopt_orphans();
@@ -92,9 +89,8 @@ int port_find_free(void) {
 bool port_is_served(const char *protocol, int port) {
     g_autoptr(Sysroot) sysroot = sysroot_live();
     g_autofree char *row = g_strdup_printf("^ *\\d+: \\w+:%04X \\w+:0000 (0A|07) ", port);
-    static const char *const versions[] = {"", "6"};
-    for (size_t i = 0; i < G_N_ELEMENTS(versions); i++) {
-        const char *table = sysroot_read(sysroot, "/proc/net/%s%s", protocol, versions[i]);
+    FOR_EACH_OF (each, "", "6") {
+        const char *table = sysroot_read(sysroot, "/proc/net/%s%s", protocol, each);
         if (table && g_regex_match_simple(row, table, G_REGEX_MULTILINE | G_REGEX_RAW, 0))
             return true;
     }

@@ -5,4 +5,3 @@ const Codec settings_codec =
     CODEC(FIELD(preset), FIELD(kernel), FIELD(cmdline), FIELD(env), FIELD(cflags), FIELD(pref),
           FIELD(smt), FIELD(ssbd), FIELD(stibp), FIELD(hardened), FIELD(without), FIELD(drops),
           FIELD(keeps), FIELD(position));
-#undef OWNER

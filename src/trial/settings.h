@@ -1,8 +1,6 @@
 // What a config asks for.
 #pragma once
 
-#include "base/record.h"
-#include "base/texts.h"
 #include "machine/speculation.h"
 
 typedef struct {

@@ -1,8 +1,5 @@
 #include "workload/built_in.h"
 
-#include "base/files.h"
-#include "base/process.h"
-
 enum { BUILT_IN_TIMEOUT = 60 };
 
 // Short trials buy precision: neighbours in time share their noise.
@@ -29,9 +26,8 @@ bool built_ins_add(GPtrArray *workloads, Size size, GError **error) {
     g_autofree char *listing = NULL;
     if (!program_run(ARGUMENTS(worker, "--list"), &listing, error))
         return false;
-    g_auto(GStrv) lines = g_strsplit(listing, "\n", -1);
-    for (GStrv line = lines; *line; line++) {
-        g_auto(GStrv) fields = g_strsplit(*line, "\t", FIELDS);
+    FOR_EACH_TAKEN (line, g_strsplit(listing, "\n", -1)) {
+        g_auto(GStrv) fields = g_strsplit(line, "\t", FIELDS);
         if (g_strv_length(fields) < FIELDS)
             continue;
         Workload *workload = workload_new(fields[NAME], fields[TITLE]);

@@ -1,8 +1,6 @@
 #include "workload/inputs.h"
 
 #include "base/codec.h"
-#include "base/files.h"
-#include "base/process.h"
 #include "base/scratch.h"
 
 // A profile's download may have no checksum.
@@ -53,9 +51,8 @@ char *file_checksum(const char *path, GChecksumType type) {
 }
 
 static bool add_folder(GChecksum *sum, const char *folder) {
-    g_auto(GStrv) names = folder_names(folder);
-    for (GStrv name = names; *name; name++) {
-        g_autofree char *path = g_build_filename(folder, *name, NULL);
+    FOR_EACH_TAKEN (name, folder_names(folder)) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
         struct stat status;
         if (lstat(path, &status) != 0 || (S_ISDIR(status.st_mode) && !add_folder(sum, path)))
             return false;
@@ -63,7 +60,7 @@ static bool add_folder(GChecksum *sum, const char *folder) {
                                                            : g_file_read_link(path, NULL);
         if (!content && S_ISREG(status.st_mode))
             return false;
-        g_autofree char *line = g_strdup_printf("%s  %s\n", text_or(content, "-"), *name);
+        g_autofree char *line = g_strdup_printf("%s  %s\n", text_or(content, "-"), name);
         g_checksum_update(sum, (const guchar *)line, -1);
     }
     return true;

@@ -1,7 +1,6 @@
 #include "workload/matching.h"
 
 #include <sys/resource.h>
-#include <sys/wait.h>
 
 enum { LONGEST_ROW = 512, SECONDS_TO_SEARCH = 2 };
 // A pattern may try every start in a line against all the rest of it.

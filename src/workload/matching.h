@@ -1,7 +1,7 @@
 // Finding a user's pattern in a program's output, in bounded time.
 #pragma once
 
-#include "base/common.h"
+#include "base/base.h"
 
 typedef struct {
     int start, end;             // of the number's group, or else of the whole match

@@ -1,6 +1,5 @@
 #include "workload/options.h"
 
-#include "base/files.h"
 #include "base/scratch.h"
 
 const char *const size_names[] = {"normal", "smoke", "full", NULL};
@@ -9,7 +8,6 @@ const char *const size_names[] = {"normal", "smoke", "full", NULL};
 const Codec workload_options_codec = CODEC(
     FIELD(size, .names = size_names), FIELD(set), FIELD(profiles), FIELD(scratch), FIELD(folder),
     FIELD(cache), FIELD(own), KEYED("pts-home", pts_home), KEYED("preset-options", preset_options));
-#undef OWNER
 
 void workload_options_complete(WorkloadOptions *options) {
     options->folder = g_get_current_dir();

@@ -1,8 +1,7 @@
 // What the user chose about workloads, and the folders that they are looked for and kept in.
 #pragma once
 
-#include "base/record.h"
-#include "base/texts.h"
+#include "base/base.h"
 
 typedef enum { SIZE_NORMAL, SIZE_SMOKE, SIZE_FULL } Size;
 extern const char *const size_names[];

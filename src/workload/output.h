@@ -1,8 +1,7 @@
 // Reading a metric from what a program printed.
 #pragma once
 
-#include "base/common.h"
-#include "base/units.h"
+#include "base/base.h"
 
 typedef struct {
     double value;

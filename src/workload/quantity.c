@@ -1,7 +1,5 @@
 #include "workload/quantity.h"
 
-#include "base/units.h"
-
 // How far from the pattern's place a longer number is looked for.
 enum { REACH = 80 };
 

@@ -1,7 +1,5 @@
 #include "workload/readiness.h"
 
-#include "base/files.h"
-#include "base/system.h"
 #include "workload/inputs.h"
 #include "workload/room.h"
 

@@ -47,7 +47,6 @@ const Codec recipe_codec =
           FIELD(firefox), FIELD(needs_root), FIELD(needs_display), FIELD(data), FIELD(helpers),
           FIELD(inputs), FIELD(checksum), FIELD(named), FIELD(unsupported),
           FIELD(profile, .inner = &profile_recipe_codec));
-#undef OWNER
 
 const Recipe *recipe_base(const Recipe *recipe) {
     return recipe->profile ? recipe->profile->extends : NULL;

@@ -1,8 +1,7 @@
 // How to install and run a packaged program. docs/own-workloads.md describes each key.
 #pragma once
 
-#include "base/record.h"
-#include "base/texts.h"
+#include "base/base.h"
 
 // The packages that meet one need, with spaces between them.
 typedef struct {

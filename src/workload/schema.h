@@ -1,6 +1,7 @@
 // Checking a YAML tree against a table of keys, and turning it into typed JSON.
 #pragma once
 
+#include "base/base.h"
 #include "base/json.h"
 #include "base/yaml.h"
 

@@ -15,7 +15,6 @@ const Codec workload_codec =
           FIELD(role, .names = role_names), FIELD(metrics, .inner = &metric_codec), FIELD(timeout),
           FIELD(lacks), FIELD(built_in), FIELD(command), FIELD(prepare), FIELD(folder),
           FIELD(scratch), FIELD(recipe, .inner = &recipe_codec));
-#undef OWNER
 
 Workload *workload_new(const char *id, const char *title) {
     return record_adopt(&workload_codec, &(Workload){.id = g_strdup(id), .title = g_strdup(title)});

@@ -1,7 +1,7 @@
 // A CSV file as spreadsheets save it: any usual separator, and the header anywhere near the top.
 #pragma once
 
-#include "base/common.h"
+#include "base/base.h"
 
 typedef struct {
     const char *const *names; // the columns wanted, up to a NULL

@@ -62,7 +62,7 @@ static void append_row(GString *out, const Place *place, const Trial *trial, con
     append_text(out, run->emulated ? "emulated" : "");
     append_text(out, analysis_baseline(place->analysis, run)->config);
     append_number(out, trial && block ? block->mean : NAN);
-    append_text(out, status_name(trial ? trial->status : STATUS_OK));
+    append_text(out, status_names[trial ? trial->status : STATUS_OK]);
     append_text(out, detail ? detail->reason : NULL);
     append_text(out, test->phoronix.display);
     append_text(out, block ? block->text : NULL);

@@ -47,21 +47,20 @@ State *security_to_state(const char *security) {
         return NULL;
     State *state = record_new(&state_codec);
     TextMap *files = state->vulnerabilities;
-    g_auto(GStrv) items = g_strsplit(security, " + ", 256);
     g_autoptr(GString) others = g_string_new("");
     const char *last_file = NULL;
-    for (GStrv item = items; *item; item++) {
-        size_t name = strspn(*item, G_CSET_a_2_z G_CSET_DIGITS "_");
-        if (name > 0 && g_str_has_prefix(*item + name, ": ")) {
-            (*item)[name] = '\0';
-            last_file = *item;
-            put_kernel_text(files, last_file, *item + name + 2);
+    FOR_EACH_TAKEN (item, g_strsplit(security, " + ", 256)) {
+        size_t name = strspn(item, G_CSET_a_2_z G_CSET_DIGITS "_");
+        if (name > 0 && g_str_has_prefix(item + name, ": ")) {
+            item[name] = '\0';
+            last_file = item;
+            put_kernel_text(files, last_file, item + name + 2);
         } else if (last_file) {
             g_autofree char *whole =
-                g_strjoin(" + ", text_or(map_get(files, last_file), ""), *item, NULL);
+                g_strjoin(" + ", text_or(map_get(files, last_file), ""), item, NULL);
             put_kernel_text(files, last_file, whole);
-        } else if (!put_unnamed(files, *item)) {
-            text_append_item(others, " + ", "%s", *item);
+        } else if (!put_unnamed(files, item)) {
+            text_append_item(others, " + ", "%s", item);
         }
     }
     for (size_t i = 0; i < mechanism_count; i++)

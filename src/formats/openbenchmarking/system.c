@@ -12,7 +12,6 @@ const Codec exported_run_codec =
 
 #define OWNER ExportedEntry
 const Codec exported_entry_codec = CODEC(FIELD(id), FIELD(role), FIELD(se), FIELD(n), FIELD(text));
-#undef OWNER
 
 // "Key: value, Key: value". A piece without a key goes on with the value before it.
 static void read_components(const char *text, TextMap *components) {

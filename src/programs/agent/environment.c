@@ -1,7 +1,5 @@
 #include "programs/agent/environment.h"
 
-#include "base/system.h"
-
 // They would lead a program to the user's own files, session or servers, or change its build.
 static const char dropped[] = "^(XDG_\\w+|LC_\\w+|LANG|LANGUAGE|DISPLAY|WAYLAND_DISPLAY|DBUS_\\w+|"
                               "PG[A-Z]+|MAKEFLAGS|MFLAGS|MAKELEVEL|CFLAGS|CXXFLAGS)=";

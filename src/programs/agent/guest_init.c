@@ -1,15 +1,12 @@
-#include "programs/agent/guest_init.h"
-
 #include "base/codec.h"
-#include "base/files.h"
 #include "base/guest_orders.h"
 #include "base/kernel_counts.h"
 #include "base/lines.h"
+#include "programs/agent/agent.h"
 #include "programs/agent/share.h"
 #include "trial/namespaces.h"
 
 #include <grp.h>
-#include <poll.h>
 #include <sys/mount.h>
 #include <sys/reboot.h>
 #include <sys/resource.h>
@@ -59,9 +56,8 @@ static void furnish_dev(void) {
 }
 
 static void load_modules(void) {
-    g_auto(GStrv) names = folder_names(GUEST_MODULES);
-    for (GStrv name = names; *name; name++) {
-        g_autofree char *path = g_build_filename(GUEST_MODULES, *name, NULL);
+    FOR_EACH_TAKEN (name, folder_names(GUEST_MODULES)) {
+        g_autofree char *path = g_build_filename(GUEST_MODULES, name, NULL);
         int module = open(path, O_RDONLY | O_CLOEXEC);
         require(syscall(SYS_finit_module, module, "", 0) == 0 || errno == EEXIST, "load a module");
         close(module);

@@ -1,8 +1,7 @@
 // The agent: reads the state and runs trials wherever it is started, for mitibench to record.
 #include "base/guest_orders.h"
 #include "base/lines.h"
-#include "programs/agent/guest_init.h"
-#include "programs/agent/serve.h"
+#include "programs/agent/agent.h"
 #include "programs/agent/share.h"
 #include "transport/agent_protocol.h"
 

@@ -1,14 +1,10 @@
 #include "programs/agent/profile_steps.h"
 
-#include "base/files.h"
-#include "base/system.h"
 #include "machine/cpu.h"
 #include "profile/log.h"
 #include "programs/agent/script.h"
 #include "trial/compilers.h"
 #include "trial/reaper.h"
-
-#include <time.h>
 
 #define COMPILERS_FOLDER ".compilers"
 #define COMPILERS_FILE ".compilers.json"
@@ -119,9 +115,8 @@ bool profile_begin_trial(Cycle *cycle, const Setup *setup, Launch request, Endin
     }
     cycle->begun_for = setup;
     cycle->has_residents = reaper_keep_children() > 0;
-    static const char *const stale[] = {"mitibench-trial.log", "test-exit-status"};
-    for (size_t i = 0; i < G_N_ELEMENTS(stale); i++) {
-        g_autofree char *path = g_build_filename(recipe->inputs, stale[i], NULL);
+    FOR_EACH_OF (each, "mitibench-trial.log", "test-exit-status") {
+        g_autofree char *path = g_build_filename(recipe->inputs, each, NULL);
         unlink(path);
     }
     return finished;

@@ -1,13 +1,10 @@
 // Each workload is served by a child, while this process waits. Whichever of the two is killed,
 // the other ends the trial's processes, puts SMT back and removes the scratch folder.
-#include "programs/agent/serve.h"
-
-#include "base/files.h"
 #include "base/guest_orders.h"
 #include "base/lines.h"
-#include "base/process.h"
 #include "base/scratch.h"
 #include "machine/load.h"
+#include "programs/agent/agent.h"
 #include "programs/agent/session.h"
 #include "programs/agent/share.h"
 #include "switch/smt.h"
@@ -17,7 +14,6 @@
 
 #include <sched.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 
 static const double seconds_to_give_way = 0.0005;
 

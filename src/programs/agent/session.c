@@ -36,9 +36,8 @@ static void free_pattern(GRegex *pattern) {
 
 // A failure shows in the first trial that needs them.
 static void make_home_folders(const char *scratch, uid_t user) {
-    static const char *const folders[] = {"home", "tmp"};
-    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
-        g_autofree char *path = g_build_filename(scratch, folders[i], NULL);
+    FOR_EACH_OF (each, "home", "tmp") {
+        g_autofree char *path = g_build_filename(scratch, each, NULL);
         if (g_mkdir_with_parents(path, 0700) != 0 || (user && chown(path, user, user) != 0))
             return;
     }

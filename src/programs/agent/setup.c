@@ -1,7 +1,6 @@
 #include "programs/agent/setup.h"
 
 #include "base/codec.h"
-#include "base/files.h"
 #include "programs/agent/environment.h"
 #include "programs/agent/script.h"
 #include "workload/room.h"

@@ -1,6 +1,5 @@
 #include "programs/agent/share.h"
 
-#include "base/files.h"
 #include "base/guest_orders.h"
 #include "machine/sysroot.h"
 
@@ -95,11 +94,10 @@ void share_copy_watched(void) {
 // 9p and virtiofs are the only devices here whose queue has this name.
 long share_answers(void) {
     g_autoptr(Sysroot) sysroot = sysroot_live();
-    g_auto(GStrv) lines =
-        g_strsplit(text_or(sysroot_read(sysroot, "/proc/interrupts"), ""), "\n", -1);
     long answers = 0;
-    for (GStrv line = lines; *line; line++) {
-        g_auto(GStrv) fields = text_words(strstr(*line, "-requests") ? *line : "-");
+    FOR_EACH_TAKEN (line,
+                    g_strsplit(text_or(sysroot_read(sysroot, "/proc/interrupts"), ""), "\n", -1)) {
+        g_auto(GStrv) fields = text_words(strstr(line, "-requests") ? line : "-");
         for (GStrv count = fields + 1; *count && g_ascii_isdigit(**count); count++)
             answers += strtol(*count, NULL, 10);
     }

@@ -1,7 +1,7 @@
 #include "programs/agent/steps.h"
 
 #include "base/codec.h"
-#include "machine/storage.h"
+#include "machine/components.h"
 #include "programs/agent/environment.h"
 #include "programs/agent/profile_steps.h"
 #include "programs/agent/script.h"
@@ -24,7 +24,6 @@ typedef struct {
 
 #define OWNER Build
 static const Codec build_codec = CODEC(FIELD(folder), FIELD(compilers), FIELD(took_flags));
-#undef OWNER
 
 struct Steps {
     const Workload *workload;
@@ -47,8 +46,8 @@ Steps *steps_new(const Workload *workload, const char *scratch, bool isolated) {
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = MAX(files.rlim_cur, MIN(files.rlim_max, 65536));
     setrlimit(RLIMIT_NOFILE, &files);
-    Steps steps = {workload, workload->recipe, scratch, isolated, .builds = map_new(record_unref)};
-    return g_memdup2(&steps, sizeof steps);
+    return NEW(Steps, workload, workload->recipe, scratch, isolated,
+               .builds = map_new(record_unref));
 }
 
 void steps_free(Steps *steps) {

@@ -18,9 +18,8 @@ static const char proof_script[] =
 
 static json_t *asked_preferences(void) {
     json_t *preferences = json_object();
-    g_auto(GStrv) lines = g_strsplit(text_or(g_getenv("PREFS"), ""), "\n", -1);
-    for (GStrv line = lines; *line; line++) {
-        g_auto(GStrv) parts = g_strsplit(*line, "=", 2);
+    FOR_EACH_TAKEN (line, g_strsplit(text_or(g_getenv("PREFS"), ""), "\n", -1)) {
+        g_auto(GStrv) parts = g_strsplit(line, "=", 2);
         const char *text = parts[0] ? text_or(parts[1], "") : "";
         g_autoptr(json_t) typed = json_loads(text, JSON_DECODE_ANY, NULL);
         bool is_typed = json_is_boolean(typed) || json_is_integer(typed) || json_is_string(typed);

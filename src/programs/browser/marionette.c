@@ -1,6 +1,5 @@
 #include "programs/browser/marionette.h"
 
-#include "base/files.h"
 #include "base/lines.h"
 
 #include <arpa/inet.h>

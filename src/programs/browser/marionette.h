@@ -1,6 +1,7 @@
 // Marionette, Firefox's own remote control: JSON messages, each after its length and a colon.
 #pragma once
 
+#include "base/base.h"
 #include "base/json.h"
 
 // Connects on loopback and starts a session.

@@ -1,5 +1,4 @@
 // mitibench abort
-#include "base/process.h"
 #include "programs/cli/command.h"
 #include "programs/cli/console.h"
 #include "switch/reboot/live_system.h"

@@ -1,7 +1,6 @@
 // The commands. Only code in this folder prints for the user or chooses an exit status.
 #pragma once
 
-#include "base/record.h"
 #include "programs/cli/options.h"
 
 enum { EXIT_FELL_SHORT = 1, EXIT_BAD_INPUT = 2, EXIT_INTERRUPTED = 130 };

@@ -1,8 +1,5 @@
 #include "programs/cli/console.h"
 
-#include "base/files.h"
-#include "base/process.h"
-
 #include <sys/ioctl.h>
 
 enum { USUAL_WIDTH = 80, BAR_CELLS = 20, SECONDS_BETWEEN_LOG_LINES = 10 };
@@ -27,6 +24,12 @@ bool console_print(const GString *text, GError **error) {
     console_progress_end();
     return file_write_all(STDOUT_FILENO, text->str, text->len) || errno == EPIPE ||
            fail(error, "cannot write to standard output: %s", g_strerror(errno));
+}
+
+bool console_print_table(Table *table, GError **error) {
+    g_autoptr(GString) out = g_string_new("");
+    table_finish(table, out);
+    return console_print(out, error);
 }
 
 bool console_print_json(const json_t *value, GError **error) {

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "base/json.h"
-#include "base/warning.h"
 #include "report/table.h"
 
 // Standard output's width and whether it takes colour.
 Terminal console_terminal(void);
 
 bool console_print(const GString *text, GError **error);
+// Frees the table.
+bool console_print_table(Table *table, GError **error);
 bool console_print_json(const json_t *value, GError **error);
 
 // One line on standard error; on a terminal it is wrapped.

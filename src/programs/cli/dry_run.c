@@ -1,9 +1,8 @@
-#include "programs/cli/dry_run.h"
-
 #include "base/codec.h"
 #include "experiment/boots.h"
 #include "experiment/notice.h"
 #include "programs/cli/console.h"
+#include "programs/cli/run_parts.h"
 
 static char *describe_settings(const Config *config) {
     GString *text = g_string_new("");

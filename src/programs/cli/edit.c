@@ -1,6 +1,5 @@
 // mitibench edit
 #include "result/edit.h"
-#include "base/files.h"
 #include "formats/input.h"
 #include "programs/cli/command.h"
 #include "programs/cli/console.h"
@@ -19,7 +18,6 @@ static const Codec options_codec =
           KEYED("remove-run", remove_run), KEYED("remove-test", remove_test),
           KEYED("rename-run", rename_run), KEYED("rename-system", rename_system),
           KEYED("rename-test", rename_test));
-#undef OWNER
 
 typedef bool Rename(Result *result, const char *name, const char *new_name, GError **error);
 

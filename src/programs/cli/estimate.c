@@ -1,8 +1,5 @@
 // mitibench estimate
-#include "programs/cli/estimate.h"
-
 #include "base/codec.h"
-#include "base/process.h"
 #include "estimate/calibration.h"
 #include "estimate/estimator.h"
 #include "estimate/exact_counts.h"
@@ -12,6 +9,7 @@
 #include "programs/cli/console.h"
 #include "programs/cli/estimate_options.h"
 #include "programs/cli/reporting.h"
+#include "programs/cli/run_parts.h"
 #include "programs/cli/saving.h"
 
 static void say_watching(double seconds) {

@@ -48,16 +48,14 @@ const Codec estimate_options_codec =
           FIELD(cgroup), FIELD(system), KEYED("for", seconds), KEYED("count-calls", count_calls),
           KEYED("", ssh, .inner = &ssh_options_codec), FIELD(calibration), FIELD(counts),
           FIELD(output), FIELD(json), FIELD(prometheus));
-#undef OWNER
 
 // One --pid may hold a list, as pidof and pgrep print them.
 static bool read_pids(const Texts *given, GPtrArray *ids, GError **error) {
-    g_auto(GStrv) words = texts_words(given);
-    for (GStrv word = words; *word; word++) {
-        if (!g_ascii_string_to_signed(*word, 10, 1, G_MAXINT, NULL, NULL))
+    FOR_EACH_TAKEN (word, texts_words(given)) {
+        if (!g_ascii_string_to_signed(word, 10, 1, G_MAXINT, NULL, NULL))
             return refuse(error, "--pid takes a whole number from 1 to %d, not '%s'", G_MAXINT,
-                          *word);
-        g_ptr_array_add(ids, g_strdup(*word));
+                          word);
+        g_ptr_array_add(ids, g_strdup(word));
     }
     return ids->len > 0 || refuse(error, "--pid needs the id of a process");
 }

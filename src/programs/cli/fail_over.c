@@ -1,6 +1,5 @@
-#include "programs/cli/fail_over.h"
-
 #include "programs/cli/console.h"
+#include "programs/cli/reporting.h"
 #include "report/headline.h"
 #include "report/labels.h"
 

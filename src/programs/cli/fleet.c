@@ -1,7 +1,6 @@
 #include "programs/cli/fleet.h"
 
 #include "base/codec.h"
-#include "base/files.h"
 #include "base/scratch.h"
 #include "experiment/plan_named.h"
 #include "fleet/fleet.h"
@@ -43,9 +42,8 @@ static void append_answer(GString *out, const char *host, const OutpostReply *re
             ? g_strdup_printf("%s cannot take part: %s", host, reply->problem)
             : g_strdup_printf("%s, on %s: %s", host, method_names[reply->method], configs);
     text_wrap(out, heading, 2, 80);
-    g_auto(GStrv) lines = g_strsplit(text_or(reply->notice, ""), "\n", -1);
-    for (GStrv line = lines; *line; line++) {
-        g_autofree char *printable = text_printable(*line);
+    FOR_EACH_TAKEN (line, g_strsplit(text_or(reply->notice, ""), "\n", -1)) {
+        g_autofree char *printable = text_printable(line);
         g_string_append_printf(out, "%s%s\n", *printable ? "  " : "", printable);
     }
 }

@@ -1,6 +1,5 @@
 // mitibench status --ssh
 #include "base/codec.h"
-#include "base/process.h"
 #include "fleet/outposts.h"
 #include "programs/cli/command.h"
 #include "programs/cli/console.h"
@@ -79,7 +78,7 @@ static bool print_json(const GPtrArray *hosts, GError **error) {
 
 static bool print_table(const GPtrArray *hosts, GError **error) {
     Terminal terminal = console_terminal();
-    Table *table = table_new(&terminal);
+    Table *table = table_new(&terminal, NULL);
     static const char *const headings[] = {"HOST", "CPU", "KERNEL", "PAYING FOR", "ODD ONE OUT"};
     for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
         table_column(table, headings[i], i == 0 ? COLUMN_LEFT : COLUMN_WRAP);
@@ -97,9 +96,7 @@ static bool print_table(const GPtrArray *hosts, GError **error) {
         table_cell(table, is_odd(host) ? odd : text_or(host->reply->problem, ""));
         table_colour(table, "red");
     }
-    g_autoptr(GString) out = g_string_new("");
-    table_finish(table, out);
-    return console_print(out, error);
+    return console_print_table(table, error);
 }
 
 int fleet_status(const SshOptions *options, bool as_json, GError **error) {

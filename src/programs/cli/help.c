@@ -1,7 +1,5 @@
 #include "programs/cli/help.h"
 
-#include "programs/cli/commands.h"
-
 enum { WIDTH = 80, HELP_COLUMN = 26 };
 
 const char help_purpose[] =
@@ -49,3 +47,8 @@ void help_command(const Command *command, GString *out) {
     if (command->examples)
         g_string_append_printf(out, "\nExamples:\n%s", command->examples);
 }
+
+const Command *const commands[] = {&status_command,   &run_command,     &attribute_command,
+                                   &estimate_command, &resume_command,  &abort_command,
+                                   &report_command,   &merge_command,   &edit_command,
+                                   &list_command,     &install_command, NULL};

@@ -1,6 +1,5 @@
 // mitibench install
 #include "install/install.h"
-#include "base/process.h"
 #include "catalogue/catalogue.h"
 #include "install/packages.h"
 #include "programs/cli/command.h"
@@ -17,7 +16,6 @@ typedef struct {
 static const Codec options_codec =
     CODEC(KEYED("arguments", names), KEYED("", workloads, .inner = &workload_options_codec),
           FIELD(yes), KEYED("dry-run", dry_run));
-#undef OWNER
 
 static bool can_be_installed(const Workload *workload) {
     g_autofree char *never = workload->recipe ? readiness_never(workload->recipe) : NULL;
@@ -57,9 +55,7 @@ static bool show_plan(const GPtrArray *workloads, const InstallOptions *options,
         table_pair(table, "Time",
                    g_strdup_printf("about %s, besides packages and downloads",
                                    duration_label(cost.seconds).text));
-    g_autoptr(GString) out = g_string_new("");
-    table_finish(table, out);
-    return console_print(out, error);
+    return console_print_table(table, error);
 }
 
 static bool starts_services(const GPtrArray *workloads) {

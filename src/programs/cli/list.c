@@ -171,9 +171,7 @@ static void append_section(const char *heading, const GPtrArray *entries, bool i
                            GString *out) {
     bool costs = !text_is(heading, "PRESET");
     Terminal terminal = console_terminal();
-    Table *table = table_new(&terminal);
-    table_column(table, heading, COLUMN_LEFT);
-    table_column(table, "READY", COLUMN_LEFT);
+    Table *table = table_new(&terminal, COLUMNS({heading, COLUMN_LEFT}, {"READY", COLUMN_LEFT}));
     if (costs) {
         table_column(table, "TRIAL", COLUMN_RIGHT);
         table_column(table, "DISK", COLUMN_RIGHT);
@@ -230,7 +228,6 @@ typedef struct {
 static const Codec options_codec =
     CODEC(KEYED("arguments", names), KEYED("", workloads, .inner = &workload_options_codec),
           KEYED("names", only_names), FIELD(json));
-#undef OWNER
 
 static int run(void *given, GError **error) {
     ListOptions *options = given;

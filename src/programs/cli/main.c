@@ -1,9 +1,7 @@
 #include "base/codec.h"
 #include "build_config.h"
-#include "programs/cli/commands.h"
 #include "programs/cli/console.h"
 #include "programs/cli/help.h"
-#include "programs/cli/plan_file.h"
 
 #include <gsl/gsl_errno.h>
 #include <locale.h>

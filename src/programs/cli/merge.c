@@ -12,7 +12,6 @@ typedef struct {
 
 #define OWNER MergeOptions
 static const Codec options_codec = CODEC(KEYED("arguments", inputs), FIELD(output), FIELD(repeats));
-#undef OWNER
 
 static int run(void *given, GError **error) {
     const MergeOptions *options = given;

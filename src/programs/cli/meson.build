@@ -1,6 +1,5 @@
 cli_sources += files(
   'abort.c',
-  'commands.c',
   'console.c',
   'dry_run.c',
   'edit.c',

@@ -1,6 +1,7 @@
 // Each option is one table row, from which come parsing, plan files and help.
 #pragma once
 
+#include "base/base.h"
 #include "base/json.h"
 
 typedef enum {
@@ -41,3 +42,7 @@ GPtrArray *options_list(const OptionGroup *groups);
 const Option *options_find(const OptionGroup *groups, const char *name, GPtrArray *names);
 // Checks a value and enters it. An error's message starts after the option's name.
 bool option_set(const Option *option, const char *value, json_t *options, GError **error);
+
+// --plan: options, workloads, a command and configs from a YAML file.
+// Adds what the file sets to `options`, where the command line has not set it.
+bool plan_file_apply(const char *path, const OptionGroup *groups, json_t *options, GError **error);

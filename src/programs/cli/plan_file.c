@@ -1,7 +1,6 @@
-#include "programs/cli/plan_file.h"
-
 #include "base/codec.h"
 #include "base/yaml.h"
+#include "programs/cli/options.h"
 #include "switch/config.h"
 
 static bool add_texts(const YamlNode *node, json_t *array, const char *prefix, GError **error) {

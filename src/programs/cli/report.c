@@ -1,10 +1,8 @@
 // mitibench report
 #include "analysis/analyse.h"
-#include "base/files.h"
 #include "catalogue/catalogue.h"
 #include "formats/input.h"
 #include "programs/cli/command.h"
-#include "programs/cli/fail_over.h"
 #include "programs/cli/reporting.h"
 #include "workload/workload.h"
 
@@ -33,7 +31,6 @@ static const Codec options_codec = CODEC(
     KEYED("sort", analysis.sort, .names = sort_names),
     KEYED("bars", analysis.bars, .names = bars_names), KEYED("normalise", analysis.normalise),
     KEYED("steps", analysis.steps));
-#undef OWNER
 
 static const Format *choose_format(const char *name, const char *output, GError **error) {
     const Format *chosen = output && !name ? format_by_ending(output) : NULL;

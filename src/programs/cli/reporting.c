@@ -1,7 +1,6 @@
 #include "programs/cli/reporting.h"
 
 #include "analysis/analyse.h"
-#include "base/files.h"
 #include "programs/cli/console.h"
 
 bool report_write(const Analysis *analysis, const Format *format, const char *output,

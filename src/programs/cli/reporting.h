@@ -10,3 +10,7 @@ bool report_write(const Analysis *analysis, const Format *format, const char *ou
 bool report_after_run(const Result *result, const char *path, GError **error);
 // Only says where it is, and writes the page.
 bool report_saved(const Result *result, const char *path, GError **error);
+
+// report --fail-over: a gate for scripts, which must never pass for want of a measurement.
+// Says why on standard error, and names what it cannot judge.
+bool fail_over_trips(const Analysis *analysis, double limit);

@@ -21,7 +21,6 @@ typedef struct {
 #define OWNER Resumption
 static const Codec options_codec =
     CODEC(FIELD(arguments), KEYED("yes", agreed), FIELD(detach), KEYED("after-boot", after_boot));
-#undef OWNER
 
 static int go_on(Resumption *resumption, Store *store, Invocation *invocation, GError **error) {
     const char *path = resumption->path;

@@ -5,11 +5,9 @@
 #include "formats/output.h"
 #include "programs/cli/command.h"
 #include "programs/cli/console.h"
-#include "programs/cli/dry_run.h"
-#include "programs/cli/estimate.h"
 #include "programs/cli/fleet.h"
 #include "programs/cli/invocation.h"
-#include "programs/cli/run_options.h"
+#include "programs/cli/run_parts.h"
 
 enum { FIRST_RUN_SECONDS = 20, LEAST_FIRST_RUN_SECONDS = 6 };
 
@@ -21,7 +19,6 @@ typedef struct {
 #define OWNER GivenOptions
 static const Codec options_codec =
     CODEC(FIELD(arguments), KEYED("", run, .inner = &run_options_codec));
-#undef OWNER
 
 // Settles all that would differ if it were worked out again on a resume.
 static bool complete_options(const GivenOptions *given, GError **error) {

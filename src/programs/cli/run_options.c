@@ -1,7 +1,5 @@
-#include "programs/cli/run_options.h"
-
-#include "experiment/plan.h"
 #include "programs/cli/command.h"
+#include "programs/cli/run_parts.h"
 
 // clang-format off
 #define PLAN_OPTIONS \

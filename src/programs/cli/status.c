@@ -17,7 +17,6 @@ typedef struct {
 #define OWNER StatusOptions
 static const Codec options_codec = CODEC(FIELD(sysroot), FIELD(capture), FIELD(json), FIELD(cost),
                                          KEYED("", ssh, .inner = &ssh_options_codec));
-#undef OWNER
 
 // What `status` shows of one machine.
 typedef struct {
@@ -111,11 +110,9 @@ static void append_machine(const Description *status, const Terminal *terminal, 
 
 static void append_vulnerabilities(const Description *status, const Terminal *terminal,
                                    GString *out) {
-    Table *table = table_new(terminal);
-    table_column(table, "VULNERABILITY", COLUMN_LEFT);
-    table_column(table, "PROTECTION", COLUMN_LEFT);
-    table_column(table, "PAYING FOR", COLUMN_WRAP);
-    table_column(table, "THE KERNEL SAYS", COLUMN_WRAP);
+    Table *table =
+        table_new(terminal, COLUMNS({"VULNERABILITY", COLUMN_LEFT}, {"PROTECTION", COLUMN_LEFT},
+                                    {"PAYING FOR", COLUMN_WRAP}, {"THE KERNEL SAYS", COLUMN_WRAP}));
     g_autoptr(GString) unaffected = g_string_new("");
     FOR_EACH_ENTRY (file, status->state->vulnerabilities) {
         static const char *const colours[] = {"red", NULL, "brown", "green", NULL};
@@ -182,9 +179,9 @@ static Prices *measure_prices(const State *state, GError **error) {
 
 static void append_prices(const Prices *prices, bool emulated, const Terminal *terminal,
                           GString *out) {
-    Table *table = table_new(terminal);
-    table_column(table, "MECHANISM", COLUMN_LEFT);
-    table_column(table, emulated ? "PRICE ON THIS EMULATOR" : "PRICE", COLUMN_WRAP);
+    Table *table =
+        table_new(terminal, COLUMNS({"MECHANISM", COLUMN_LEFT},
+                                    {emulated ? "PRICE ON THIS EMULATOR" : "PRICE", COLUMN_WRAP}));
     FOR_EACH (const Price, price, prices->each)
         table_pair(table, price->mechanism, price_in_words(price));
     table_finish(table, g_string_append_c(out, '\n'));

@@ -1,6 +1,5 @@
-#include "programs/manual/completions.h"
-
-#include "programs/cli/commands.h"
+#include "programs/cli/help.h"
+#include "programs/manual/manual.h"
 
 #define LIST_WORKLOADS "mitibench list --names workloads 2>/dev/null"
 #define LIST_PRESETS "mitibench list --names presets 2>/dev/null"

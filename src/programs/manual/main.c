@@ -1,8 +1,6 @@
 // Writes the manual pages and completions into a folder, from the tables that also give --help.
-#include "base/files.h"
-#include "programs/cli/commands.h"
-#include "programs/manual/completions.h"
-#include "programs/manual/pages.h"
+#include "programs/cli/help.h"
+#include "programs/manual/manual.h"
 
 // Leaves the text empty for the next file.
 static bool save(const char *folder, const char *name, GString *text, GError **error) {

@@ -1,8 +1,6 @@
-#include "programs/manual/pages.h"
-
 #include "build_config.h"
-#include "programs/cli/commands.h"
 #include "programs/cli/help.h"
+#include "programs/manual/manual.h"
 
 static void append_escaped(GString *out, const char *text) {
     for (; *text; text++) {

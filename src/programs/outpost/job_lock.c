@@ -1,8 +1,5 @@
 #include "programs/outpost/job_lock.h"
 
-#include "base/process.h"
-#include "base/units.h"
-
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/un.h>

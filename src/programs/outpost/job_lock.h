@@ -1,7 +1,7 @@
 // How long an outpost may work: until its controller hangs up, or its successor arrives.
 #pragma once
 
-#include "base/common.h"
+#include "base/base.h"
 
 // From here on, the end of our input interrupts us.
 void job_end_on_hang_up(void);

@@ -2,7 +2,6 @@
 //   mitibench-outpost                      takes one order on its input, and answers in JSON lines
 //   mitibench-outpost --journal PATH       takes PATH.job, and goes on with the journal PATH.jsonl
 //   mitibench-outpost resume --after-boot  is run by the unit of a run by reboots
-#include "base/process.h"
 #include "programs/outpost/orders.h"
 #include "programs/outpost/reboots.h"
 

@@ -1,7 +1,7 @@
 // Carrying out an order, from the two places that one can come from.
 #pragma once
 
-#include "base/common.h"
+#include "base/base.h"
 
 // Takes it on standard input, and answers on standard output.
 bool orders_serve_controller(GError **error);

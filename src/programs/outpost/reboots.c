@@ -1,6 +1,5 @@
 #include "programs/outpost/reboots.h"
 
-#include "base/process.h"
 #include "switch/reboot/live_system.h"
 
 enum { SECONDS_WITHOUT_CONTROLLER = 300 };

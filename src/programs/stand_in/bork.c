@@ -3,8 +3,6 @@
 #include "programs/stand_in/stand_in.h"
 
 #include <fcntl.h>
-#include <stdio.h>
-#include <unistd.h>
 #include <zlib.h>
 
 typedef struct {

@@ -4,10 +4,7 @@
 
 #include <fcntl.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { FILES_A_FOLDER = 17, READS = 3, LARGEST_FILE = 64 << 20 };
 static const double objects_per_source = 3260.0 / 21280;

@@ -2,7 +2,6 @@
 #include "programs/stand_in/stand_in.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #ifdef __x86_64__
 #include <x86intrin.h>

@@ -2,14 +2,11 @@
 // as the original's Go runtime does.
 #include "programs/stand_in/stand_in.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <netinet/tcp.h>
-#include <stdio.h>
 #include <sys/epoll.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 enum { TRIPS_A_BATCH = 1000 };
 

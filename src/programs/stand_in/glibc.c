@@ -3,8 +3,6 @@
 
 #include <math.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <string.h>
 
 enum { INPUTS = 1024, PASSES_A_BATCH = 64 };
 

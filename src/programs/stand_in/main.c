@@ -1,12 +1,7 @@
 #include "programs/stand_in/stand_in.h"
 
-#include <errno.h>
 #include <netinet/tcp.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 enum { EXIT_USAGE = 2 };
 

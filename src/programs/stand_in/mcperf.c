@@ -2,11 +2,6 @@
 // be the one that an empty cache, or a filled one, has to give.
 #include "programs/stand_in/stand_in.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
 enum { VALUE_BYTES = 5120 };
 
 typedef struct {

@@ -2,14 +2,10 @@
 // fastest batch's time per event.
 #include "programs/stand_in/stand_in.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 typedef union {
     pthread_t thread;

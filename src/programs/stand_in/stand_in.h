@@ -5,8 +5,15 @@
 
 #include "programs/worker/benchmark.h"
 
+#include <errno.h>
 #include <netinet/in.h>
 #include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 // Each takes the arguments that main.c lists for it.
 typedef void StandIn(char **arguments);

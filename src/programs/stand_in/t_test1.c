@@ -1,12 +1,9 @@
 // Short-lived threads that each allocate and free at random, a set number of them alive at once.
 #include "programs/stand_in/stand_in.h"
 
-#include <errno.h>
 #include <malloc.h>
 #include <math.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 enum { MEMORY = 64 << 20, LARGEST = 10000, OPERATIONS = 10000, LONGEST_BURST = 30 };
 

@@ -1,8 +1,13 @@
 // What a built-in workload provides, and the few services it gets from the worker.
 #pragma once
 
+#include <errno.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 typedef enum { ROLE_WORKLOAD, ROLE_INSTRUCTION, ROLE_CONTROL } BenchmarkRole;
 

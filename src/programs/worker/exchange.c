@@ -3,12 +3,10 @@
 #include "programs/worker/benchmark.h"
 #include "programs/worker/placement.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 enum { GO_ON = 1, STOP = 0 };
 

@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
 enum { EXIT_USAGE = 2, EXIT_SKIPPED = 77, BATCHES = 20 };

@@ -41,7 +41,12 @@ guint chart_colour(const Analysis *analysis, const Run *run) {
     return g_str_hash(run->config) % CHART_COLOURS;
 }
 
+static double unchanged(double value) {
+    return value;
+}
+
 void chart_fit(Chart *chart, double (*warp)(double), double least_span) {
+    warp = warp ? warp : unchanged;
     double least = 0;
     double most = least_span;
     double *marks = (double *)chart->marks->data;
@@ -65,14 +70,6 @@ void chart_fit(Chart *chart, double (*warp)(double), double least_span) {
     }
     for (guint i = 0; i < chart->marks->len; i++)
         marks[i] = (marks[i] - least) / span;
-}
-
-static double unchanged(double value) {
-    return value;
-}
-
-void chart_fit_linear(Chart *chart, double least_span) {
-    chart_fit(chart, unchanged, least_span);
 }
 
 Bar chart_piece(const Chart *chart, const Bar *bar, guint index) {

@@ -63,6 +63,5 @@ Chart *chart_new(const char *title);
 // The chart's own copy of a text; NULL for an empty one. The second frees the original.
 const char *chart_keep(Chart *chart, const char *text);
 const char *chart_take(Chart *chart, char *text);
-// These turn the bars' values into places. The axis always holds zero.
+// Turns the bars' values into places. The axis always holds zero, and is linear if `warp` is NULL.
 void chart_fit(Chart *chart, double (*warp)(double), double least_span);
-void chart_fit_linear(Chart *chart, double least_span);

@@ -109,6 +109,6 @@ Chart *chart_of_estimates(const Analysis *analysis) {
                    .position = -1};
         g_array_append_val(chart->bars, bar);
     }
-    chart_fit_linear(chart, 0.05);
+    chart_fit(chart, NULL, 0.05);
     return chart;
 }

@@ -37,15 +37,6 @@ static void refer(Chart *chart, GString *note, char *footnote) {
     g_free(footnote);
 }
 
-// Most blocks hold nothing but their run times, and are not worth parsing.
-static bool has_details(const Series *series) {
-    for (const Stated *block = series->stated; block; block = block->next)
-        if (block->text || text_has(block->details, ",") ||
-            (block->details && !strstr(block->details, "test-run-times")))
-            return true;
-    return series->details != NULL;
-}
-
 // As many decimals as show two digits of it, and at least two.
 static void note_spread(Summary shown, GString *note) {
     if (!isnan(shown.se)) {
@@ -131,8 +122,8 @@ static void add_test_bar(Chart *chart, const Analysis *analysis, guint position,
     g_autoptr(GString) note = g_string_sized_new(100);
     if (shown.n > 0 && test_is_one_number(test))
         note_spread(shown, note);
-    if (has_details(series))
-        note_details(chart, series, measure, note);
+
+    note_details(chart, series, measure, note);
     if (score->failure && score->failure->reason)
         refer(chart, note, g_strdup(score->failure->reason));
     bar.note = chart_keep(chart, note->str);
@@ -166,7 +157,7 @@ Chart *chart_of_test(const Analysis *analysis, guint position) {
         add_test_bar(chart, analysis, position, run, measure);
     if (test->annotation)
         g_ptr_array_add(chart->footnotes, (char *)test->annotation);
-    chart_fit_linear(chart, 0);
+    chart_fit(chart, NULL, 0);
     return chart;
 }
 
@@ -183,6 +174,6 @@ Chart *chart_of_geomeans(const Analysis *analysis) {
             bar.value = chart_keep(chart, value_label(bar.to).text);
             g_array_append_val(chart->bars, bar);
         }
-    chart_fit_linear(chart, 0);
+    chart_fit(chart, NULL, 0);
     return chart;
 }

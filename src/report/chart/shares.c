@@ -49,7 +49,7 @@ Chart *chart_of_shares(const Analysis *analysis, const Attribution *attribution)
         add_split(chart, attribution, split);
     FOR_EACH (const Part, part, attribution->parts)
         g_ptr_array_add(chart->footnotes, (char *)chart_take(chart, blame_decision(part)));
-    chart_fit_linear(chart, 1);
+    chart_fit(chart, NULL, 1);
     for (Bar *bar = (Bar *)chart->bars->data, *end = bar + chart->bars->len; bar < end; bar++)
         if (bar->group)
             bar->low = bar->high = NAN;

@@ -57,8 +57,7 @@ static void append_samples(GString *out, const Chart *chart) {
         return;
     g_string_append(out, "<details><summary>Samples</summary><ul>");
     const char *group = NULL;
-    for (guint i = 0; i < chart->bars->len; i++) {
-        const Bar *bar = &g_array_index(chart->bars, Bar, i);
+    FOR_EACH_VALUE (const Bar, bar, chart->bars) {
         group = bar->group ? bar->group : group;
         if (!bar->samples)
             continue;

@@ -10,4 +10,3 @@ const Codec drawn_page_codec = CODEC(FIELD(height), FIELD(shapes, .inner = &draw
 #undef OWNER
 #define OWNER Drawing
 const Codec drawing_codec = CODEC(FIELD(pages, .inner = &drawn_page_codec));
-#undef OWNER

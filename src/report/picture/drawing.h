@@ -1,7 +1,7 @@
 // Pages of boxes and lines of text, which SVG and the painter both draw.
 #pragma once
 
-#include "base/record.h"
+#include "base/base.h"
 
 enum { PICTURE_WIDTH = 1000 };
 

@@ -178,8 +178,8 @@ static void draw_chart(Pen *pen, Chart *chart) {
         draw_paragraph(pen, chart->title, heading_style, 0);
         draw_paragraph(pen, chart->subtitle, body_style, 0);
         draw_paragraph(pen, chart->scale, note_style, 6);
-        for (guint i = 0; i < chart->bars->len; i++)
-            draw_bar(pen, chart, &g_array_index(chart->bars, Bar, i));
+        FOR_EACH_VALUE (Bar, bar, chart->bars)
+            draw_bar(pen, chart, bar);
         FOR_EACH (const char, footnote, chart->footnotes)
             draw_paragraph(pen, footnote, note_style, 0);
     }

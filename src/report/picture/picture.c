@@ -1,7 +1,5 @@
 // SVG is written here. PNG and PDF are left to the painter, which alone loads cairo and pango.
 #include "base/codec.h"
-#include "base/files.h"
-#include "base/process.h"
 #include "base/scratch.h"
 #include "report/labels.h"
 #include "report/picture/layout.h"

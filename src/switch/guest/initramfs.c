@@ -1,7 +1,6 @@
 #include "switch/guest/initramfs.h"
 
 #include "base/codec.h"
-#include "base/files.h"
 #include "base/guest_orders.h"
 #include "switch/guest/links.h"
 #include "switch/guest/modules.h"
@@ -34,14 +33,13 @@ static void add_bytes(GString *archive, const char *path, mode_t permissions, GB
 }
 
 static bool add_programs(GString *archive, GError **error) {
-    g_auto(GStrv) paths = g_memdup2((char *[]){path_of_helper("mitibench-agent"),
+    FOR_EACH_TAKEN (path, g_memdup2((char *[]){path_of_helper("mitibench-agent"),
                                                path_of_worker(false), path_of_worker(true), NULL},
-                                    4 * sizeof(char *));
-    for (GStrv path = paths; *path; path++) {
-        g_autoptr(GBytes) program = file_read_input(*path, MAX_PROGRAM_BYTES, error);
+                                    4 * sizeof(char *))) {
+        g_autoptr(GBytes) program = file_read_input(path, MAX_PROGRAM_BYTES, error);
         if (!program)
             return false;
-        g_autofree char *inside = g_strconcat(GUEST_HOME, strrchr(*path, '/'), NULL);
+        g_autofree char *inside = g_strconcat(GUEST_HOME, strrchr(path, '/'), NULL);
         add_bytes(archive, inside, 0755, program);
     }
     return true;

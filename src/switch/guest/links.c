@@ -1,7 +1,5 @@
 #include "switch/guest/links.h"
 
-#include "base/files.h"
-
 #include <glob.h>
 
 static void add_links(GString *pairs, GHashTable *seen, const char *folder) {
@@ -11,9 +9,8 @@ static void add_links(GString *pairs, GHashTable *seen, const char *folder) {
         return;
     }
     g_hash_table_add(seen, real);
-    g_auto(GStrv) names = folder_names(real);
-    for (GStrv name = names; *name; name++) {
-        g_autofree char *path = g_build_filename(real, *name, NULL);
+    FOR_EACH_TAKEN (name, folder_names(real)) {
+        g_autofree char *path = g_build_filename(real, name, NULL);
         g_autofree char *target =
             g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
         if (!target)
@@ -36,8 +33,7 @@ GBytes *links_of_host(void) {
     globfree(&usual);
     g_autofree char *paths =
         g_strjoin(":", text_or(g_getenv("PATH"), ""), g_getenv("LD_LIBRARY_PATH"), NULL);
-    g_auto(GStrv) folders = g_strsplit(paths, ":", -1);
-    for (GStrv folder = folders; *folder; folder++)
-        add_links(pairs, seen, *folder);
+    FOR_EACH_TAKEN (folder, g_strsplit(paths, ":", -1))
+        add_links(pairs, seen, folder);
     return g_string_free_to_bytes(pairs);
 }

@@ -3,7 +3,7 @@
 // lead: those of programs and libraries.
 #pragma once
 
-#include "base/common.h"
+#include "base/base.h"
 
 // For each link, its final target, a NUL, its own path and a NUL. Links to folders have "/"
 // for their target, as any trial may pass through them.

@@ -1,9 +1,6 @@
 // An unpacked package has no modules.dep, so dependencies come from the modules themselves.
 #include "switch/guest/modules.h"
 
-#include "base/files.h"
-#include "base/process.h"
-
 enum { MAX_MODULE_BYTES = 256 * 1024 * 1024, MAX_FOLDER_DEPTH = 12 };
 
 struct Modules {
@@ -43,9 +40,8 @@ Modules *modules_new(const Kernel *kernel) {
     g_autofree char *list_path = g_build_filename(kernel->modules, "modules.builtin", NULL);
     g_autofree char *list = NULL;
     g_file_get_contents(list_path, &list, NULL, NULL);
-    g_auto(GStrv) lines = text_words(list);
-    for (GStrv line = lines; *line; line++)
-        g_hash_table_insert(modules->built_in, name_of(*line), NULL);
+    FOR_EACH_TAKEN (line, text_words(list))
+        g_hash_table_insert(modules->built_in, name_of(line), NULL);
     return modules;
 }
 
@@ -94,9 +90,8 @@ bool modules_add(Modules *modules, const char *name, GError **error) {
     g_autoptr(GBytes) module = read_module(path, error);
     if (!module)
         return false;
-    g_auto(GStrv) dependencies = dependencies_of(module);
-    for (GStrv dependency = dependencies; *dependency; dependency++)
-        if (!modules_add(modules, *dependency, error))
+    FOR_EACH_TAKEN (dependency, dependencies_of(module))
+        if (!modules_add(modules, dependency, error))
             return false;
     g_ptr_array_add(modules->contents, g_steal_pointer(&module));
     return true;

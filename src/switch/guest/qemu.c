@@ -1,7 +1,6 @@
 #include "switch/guest/qemu.h"
 
 #include "base/cpus.h"
-#include "base/files.h"
 #include "base/guest_orders.h"
 #include "switch/advice.h"
 #include "switch/cmdline.h"
@@ -145,14 +144,13 @@ static bool pin_vcpus(const Guest *guest, const Shape *shape, pid_t qemu, GError
     cpus_confine(0, &spare);
     g_autoptr(Sysroot) sysroot = sysroot_live();
     g_autofree char *folder = g_strdup_printf("/proc/%d/task", qemu);
-    g_auto(GStrv) threads = folder_names(folder);
     int pinned = 0;
-    for (GStrv thread = threads; *thread; thread++) {
-        const char *name = text_or(sysroot_read(sysroot, "%s/%s/comm", folder, *thread), "");
+    FOR_EACH_TAKEN (thread, folder_names(folder)) {
+        const char *name = text_or(sysroot_read(sysroot, "%s/%s/comm", folder, thread), "");
         long vcpu = g_str_has_prefix(name, "CPU ") ? strtol(name + strlen("CPU "), NULL, 10) : -1;
         bool is_vcpu = vcpu >= 0 && vcpu < shape->vcpus;
         CpuSet cpus = is_vcpu ? cpus_only(g_array_index(shape->pins, int, vcpu)) : spare;
-        pinned += cpus_confine((pid_t)strtol(*thread, NULL, 10), &cpus) && is_vcpu;
+        pinned += cpus_confine((pid_t)strtol(thread, NULL, 10), &cpus) && is_vcpu;
     }
     return pinned >= shape->vcpus ||
            refuse(error, "only %d of %d vCPUs could be pinned. Leave out --pin.", pinned,

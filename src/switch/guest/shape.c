@@ -1,7 +1,6 @@
 #include "switch/guest/shape.h"
 
 #include "base/cpus.h"
-#include "base/system.h"
 #include "switch/advice.h"
 
 enum { USUAL_VCPUS = 2 };

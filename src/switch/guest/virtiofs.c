@@ -1,15 +1,12 @@
 #include "switch/guest/virtiofs.h"
 
-#include "base/process.h"
-
 #include <sys/socket.h>
 #include <sys/un.h>
 
 char *virtiofs_find(GError **error) {
-    static const char *const places[] = {"virtiofsd", "/usr/libexec/virtiofsd",
-                                         "/usr/lib/virtiofsd", "/usr/lib/qemu/virtiofsd"};
-    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
-        char *path = g_find_program_in_path(places[i]);
+    FOR_EACH_OF (each, "virtiofsd", "/usr/libexec/virtiofsd", "/usr/lib/virtiofsd",
+                 "/usr/lib/qemu/virtiofsd") {
+        char *path = g_find_program_in_path(each);
         if (path)
             return path;
     }

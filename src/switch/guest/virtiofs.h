@@ -1,7 +1,7 @@
 // The daemon that shares the host's files where the kernel or QEMU has no 9p.
 #pragma once
 
-#include "base/common.h"
+#include "base/base.h"
 
 #include <sys/types.h>
 

@@ -1,11 +1,8 @@
 #include "switch/reboot/changes.h"
 
-#include "base/process.h"
-
 #define OWNER Change
 const Codec change_codec =
     CODEC(FIELD(path), FIELD(text), FIELD(target), FIELD(command), FIELD(undo), FIELD(before));
-#undef OWNER
 
 static void add(Changes *changes, Change change) {
     g_ptr_array_add(changes, record_adopt(&change_codec, &change));
@@ -37,9 +34,8 @@ void changes_describe(const Changes *changes, GString *lines) {
         else
             g_string_append_printf(lines, "link %s to %s\n", change->path, change->target);
         g_autofree char *text = g_strchomp(g_strdup(text_or(change->text, "")));
-        g_auto(GStrv) content = g_strsplit(text, "\n", -1);
-        for (GStrv each = content; *each; each++)
-            g_string_append_printf(lines, "    %s\n", *each);
+        FOR_EACH_TAKEN (each, g_strsplit(text, "\n", -1))
+            g_string_append_printf(lines, "    %s\n", each);
     }
 }
 

@@ -2,7 +2,7 @@
 // process after any crash.
 #pragma once
 
-#include "base/record.h"
+#include "base/base.h"
 
 // It runs `command`, or else writes `text` to `path`, or else links `path` to `target`.
 typedef struct {

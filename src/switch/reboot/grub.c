@@ -1,5 +1,4 @@
 // An entry in custom.cfg, or a BLS file where GRUB reads those, chosen once by grub-reboot.
-#include "base/process.h"
 #include "switch/cmdline.h"
 #include "switch/reboot/loader.h"
 
@@ -90,9 +89,8 @@ static bool append_entry(GString *entry, const Kernel *kernel, const char *cmdli
                            uuid);
     if (!append_path(entry, image, error))
         return false;
-    g_auto(GStrv) words = cmdline_words(cmdline);
-    for (GStrv word = words; *word; word++)
-        append_word(entry, *word);
+    FOR_EACH_TAKEN (word, cmdline_words(cmdline))
+        append_word(entry, word);
     g_string_append(entry, *initrds ? "\n\tinitrd" : "");
     for (GStrv initrd = initrds; *initrd; initrd++)
         if (!append_path(entry, *initrd, error))

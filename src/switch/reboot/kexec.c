@@ -1,5 +1,4 @@
 // Writes nothing to disk and skips the firmware. A panic resets into the default entry.
-#include "base/process.h"
 #include "machine/sysroot.h"
 #include "switch/reboot/loader.h"
 

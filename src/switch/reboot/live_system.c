@@ -1,9 +1,6 @@
 #include "switch/reboot/live_system.h"
 
 #include "base/codec.h"
-#include "base/files.h"
-#include "base/process.h"
-#include "base/system.h"
 #include "switch/cmdline.h"
 #include "switch/reboot/loader.h"
 

@@ -1,7 +1,5 @@
 #include "switch/reboot/loader.h"
 
-#include "base/files.h"
-
 const Loader *loader_choose(const char *name) {
     static const Loader *const loaders[] = {&systemd_boot_loader, &grub_loader};
     for (size_t i = 0; i < G_N_ELEMENTS(loaders); i++)
@@ -50,13 +48,12 @@ static char *rewrite_entry(const char *path, const char *release, const char *op
         "architecture", "grub_arg", "grub_users", NULL};
     g_autoptr(GString) entry = g_string_new("title mitibench, once\n");
     bool fits = false;
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (GStrv line = lines; *line; line++) {
-        g_auto(GStrv) words = text_words(*line);
+    FOR_EACH_TAKEN (line, g_strsplit(text, "\n", -1)) {
+        g_auto(GStrv) words = text_words(line);
         if (!words[0] || !words[1])
             continue;
         if (g_strv_contains(kept, words[0]))
-            g_string_append_printf(entry, "%s\n", *line);
+            g_string_append_printf(entry, "%s\n", line);
         fits |= text_is(words[0], "version")
                     ? text_is(words[1], release)
                     : text_is(words[0], "linux") && g_str_has_suffix(words[1], release);

@@ -1,14 +1,11 @@
 #include "switch/reboot/reboot_state.h"
 
-#include "base/process.h"
-
 #define OWNER RebootState
 const Codec reboot_state_codec = CODEC(
     KEYED("result", owner), FIELD(loader), FIELD(environment), FIELD(cmdline), FIELD(release),
     FIELD(boots_left), FIELD(armed, .inner = &change_codec), FIELD(token), FIELD(config),
     KEYED("departed", armed_at), KEYED("left", armed_in), FIELD(entered), KEYED("arrived", ready),
     KEYED("homeward", restoring), KEYED("repeated", repeated_in), FIELD(driver));
-#undef OWNER
 
 // One for an entry that could not be disarmed, one for the default, one for a typed line.
 enum { MOST_REBOOTS_TO_RESTORE = 3 };

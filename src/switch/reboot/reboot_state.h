@@ -6,7 +6,6 @@
 //                        +-> after the last trial, or any failure: back to the default entry
 #pragma once
 
-#include "base/texts.h"
 #include "switch/reboot/changes.h"
 
 #define REBOOT_FOLDER "/var/lib/mitibench"

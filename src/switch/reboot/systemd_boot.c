@@ -1,5 +1,4 @@
 // A copy of the kernel's entry, chosen once through an EFI variable that systemd-boot clears.
-#include "base/process.h"
 #include "machine/sysroot.h"
 #include "switch/reboot/loader.h"
 
@@ -35,11 +34,12 @@ static char *ask_bootctl(const char *option, GError **error) {
 static char *default_pattern(const char *partition) {
     char *pattern = loader_variable("LoaderEntryDefault");
     g_autoptr(Sysroot) sysroot = sysroot_live();
-    g_auto(GStrv) lines = g_strsplit(
-        pattern ? "" : text_or(sysroot_read(sysroot, "%s/loader/loader.conf", partition), ""), "\n",
-        -1);
-    for (GStrv line = lines; *line; line++) {
-        g_auto(GStrv) words = text_words(*line);
+    FOR_EACH_TAKEN (
+        line,
+        g_strsplit(pattern ? ""
+                           : text_or(sysroot_read(sysroot, "%s/loader/loader.conf", partition), ""),
+                   "\n", -1)) {
+        g_auto(GStrv) words = text_words(line);
         if (text_is(words[0], "default") && words[1]) {
             g_free(pattern);
             pattern = g_strdup(words[1]);

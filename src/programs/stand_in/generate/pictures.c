@@ -2,9 +2,6 @@
 // bytes.
 #include "programs/stand_in/stand_in.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 enum { WHITE = 4095 };
 
 // Rises from 0 to WHITE and falls again.

@@ -1,9 +1,6 @@
 // Input for compressors, in place of a disk image: text, records, runs of zeros and noise.
 #include "programs/stand_in/stand_in.h"
 
-#include <stdio.h>
-#include <string.h>
-
 enum { BLOCK_BYTES = 64 * 1024, WORDS = 4096, LONGEST_WORD = 12 };
 
 static char words[WORDS][LONGEST_WORD + 2];

@@ -1,7 +1,6 @@
 // The Spectre-BHB loop, with the number of rounds that this core needs.
 #include "programs/worker/benchmark.h"
 
-#include <stdbool.h>
 #include <sys/auxv.h>
 
 static const struct {

@@ -5,8 +5,6 @@
 #include "programs/worker/exchange.h"
 #include "programs/worker/placement.h"
 
-#include <unistd.h>
-
 static void set_up(long partner) {
     int there[2];
     int back[2];

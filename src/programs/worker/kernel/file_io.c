@@ -1,8 +1,6 @@
 // Copies one page out of or into the page cache, through the file system's indirect calls.
 #include "programs/worker/benchmark.h"
 
-#include <unistd.h>
-
 static char buffer[4096];
 static int file;
 

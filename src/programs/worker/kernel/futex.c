@@ -3,7 +3,6 @@
 
 #include <linux/futex.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 static void loop(uint64_t iterations) {
     static uint32_t word;

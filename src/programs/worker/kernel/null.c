@@ -2,7 +2,6 @@
 #include "programs/worker/benchmark.h"
 
 #include <sys/syscall.h>
-#include <unistd.h>
 
 static void loop(uint64_t iterations) {
     // Raw, so that no libc cache or vDSO can answer in the kernel's place.

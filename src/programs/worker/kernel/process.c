@@ -2,7 +2,6 @@
 #include "programs/worker/benchmark.h"
 
 #include <sys/wait.h>
-#include <unistd.h>
 
 static void wait_for_success(long child) {
     int status;

@@ -2,7 +2,6 @@
 #include "programs/worker/benchmark.h"
 
 #include <signal.h>
-#include <unistd.h>
 
 static volatile sig_atomic_t delivered;
 static pid_t self;

@@ -1,10 +1,7 @@
 // Path lookup makes many kernel calls per crossing, which shows return thunks and Safe RET.
 #include "programs/worker/benchmark.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { DEPTH = 16 };
 

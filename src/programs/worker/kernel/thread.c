@@ -1,7 +1,6 @@
 // Creating a task with no new address space.
 #include "programs/worker/benchmark.h"
 
-#include <errno.h>
 #include <pthread.h>
 
 static void *finish(void *unused) {

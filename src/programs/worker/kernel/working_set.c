@@ -3,7 +3,6 @@
 #include "programs/worker/benchmark.h"
 
 #include <sys/syscall.h>
-#include <unistd.h>
 
 enum { CACHE_LINE = 64 };
 

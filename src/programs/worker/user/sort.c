@@ -1,8 +1,6 @@
 // A heap sort through a comparator. It is not qsort, because libc is not rebuilt with hardening.
 #include "programs/worker/benchmark.h"
 
-#include <string.h>
-
 enum { COUNT = 1000 };
 
 typedef int Comparator(const uint32_t *left, const uint32_t *right);

@@ -1,4 +1,4 @@
-// What nearly every file uses: the C library, GLib, and our errors, lists and texts.
+// The C library and GLib, with our errors, lists and texts. Outside this folder, include base.h.
 #pragma once
 
 #include "base/error.h"
@@ -8,11 +8,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 // A struct with these initialisers, on the heap.

@@ -1,0 +1,17 @@
+// The parts of `run` that have source files of their own.
+#pragma once
+
+#include "experiment/plan.h"
+#include "programs/cli/options.h"
+#include "switch/site.h"
+
+// The options of `run` and `attribute`, which differ only in their first group.
+extern const OptionGroup run_options[], attribute_options[];
+
+// --dry-run: what a run would do, with nothing run and nothing written.
+bool dry_run_print(const Plan *plan, Site *site, const char *output, GError **error);
+
+// The part of `estimate` that `run` uses where it cannot switch the kernel's mitigations.
+// Estimates the plan's built-in workloads, and its command if `with_command`, and prints that.
+// Returns the list of CostEstimate, which may be empty.
+GPtrArray *estimate_plan_and_print(const Plan *plan, bool with_command, GError **error);
