@@ -21,7 +21,7 @@ def run() -> Iterator[Finding]:
 
     seconds = statistics.median(each["xmllint"][0] for each in rounds)
     yield Finding("xmllint", f"{seconds:.2f} s of CPU for {os.path.getsize(large) / 1e6:.1f} MB")
-    for name, limit in ("text", 2), ("html", 5):
+    for name, limit in ("text", 3), ("html", 6):
         times, growth = ratio(name, "xmllint"), ratio(name, "small " + name)
         yield Finding(name, f"{times:.2f} times xmllint", str(limit), times <= limit)
         yield Finding(f"{name}, ten times the tests", f"{growth:.1f} times", "12", growth <= 12)

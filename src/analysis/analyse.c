@@ -9,11 +9,6 @@
 
 enum { MOST_SYSTEMS_IN_FULL = 12 };
 
-static void view_test_free(Test *test) {
-    g_ptr_array_unref(test->series);
-    g_free(test);
-}
-
 // The result with only the runs that are shown, which shares all else with the whole one. It is the
 // whole one if that would be every run, or nothing at all.
 static const Result *view_of(const Result *whole, const AnalysisOptions *options) {
@@ -26,7 +21,7 @@ static const Result *view_of(const Result *whole, const AnalysisOptions *options
         return whole;
     Result *view = g_memdup2(whole, sizeof *whole);
     view->runs = list_owning(g_free);
-    view->tests = list_owning(view_test_free);
+    view->tests = list_owning(test_free);
     FOR_EACH (const Run, run, kept) {
         Run *copy = g_memdup2(run, sizeof *run);
         copy->index = view->runs->len;

@@ -222,7 +222,7 @@ static void check_failures(Analysis *analysis, const Run *run) {
             name, failures, text_plural(failures), tests);
 }
 
-// Its own failures are shown only with --steps.
+// A step's failures would otherwise be seen only with --steps.
 static void check_step(Analysis *analysis, const Run *step) {
     FOR_EACH (const Test, test, analysis->whole->tests) {
         Score score = score_of(analysis->whole, test, step);
@@ -259,7 +259,7 @@ static void check_invocation(Analysis *analysis, const Invocation *invocation) {
                    text_or(invocation->started, "unknown date"));
 }
 
-// A machine that is missing is always named.
+// Cuts each kind of warning short, but always names a machine that is missing.
 static void shorten(Analysis *analysis) {
     g_autoptr(Warnings) all = analysis->warnings;
     g_autoptr(Map) counts = map_new(NULL);

@@ -28,7 +28,7 @@ const char *verdict_name(Verdict verdict) {
     return names[verdict];
 }
 
-// Rounds prove nothing about a boot setting if each side never left a boot of its own.
+// Rounds prove nothing about a boot setting if each side ran in a single boot of its own.
 static bool one_boot_a_side(const GArray *base, const GArray *other) {
     g_autoptr(GArray) base_boots = samples_per_boot(base);
     g_autoptr(GArray) other_boots = samples_per_boot(other);

@@ -77,7 +77,7 @@ static const char *obstacle(const Split *split) {
                                                             : "the total cannot be told from zero";
 }
 
-// The chain knows the whole result's tests, of which those shown may be copies.
+// The tests that are shown may be copies, and the chain needs the whole result's own.
 static void add_split(Attribution *attribution, const Analysis *analysis, const StepChain *chain,
                       const GPtrArray *shown, const Cost *cost) {
     g_autoptr(GPtrArray) tests = g_ptr_array_new();

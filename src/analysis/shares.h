@@ -25,7 +25,7 @@ typedef struct {
     Cost cost;
     guint rounds;
     Share *shares;       // by part; NULL when there are none
-    const char *why_not; // then
+    const char *why_not; // the reason, when there are none
 } Split;
 
 typedef struct {

@@ -7,5 +7,6 @@
 #include "base/record.h"
 #include "base/system.h"
 #include "base/texts.h"
+#include "base/unit_names.h"
 #include "base/units.h"
 #include "base/warning.h"

@@ -126,3 +126,13 @@ Better unit_direction(const char *word) {
                ? BETTER_HIGHER
                : BETTER_UNKNOWN;
 }
+
+const char *const better_names[] = {"unknown", "lower", "higher", NULL};
+
+const char *better_name(Better better) {
+    return better ? better_names[better] : NULL;
+}
+
+Better better_from_name(const char *name) {
+    return (Better)text_position(better_names, name, BETTER_UNKNOWN);
+}

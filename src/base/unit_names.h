@@ -1,7 +1,14 @@
 // The units that programs print and people type: which are the same, and how they convert.
 #pragma once
 
-#include "base/units.h"
+#include <stdbool.h>
+
+typedef enum { BETTER_UNKNOWN, BETTER_LOWER, BETTER_HIGHER } Better;
+
+extern const char *const better_names[];
+// "lower", "higher" or NULL.
+const char *better_name(Better better);
+Better better_from_name(const char *name);
 
 typedef struct {
     const char *base; // "s", "B", "B/s" or "bit/s"

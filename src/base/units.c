@@ -3,16 +3,6 @@
 #include "base/libc.h"
 #include "base/unit_names.h"
 
-const char *const better_names[] = {"unknown", "lower", "higher", NULL};
-
-const char *better_name(Better better) {
-    return better ? better_names[better] : NULL;
-}
-
-Better better_from_name(const char *name) {
-    return (Better)text_position(better_names, name, BETTER_UNKNOWN);
-}
-
 // Reads digits with an optional point, and the blanks after them.
 static bool take_decimal(const char **text, double *value) {
     g_autofree char *digits = g_strndup(*text, strspn(*text, "0123456789."));
@@ -111,12 +101,6 @@ double seconds_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-Better better_from_proportion(const char *proportion) {
-    if (g_ascii_strcasecmp(text_or(proportion, ""), "LIB") == 0)
-        return BETTER_LOWER;
-    return g_ascii_strcasecmp(text_or(proportion, ""), "HIB") == 0 ? BETTER_HIGHER : BETTER_UNKNOWN;
 }
 
 double seconds_of_timeval(struct timeval time) {

@@ -5,15 +5,6 @@
 #include <stdbool.h>
 #include <sys/time.h>
 
-typedef enum { BETTER_UNKNOWN, BETTER_LOWER, BETTER_HIGHER } Better;
-
-extern const char *const better_names[];
-// "lower", "higher" or NULL.
-const char *better_name(Better better);
-Better better_from_name(const char *name);
-// From the Phoronix Test Suite's "LIB" and "HIB".
-Better better_from_proportion(const char *proportion);
-
 // Short text, returned by value so that it can stand in an argument list.
 typedef struct {
     char text[48];

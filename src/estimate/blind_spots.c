@@ -5,12 +5,7 @@
 
 enum { FEW_SAMPLES = 50 };
 
-static void add_sentence(GPtrArray *sentences, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-static void add_sentence(GPtrArray *sentences, const char *format, ...) {
-    FORMAT_ARGUMENTS(sentence, format);
-    texts_add(sentences, sentence);
-}
+#define add_sentence(sentences, ...) g_ptr_array_add(sentences, g_strdup_printf(__VA_ARGS__))
 
 static double cost_paid_on_calls(const CostEstimate *estimate) {
     double cost = 0;

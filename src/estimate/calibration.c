@@ -1,6 +1,5 @@
 #include "estimate/calibration.h"
 
-#include "base/unit_names.h"
 #include "result/samples.h"
 
 typedef struct {

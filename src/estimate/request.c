@@ -9,7 +9,5 @@ const Codec estimate_request_codec =
           FIELD(seconds), FIELD(count_calls));
 
 EstimateRequest *estimate_request_new(SubjectKind kind) {
-    EstimateRequest *request = record_new(&estimate_request_codec);
-    request->kind = kind;
-    return request;
+    return record_adopt(&estimate_request_codec, &(EstimateRequest){.kind = kind, .seconds = NAN});
 }

@@ -8,7 +8,7 @@
 
 #include <sys/signalfd.h>
 
-// It waits at the gate until everything that watches it is ready.
+// The child waits on a pipe until everything that watches it is ready.
 static _Noreturn void become_command(const WatchedCommand *command, int gate) {
     sigset_t none;
     sigemptyset(&none);

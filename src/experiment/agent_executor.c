@@ -22,10 +22,6 @@ typedef struct {
     double entered_at, host_foreign_at_entry;
 } AgentExecutor;
 
-static AgentExecutor *of(Executor *executor) {
-    return (AgentExecutor *)executor;
-}
-
 static bool owes_sync(const Executor *executor) {
     return executor->writer && !writer_is_synced(executor->writer);
 }
@@ -69,7 +65,7 @@ static void identify(Executor *executor, const Site *site, const MachineIdentity
 }
 
 static bool enter(Executor *executor, const GPtrArray *configs, GError **error) {
-    AgentExecutor *self = of(executor);
+    AgentExecutor *self = (AgentExecutor *)executor;
     Site *site = self->site;
     self->entered_at = seconds_now();
     self->host_foreign_at_entry = load_foreign_seconds();
@@ -95,7 +91,7 @@ static double own_cpu_seconds(void) {
 }
 
 static bool open_workload(Executor *executor, const Workload *workload, GError **error) {
-    AgentExecutor *self = of(executor);
+    AgentExecutor *self = (AgentExecutor *)executor;
     self->workload = workload;
     self->own_seconds_at_open = own_cpu_seconds();
     g_autoptr(AgentReply) reply =
@@ -134,12 +130,12 @@ static void read_outcome(AgentExecutor *self, const Config *config, AgentReply *
 }
 
 static bool probe(Executor *executor, const Config *config, Outcome *outcome, GError **error) {
-    g_autoptr(AgentReply) reply =
-        ask(of(executor), (AgentRequest){ASK_PROBE, .config = place_of(of(executor), config)}, 0,
-            error);
+    g_autoptr(AgentReply) reply = ask(
+        (AgentExecutor *)executor,
+        (AgentRequest){ASK_PROBE, .config = place_of((AgentExecutor *)executor, config)}, 0, error);
     if (!reply)
         return false;
-    read_outcome(of(executor), config, reply, outcome);
+    read_outcome((AgentExecutor *)executor, config, reply, outcome);
 
     if (reply->note)
         warn(executor->warnings, "switch", "%s: %s.", config->name, reply->note);
@@ -165,7 +161,7 @@ static double count_for_each(double count, const AgentReply *reply) {
 
 static bool trial(Executor *executor, const Config *config, double timeout, bool warm_up,
                   Outcome *outcome, GError **error) {
-    AgentExecutor *self = of(executor);
+    AgentExecutor *self = (AgentExecutor *)executor;
     AgentRequest request = {
         ASK_TRIAL, .config = place_of(self, config), .timeout_us = microseconds(timeout),
         .time_left_us = isfinite(executor->time_left) ? microseconds(executor->time_left) : 0,
@@ -188,7 +184,7 @@ static bool trial(Executor *executor, const Config *config, double timeout, bool
 }
 
 static bool close_workload(Executor *executor, GError **error) {
-    AgentExecutor *self = of(executor);
+    AgentExecutor *self = (AgentExecutor *)executor;
     g_autoptr(AgentReply) finished =
         workload_profile(self->workload)
             ? ask(self, (AgentRequest){.op = ASK_FINISH}, self->workload->timeout, error)
@@ -203,7 +199,7 @@ static bool close_workload(Executor *executor, GError **error) {
 }
 
 static void leave(Executor *executor) {
-    AgentExecutor *self = of(executor);
+    AgentExecutor *self = (AgentExecutor *)executor;
     follow_agent(self, NULL);
     if (!self->link)
         return;
@@ -225,7 +221,7 @@ static void leave(Executor *executor) {
 }
 
 static char *console_tail(Executor *executor) {
-    Site *site = of(executor)->site;
+    Site *site = ((AgentExecutor *)executor)->site;
     return site->console_tail ? site->console_tail(site) : NULL;
 }
 
@@ -257,6 +253,6 @@ void agent_executor_free(Executor *executor) {
     leave(executor);
     record_unref(executor->identity);
     g_ptr_array_unref(executor->warnings);
-    g_ptr_array_unref(of(executor)->configs);
+    g_ptr_array_unref(((AgentExecutor *)executor)->configs);
     g_free(executor);
 }

@@ -40,7 +40,7 @@ bool boots_visit(const BootSchedule *schedule, const Config *config, int round, 
 }
 
 // The states are compared only when all are in, so that no trial is spent on a config that turns
-// out to be another's twin.
+// out to have the same state as another.
 static void judge_proofs(const BootSchedule *schedule) {
     Experiment *experiment = schedule->experiment;
     const Plan *plan = experiment->plan;

@@ -40,7 +40,7 @@ static void tell_progress(const Block *block, double own_done, double own_left) 
                     (block->number + own_done) / plan->workloads->len, left);
 }
 
-// A round is begun only if it should end in time. Our own budget is an aim, with some give.
+// A round is begun only if it should end in time. A budget that we chose may be overrun a little.
 static bool has_time_for(const Block *block, int round, double round_seconds) {
     const Plan *plan = block->experiment->plan;
     double round_end = experiment_elapsed(block->experiment) + round_seconds;

@@ -1,6 +1,5 @@
 #include "experiment/own_command.h"
 
-#include "base/unit_names.h"
 #include "workload/output.h"
 
 enum { COMMAND_TIMEOUT = 3600, CHECKSUM_DIGITS = 8 };

@@ -119,7 +119,7 @@ static bool fly_pilot(Block *block, int first, Outcome *outcomes, int *rounds, G
     }
     double round_seconds = (experiment_elapsed(experiment) - started) / pilot.rounds;
     int needed = within_budget(block, rounds_needed(&pilot), round_seconds, 0);
-    // Beyond what is needed, take what comes cheaply: a second's worth, and twice the pilot.
+    // Extra rounds are run where they are cheap: a second's worth, and twice the pilot's number.
     double cheap = fmax(fmin(1 / round_seconds, ROUNDS_FOR_RARE_COSTS),
                         fmax(2 * pilot.rounds, SETTLED_PILOT_ROUNDS));
     *rounds = (int)fmax(needed, fmin(cheap, rounds_that_fit(block, round_seconds)));
@@ -145,7 +145,7 @@ static bool choose_rounds(Block *block, int first, Outcome *outcomes, int *round
     return true;
 }
 
-// A real program's first start fills caches. That is lost in a long trial, which is dear to repeat.
+// A real program's first start fills caches. A long trial hides that, so it gets no warm-up.
 static int usual_warmups(const Workload *workload) {
     return workload->recipe && workload_seconds(workload) <= LONG_TRIAL_SECONDS;
 }

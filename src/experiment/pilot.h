@@ -1,4 +1,4 @@
-// Fixing the number of rounds before the rounds that count. Stopping on the result would make
+// A pilot fixes the number of rounds before any of them counts. Stopping on the result would make
 // false claims several times as often as the interval says.
 #pragma once
 

@@ -17,7 +17,7 @@ typedef struct {
     int trials; // in each boot; 0 leaves it to the method
     double precision;
     double budget;
-    // Whether the user gave the budget. Our own is an aim, which yields to a minimum of rounds.
+    // Whether the user gave the budget. One that we chose is overrun to reach MIN_ROUNDS.
     bool budget_is_limit;
     double timeout;     // 0 leaves it to each workload
     const char *system; // NULL names the machine after its CPU

@@ -11,5 +11,5 @@ typedef struct {
 DECLARE_RECORD(SentWorkloads, sent_workloads_codec)
 
 SentWorkloads *plan_send_workloads(const Plan *plan);
-// Our folders become that machine's. So does the working folder, if it has none such.
+// Points the recipes at this machine's folders. A missing working folder becomes the home folder.
 Plan *plan_receive(RunOptions *options, const SentWorkloads *sent, GError **error);

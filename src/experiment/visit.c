@@ -1,6 +1,6 @@
 #include "experiment/visit.h"
 
-// Trials in one boot share its luck, so more than this buy little.
+// Trials in one boot share that boot's noise, so more than this add little precision.
 enum { MOST_TRIALS_A_BOOT = 10, SECONDS_OF_TRIALS_A_BOOT = 1 };
 
 typedef struct {

@@ -144,7 +144,7 @@ static bool submit_and_wait(SlurmRun *run, bool detach, GError **error) {
         double pause = fmin(0.5 + (seconds_now() - started) / 10, MOST_SECONDS_BETWEEN_LOOKS);
         pause_until(seconds_now() + pause);
     }
-    // A terminal that goes away is no wish to stop.
+    // The jobs go on when the terminal is merely closed.
     if (interrupt_signal() && interrupt_signal() != SIGHUP &&
         !(slurm_cancel(run->name, error) && import_all(run, error)))
         return false;

@@ -6,16 +6,13 @@
 // Monitors, the desktop and the graphics stack.
 void display_describe(Sysroot *sysroot, TextMap *hardware, TextMap *software);
 
-// PCI devices by class, named from the system's pci.ids.
-// Adds Chipset, Graphics, Audio and Network where there are such devices.
+// Adds Chipset, Graphics, Audio and Network, named from the system's pci.ids.
 void pci_describe(Sysroot *sysroot, TextMap *hardware);
 
 // Joins equal texts of an array as "2 x A + B". NULL for an empty one.
 char *devices_summary(const Texts *names);
 
-// Disks, and the file system of the working folder.
-// Adds Disk to `hardware`, File-System to `software`, and schedulers and mount options to
-// `details`.
+// Adds Disk, the working folder's File-System, and schedulers and mount options.
 void storage_describe(Sysroot *sysroot, TextMap *hardware, TextMap *software, TextMap *details);
 
 // Such as "ext4".

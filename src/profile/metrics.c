@@ -1,3 +1,4 @@
+#include "formats/openbenchmarking/system.h"
 #include "profile/recipe_parts.h"
 #include "result/test_names.h"
 

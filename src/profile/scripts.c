@@ -1,7 +1,7 @@
 #include "profile/recipe_parts.h"
 #include "workload/inputs.h"
 
-// The suite heeds no exit status, only these files.
+// The suite ignores exit statuses, and reads these files instead.
 static const char prologue[] =
     "set +eu\n"
     "heed() {\n"

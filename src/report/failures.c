@@ -62,7 +62,7 @@ static Map *causes_in(const Analysis *analysis, const Run *run) {
         const Series *series = score->failure ? test_series(test, run) : NULL;
         for (guint i = 0; series && i < series->trial_count; i++) {
             const Trial *trial = &series->trials[i];
-            // A skip is news only where nothing else happened.
+            // A skip is reported only for a test that neither ran nor failed.
             bool is_news = trial->status != STATUS_SKIPPED || score->status == STATUS_SKIPPED;
             if (trial->status != STATUS_OK && trial->detail && is_news)
                 count_trial(causes, test, trial);

@@ -5,18 +5,13 @@
 
 static char *name_tests(const GPtrArray *tests) {
     bool by_family = tests->len > 3;
-    g_autoptr(GPtrArray) names = list_owning(g_free);
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    const char *last_title = NULL;
+    g_autoptr(Texts) names = texts_new();
+    g_autoptr(Map) seen = map_new(NULL);
     FOR_EACH (const Test, test, tests) {
-        if (by_family && test->imported && test->title == last_title)
-            continue;
-        last_title = test->title;
+
         g_autofree char *name = by_family ? test_family(test) : test_name(test);
-        if (!g_hash_table_contains(seen, name)) {
-            g_hash_table_add(seen, name);
-            g_ptr_array_add(names, g_steal_pointer(&name));
-        }
+        if (map_add_to_count(seen, name, 1) == 1)
+            texts_add(names, name);
     }
     g_autofree char *some = text_name_some(names, 4);
     return by_family ? g_strdup_printf("%u tests of %s", tests->len, some) : g_steal_pointer(&some);

@@ -18,9 +18,9 @@ struct Table {
     GArray *cells; // the headings first
 };
 
-Table *table_new(const Terminal *terminal, const TableColumn *columns) {
+Table *table_new(Terminal terminal, const TableColumn *columns) {
     Table *table =
-        NEW(Table, .terminal = *terminal, .cells = g_array_new(false, false, sizeof(Cell)));
+        NEW(Table, .terminal = terminal, .cells = g_array_new(false, false, sizeof(Cell)));
     for (; columns && columns->heading; columns++)
         table_column(table, columns->heading, columns->kind);
     return table;
@@ -44,7 +44,7 @@ void table_cell(Table *table, const char *text) {
     add_cell(table, table->cells->len % table->columns, text);
 }
 
-Table *table_of_pairs(const Terminal *terminal) {
+Table *table_of_pairs(Terminal terminal) {
     Table *table = table_new(terminal, NULL);
     table_column(table, NULL, COLUMN_LEFT);
     table_column(table, NULL, COLUMN_WRAP);

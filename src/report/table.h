@@ -20,9 +20,9 @@ typedef struct {
 #define COLUMNS(...) ((const TableColumn[]){__VA_ARGS__, {0}})
 
 // `columns` may be NULL, and table_column adds more.
-Table *table_new(const Terminal *terminal, const TableColumn *columns);
+Table *table_new(Terminal terminal, const TableColumn *columns);
 // One of keys and their values, without headings.
-Table *table_of_pairs(const Terminal *terminal);
+Table *table_of_pairs(Terminal terminal);
 // A table whose headings are all NULL has no heading line.
 void table_column(Table *table, const char *heading, ColumnKind kind);
 // Cells fill the table row by row. Their text is made printable.

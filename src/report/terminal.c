@@ -62,9 +62,9 @@ static bool append_costs(const Analysis *analysis, const Comparison *comparison,
     }
     if (rows == 0)
         return false;
-    Table *table = table_new(terminal, COLUMNS({"TEST", COLUMN_WRAP}, {"COST", COLUMN_RIGHT},
-                                               {"95% INTERVAL", COLUMN_RIGHT}, {"", COLUMN_LEFT},
-                                               {"VERDICT", COLUMN_LEFT}));
+    Table *table = table_new(*terminal, COLUMNS({"TEST", COLUMN_WRAP}, {"COST", COLUMN_RIGHT},
+                                                {"95% INTERVAL", COLUMN_RIGHT}, {"", COLUMN_LEFT},
+                                                {"VERDICT", COLUMN_LEFT}));
     for (guint i = 0; i < analysis->tests->len; i++)
         if (comparison->costs[i].verdict != VERDICT_NONE)
             add_cost_row(table, ((const Test *)analysis->tests->pdata[i])->id,
@@ -83,9 +83,9 @@ static void append_differences(const Comparison *comparison, const Terminal *ter
         return;
     g_autoptr(TextMap) before = state_flatten(comparison->baseline->state);
     g_autoptr(TextMap) after = state_flatten(comparison->run->state);
-    Table *table = table_new(terminal, COLUMNS({"READ BACK", COLUMN_WRAP},
-                                               {comparison->baseline->config, COLUMN_WRAP},
-                                               {comparison->run->config, COLUMN_WRAP}));
+    Table *table = table_new(*terminal, COLUMNS({"READ BACK", COLUMN_WRAP},
+                                                {comparison->baseline->config, COLUMN_WRAP},
+                                                {comparison->run->config, COLUMN_WRAP}));
     FOR_EACH (const char, key, keys) {
         table_cell(table, key);
         table_cell(table, text_or(map_get(before, key), "-"));
@@ -111,7 +111,7 @@ static void append_means(const Analysis *analysis, const Measure *measures, guin
                          const Terminal *terminal, GString *out) {
     const GPtrArray *runs = analysis->result->runs;
     guint end = MIN(first_run + RUNS_PER_TABLE, runs->len);
-    Table *table = table_new(terminal, COLUMNS({"MEAN", COLUMN_WRAP}, {"UNIT", COLUMN_WRAP}));
+    Table *table = table_new(*terminal, COLUMNS({"MEAN", COLUMN_WRAP}, {"UNIT", COLUMN_WRAP}));
     for (guint i = first_run; i < end; i++) {
         g_autofree char *name = run_label(analysis, runs->pdata[i]);
         table_column(table, name, text_width(name) > 14 ? COLUMN_WRAP : COLUMN_RIGHT);
@@ -144,7 +144,7 @@ static void append_failures(const Analysis *analysis, const Terminal *terminal, 
 }
 
 static void append_grid(const Grid *grid, const Terminal *terminal, GString *out) {
-    Table *table = table_new(terminal, NULL);
+    Table *table = table_new(*terminal, NULL);
     for (guint i = 0; i < grid->cells->len; i++) {
         g_autofree char *heading = g_ascii_strup(grid->cells->pdata[i], -1);
         if (i < grid->columns)
@@ -158,8 +158,8 @@ static void append_grid(const Grid *grid, const Terminal *terminal, GString *out
 
 static void append_shares_chart(const Chart *chart, const Terminal *terminal, GString *out) {
     Table *table =
-        table_new(terminal, COLUMNS({"MECHANISM", COLUMN_WRAP}, {"", COLUMN_LEFT},
-                                    {"SHARE", COLUMN_RIGHT}, {"95% INTERVAL", COLUMN_WRAP}));
+        table_new(*terminal, COLUMNS({"MECHANISM", COLUMN_WRAP}, {"", COLUMN_LEFT},
+                                     {"SHARE", COLUMN_RIGHT}, {"95% INTERVAL", COLUMN_WRAP}));
     FOR_EACH_VALUE (const Bar, bar, chart->bars) {
         g_autofree char *label =
             bar->group ? g_strdup(bar->group) : g_strconcat("  ", bar->label, NULL);

@@ -16,9 +16,8 @@ typedef struct {
 } Page;
 
 static void repeat(GString *out, char character, int count) {
-    gsize start = out->len;
-    if (count > 0)
-        memset(g_string_set_size(out, start + (gsize)count)->str + start, character, (size_t)count);
+    while (count-- > 0)
+        g_string_append_c(out, character);
 }
 
 static void append_line(GString *out, int indent, const char *text) {

@@ -3,7 +3,7 @@
 #include "result/samples.h"
 #include "stats/design.h"
 
-// So many values that occur once each do not agree by chance.
+// Two sources that share this many unique values are taken to be copies of one another.
 enum { TELLING_VALUES = 4 };
 
 static guint64 bits_of(double value) {
@@ -231,7 +231,7 @@ static bool is_same_source(const Offer *offer, const Overlap *overlap) {
         path_in(offered->source) && text_is(path_in(offered->source), path_in(held->source));
     bool is_telling = overlap->telling >= TELLING_VALUES;
     bool is_whole = overlap->equal == offer->samples->len;
-    // An invocation is a name that can be trusted.
+    // Samples of two different invocations are never the same, whatever their values.
     if ((!offered->source && offered->invocation) || !(same_path || is_telling || is_whole))
         return false;
     guint most = most_in_common(offer, held);
@@ -288,7 +288,7 @@ static void mark_repeats(const Offer *offer, ListedSample *first) {
         }
 }
 
-// What a file gained belongs with what it had, so that its rounds go on pairing.
+// A file's new samples join the source of its earlier ones, so that their rounds still pair.
 static void adopt(const Offer *offer, const ListedSample *example) {
     FOR_EACH (ListedSample, sample, offer->samples) {
         if (!sample->source || !example->source)
@@ -329,18 +329,13 @@ static void add_owner(SampleIndex *self, const GPtrArray *samples) {
 void sample_index_add(SampleIndex *self, GArray *offered) {
     enter_arrays(self);
     g_ptr_array_add(self->arrays, offered);
-    g_autoptr(GPtrArray) owners = list_owning(g_ptr_array_unref);
-    g_autoptr(GHashTable) by_owner = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; g_hash_table_size(self->by_value) > 0 && i < offered->len; i++) {
-        ListedSample *sample = &g_array_index(offered, ListedSample, i);
-        if (!g_hash_table_contains(by_owner, owner_of(sample))) {
-            g_ptr_array_add(owners, g_ptr_array_new());
-            g_hash_table_insert(by_owner, (char *)owner_of(sample), owners->pdata[owners->len - 1]);
-        }
-        g_ptr_array_add(g_hash_table_lookup(by_owner, owner_of(sample)), sample);
-    }
-    FOR_EACH (const GPtrArray, samples, owners)
-        add_owner(self, samples);
+    if (g_hash_table_size(self->by_value) == 0)
+        return;
+    g_autoptr(Map) owners = map_owning(g_ptr_array_unref);
+    FOR_EACH_VALUE (ListedSample, sample, offered)
+        map_group(owners, text_or(owner_of(sample), ""), sample);
+    FOR_EACH_ENTRY (owner, owners)
+        add_owner(self, owner->value);
 }
 
 Pairing identity_pair(const GArray *samples, const GArray *others) {

@@ -21,7 +21,7 @@ typedef struct ListedSample {
     int round;
     double value; // NaN for a failure or a word
     bool is_repeat;
-    struct ListedSample *next; // the register's own
+    struct ListedSample *next; // for the index alone
 } ListedSample;
 
 // Appends those of a series: its trials in order, then its summaries. `into` is where they would
@@ -35,7 +35,7 @@ SampleIndex *sample_index_new(Result *result);
 void sample_index_free(SampleIndex *self);
 
 // Marks the repeats in an array of ListedSample, and gives the others the source that they belong
-// to. The register keeps the array. Doubt becomes a warning of the result.
+// to. The index keeps the array. Where it is unsure, it adds a warning to the result.
 void sample_index_add(SampleIndex *self, GArray *offered);
 
 // The samples of a side, by whether the other side has their round.

@@ -159,8 +159,7 @@ bool journal_import_line(JournalImport *import, const char *text, GError **error
 
 // The next whole line, or NULL. `damaged` is set when that is because it is no JSON object.
 static json_t *journal_read_line(FILE *file, bool *damaged) {
-    static char *text;
-    text = text ? text : g_malloc(MAX_LINE_BYTES);
+    static char text[MAX_LINE_BYTES];
     *damaged = false;
     off_t start = ftello(file);
     if (!fgets(text, MAX_LINE_BYTES, file))

@@ -82,7 +82,7 @@ static Run *merge_run(Result *into, const Result *from, const Run *run) {
     return merged;
 }
 
-// Makes a place for each series, and sights its samples.
+// Makes a place for each series, and lists its samples.
 static GArray *plan_moves(Result *into, const Result *from, GArray *samples) {
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     FOR_EACH (const Run, run, from->runs)

@@ -1,7 +1,6 @@
 // Which runs and tests may pool, and names for those that may not. identity.c does the same for
 // samples.
 #include "base/codec.h"
-#include "base/unit_names.h"
 #include "result/test_names.h"
 
 // Beyond so many units for one test, no conversion is looked for.
@@ -9,24 +8,20 @@ enum { MOST_UNITS_TRIED = 16 };
 
 // Runs and tests, listed under each of the keys that they are looked up by.
 typedef struct Directory {
-    GHashTable *lists;
+    Map *lists;
     guint runs, tests; // how many have been entered
 } Directory;
 
 // The key is freed here. NULL when nothing is listed under it.
 static GPtrArray *listed(const Directory *directory, char *key) {
-    GPtrArray *list = g_hash_table_lookup(directory->lists, key);
+    GPtrArray *list = map_get(directory->lists, key);
     g_free(key);
     return list;
 }
 
 static void enter(Directory *directory, char *key, void *item) {
-    GPtrArray *list = listed(directory, g_strdup(key));
-    if (list)
-        g_free(key);
-    else
-        g_hash_table_insert(directory->lists, key, list = g_ptr_array_new());
-    g_ptr_array_add(list, item);
+    map_group(directory->lists, key, item);
+    g_free(key);
 }
 
 // The lengths keep apart parts that would read the same when joined.
@@ -88,11 +83,8 @@ static void enter_test(Directory *directory, Test *test) {
 }
 
 static const Directory *directory_of(Result *result) {
-    if (!result->directory) {
-        result->directory = g_new0(Directory, 1);
-        result->directory->lists = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-                                                         (GDestroyNotify)g_ptr_array_unref);
-    }
+    if (!result->directory)
+        result->directory = NEW(Directory, .lists = map_owning(g_ptr_array_unref));
     Directory *directory = result->directory;
     while (directory->runs < result->runs->len) {
         Run *run = result->runs->pdata[directory->runs++];
@@ -108,7 +100,7 @@ static const Directory *directory_of(Result *result) {
 
 void result_forget_names(Result *result) {
     if (result->directory)
-        g_hash_table_unref(result->directory->lists);
+        map_free(result->directory->lists);
     g_clear_pointer(&result->directory, g_free);
 }
 

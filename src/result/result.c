@@ -24,7 +24,7 @@ static void series_free(Series *series) {
     g_free(series);
 }
 
-static void test_free(Test *test) {
+void test_free(Test *test) {
     g_ptr_array_unref(test->series);
     g_free(test);
 }

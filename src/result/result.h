@@ -101,6 +101,8 @@ typedef struct {
     PhoronixFields phoronix;
 } Test;
 
+void test_free(Test *test);
+
 // False for a graph, a picture or a word, none of which has a cost.
 static inline bool test_is_one_number(const Test *test) {
     return !test->phoronix.display;

@@ -68,9 +68,8 @@ static void join_boots_of_rounds(GArray *array) {
 GArray *samples_per_boot(const GArray *samples) {
     GArray *boots = g_array_copy((GArray *)samples);
     join_boots_of_rounds(boots);
-    FOR_EACH_VALUE (Sample, sample, boots) {
+    FOR_EACH_VALUE (Sample, sample, boots)
         sample->boot = sample->boot ? sample->boot : sample->invocation;
-    }
     g_array_sort(boots, (GCompareFunc)boot_order);
     average_stretches(boots, in_one_boot);
     return boots;

@@ -1,4 +1,4 @@
-// Where a growing result is written down: its file, or a journal. Change the Result in memory, tell
+// Saves a result as it grows, to its file or to a journal. Change the Result in memory, tell
 // the writer what changed, then commit.
 #pragma once
 

@@ -58,7 +58,7 @@ static int kill_children(void) {
 void reaper_end_descendants(void) {
     for (;;) {
         pid_t ended = waitpid(-1, NULL, WNOHANG | __WALL);
-        // Each generation that dies hands the next one to us.
+        // The children of each one that dies become ours, and are killed in the next pass.
         int killed = ended == 0 ? kill_children() : 0;
         // With none killed, the rest have become another user and are beyond our reach.
         if (ended <= 0 && killed == 0)

@@ -2,7 +2,7 @@
 
 enum { BUILT_IN_TIMEOUT = 60 };
 
-// Short trials buy precision: neighbours in time share their noise.
+// Short trials are more precise, since trials that are close in time share their noise.
 static const char *trial_seconds(Size size) {
     static const char *const seconds[] = {
         [SIZE_SMOKE] = "0.0005", [SIZE_NORMAL] = "0.002", [SIZE_FULL] = "0.1"};

@@ -1,7 +1,6 @@
 #include "workload/definition.h"
 
 #include "base/codec.h"
-#include "base/unit_names.h"
 #include "workload/inputs.h"
 #include "workload/schema.h"
 #include "workload/workload.h"

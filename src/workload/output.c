@@ -1,6 +1,5 @@
 #include "workload/output.h"
 
-#include "base/unit_names.h"
 #include "workload/quantity.h"
 
 enum { LONGEST_UNIT = 12, LINES_OF_HEADING = 8, LONGEST_CONTEXT = 2000 };

@@ -1,6 +1,5 @@
 #include "workload/sensor_metrics.h"
 
-#include "base/unit_names.h"
 #include "workload/built_in.h"
 
 static const struct {

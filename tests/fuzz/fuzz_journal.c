@@ -8,9 +8,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     options->machine = g_strdup("node");
     Invocation *invocation = result_add_invocation(
         result, &(Invocation){.id = "fuzzed", .started = "", .options = options});
-    g_autoptr(JournalImport) fold = journal_import_new(result, NULL, invocation);
+    g_autoptr(JournalImport) import = journal_import_new(result, NULL, invocation);
     // The lines before a damaged one are kept, so they must report too.
-    explained(journal_import_file(fold, plant("journal", data, size), &error), &error);
+    explained(journal_import_file(import, plant("journal", data, size), &error), &error);
     render_all(result);
     return 0;
 }

@@ -1,11 +1,11 @@
 more_sources = {'kernel_code': files('../../src/programs/qemu_plugin/x86.c')}
 foreach name : [
-  'attribution', 'forecast', 'kernel_code', 'numbers', 'output', 'reboot_state', 'sensors',
-  'simulation', 'state', 'stats', 'units',
+  'attribution', 'forecast', 'kernel_code', 'numbers', 'output', 'reboot_state', 'records',
+  'sensors', 'simulation', 'state', 'stats', 'units',
 ]
   program = executable(
     'test-' + name, 'test_' + name + '.c', more_sources.get(name, []),
-    dependencies: core, build_by_default: false,
+    link_with: commands, dependencies: core, build_by_default: false,
   )
   test(name, program, protocol: 'tap', timeout: 900)
 endforeach

@@ -39,12 +39,11 @@ static bool read_system(Import *import, const Record *system, GError **error) {
     bool is_described = first && first->facts->identifier;
     if (is_described && namesakes->len == 1 && is_same_system(first, &described))
         return true;
-    if (is_described) {
+    if (is_described)
         warn(import->result->warnings, "not-pooled",
              "Different systems are named '%s' in one file. Their entries were taken in the order "
              "of the systems, which may be wrong for a test that only some of them ran.",
              identifier);
-    }
     Run *run = first && !is_described ? first : add_run(import, identifier);
     record_assign(&run->facts, facts);
     record_assign(&run->state, state);

@@ -262,7 +262,7 @@ bool steps_begin(Steps *steps, Setup *setup, double timeout, double deadline, En
            (ending->status != STATUS_OK || start_server(steps, setup, port, ending, error));
 }
 
-// A client may print a believable rate with nobody listening, so the server has its say too.
+// A client may print a believable rate with nobody listening, so the server is checked too.
 static void stop_server(Steps *steps, Ending *ending) {
     double used = server_cpu_seconds(steps->server) - steps->server_seconds;
     ending->usage.of[USAGE_SERVER_CPU] = fmax(used, 0);

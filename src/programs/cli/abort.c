@@ -3,11 +3,6 @@
 #include "programs/cli/console.h"
 #include "switch/reboot/live_system.h"
 
-static bool agree(const GError *ending) {
-    (void)ending;
-    return true;
-}
-
 static int run(void *options, GError **error) {
     (void)options;
     if (!g_file_test(REBOOT_FILE, G_FILE_TEST_EXISTS) && !reboot_is_on_our_entry(&live_system))
@@ -17,7 +12,7 @@ static int run(void *options, GError **error) {
     // This comes first, since stopping the unit can reboot the machine under us.
     reboot_give_up(&live_system);
     program_run(ARGUMENTS("systemctl", "stop", REBOOT_UNIT), NULL, NULL);
-    RebootOutcome outcome = reboot_move_on(&live_system, &(GError *){NULL}, agree, error);
+    RebootOutcome outcome = reboot_move_on(&live_system, &(GError *){NULL}, NULL, error);
     if (outcome == REBOOT_STRANDED)
         return EXIT_FELL_SHORT;
     console_say("The run has been ended, and its samples are kept. %s",

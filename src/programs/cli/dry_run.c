@@ -44,8 +44,7 @@ static void add_time_and_disk(Table *table, const Plan *plan, const Site *site) 
 }
 
 bool dry_run_print(const Plan *plan, Site *site, const char *output, GError **error) {
-    Terminal terminal = console_terminal();
-    Table *table = table_of_pairs(&terminal);
+    Table *table = table_of_pairs(console_terminal());
     table_pair(table, "On",
                g_strdup_printf("%s%s", method_name(site->traits.method),
                                site->traits.emulated ? ", emulated" : ""));

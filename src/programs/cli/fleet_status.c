@@ -77,11 +77,9 @@ static bool print_json(const GPtrArray *hosts, GError **error) {
 }
 
 static bool print_table(const GPtrArray *hosts, GError **error) {
-    Terminal terminal = console_terminal();
-    Table *table = table_new(&terminal, NULL);
-    static const char *const headings[] = {"HOST", "CPU", "KERNEL", "PAYING FOR", "ODD ONE OUT"};
-    for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
-        table_column(table, headings[i], i == 0 ? COLUMN_LEFT : COLUMN_WRAP);
+    Table *table = table_new(console_terminal(), COLUMNS({"HOST", COLUMN_LEFT}));
+    FOR_EACH_OF (heading, "CPU", "KERNEL", "PAYING FOR", "ODD ONE OUT")
+        table_column(table, heading, COLUMN_WRAP);
     FOR_EACH (const Host, host, hosts) {
         const State *state = state_or_blank(host->reply->state);
         g_autofree char *paid = texts_join(state->mechanisms, ", ");

@@ -39,8 +39,7 @@ static bool show_plan(const GPtrArray *workloads, const InstallOptions *options,
             texts_merge(unknown, workload->recipe->profile->unchecked);
         install_estimate(workload->recipe, options->workloads, counted, &cost);
     }
-    Terminal terminal = console_terminal();
-    Table *table = table_of_pairs(&terminal);
+    Table *table = table_of_pairs(console_terminal());
     table_pair(table, "Ready", text_name_some(ready, ready->len));
     table_pair(table, "Not ready", text_name_some(missing, missing->len));
     table_pair(table, "Packages", packages->len > 0 ? packages_command(packages) : NULL);

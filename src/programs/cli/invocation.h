@@ -1,4 +1,4 @@
-// What `run` and `resume` share: carrying out one invocation with the user watching.
+// What `run` and `resume` share: one invocation, with its progress and report on the terminal.
 #pragma once
 
 #include "experiment/plan.h"

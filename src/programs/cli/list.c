@@ -170,8 +170,8 @@ static char *describe(const Entry *entry, bool in_full) {
 static void append_section(const char *heading, const GPtrArray *entries, bool in_full,
                            GString *out) {
     bool costs = !text_is(heading, "PRESET");
-    Terminal terminal = console_terminal();
-    Table *table = table_new(&terminal, COLUMNS({heading, COLUMN_LEFT}, {"READY", COLUMN_LEFT}));
+    Table *table =
+        table_new(console_terminal(), COLUMNS({heading, COLUMN_LEFT}, {"READY", COLUMN_LEFT}));
     if (costs) {
         table_column(table, "TRIAL", COLUMN_RIGHT);
         table_column(table, "DISK", COLUMN_RIGHT);

@@ -15,8 +15,7 @@ GPtrArray *options_list(const OptionGroup *groups) {
 const Option *options_find(const OptionGroup *groups, const char *name, GPtrArray *names) {
     g_autoptr(GPtrArray) all = options_list(groups);
     const Option *found = NULL;
-    for (guint i = 0; i < all->len; i++) {
-        const Option *option = all->pdata[i];
+    FOR_EACH (const Option, option, all) {
         if (text_is(option->name, name))
             found = option;
         if (names)
@@ -97,9 +96,9 @@ static bool refuse_word(const OptionGroup *groups, const char *word, GError **er
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     if (options_find(groups, name, names) && g_str_has_prefix(word, "--"))
         return refuse(error, "--%s takes no value", name);
-    g_autoptr(GPtrArray) spelled = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < names->len; i++)
-        g_ptr_array_add(spelled, g_strconcat("--", names->pdata[i], NULL));
+    g_autoptr(Texts) spelled = texts_new();
+    FOR_EACH (const char, known, names)
+        g_ptr_array_add(spelled, g_strconcat("--", known, NULL));
     g_autofree char *typed = g_strndup(word, strcspn(word, "="));
     return refuse(error, "unknown option '%s'.%s See --help.", typed,
                   text_suggestion(typed, spelled));

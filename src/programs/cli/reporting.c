@@ -50,7 +50,8 @@ static bool write_export(const Result *result, const char *path, GError **error)
 }
 
 // The result is safe by now, so a page that cannot be written fails nothing.
-static void write_page_beside(const Analysis *analysis, const char *path) {
+static void say_saved(const Analysis *analysis, const char *path) {
+    console_say("Saved in %s", path);
     g_autofree char *page = name_beside(path, ".html");
     g_autoptr(GError) cause = NULL;
     if (!may_replace_page(page))
@@ -61,11 +62,6 @@ static void write_page_beside(const Analysis *analysis, const char *path) {
         console_say("The page is %s", page);
     else
         console_say("%s", cause->message);
-}
-
-static void say_saved(const Analysis *analysis, const char *path) {
-    console_say("Saved in %s", path);
-    write_page_beside(analysis, path);
 }
 
 bool report_saved(const Result *result, const char *path, GError **error) {

@@ -93,7 +93,7 @@ static bool print_json(const Description *status, GError **error) {
 }
 
 static void append_machine(const Description *status, const Terminal *terminal, GString *out) {
-    Table *table = table_of_pairs(terminal);
+    Table *table = table_of_pairs(*terminal);
     for (FactSection section = 0; section < FACT_SECTIONS; section++)
         for (const char *const *key = facts_keys(section); *key; key++) {
             g_autofree char *heading = facts_heading(*key);
@@ -110,9 +110,9 @@ static void append_machine(const Description *status, const Terminal *terminal, 
 
 static void append_vulnerabilities(const Description *status, const Terminal *terminal,
                                    GString *out) {
-    Table *table =
-        table_new(terminal, COLUMNS({"VULNERABILITY", COLUMN_LEFT}, {"PROTECTION", COLUMN_LEFT},
-                                    {"PAYING FOR", COLUMN_WRAP}, {"THE KERNEL SAYS", COLUMN_WRAP}));
+    Table *table = table_new(
+        *terminal, COLUMNS({"VULNERABILITY", COLUMN_LEFT}, {"PROTECTION", COLUMN_LEFT},
+                           {"PAYING FOR", COLUMN_WRAP}, {"THE KERNEL SAYS", COLUMN_WRAP}));
     g_autoptr(GString) unaffected = g_string_new("");
     FOR_EACH_ENTRY (file, status->state->vulnerabilities) {
         static const char *const colours[] = {"red", NULL, "brown", "green", NULL};
@@ -180,8 +180,8 @@ static Prices *measure_prices(const State *state, GError **error) {
 static void append_prices(const Prices *prices, bool emulated, const Terminal *terminal,
                           GString *out) {
     Table *table =
-        table_new(terminal, COLUMNS({"MECHANISM", COLUMN_LEFT},
-                                    {emulated ? "PRICE ON THIS EMULATOR" : "PRICE", COLUMN_WRAP}));
+        table_new(*terminal, COLUMNS({"MECHANISM", COLUMN_LEFT},
+                                     {emulated ? "PRICE ON THIS EMULATOR" : "PRICE", COLUMN_WRAP}));
     FOR_EACH (const Price, price, prices->each)
         table_pair(table, price->mechanism, price_in_words(price));
     table_finish(table, g_string_append_c(out, '\n'));

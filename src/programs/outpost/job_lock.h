@@ -1,4 +1,4 @@
-// How long an outpost may work: until its controller hangs up, or its successor arrives.
+// An outpost works until its controller hangs up, or a later job of the same run arrives.
 #pragma once
 
 #include "base/base.h"

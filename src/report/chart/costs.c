@@ -13,12 +13,12 @@ typedef struct {
     const Cost *cost;
     const Run *run;
     int position;
-    double size; // the cost itself, at hand for sorting
+
 } Entry;
 
 static int largest_first(const Entry *left, const Entry *right) {
-    double first = left->size;
-    double second = right->size;
+    double first = left->cost->estimate.cost;
+    double second = right->cost->estimate.cost;
     return (first < second) - (first > second);
 }
 
@@ -64,10 +64,7 @@ Chart *chart_of_overall(const Analysis *analysis) {
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(Entry));
     FOR_EACH (const Comparison, comparison, analysis->comparisons)
         if (comparison->overall_tests->len > 1)
-            g_array_append_vals(entries,
-                                &(Entry){&comparison->overall, comparison->run, -1,
-                                         comparison->overall.estimate.cost},
-                                1);
+            g_array_append_vals(entries, &(Entry){&comparison->overall, comparison->run, -1}, 1);
     return chart_of_entries(analysis, "Overall cost", entries);
 }
 
@@ -77,9 +74,7 @@ Chart *chart_of_costs(const Analysis *analysis) {
         FOR_EACH (const Comparison, comparison, analysis->comparisons)
             if (comparison->costs[i].verdict != VERDICT_NONE)
                 g_array_append_vals(entries,
-                                    &(Entry){&comparison->costs[i], comparison->run, (int)i,
-                                             comparison->costs[i].estimate.cost},
-                                    1);
+                                    &(Entry){&comparison->costs[i], comparison->run, (int)i}, 1);
     return chart_of_entries(analysis, "Cost of each test", entries);
 }
 

@@ -41,9 +41,7 @@ static void refer(Chart *chart, GString *note, char *footnote) {
 static void note_spread(Summary shown, GString *note) {
     if (!isnan(shown.se)) {
         int decimals = shown.se >= 0.1 || shown.se == 0 ? 2 : 1 - (int)floor(log10(shown.se));
-        g_string_append(g_string_append(note, "SE ± "),
-                        fixed_label(shown.se, MIN(decimals, 15)).text);
-        g_string_append(note, ", ");
+        g_string_append_printf(note, "SE ± %s, ", fixed_label(shown.se, MIN(decimals, 15)).text);
     }
     g_string_append_printf(note, "N = %zu", shown.n);
 }

@@ -97,14 +97,12 @@ static void append_tests(GString *out, const Analysis *analysis) {
 static void append_script(GString *out, const Analysis *analysis) {
     g_autoptr(json_t) views = views_describe(analysis);
     g_autofree char *dumped = json_dumps(views, JSON_COMPACT | JSON_REAL_PRECISION(9));
-    g_string_append(out, "<script type=application/json id=data>");
     // No text may close the element.
-    for (const char *at = dumped; *at; at++)
-        if (*at == '<')
-            g_string_append(out, "\\u003c");
-        else
-            g_string_append_c(out, *at);
-    g_string_append_printf(out, "</script>\n<script>\n%s</script>\n</html>\n", script);
+    g_auto(GStrv) pieces = g_strsplit(dumped, "<", -1);
+    g_autofree char *data = g_strjoinv("\\u003c", pieces);
+    g_string_append_printf(
+        out, "<script type=application/json id=data>%s</script>\n<script>\n%s</script>\n</html>\n",
+        data, script);
 }
 
 static void append_estimates(GString *out, const Analysis *analysis) {

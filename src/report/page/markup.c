@@ -69,9 +69,8 @@ static void append_samples(GString *out, const Chart *chart) {
 }
 
 void markup_chart(GString *out, const Chart *chart, const char *heading, guint folded_after) {
-    g_string_append_printf(out, "<%s>", heading);
-    append_markup_text(out, chart->title);
-    g_string_append_printf(out, "</%s>", heading);
+    markup_element(out, label_printf("<%s>", heading).text, chart->title,
+                   label_printf("</%s>", heading).text);
     markup_element(out, "<p class=case>", chart->subtitle, "</p>");
     markup_element(out, "<p class=scale>", chart->scale, "</p>");
     g_string_append_printf(out, "<div class=bars style=--zero:%d>\n",

@@ -157,7 +157,7 @@ static bool pin_vcpus(const Guest *guest, const Shape *shape, pid_t qemu, GError
                   shape->vcpus);
 }
 
-// A kernel that has spoken may fail in one boot only. Silence is QEMU's or KVM's fault.
+// A kernel that printed something may boot next time. If it printed nothing, QEMU or KVM failed.
 static bool explain_failure(const Guest *guest, bool ended, double waited, double silence,
                             GError **error) {
     g_autofree char *console = guest_console_end(guest);

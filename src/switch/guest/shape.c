@@ -58,11 +58,11 @@ static bool read_pins(Shape *shape, const SiteOptions *options, GError **error) 
     if (!asked)
         return refuse(error, "--pin takes a list of CPUs such as 2,3 or 4-7, not '%s'", list);
     CpuSet allowed = cpus_allowed();
-    for (guint i = 0; i < asked->len; i++)
-        if (!cpus_have(&allowed, g_array_index(asked, int, i)))
+    FOR_EACH_VALUE (int, cpu, asked)
+        if (!cpus_have(&allowed, *cpu))
             return refuse(
                 error, "--pin: CPU %d is not available to this process. 'lscpu -e' lists the CPUs.",
-                g_array_index(asked, int, i));
+                *cpu);
     arrange_by_core(shape, asked);
     if (options->vcpus > 0 && shape->vcpus != (int)shape->pins->len)
         return refuse(error,
@@ -103,8 +103,8 @@ bool shape_suits(const Shape *shape, const Config *config, GError **error) {
     return !about_siblings || shape->threads_per_core > 1 ||
            refuse(error,
                   "config '%s' is about sibling threads, and this guest's vCPUs are not real "
-                  "siblings. "
-                  "Give --pin both threads of each core ('lscpu -e' shows them), or use --on host "
+                  "siblings. Give --pin both threads of each core ('lscpu -e' shows them), or use "
+                  "--on host "
                   "or --on reboot.",
                   config->name);
 }

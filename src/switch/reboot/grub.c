@@ -3,7 +3,6 @@
 #include "switch/reboot/loader.h"
 
 #define BLS_FOLDER "/boot/loader/entries"
-#define OTHER_WAY " Use --boot-method kexec."
 
 // "grub" or "grub2": the folder's name and the tools' prefix.
 static const char *flavour(void) {

@@ -6,6 +6,7 @@
 
 // Sorts after the entries that distributions make, so that it cannot become the default.
 #define ONCE_ENTRY "a-mitibench-once"
+#define OTHER_WAY " Use --boot-method kexec."
 
 typedef struct {
     const char *name;

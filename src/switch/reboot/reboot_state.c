@@ -7,6 +7,8 @@ const Codec reboot_state_codec = CODEC(
     KEYED("departed", armed_at), KEYED("left", armed_in), FIELD(entered), KEYED("arrived", ready),
     KEYED("homeward", restoring), KEYED("repeated", repeated_in), FIELD(driver));
 
+#define strand(error, ...) ((void)fail(error, __VA_ARGS__), REBOOT_STRANDED)
+
 // One for an entry that could not be disarmed, one for the default, one for a typed line.
 enum { MOST_REBOOTS_TO_RESTORE = 3 };
 
@@ -163,10 +165,9 @@ static RebootOutcome restore_without_state(const RebootSystem *system, bool has_
             system->remove_all(NULL);
         return reboot_plainly(system, error);
     }
-    if (!has_armed)
-        return remove_all(system, error);
-    (void)fail(error, REBOOT_FILE " is gone. The next boot may be one of the benchmark's");
-    return REBOOT_STRANDED;
+    return has_armed
+               ? strand(error, REBOOT_FILE " is gone. The next boot may be one of the benchmark's")
+               : remove_all(system, error);
 }
 
 // Nothing that fails here may keep the machine unprotected. What is left armed is booted at most
@@ -185,16 +186,12 @@ static RebootOutcome restore_default_boot(const RebootSystem *system, bool has_a
     if (disarm(system, state, &cause) && is_as_it_was)
         return remove_all(system, error);
     bool noted = system->save(state, NULL);
-    if (cause && (is_as_it_was || !is_on_our_entry)) {
-        (void)fail(error, "%s. The next boot may be one of the benchmark's", cause->message);
-        return REBOOT_STRANDED;
-    }
+    if (cause && (is_as_it_was || !is_on_our_entry))
+        return strand(error, "%s. The next boot may be one of the benchmark's", cause->message);
     if (tries > 0 && !is_on_our_entry)
         return repeat_first_line(system, state, error);
-    if (tries >= MOST_REBOOTS_TO_RESTORE) {
-        (void)fail(error, "the one-shot entry sticks, so choose the usual one in the boot menu");
-        return REBOOT_STRANDED;
-    }
+    if (tries >= MOST_REBOOTS_TO_RESTORE)
+        return strand(error, "the one-shot entry sticks, so choose the usual one in the boot menu");
     // Otherwise the next boot would take the run up again.
     if (!noted && !cause)
         system->remove_all(NULL);
@@ -216,12 +213,12 @@ RebootOutcome reboot_move_on(const RebootSystem *system, GError **ending,
                              bool (*announce)(const GError *ending), GError **error) {
     bool has_armed = error_is(*ending, ERROR_REBOOTING);
     if (has_armed) {
-        bool agreed = announce(*ending);
+        bool agreed = !announce || announce(*ending);
         g_clear_error(ending);
         if (agreed && interrupt_check(ending) && start_armed_boot(system, ending))
             return REBOOT_GOES_ON;
     }
-    if (!announce(*ending))
+    if (announce && !announce(*ending))
         return REBOOT_GOES_ON;
     g_autoptr(GError) cause = NULL;
     RebootOutcome outcome = restore_default_boot(system, has_armed, &cause);
@@ -234,6 +231,5 @@ RebootOutcome reboot_move_on(const RebootSystem *system, GError **ending,
                               "'mitibench abort' removes what is left, once that is mended.",
                               cause->message);
     system->raise_alarm(message);
-    (void)fail(error, "%s", message);
-    return outcome;
+    return strand(error, "%s", message);
 }

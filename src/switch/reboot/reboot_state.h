@@ -85,7 +85,7 @@ typedef enum {
 
 // The last step of every process: the next boot if `*ending` is ERROR_REBOOTING, and else the way
 // back. `*ending` is the error that the work ended with, or NULL, and may be replaced. `announce`
-// is told that error before either step, and returns whether to take the step.
+// is told that error before either step, and returns whether to take the step. It may be NULL.
 RebootOutcome reboot_move_on(const RebootSystem *system, GError **ending,
                              bool (*announce)(const GError *ending), GError **error);
 // For the unit's `announce`: a run that a shutdown interrupts goes on after the next boot.

@@ -6,7 +6,6 @@
 
 #define EFI_VARIABLES "/sys/firmware/efi/efivars"
 #define ENTRY_FILE ONCE_ENTRY ".conf"
-#define OTHER_WAY " Use --boot-method kexec."
 
 static char *loader_variable(const char *name) {
     enum { ATTRIBUTE_BYTES = 4 };
