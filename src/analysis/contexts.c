@@ -64,6 +64,7 @@ static const Run *nearest_baseline(const Result *result, const GPtrArray *baseli
 static void choose_baselines(const Result *result, const GPtrArray *runs, const char *asked,
                              const Run **chosen, Warnings *warnings) {
     Baseline first = baseline_of(result, runs, asked);
+    g_assert(first.run);
     if (first.is_guess)
         warn(warnings, "baseline",
              "Nothing tells which config has the fewest mitigations, so %s was taken as the "

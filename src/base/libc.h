@@ -27,5 +27,5 @@
 #define FORMAT_ARGUMENTS(text, format)                                                             \
     va_list arguments;                                                                             \
     va_start(arguments, format);                                                                   \
-    g_autofree char *text = g_strdup_vprintf(format, arguments);                                   \
+    g_autofree char *(text) = g_strdup_vprintf(format, arguments);                                 \
     va_end(arguments)

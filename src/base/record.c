@@ -20,7 +20,7 @@ static void add_empty_container(const CodecField *field, void *value) {
         FIELD_AT(GPtrArray *, value, field) = list_owning(free_item);
     else if (field->kind == KIND_MAP && !FIELD_AT(void *, value, field))
         FIELD_AT(Map *, value, field) = map_new(free_item);
-    else if (!*field->key && !FIELD_AT(void *, value, field))
+    else if (!*field->key && field->inner && !FIELD_AT(void *, value, field))
         FIELD_AT(void *, value, field) = record_new(field->inner);
 }
 

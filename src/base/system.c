@@ -1,7 +1,6 @@
 #include "base/system.h"
 
 #include <sys/utsname.h>
-#include <unistd.h>
 
 static const struct utsname *names(void) {
     static struct utsname system;

@@ -12,8 +12,8 @@ typedef struct {
     GPtrArray *from_profiles;
 } Catalogue;
 
-// The options must have been completed.  With NULL it takes the usual ones.
-Catalogue *catalogue_load(const WorkloadOptions *options, GError **error);
+// The options must have been completed. With NULL it takes the usual ones.
+Catalogue *catalogue_load(const WorkloadOptions *given, GError **error);
 void catalogue_free(Catalogue *catalogue);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalogue, catalogue_free)
 

@@ -120,24 +120,19 @@ const Mechanism mechanism_table[] = {
      {"spectre_v2=*KVM: SW loop*"}},
     {"pbrsb", "one call and a fence after guests", "exits from a guest", NULL, NULL, true,
      {"spectre_v2=*PBRSB-eIBRS: SW sequence*"}},
+    {0},
 };
 // clang-format on
 
-const size_t mechanism_count = G_N_ELEMENTS(mechanism_table);
-
 const Mechanism *mechanism_find(const char *name) {
-    for (size_t i = 0; i < mechanism_count; i++)
-        if (text_is(mechanism_table[i].name, name))
-            return &mechanism_table[i];
+    FOR_EACH_MECHANISM (each)
+        if (text_is(each->name, name))
+            return each;
     return NULL;
 }
 
 const char *mechanism_off_parameters(const Mechanism *mechanism) {
-#ifdef __aarch64__
-    return mechanism->off_aarch64;
-#else
-    return mechanism->off_x86_64;
-#endif
+    return system_is_arm() ? mechanism->off_aarch64 : mechanism->off_x86_64;
 }
 
 // Vendors add words of their own before and after the kernel's, so each field also counts as if it

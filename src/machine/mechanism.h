@@ -16,13 +16,11 @@ typedef struct {
     const char *evidence[10];
 } Mechanism;
 
-extern const Mechanism mechanism_table[];
-extern const size_t mechanism_count;
+extern const Mechanism mechanism_table[]; // up to one without a name
 
 const Mechanism *mechanism_find(const char *name);
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a declared name
 #define FOR_EACH_MECHANISM(each)                                                                   \
-    for (const Mechanism *each = mechanism_table; each < mechanism_table + mechanism_count; each++)
+    for (const Mechanism *(each) = mechanism_table; (each)->name; (each)++)
 
 // On the architecture that we are built for; NULL where it has no switch.
 const char *mechanism_off_parameters(const Mechanism *mechanism);

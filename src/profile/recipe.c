@@ -51,7 +51,7 @@ Recipe *recipe_of_profile(const Profile *profile, const WorkloadOptions *options
     own->extends = profile->base ? recipe_of_profile(profile->base, options, error) : NULL;
     if ((profile->base && !own->extends) || !needs_add(profile, options, recipe, error))
         return NULL;
-    if (own->extends)
+    if (profile->base)
         put_base(recipe, profile->base);
     put_conditions(profile, recipe);
     scripts_put_install(profile, recipe);

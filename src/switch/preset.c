@@ -3,12 +3,6 @@
 #include "machine/exposure.h"
 #include "machine/mechanism.h"
 
-#ifdef __aarch64__
-static const bool is_arm = true;
-#else
-static const bool is_arm = false;
-#endif
-
 #define OWNER Preset
 static const Codec preset_codec = CODEC(FIELD(name), FIELD(title), FIELD(parameters));
 
@@ -32,6 +26,7 @@ static void add_attack_vectors(GPtrArray *presets) {
 
 GPtrArray *presets_list(void) {
     GPtrArray *presets = records_new();
+    bool is_arm = system_is_arm();
     add(presets, "ssbd", "Speculative Store Bypass Disable for the workload", NULL);
     add(presets, "stibp", "STIBP and IBPB for the workload", NULL);
     add(presets, "hardened-build",

@@ -22,11 +22,3 @@ bool bundle_unpack(GBytes *archive, const char *folder, GError **error) {
     unlink(path);
     return unpacked;
 }
-
-const char *bundle_architecture(void) {
-#ifdef __aarch64__
-    return "aarch64";
-#else
-    return "x86_64";
-#endif
-}

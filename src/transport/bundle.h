@@ -6,6 +6,3 @@
 // As a tar archive, which is the same for the same files.
 GBytes *bundle_archive(GError **error);
 bool bundle_unpack(GBytes *archive, const char *folder, GError **error);
-
-// As `uname -m` prints it on a machine that can run them.
-const char *bundle_architecture(void);

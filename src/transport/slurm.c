@@ -1,7 +1,5 @@
 #include "transport/slurm.h"
 
-#include "transport/bundle.h"
-
 // It opens its own log, because Slurm would expand a '%' in the folder's name.
 static const char script[] = "#!/bin/sh\nexec >\"$1/$2.log\" 2>&1\n"
                              "[ \"$(uname -m)\" = \"$3\" ] || { echo \"it is $(uname -m), and this "
@@ -69,7 +67,7 @@ bool slurm_submit(const SlurmOptions *options, const char *name, const char *nod
                             name, "--chdir", folder, "--output", "/dev/null", NULL);
     add_option(words, "--partition", options->partition);
     add_option(words, "--constraint", options->constraint);
-    g_strv_builder_add_many(words, path, folder, node, bundle_architecture(), programs, NULL);
+    g_strv_builder_add_many(words, path, folder, node, system_architecture(), programs, NULL);
     g_auto(GStrv) arguments = g_strv_builder_end(words);
     return g_file_set_contents(path, script, -1, error) &&
            program_run((const char *const *)arguments, NULL, error);

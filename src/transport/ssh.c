@@ -157,10 +157,10 @@ static bool heed(Call *call, const char *line) {
     if (!greeting)
         return true;
     const char *architecture = greeting->absent;
-    if (architecture && !call->problem && !text_is(architecture, bundle_architecture()))
+    if (architecture && !call->problem && !text_is(architecture, system_architecture()))
         call->problem = g_strdup_printf(
             "it is %.20s, and this mitibench is for %s; run it from a machine of that kind",
-            architecture, bundle_architecture());
+            architecture, system_architecture());
     else if (architecture && !call->problem && call->has_copied)
         call->problem =
             g_strdup("programs cannot be run from its cache folder; set XDG_CACHE_HOME there");

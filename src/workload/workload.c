@@ -30,7 +30,7 @@ Metric *workload_add_metric(Workload *workload, const char *unit, Better better,
     return metric;
 }
 
-char decimal_mark_named(const char *name) {
+int decimal_mark_named(const char *name) {
     if (!name)
         return '\0';
     return g_ascii_strcasecmp(name, "comma") == 0 ? ',' : '.';

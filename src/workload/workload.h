@@ -54,7 +54,7 @@ Workload *workload_new(const char *id, const char *title);
 Metric *workload_add_metric(Workload *workload, const char *unit, Better better,
                             const char *pattern);
 // From "point", "comma" or NULL.
-char decimal_mark_named(const char *name);
+int decimal_mark_named(const char *name);
 // By its id or its family's name.
 bool workload_is_named(const Workload *workload, const char *name);
 char *workload_test_id(const Workload *workload, const Metric *metric);

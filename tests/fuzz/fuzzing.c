@@ -1,6 +1,7 @@
 #include "fuzzing.h"
 
-#include "report/render.h"
+#include "analysis/analyse.h"
+#include "formats/output.h"
 
 #include <gsl/gsl_errno.h>
 #include <locale.h>

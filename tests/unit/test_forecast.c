@@ -45,9 +45,9 @@ static double cost_of(const Observation *observation, const Prices *prices) {
 
 static void every_mechanism_has_a_price(void) {
     g_autoptr(GString) unknown = g_string_new("");
-    for (size_t i = 0; i < mechanism_count; i++) {
-        g_assert_nonnull(price_rule_of(mechanism_table[i].name));
-        g_autoptr(Prices) prices = prices_for(mechanism_table[i].name, 500 * NANO);
+    FOR_EACH_MECHANISM (mechanism) {
+        g_assert_nonnull(price_rule_of(mechanism->name));
+        g_autoptr(Prices) prices = prices_for(mechanism->name, 500 * NANO);
         const Price *price = prices->each->pdata[0];
         if (price->source == PRICE_UNKNOWN)
             text_append_item(unknown, " ", "%s", price->mechanism);
@@ -150,9 +150,9 @@ static void any_observation_gives_a_whole_estimate(void) {
     g_autoptr(GRand) random = g_rand_new_with_seed(13);
     for (int trial = 0; trial < 2000; trial++) {
         g_autoptr(GString) names = g_string_new("");
-        for (size_t i = 0; i < mechanism_count; i++)
+        FOR_EACH_MECHANISM (mechanism)
             if (g_rand_int_range(random, 0, 8) == 0)
-                text_append_item(names, " ", "%s", mechanism_table[i].name);
+                text_append_item(names, " ", "%s", mechanism->name);
         g_autoptr(Prices) prices = prices_for(names->str, (50 + any_amount(random, 1e4)) * NANO);
         Observation observation = any_observation(random);
         g_autoptr(CostEstimate) estimate = forecast(&observation, prices, NULL);

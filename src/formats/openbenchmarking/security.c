@@ -63,9 +63,9 @@ State *security_to_state(const char *security) {
             text_append_item(others, " + ", "%s", item);
         }
     }
-    for (size_t i = 0; i < mechanism_count; i++)
-        if (!mechanism_table[i].for_guests && mechanism_shown_by_any(&mechanism_table[i], files))
-            texts_add(state->mechanisms, mechanism_table[i].name);
+    FOR_EACH_MECHANISM (mechanism)
+        if (!mechanism->for_guests && mechanism_shown_by_any(mechanism, files))
+            texts_add(state->mechanisms, mechanism->name);
     state->security = g_strdup(text_or(others->str, NULL));
     return state;
 }

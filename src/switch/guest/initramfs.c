@@ -33,13 +33,13 @@ static void add_bytes(GString *archive, const char *path, mode_t permissions, GB
 }
 
 static bool add_programs(GString *archive, GError **error) {
-    FOR_EACH_TAKEN (path, g_memdup2((char *[]){path_of_helper("mitibench-agent"),
-                                               path_of_worker(false), path_of_worker(true), NULL},
-                                    4 * sizeof(char *))) {
+    FOR_EACH_OF (name, "mitibench-agent", "mitibench-worker-ordinary",
+                 "mitibench-worker-hardened") {
+        g_autofree char *path = path_of_helper(name);
         g_autoptr(GBytes) program = file_read_input(path, MAX_PROGRAM_BYTES, error);
         if (!program)
             return false;
-        g_autofree char *inside = g_strconcat(GUEST_HOME, strrchr(path, '/'), NULL);
+        g_autofree char *inside = g_build_filename(GUEST_HOME, name, NULL);
         add_bytes(archive, inside, 0755, program);
     }
     return true;

@@ -8,14 +8,6 @@
 
 #include <sys/mman.h>
 
-#ifdef __aarch64__
-#define MACHINE "virt,gic-version=max"
-#define CONSOLE "ttyAMA0"
-#else
-#define MACHINE "q35"
-#define CONSOLE "ttyS0"
-#endif
-
 // In the order that QEMU receives them, as its descriptors 3 to 7.
 enum { INITRAMFS, CONSOLE_LOG, DISK, COUNTS, SHARE, PASSED_COUNT };
 G_STATIC_ASSERT(COUNTS + 3 == COUNTS_PAGE_FD);
@@ -77,7 +69,8 @@ GStrv qemu_arguments(const Shape *shape, const Initramfs *initramfs, const char 
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     g_strv_builder_add_many(arguments, shape->qemu, "-nodefaults", "-no-user-config", "-no-reboot",
                             "-display", "none", "-nic", "none", "-name",
-                            "mitibench,debug-threads=on", "-M", MACHINE, "-accel",
+                            "mitibench,debug-threads=on", "-M",
+                            system_is_arm() ? "virt,gic-version=max" : "q35", "-accel",
                             shape->emulated ? "tcg" : "kvm", NULL);
     add(arguments, "-cpu", "%s%s", shape->cpu, sibling_feature(shape));
     add(arguments, "-smp", "%d,sockets=1,cores=%d,threads=%d", shape->vcpus,
@@ -86,8 +79,9 @@ GStrv qemu_arguments(const Shape *shape, const Initramfs *initramfs, const char 
     add(arguments, "-kernel", "%s", initramfs->kernel->image);
     add(arguments, "-initrd", "/proc/self/fd/3");
     // Level 6 prints the kernel's banner, which shows that the guest is alive, and little else.
-    g_autofree char *line =
-        cmdline_add("console=" CONSOLE " loglevel=6 panic=-1 rdinit=" GUEST_AGENT, parameters);
+    g_autofree char *usual = g_strdup_printf("console=%s loglevel=6 panic=-1 rdinit=" GUEST_AGENT,
+                                             system_is_arm() ? "ttyAMA0" : "ttyS0");
+    g_autofree char *line = cmdline_add(usual, parameters);
     add(arguments, "-append", "%s", line);
     add(arguments, "-serial", "file:/proc/self/fd/4");
     add(arguments, "-drive", "file=/proc/self/fd/5,format=raw,if=virtio");

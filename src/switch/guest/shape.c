@@ -129,9 +129,8 @@ bool shape_find_qemu(Shape *shape, GError **error) {
     if (!shape->qemu)
         shape->qemu = g_find_program_in_path("/usr/libexec/qemu-kvm");
     if (!shape->qemu)
-        return refuse(
-            error, "%s is not installed. Install the package %s (on Fedora, qemu-kvm).", name,
-            text_is(system_architecture(), "aarch64") ? "qemu-system-arm" : "qemu-system-x86");
+        return refuse(error, "%s is not installed. Install the package %s (on Fedora, qemu-kvm).",
+                      name, system_is_arm() ? "qemu-system-arm" : "qemu-system-x86");
     g_autofree char *formatter = program_find("mkfs.ext4");
     if (!formatter)
         return refuse(error, "mkfs.ext4, which makes the guest's disk, is not installed. Install "
