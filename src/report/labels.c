@@ -50,13 +50,18 @@ char *run_label(const Analysis *analysis, const Run *run) {
 }
 
 void append_markup_text(GString *out, const char *text) {
-    g_autofree char *printable = text_printable(text);
+    // Most of a page is numbers and plain words, which need no change.
+    const char *rest = text_or(text, "");
+    while (g_ascii_isprint(*rest) && *rest != '<' && *rest != '>' && *rest != '&' && *rest != '"')
+        g_string_append_c(out, *rest++);
+    if (!*rest)
+        return;
+    g_autofree char *printable = text_printable(rest);
     g_autofree char *escaped = g_markup_escape_text(printable, -1);
     g_autoptr(GString) readable = g_string_new(escaped);
     g_string_replace(readable, "&apos;", "'", 0);
-    gsize start = out->len;
+    // XML has no U+FFFE or U+FFFF.
+    g_string_replace(readable, "\xef\xbf\xbe", "\xef\xbf\xbd", 0);
+    g_string_replace(readable, "\xef\xbf\xbf", "\xef\xbf\xbd", 0);
     g_string_append(out, readable->str);
-    // XML has no U+FFFE or U+FFFF; they become U+FFFD.
-    for (char *at = out->str + start; (at = strstr(at, "\xef\xbf")); at += 2)
-        at[2] = (char)MIN((unsigned char)at[2], 0xbd);
 }

@@ -50,8 +50,10 @@ double series_seconds(const Series *series) {
         seconds += detail ? fmax(0, detail->usage.of[USAGE_WALL]) : 0;
     }
     for (const Stated *block = series->stated; block; block = block->next) {
-        g_autoptr(TextMap) details = text_map_from_text(block->details);
-        const char *times = text_or(map_get(details, "test-run-times"), "");
+        g_autoptr(json_t) details = json_loads(text_or(block->details, ""), 0, NULL);
+        const json_t *given = json_object_get(details, "test-run-times");
+        const char *times = text_or(json_string_value(given), "");
+        seconds += json_number_value(given);
         for (double each = 0; number_scan(&times, &each); times += *times == ':')
             seconds += each;
     }

@@ -16,10 +16,10 @@ void markup_element(GString *out, const char *open, const char *text, const char
 static void append_shape(GString *out, char tag, double from, double to) {
     if (!isfinite(from) || !isfinite(to))
         return;
-    g_string_append_printf(out, "<%c style=--b:%ld", tag, lrint(to * 1000));
-    if (from > 0)
-        g_string_append_printf(out, ";--a:%ld", lrint(from * 1000));
-    g_string_append_printf(out, "></%c>", tag);
+    Label start = from > 0 ? label_printf(";--a:%ld", lrint(from * 1000)) : (Label){""};
+    g_string_append(
+        out,
+        label_printf("<%c style=--b:%ld%s></%c>", tag, lrint(to * 1000), start.text, tag).text);
 }
 
 static void append_bar(GString *out, const Chart *chart, const Bar *bar) {

@@ -101,13 +101,6 @@ static void clear_site(Site *site) {
     g_free(self->folder);
 }
 
-static MachineIdentity *identify(void) {
-    MachineIdentity *identity = machine_identify(false);
-    // It also stands for boots that failed, and those never told their id.
-    g_clear_pointer(&identity->boot, g_free);
-    return identity;
-}
-
 Site *reboot_site_new(const SiteRequest *request, GError **error) {
     if (!reboot_is_possible(error))
         return NULL;
@@ -116,7 +109,7 @@ Site *reboot_site_new(const SiteRequest *request, GError **error) {
         NEW(RebootSite,
             .site = {.traits = {METHOD_REBOOT, .boots = true, .reboots_host = true},
                      .patience = site_patience(request->options),
-                     .identity = identify(),
+                     .identity = machine_identify(false),
                      .connect = connect_after_boot,
                      .disconnect = disconnect,
                      .verify = verify,
@@ -126,6 +119,8 @@ Site *reboot_site_new(const SiteRequest *request, GError **error) {
             .cmdline = under_way ? g_strdup(under_way->cmdline) : cmdline_current(),
             .kernel = g_strdup(request->options->kernel), .folder = g_strdup(request->folder));
     g_autoptr(Site) site = &self->site;
+    // The identity also stands for boots that failed, and those never told their id.
+    g_clear_pointer(&site->identity->boot, g_free);
     // By now the running kernel may be another config's.
     if (!self->kernel && under_way)
         self->kernel = g_strdup(under_way->release);
