@@ -26,8 +26,6 @@ subdir('programs/browser')
 subdir('programs/cli')
 subdir('programs/manual')
 subdir('programs/outpost')
-subdir('programs/qemu_plugin')
-subdir('programs/stand_in')
 fetcher_sources = files('programs/fetcher.c')
 painter_sources = files('programs/painter.c')
 

@@ -11,6 +11,6 @@ foreach name : [
   'storage.yaml',
   'web.yaml',
 ]
-  fs.copyfile(name, install: true, install_dir: data_folder / 'suites')
+  configure_file(input: name, output: name, copy: true, install_dir: data_folder / 'suites')
 endforeach
 subdir('study')

@@ -37,6 +37,6 @@ foreach name : [
   'go-http.go',
   'counts.json',
 ]
-  fs.copyfile(name, install: true, install_dir: data_folder / 'workloads')
+  configure_file(input: name, output: name, copy: true, install_dir: data_folder / 'workloads')
 endforeach
 subdir('profiles')

@@ -166,6 +166,27 @@ static void check_off(Analysis *analysis, const Run *run) {
                    run->config, left);
 }
 
+static void check_cores(Analysis *analysis, const Run *run) {
+    const State *host = run->facts->host;
+    CoreKinds cores = host ? host->cores : run_state(run)->cores;
+    if (cores == CORES_EFFICIENCY)
+        add_caveat(
+            analysis, "cores",
+            "%s was measured on its efficiency cores only. Its performance cores have other costs.",
+            run->system);
+    else if (cores == CORES_MIXED && host)
+        add_caveat(analysis, "cores",
+                   "%s could move between the host's performance and efficiency cores, whose costs "
+                   "differ. Choose one kind with --pin.",
+                   run->system);
+    else if (cores == CORES_MIXED)
+        add_caveat(analysis, "cores",
+                   "%s has performance and efficiency cores, whose costs differ. Built-in "
+                   "workloads are held on a performance core, and others can move between the "
+                   "kinds. To measure one kind, start mitibench with 'taskset -c CPUS'.",
+                   run->system);
+}
+
 // Numbered configs of two or more kinds are most likely boots.
 static void hint_at_repeats(Analysis *analysis) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -303,6 +324,7 @@ void caveats_find(Analysis *analysis) {
                 "neither seen nor varied.");
         check_failures(analysis, run);
         check_off(analysis, run);
+        check_cores(analysis, run);
     }
     FOR_EACH (const Test, test, analysis->tests)
         if (test->id != test->asked_id && strchr(test->id, '~'))

@@ -1,5 +1,6 @@
 #include "base/cpus.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -31,16 +32,41 @@ bool cpus_confine(pid_t thread, const CpuSet *cpus) {
     return sched_setaffinity(thread, sizeof *cpus, cpus->of) == 0;
 }
 
-// A core goes by its first thread.
-static int core_of(int cpu) {
+static int number_for(int cpu, const char *name, int fallback) {
     char text[96];
-    snprintf(text, sizeof text, "/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", cpu);
+    snprintf(text, sizeof text, "/sys/devices/system/cpu/cpu%d/%s", cpu, name);
     FILE *file = fopen(text, "re");
     if (!file)
-        return cpu;
-    int first = fgets(text, sizeof text, file) ? (int)strtol(text, NULL, 10) : cpu;
+        return fallback;
+    int number = fgets(text, sizeof text, file) ? (int)strtol(text, NULL, 10) : fallback;
     fclose(file);
-    return first;
+    return number;
+}
+
+// A core goes by its first thread.
+static int core_of(int cpu) {
+    return number_for(cpu, "topology/thread_siblings_list", cpu);
+}
+
+// Intel lists its efficiency cores, as in "16-23,30".
+static bool is_atom(int cpu) {
+    FILE *file = fopen("/sys/devices/cpu_atom/cpus", "re");
+    if (!file)
+        return false;
+    char list[1024];
+    bool listed = false;
+    for (char *at = fgets(list, sizeof list, file); at && isdigit(*at); at += *at == ',') {
+        long first = strtol(at, &at, 10);
+        long last = *at == '-' ? strtol(at + 1, &at, 10) : first;
+        listed |= cpu >= first && cpu <= last;
+    }
+    fclose(file);
+    return listed;
+}
+
+// With SMT, Intel's capacities all read the same.
+int cpu_capacity(int cpu) {
+    return number_for(cpu, "cpu_capacity", FULL_CAPACITY) / (is_atom(cpu) ? 2 : 1);
 }
 
 CpuSet cpus_spare(const CpuSet *cpus, const CpuSet *busy) {
@@ -58,23 +84,31 @@ CpuSet cpus_spare(const CpuSet *cpus, const CpuSet *busy) {
     return cpus_count(&siblings) > 0 ? siblings : *cpus;
 }
 
-Placement cpus_for_worker(const CpuSet *allowed) {
-    Placement placement = {-1, -1};
-    for (int cpu = MAX_CPUS - 1; cpu >= 0 && placement.other < 0; cpu--) {
+// -1 when none is allowed but on that core.
+static int strongest_cpu(const CpuSet *allowed, int taken_core) {
+    int strongest = -1;
+    int most = -1;
+    for (int cpu = MAX_CPUS - 1; cpu >= 0 && most < FULL_CAPACITY; cpu--) {
         if (!cpus_have(allowed, cpu))
             continue;
         int core = core_of(cpu);
-        if (core != cpu && cpus_have(allowed, core))
+        if (core == taken_core || (core != cpu && cpus_have(allowed, core)))
             continue;
-        if (placement.measured < 0)
-            placement.measured = cpu;
-        else if (core != core_of(placement.measured))
-            placement.other = cpu;
+        int capacity = cpu_capacity(cpu);
+        if (capacity > most) {
+            strongest = cpu;
+            most = capacity;
+        }
     }
-    return placement;
+    return strongest;
 }
 
-CpuSet cpus_make_way(void) {
+Placement cpus_for_worker(const CpuSet *allowed) {
+    int measured = strongest_cpu(allowed, -1);
+    return (Placement){measured, strongest_cpu(allowed, core_of(measured))};
+}
+
+void cpus_make_way(void) {
     CpuSet allowed = cpus_allowed();
     Placement placement = cpus_for_worker(&allowed);
     CpuSet measured = cpus_only(placement.measured);
@@ -82,5 +116,4 @@ CpuSet cpus_make_way(void) {
     CpuSet spare = cpus_spare(&allowed, &measured);
     spare = cpus_spare(&spare, &other);
     cpus_confine(0, &spare);
-    return allowed;
 }

@@ -21,12 +21,17 @@ bool cpus_confine(pid_t thread, const CpuSet *cpus);
 // What is left without the cores of the busy CPUs; failing that, without those CPUs; else all.
 CpuSet cpus_spare(const CpuSet *cpus, const CpuSet *busy);
 
-// Where a built-in workload runs: on the first thread of the last core, which stays online when SMT
-// is switched off, and with any partner on that of another. `other` is -1 without one.
+// How strong its core is, up to FULL_CAPACITY for the machine's strongest kind.
+enum { FULL_CAPACITY = 1024 };
+int cpu_capacity(int cpu);
+
+// Where a built-in workload runs: on the first thread of the last of the strongest cores, which
+// stays online when SMT is switched off, and with any partner on that of the next. `other` is -1
+// without one.
 typedef struct {
     int measured, other;
 } Placement;
 
 Placement cpus_for_worker(const CpuSet *allowed);
-// Moves the caller out of a built-in workload's way. Returns where it could run before.
-CpuSet cpus_make_way(void);
+// Moves the caller out of a built-in workload's way.
+void cpus_make_way(void);

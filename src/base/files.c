@@ -116,6 +116,10 @@ GStrv folder_names(const char *path) {
     return (GStrv)g_ptr_array_free(names, false);
 }
 
+Label path_of_descriptor(int fd) {
+    return label_printf("/proc/%d/fd/%d", getpid(), fd);
+}
+
 char *path_of_self(void) {
     char *path = g_file_read_link("/proc/self/exe", NULL);
     return path ? path : g_strdup("mitibench");
@@ -137,6 +141,16 @@ char *path_of_helper(const char *name) {
 
 char *path_of_worker(bool hardened) {
     return path_of_helper(hardened ? "mitibench-worker-hardened" : "mitibench-worker-ordinary");
+}
+
+char *path_of_optional_helper(const char *name, const char *purpose, GError **error) {
+    g_autofree char *path = path_of_helper(name);
+    if (access(path, F_OK) != 0)
+        return refuse_null(error,
+                           "%s needs %s, which the portable build lacks. The .deb has it, as does "
+                           "a build from source",
+                           purpose, name);
+    return g_steal_pointer(&path);
 }
 
 char *path_of_data(const char *name) {

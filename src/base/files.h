@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/libc.h"
+#include "base/units.h"
 
 // False with errno set.
 bool file_write_all(int fd, const void *data, size_t size);
@@ -24,6 +25,9 @@ char *file_find_program(const char *name, const char *search, const char *folder
 // Sorted. Empty when the folder cannot be read.
 GStrv folder_names(const char *path);
 
+// By which our children can open one of our descriptors.
+Label path_of_descriptor(int fd);
+
 // Replaces the path, unless it is NULL.
 void path_make_absolute(char **path);
 
@@ -31,4 +35,6 @@ void path_make_absolute(char **path);
 char *path_of_self(void);
 char *path_of_helper(const char *name);
 char *path_of_worker(bool hardened);
+// The portable archive lacks some helpers. This refuses then, and names what needed it.
+char *path_of_optional_helper(const char *name, const char *purpose, GError **error);
 char *path_of_data(const char *name);

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/list.h"
+#include "base/older_glib.h"
 #include "base/text.h"
 
 #include <errno.h>

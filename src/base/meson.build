@@ -7,6 +7,7 @@ shared_sources += files(
   'lines.c',
   'map.c',
   'numbers.c',
+  'older_glib.c',
   'outcome.c',
   'process.c',
   'record.c',

@@ -29,6 +29,9 @@ static bool give_up(SlurmRun *run, Invocation *machine, const char *problem, GEr
 }
 
 static bool import_all(SlurmRun *run, GError **error) {
+    // NFS remembers for up to a minute that a file was absent. Opening the folder makes it ask
+    // again.
+    close(open(run->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     for (guint i = 0; i < run->imports->len; i++) {
         Invocation *machine = run->fleet->machines->pdata[i];
         if (!is_awaited(run, machine))
@@ -47,18 +50,25 @@ static bool import_all(SlurmRun *run, GError **error) {
 
 // Jobs of another version may still use the programs that are there, so ours then go beside them.
 static bool unpack_programs(SlurmRun *run, GError **error) {
-    g_autoptr(GBytes) bundle = bundle_archive(error);
-    if (!bundle)
+    g_autoptr(Map) bundles = bundles_make(error);
+    if (!bundles)
         return false;
-    g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bundle);
+    g_autofree char *digest = bundles_digest(bundles);
     g_autofree char *first = g_build_filename(run->folder, "mitibench-outpost", NULL);
     run->programs = g_build_filename(run->folder, access(first, F_OK) == 0 ? digest : NULL, NULL);
-    g_autofree char *outpost = g_build_filename(run->programs, "mitibench-outpost", NULL);
     if (g_mkdir_with_parents(run->programs, 0755) != 0)
         return refuse(error,
                       "cannot make %s: %s. Name a folder that the nodes share with --journals.",
                       run->programs, g_strerror(errno));
-    return access(outpost, X_OK) == 0 || bundle_unpack(bundle, run->programs, error);
+    FOR_EACH_ENTRY (bundle, bundles) {
+        bool is_own = text_is(bundle->key, system_architecture());
+        g_autofree char *folder =
+            g_build_filename(run->programs, is_own ? NULL : bundle->key, NULL);
+        g_autofree char *outpost = g_build_filename(folder, "mitibench-outpost", NULL);
+        if (access(outpost, X_OK) != 0 && !bundle_unpack(bundle->value, folder, error))
+            return false;
+    }
+    return true;
 }
 
 // The job starts a new journal from the result's own progress, so that the two agree even if the
@@ -102,18 +112,40 @@ static char *why_it_ended(const SlurmRun *run, const Invocation *machine) {
 
 // The queue is read before the journals, so that a job that is not in it has written all that it
 // will.
-static bool look(SlurmRun *run, const Texts *queue, bool submits, guint *awaited, GError **error) {
+static bool look(SlurmRun *run, const TextMap *queue, bool submits, guint *awaited,
+                 GError **error) {
     *awaited = 0;
     if (!import_all(run, error))
         return false;
     for (guint i = 0; i < run->imports->len && interrupt_check(NULL); i++) {
         Invocation *machine = run->fleet->machines->pdata[i];
-        if (is_awaited(run, machine) && !texts_have(queue, fleet_name(machine))) {
+        if (is_awaited(run, machine) && !map_get(queue, fleet_name(machine))) {
             g_autofree char *problem = submits ? NULL : why_it_ended(run, machine);
             if (!(submits ? submit(run, i, error) : give_up(run, machine, problem, error)))
                 return false;
         }
         *awaited += is_awaited(run, machine);
+    }
+    return true;
+}
+
+// A job may wait its turn for any time, but not for a node that is out of service.
+static bool drop_stuck_jobs(SlurmRun *run, const TextMap *queue, double waited, GError **error) {
+    const RunOptions *options = run->fleet->options;
+    g_autoptr(TextMap) unavailable = NULL;
+    FOR_EACH (Invocation, machine, run->fleet->machines) {
+        const char *reason = text_or(map_get(queue, fleet_name(machine)), NULL);
+        if (!reason || !is_awaited(run, machine))
+            continue;
+        if (!unavailable)
+            unavailable = slurm_unavailable_nodes(&options->slurm, NULL);
+        const char *problem = map_get(unavailable, fleet_name(machine));
+        if (!problem && g_str_has_prefix(reason, "ReqNodeNotAvail") && options->budget > 0 &&
+            waited > options->budget)
+            problem = "the node did not become available within the budget";
+        if (problem && slurm_cancel(run->name, fleet_name(machine), NULL) &&
+            !give_up(run, machine, problem, error))
+            return false;
     }
     return true;
 }
@@ -134,8 +166,10 @@ static bool submit_and_wait(SlurmRun *run, bool detach, GError **error) {
     guint awaited = 1;
     for (int looks = 0, failures = 0; awaited > 0 && interrupt_check(NULL); looks++) {
         bool may_fail = looks > 0 && failures < MOST_FAILED_LOOKS;
-        g_autoptr(Texts) queue = slurm_queue(run->name, may_fail ? NULL : error);
+        g_autoptr(TextMap) queue = slurm_queue(run->name, may_fail ? NULL : error);
         failures = queue ? 0 : failures + 1;
+        if (!detach && looks > 0 && !drop_stuck_jobs(run, queue, seconds_now() - started, error))
+            return false;
         if (queue ? !look(run, queue, looks == 0, &awaited, error) : !may_fail)
             return false;
         if (detach || awaited == 0)
@@ -146,7 +180,7 @@ static bool submit_and_wait(SlurmRun *run, bool detach, GError **error) {
     }
     // The jobs go on when the terminal is merely closed.
     if (interrupt_signal() && interrupt_signal() != SIGHUP &&
-        !(slurm_cancel(run->name, error) && import_all(run, error)))
+        !(slurm_cancel(run->name, NULL, error) && import_all(run, error)))
         return false;
     return interrupt_check(error);
 }

@@ -32,7 +32,9 @@ static bool follow(Link *fetcher, const char *name, ShowProgress *progress, GErr
 
 static bool fetch(const char *name, const char *url, const Source *source, const char *path,
                   ShowProgress *progress, GError **error) {
-    g_autofree char *program = path_of_helper("mitibench-fetcher");
+    g_autofree char *program = path_of_optional_helper("mitibench-fetcher", "downloading", error);
+    if (!program)
+        return false;
     Link *fetcher = link_spawn(
         (ChildRequest){.arguments = ARGUMENTS(program, url, path), .dies_with_us = true}, error);
     if (!fetcher)

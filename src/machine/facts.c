@@ -5,10 +5,11 @@
 #define DMI_FOLDER "/sys/class/dmi/id"
 
 #define OWNER Facts
-const Codec facts_codec = CODEC(
-    FIELD(hardware, .always = true), FIELD(software, .always = true),
-    FIELD(details, .always = true), FIELD(identifier), KEYED("virtual", is_virtual, .always = true),
-    FIELD(cpu), FIELD(user), FIELD(date), FIELD(client), FIELD(notes), FIELD(price));
+const Codec facts_codec = CODEC(FIELD(hardware, .always = true), FIELD(software, .always = true),
+                                FIELD(details, .always = true), FIELD(identifier),
+                                KEYED("virtual", is_virtual, .always = true), FIELD(cpu),
+                                FIELD(host, .inner = &state_codec), FIELD(user), FIELD(date),
+                                FIELD(client), FIELD(notes), FIELD(price));
 
 TextMap *facts_section(const Facts *facts, FactSection section) {
     return (TextMap *const[]){facts->hardware, facts->software, facts->details}[section];

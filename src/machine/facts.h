@@ -2,13 +2,15 @@
 #pragma once
 
 #include "machine/cpu.h"
+#include "machine/state.h"
 
 typedef struct {
     // The keys are those of the Phoronix Test Suite, so that its results and ours share one table.
     // What was not found is left out.
     TextMap *hardware, *software, *details;
     bool is_virtual;
-    char *cpu; // the model, in our own runs
+    char *cpu;   // the model, in our own runs
+    State *host; // of the machine that ran this guest, in our own guests
     // What an imported file said of the run.
     char *identifier, *user, *date, *client, *notes, *price;
 } Facts;

@@ -1,8 +1,10 @@
 shared_sources += files(
+  'core_kinds.c',
   'cpu.c',
   'display.c',
   'exposure.c',
   'facts.c',
+  'host_difference.c',
   'identity.c',
   'load.c',
   'mechanism.c',

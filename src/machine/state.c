@@ -11,12 +11,13 @@
 static const char *const smt_names[] = {"", "off", "on", NULL};
 
 #define OWNER State
-const Codec state_codec = CODEC(
-    FIELD(kernel), FIELD(kernel_build), FIELD(cmdline), FIELD(microcode), FIELD(clocksource),
-    FIELD(threads), FIELD(smt, .names = smt_names), FIELD(vulnerabilities, .always = true),
-    FIELD(mechanisms, .always = true), KEYED("ssbd", process.ssbd, .names = speculation_names),
-    KEYED("stibp", process.stibp, .names = speculation_names), FIELD(build), FIELD(prefs),
-    FIELD(env), FIELD(security));
+const Codec state_codec =
+    CODEC(FIELD(kernel), FIELD(kernel_build), FIELD(cmdline), FIELD(microcode), FIELD(clocksource),
+          FIELD(threads), FIELD(cores, .names = core_kinds_names), FIELD(smt, .names = smt_names),
+          FIELD(vulnerabilities, .always = true), FIELD(mechanisms, .always = true),
+          KEYED("ssbd", process.ssbd, .names = speculation_names),
+          KEYED("stibp", process.stibp, .names = speculation_names), FIELD(build), FIELD(prefs),
+          FIELD(env), FIELD(security));
 
 const State *state_or_blank(const State *state) {
     static const State blank;
@@ -176,6 +177,7 @@ TextMap *state_flatten(const State *state) {
     text_map_put(flat, "microcode", state->microcode);
     text_map_put(flat, "clocksource", state->clocksource);
     text_map_put(flat, "threads", state->threads > 0 ? exact_label(state->threads).text : NULL);
+    text_map_put(flat, "cores", core_kinds_names[state->cores]);
     text_map_put(flat, "smt", smt_names[state->smt]);
     text_map_merge(flat, state->vulnerabilities, true);
     g_autofree char *paid = texts_join(state->mechanisms, ", ");

@@ -1,11 +1,13 @@
 // A state is what was really in force where a trial ran. An import may know only part of it.
 #pragma once
 
+#include "machine/core_kinds.h"
 #include "machine/speculation.h"
 
 typedef struct {
     char *kernel, *kernel_build, *microcode;
     int threads;
+    CoreKinds cores; // that the trials could use
     Switch smt;
     TextMap *vulnerabilities; // the kernel's text for each file, known to this version or not
     Texts *mechanisms;        // that an ordinary process pays for

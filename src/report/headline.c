@@ -1,7 +1,9 @@
 #include "report/headline.h"
 
+#include "machine/host_difference.h"
 #include "report/labels.h"
 #include "result/test_names.h"
+#include "switch/config.h"
 
 static char *name_tests(const GPtrArray *tests) {
     bool by_family = tests->len > 3;
@@ -127,6 +129,20 @@ static char *headline_obstacle(const Analysis *analysis, const Comparison *compa
                            only[0]->asked_id);
 }
 
+// A guest's cost is often read as its host's, so what differs stands beside it.
+static void append_host_difference(GString *sentence, const Comparison *comparison) {
+    const Run *run = comparison->baseline;
+    if (config_demands(&(Config){.settings = run->settings}) > 0)
+        run = comparison->run;
+    bool has_defaults = config_demands(&(Config){.settings = run->settings}) == 0;
+    g_autofree char *difference = run->state && run->facts->host
+                                      ? host_difference(run->state, run->facts->host, has_defaults)
+                                      : NULL;
+    if (difference)
+        g_string_append_printf(sentence, " That is the guest's cost, and not its host's: %s.",
+                               difference);
+}
+
 char *headline_of(const Analysis *analysis, const Comparison *comparison) {
     const Run *run = comparison->run;
     GString *sentence = g_string_new("");
@@ -155,6 +171,7 @@ char *headline_of(const Analysis *analysis, const Comparison *comparison) {
         append_cost(sentence, cost, comparison->baseline->config, tests);
     g_autofree char *switched = what_was_switched(comparison);
     g_string_append_printf(sentence, "; %s.", switched);
+    append_host_difference(sentence, comparison);
     return g_string_free(sentence, false);
 }
 

@@ -3,7 +3,8 @@
 
 #include "analysis/analysis.h"
 
-// One sentence: the cost, on which tests, and what was switched.
+// One sentence: the cost, on which tests, and what was switched. A second one follows where a
+// guest's mitigations are not its host's.
 char *headline_of(const Analysis *analysis, const Comparison *comparison);
 // For a result that holds no comparison.
 char *headline_without_comparison(const Analysis *analysis);

@@ -25,6 +25,7 @@ core_sources += files(
 # The page's style and script, as lists of bytes to include.
 foreach name : ['page.css', 'page.js']
   core_sources += custom_target(
+    name,
     input: 'page' / name,
     output: name + '.h',
     command: ['sh', '-c', 'od -An -v -tu1 "$0" | sed "s/[0-9][0-9]*/&,/g"', '@INPUT@'],

@@ -1,12 +1,11 @@
 #include "report/table.h"
 
-#include <libsmartcols/libsmartcols.h>
-
 enum { MAX_COLUMNS = 16, LEAST_WRAPPED_WIDTH = 12, GAP = 2 };
 
 typedef struct {
     char *text;
-    const char *colour;
+    TextColour colour;
+    GStrv lines; // once it is wrapped
 } Cell;
 
 struct Table {
@@ -14,7 +13,6 @@ struct Table {
     guint columns;
     ColumnKind kinds[MAX_COLUMNS];
     int widths[MAX_COLUMNS];
-    bool has_headings;
     GArray *cells; // the headings first
 };
 
@@ -27,7 +25,7 @@ Table *table_new(Terminal terminal, const TableColumn *columns) {
 }
 
 static void add_cell(Table *table, guint column, const char *text) {
-    Cell cell = {text_printable(text), NULL};
+    Cell cell = {.text = text_printable(text)};
     g_array_append_val(table->cells, cell);
     table->widths[column] = MAX(table->widths[column], text_width(cell.text));
 }
@@ -35,9 +33,8 @@ static void add_cell(Table *table, guint column, const char *text) {
 void table_column(Table *table, const char *heading, ColumnKind kind) {
     g_assert(table->columns < MAX_COLUMNS);
     table->kinds[table->columns] = kind;
-    table->has_headings |= heading != NULL;
     add_cell(table, table->columns++, heading);
-    table_colour(table, "bold");
+    table_colour(table, BOLD);
 }
 
 void table_cell(Table *table, const char *text) {
@@ -54,13 +51,13 @@ Table *table_of_pairs(Terminal terminal) {
 void table_pair(Table *table, const char *key, char *value) {
     if (text_or(value, NULL)) {
         table_cell(table, key);
-        table_colour(table, "bold");
+        table_colour(table, BOLD);
         table_cell(table, value);
     }
     g_free(value);
 }
 
-void table_colour(Table *table, const char *colour) {
+void table_colour(Table *table, TextColour colour) {
     g_array_index(table->cells, Cell, table->cells->len - 1).colour = colour;
 }
 
@@ -80,53 +77,53 @@ static void narrow(Table *table) {
     }
 }
 
-// libsmartcols would wrap in the middle of a word, so it is handed the lines.
-static void set_cell(const Table *table, struct libscols_line *line, guint column,
-                     const Cell *cell) {
-    g_autoptr(GString) lines = g_string_new("");
-    if (text_width(cell->text) > table->widths[column])
-        text_wrap(lines, cell->text, 0, table->widths[column]);
-    scols_line_set_data(line, column, lines->len > 0 ? g_strchomp(lines->str) : cell->text);
-    if (cell->colour)
-        scols_cell_set_color(scols_line_get_cell(line, column), cell->colour);
+// Lines end at words, so a column may then need less room than it was given.
+static void wrap(Table *table) {
+    int needed[MAX_COLUMNS] = {0};
+    for (guint i = 0; i < table->cells->len; i++) {
+        Cell *cell = &g_array_index(table->cells, Cell, i);
+        guint column = i % table->columns;
+        g_autoptr(GString) lines = g_string_new("");
+        if (text_width(cell->text) > table->widths[column])
+            text_wrap(lines, cell->text, 0, table->widths[column]);
+        cell->lines = g_strsplit(lines->len > 0 ? g_strchomp(lines->str) : cell->text, "\n", -1);
+        for (GStrv line = cell->lines; *line; line++)
+            needed[column] = MAX(needed[column], text_width(*line));
+    }
+    memcpy(table->widths, needed, sizeof needed);
 }
 
-static struct libscols_table *lay_out(const Table *table) {
-    g_assert(table->columns > 0);
-    struct libscols_table *layout = scols_new_table();
-    scols_table_enable_noheadings(layout, true);
-    scols_table_enable_noencoding(layout, true);
-    scols_table_enable_colors(layout, table->terminal.colour);
-    scols_table_set_termforce(layout, SCOLS_TERMFORCE_NEVER);
-    scols_table_set_column_separator(layout, "  ");
-    for (guint i = 0; i < table->columns; i++) {
-        static const int flags[] = {0, SCOLS_FL_RIGHT, SCOLS_FL_WRAP};
-        struct libscols_column *column =
-            scols_table_new_column(layout, "", 0, flags[table->kinds[i]]);
-        if (table->kinds[i] == COLUMN_WRAP)
-            scols_column_set_wrapfunc(column, scols_wrapnl_chunksize, scols_wrapnl_nextchunk, NULL);
+// Returns whether the row has such a line.
+static bool append_line(const Table *table, guint first_cell, guint number, GString *out) {
+    g_autoptr(GString) line = g_string_new("");
+    bool exists = false;
+    for (guint i = 0; i < table->columns && first_cell + i < table->cells->len; i++) {
+        const Cell *cell = &g_array_index(table->cells, Cell, first_cell + i);
+        const char *text = number < g_strv_length(cell->lines) ? cell->lines[number] : "";
+        int padding = table->widths[i] - text_width(text);
+        int before = table->kinds[i] == COLUMN_RIGHT ? padding : 0;
+        bool coloured = *text && cell->colour && table->terminal.colour;
+        g_string_append_printf(line, "%*s%s%s%s%*s", before, "",
+                               coloured ? label_printf("\033[%dm", cell->colour).text : "", text,
+                               coloured ? "\033[0m" : "", padding - before + GAP, "");
+        exists |= *text != '\0';
     }
-    struct libscols_line *line = NULL;
-    for (guint i = table->has_headings ? 0 : table->columns; i < table->cells->len; i++) {
-        if (i % table->columns == 0)
-            line = scols_table_new_line(layout, NULL);
-        set_cell(table, line, i % table->columns, &g_array_index(table->cells, Cell, i));
-    }
-    return layout;
+    if (*g_strchomp(line->str))
+        g_string_append_printf(out, "%s\n", line->str);
+    return exists;
 }
 
 void table_finish(Table *table, GString *out) {
+    g_assert(table->columns > 0);
     narrow(table);
-    struct libscols_table *layout = lay_out(table);
-    g_autofree char *printed = NULL;
-    scols_print_table_to_string(layout, &printed);
-    g_auto(GStrv) lines = g_strsplit(printed ? printed : "", "\n", -1);
-    for (GStrv line = lines; *line; line++)
-        if (*g_strchomp(*line))
-            g_string_append_printf(out, "%s\n", *line);
-    scols_unref_table(layout);
-    FOR_EACH_VALUE (Cell, cell, table->cells)
+    wrap(table);
+    for (guint first = 0; first < table->cells->len; first += table->columns)
+        for (guint number = 0; append_line(table, first, number, out);)
+            number++;
+    FOR_EACH_VALUE (Cell, cell, table->cells) {
         g_free(cell->text);
+        g_strfreev(cell->lines);
+    }
     g_array_unref(table->cells);
     g_free(table);
 }

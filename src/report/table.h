@@ -29,7 +29,9 @@ void table_column(Table *table, const char *heading, ColumnKind kind);
 void table_cell(Table *table, const char *text);
 // A row of such a pair, unless the value is NULL or empty. It takes the value.
 void table_pair(Table *table, const char *key, char *value);
-// Of the last cell: "red", "green", "bold" and so on. NULL leaves it.
-void table_colour(Table *table, const char *colour);
+// The terminal's own codes.
+typedef enum { PLAIN = 0, BOLD = 1, RED = 31, GREEN = 32, BROWN = 33 } TextColour;
+// Of the last cell.
+void table_colour(Table *table, TextColour colour);
 // Appends the table and frees it.
 void table_finish(Table *table, GString *out);

@@ -39,8 +39,8 @@ static char *bar_of(Scale scale, const Cost *cost) {
 }
 
 static void add_cost_row(Table *table, const char *name, const Cost *cost, Scale scale) {
-    static const char *const colours[VERDICT_INCONCLUSIVE + 1] = {
-        [VERDICT_SLOWER] = "red", [VERDICT_FASTER] = "green"};
+    static const TextColour colours[VERDICT_INCONCLUSIVE + 1] = {
+        [VERDICT_SLOWER] = RED, [VERDICT_FASTER] = GREEN};
     g_autofree char *bar = bar_of(scale, cost);
     table_cell(table, name);
     table_cell(table, percent_label(cost->estimate.cost).text);
@@ -165,7 +165,7 @@ static void append_shares_chart(const Chart *chart, const Terminal *terminal, GS
             bar->group ? g_strdup(bar->group) : g_strconcat("  ", bar->label, NULL);
         g_autofree char *drawn = chart_bar_text(chart, bar, SHARE_CELLS);
         table_cell(table, label);
-        table_colour(table, bar->group ? "bold" : NULL);
+        table_colour(table, bar->group ? BOLD : PLAIN);
         table_cell(table, drawn);
         table_cell(table, bar->value);
         table_cell(table, bar->note);

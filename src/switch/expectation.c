@@ -23,10 +23,12 @@ static bool may_outlast_off(const char *name, const State *state) {
 }
 
 // An older kernel rejects the whole parameter, and so keeps its defaults.
-static bool lacks_attack_vectors(const State *state) {
-    const char *cmdline = text_or(state->cmdline, "");
-    return g_regex_match_simple("(^| )mitigations=\\S*no_(user|guest|cross)_", cmdline, 0, 0) &&
-           strverscmp(text_or(state->kernel, ""), "6.17") < 0;
+char *expectation_of_parameters(const char *cmdline, const char *release) {
+    bool lacks = g_regex_match_simple("(^| )mitigations=\\S*no_(user|guest|cross)_",
+                                      text_or(cmdline, ""), 0, 0) &&
+                 strverscmp(text_or(release, ""), "6.17") < 0;
+    return lacks ? g_strdup_printf("attack vectors need Linux 6.17, and this is %s", release)
+                 : NULL;
 }
 
 static char *left_on_by_off(const State *state) {
@@ -46,8 +48,9 @@ char *expectation_unmet(const Config *config, const State *state) {
     const char *removed = removed_mechanism(preset);
     if (removed && texts_have(state->mechanisms, removed))
         return g_strdup_printf("it still pays for %s", removed);
-    if (lacks_attack_vectors(state))
-        return g_strdup_printf("attack vectors need Linux 6.17, and this is %s", state->kernel);
+    char *unknown = expectation_of_parameters(state->cmdline, state->kernel);
+    if (unknown)
+        return unknown;
     if (text_is(preset, "force-pti") && !texts_have(state->mechanisms, "pti"))
         return g_strdup("page table isolation does not show");
     if (text_is(preset, "nosmt") && state->smt == SWITCH_ON)

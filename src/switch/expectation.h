@@ -7,6 +7,10 @@
 // What the state shows that the config's preset should have changed; NULL when nothing.
 char *expectation_unmet(const Config *config, const State *state);
 
+// Why a kernel of that release would ignore the command line's attack vectors; NULL if it would
+// not.
+char *expectation_of_parameters(const char *cmdline, const char *release);
+
 // Whether that alone proves the config to be in force, however the machine came by the state.
 bool expectation_is_conclusive(const Config *config);
 

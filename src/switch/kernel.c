@@ -4,6 +4,7 @@ void kernel_free(Kernel *kernel) {
     g_free(kernel->image);
     g_free(kernel->release);
     g_free(kernel->modules);
+    g_clear_pointer(&kernel->contents, kernel_image_free);
     g_free(kernel);
 }
 
@@ -11,7 +12,8 @@ static char *image_of_release(const char *root, const char *release) {
     static const char *const places[][2] = {{"/boot/vmlinuz-", ""},
                                             {"/boot/Image-", ""},
                                             {"/usr/lib/modules/", "/vmlinuz"},
-                                            {"/lib/modules/", "/vmlinuz"}};
+                                            {"/lib/modules/", "/vmlinuz"},
+                                            {"/lib/modules/", "/vmlinuz-virt.efi"}};
     for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
         g_autofree char *path = g_strconcat(root, places[i][0], release, places[i][1], NULL);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
@@ -57,19 +59,6 @@ static bool find_image(Kernel *kernel, const char *name, const char *folder, GEr
                   kernel->release);
 }
 
-// An x86 image says which release it is, whatever its file is called.
-static char *release_in_header(int fd) {
-    enum { MAGIC_AT = 0x202, POINTER_AT = 0x20e, SETUP_AT = 0x200 };
-    char magic[4];
-    guint16 pointer = 0;
-    char version[128] = {0};
-    if (pread(fd, magic, sizeof magic, MAGIC_AT) != sizeof magic || memcmp(magic, "HdrS", 4) != 0 ||
-        pread(fd, &pointer, sizeof pointer, POINTER_AT) != sizeof pointer ||
-        pread(fd, version, sizeof version - 1, SETUP_AT + GUINT16_FROM_LE(pointer)) <= 0)
-        return NULL;
-    return g_strndup(version, strcspn(version, " "));
-}
-
 static char *release_in_path(const char *image) {
     g_autofree char *name = g_path_get_basename(image);
     g_autofree char *folder = g_path_get_dirname(image);
@@ -79,8 +68,8 @@ static char *release_in_path(const char *image) {
 }
 
 static bool find_release(Kernel *kernel, GError **error) {
-    int fd = open(kernel->image, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (fd < 0) {
+    const KernelImage *contents = kernel->contents = kernel_image_read(kernel->image);
+    if (!contents) {
         const char *cause = g_strerror(errno);
         g_autofree char *name = g_path_get_basename(kernel->image);
         return refuse(error,
@@ -88,13 +77,14 @@ static bool find_release(Kernel *kernel, GError **error) {
                       "add '--kernel ~/%s'.",
                       kernel->image, cause, kernel->image, name, name);
     }
-    char *release = release_in_header(fd);
-    close(fd);
-    if (!release)
-        release = release_in_path(kernel->image);
-    g_free(kernel->release);
-    kernel->release = release;
-    return release ||
+    if (contents->architecture && !text_is(contents->architecture, system_architecture()))
+        return refuse(error,
+                      "%s: a kernel for %s, and this machine is %s. Run mitibench on a machine of "
+                      "that kind, or reach one with --ssh.",
+                      kernel->image, contents->architecture, system_architecture());
+    text_replace(&kernel->release,
+                 contents->release ? g_strdup(contents->release) : release_in_path(kernel->image));
+    return kernel->release ||
            refuse(
                error,
                "%s: not a kernel image. Name a vmlinuz file, or the folder of an unpacked package.",

@@ -1,11 +1,12 @@
 // Finding a kernel's image and modules, installed or in an unpacked package.
 #pragma once
 
-#include "base/base.h"
+#include "switch/kernel_image.h"
 
 typedef struct {
     char *image;
     char *release;
+    KernelImage *contents;
     char *modules; // their folder; NULL when it has none
 } Kernel;
 

@@ -1,5 +1,6 @@
 core_sources += files(
   'bundle.c',
+  'libraries.c',
   'link.c',
   'slurm.c',
   'ssh.c',

@@ -17,6 +17,9 @@ Map *slurm_nodes(const SlurmOptions *options, GError **error);
 // The job runs the outpost that is in `programs`, on the node's journal in `folder`.
 bool slurm_submit(const SlurmOptions *options, const char *name, const char *node,
                   const char *folder, const char *programs, GError **error);
-// The nodes whose job is waiting or running.
-Texts *slurm_queue(const char *name, GError **error);
-bool slurm_cancel(const char *name, GError **error);
+// For each node whose job is in the queue, Slurm's reason why it waits; empty once it has begun.
+TextMap *slurm_queue(const char *name, GError **error);
+// The nodes that take no job until an administrator acts, each with its state and the reason given.
+TextMap *slurm_unavailable_nodes(const SlurmOptions *options, GError **error);
+// The run's job on that node, or with NULL all its jobs.
+bool slurm_cancel(const char *name, const char *node, GError **error);

@@ -11,7 +11,7 @@
 enum { COMPLAINT_BYTES = 2048 };
 
 // The remote shell splits these again, so they hold no text of the user's. Orders go by input.
-#define IN_FOLDER "sh -c 'd=${XDG_CACHE_HOME:-$HOME/.cache}/mitibench/programs/%.16s; "
+#define IN_FOLDER "sh -c 'd=${XDG_CACHE_HOME:-$HOME/.cache}/mitibench/programs/%.16s-$(uname -m); "
 #define START                                                                                      \
     IN_FOLDER "echo; test -x \"$d/mitibench-outpost\" && exec \"$d/mitibench-outpost\"; printf "   \
               "\"{\\042absent\\042:\\042%%s\\042}\\n\" \"$(uname -m)\"'"
@@ -36,7 +36,7 @@ static const Codec greeting_codec = CODEC(FIELD(absent), FIELD(ready));
 struct Ssh {
     char *program, *config;
     char *start, *copy;
-    int archive;
+    Map *bundles;
 };
 
 struct Call {
@@ -47,7 +47,8 @@ struct Call {
     int socket;    // -1 while copying
     int complaints;
     GString *input;
-    bool has_copied, wants_copy, hung_up;
+    GBytes *wanted_bundle; // while it is yet to be copied
+    bool has_copied, hung_up;
     char *problem;
 };
 
@@ -56,7 +57,7 @@ void ssh_free(Ssh *ssh) {
     g_free(ssh->config);
     g_free(ssh->start);
     g_free(ssh->copy);
-    close(ssh->archive);
+    g_clear_pointer(&ssh->bundles, map_free);
     g_free(ssh);
 }
 
@@ -79,22 +80,27 @@ Ssh *ssh_new(const SshOptions *options, GError **error) {
     if (!ssh_check_destinations(options, error))
         return NULL;
 
-    g_autoptr(Ssh) ssh = NEW(Ssh, program_find("ssh"), g_strdup(options->config),
-                             .archive = memfd_create("bundle", MFD_CLOEXEC));
-    g_autoptr(GBytes) archive =
-        ssh->program || refuse(error, "--ssh needs OpenSSH's client. Install it.")
-            ? bundle_archive(error)
-            : NULL;
-    if (!archive)
+    g_autoptr(Ssh) ssh = NEW(Ssh, program_find("ssh"), g_strdup(options->config), .bundles = NULL);
+    if (!ssh->program)
+        return refuse_null(error, "--ssh needs OpenSSH's client. Install it.");
+    ssh->bundles = bundles_make(error);
+    if (!ssh->bundles)
         return NULL;
-    file_write_all(ssh->archive, g_bytes_get_data(archive, NULL), g_bytes_get_size(archive));
-    g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, archive);
+    g_autofree char *digest = bundles_digest(ssh->bundles);
     ssh->start = g_strdup_printf(START, digest);
     ssh->copy = g_strdup_printf(COPY, digest);
     return g_steal_pointer(&ssh);
 }
 
-static void spawn(Call *call, bool copying) {
+static int open_in_memory(GBytes *bytes) {
+    int fd = memfd_create("bundle", MFD_CLOEXEC);
+    file_write_all(fd, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    lseek(fd, 0, SEEK_SET);
+    return fd;
+}
+
+static void spawn(Call *call) {
+    bool copying = call->wanted_bundle != NULL;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     // Without these, a host that goes down silently would be waited for for hours.
     g_strv_builder_add_many(words, call->ssh->program, "-T", "-o", "ServerAliveInterval=15", "-o",
@@ -104,16 +110,15 @@ static void spawn(Call *call, bool copying) {
     g_strv_builder_add_many(words, "--", call->destination,
                             copying ? call->ssh->copy : call->ssh->start, NULL);
     g_auto(GStrv) arguments = g_strv_builder_end(words);
-    g_autofree char *archive = g_strdup_printf("/proc/self/fd/%d", call->ssh->archive);
     int ends[2] = {-1, -1};
     if (copying)
-        ends[1] = open(archive, O_RDONLY | O_CLOEXEC);
+        ends[1] = open_in_memory(call->wanted_bundle);
     else
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends);
     g_autoptr(GError) cause = NULL;
     call->socket = ends[0];
     call->has_copied |= copying;
-    call->wants_copy = false;
+    call->wanted_bundle = NULL;
     ChildRequest request = {.arguments = (const char *const *)arguments,
                             .line = ends[1],
                             .errors = call->complaints,
@@ -128,7 +133,7 @@ Call *call_start(const Ssh *ssh, const char *destination, const char *order) {
         NEW(Call, ssh, g_strdup(destination), g_strdup(order),
             .complaints = memfd_create("complaints", MFD_CLOEXEC), .input = g_string_new(""));
     trace_text(destination, order);
-    spawn(call, false);
+    spawn(call);
     return call;
 }
 
@@ -145,8 +150,8 @@ static void process_ended(Call *call, int status) {
     close(call->socket);
     call->socket = -1;
     call->process = 0;
-    if (!call->hung_up && !call->problem && (call->wants_copy || (was_copying && status == 0)))
-        spawn(call, call->wants_copy);
+    if (!call->hung_up && !call->problem && (call->wanted_bundle || (was_copying && status == 0)))
+        spawn(call);
     else if (!call->problem)
         call->problem = last_complaint(call);
 }
@@ -157,14 +162,13 @@ static bool heed(Call *call, const char *line) {
     if (!greeting)
         return true;
     const char *architecture = greeting->absent;
-    if (architecture && !call->problem && !text_is(architecture, system_architecture()))
-        call->problem = g_strdup_printf(
-            "it is %.20s, and this mitibench is for %s; run it from a machine of that kind",
-            architecture, system_architecture());
+    if (architecture)
+        call->wanted_bundle = map_get(call->ssh->bundles, architecture);
+    if (architecture && !call->problem && !call->wanted_bundle)
+        call->problem = g_strdup_printf("it is %.20s, and this mitibench " NO_BUNDLE, architecture);
     else if (architecture && !call->problem && call->has_copied)
         call->problem =
             g_strdup("programs cannot be run from its cache folder; set XDG_CACHE_HOME there");
-    call->wants_copy |= architecture != NULL;
     if (greeting->ready && !call->hung_up)
         line_write_text(call->socket, call->order, NULL);
     return architecture || greeting->ready;

@@ -18,15 +18,24 @@ static const struct {
 
 typedef struct {
     char *path;
-    double limit; // where an energy counter wraps, or a temperature is critical
+    double limit; // where an energy counter wraps or a temperature is critical; a monitor's type
     double last;
 } Source;
+
+// A hybrid CPU has a performance monitor for each kind of core.
+enum { MOST_MONITORS = 4 };
+
+typedef struct {
+    int events[MOST_MONITORS];
+    int refusal; // errno
+    double count;
+} Counter;
 
 struct Sensors {
     GPtrArray *energy, *frequency, *temperature, *throttling;
     bool with_counters;
-    int counters[G_N_ELEMENTS(counters)];
-    double counts[G_N_ELEMENTS(counters)];
+    GPtrArray *monitors; // their types
+    Counter counters[G_N_ELEMENTS(counters)];
     double microjoules, seconds, kilohertz_sum, samples, hottest;
     bool throttled;
 };
@@ -83,13 +92,14 @@ Sensors *sensors_new(const char *root, bool with_counters) {
         .throttling =
             find(root, "sys/devices/system/cpu/cpu[0-9]*/thermal_throttle/*_throttle_count", NULL,
                  NULL, NULL),
+        .monitors = find(root, "sys/bus/event_source/devices/*/cpus", NULL, "cpus", "type"),
         .with_counters = with_counters};
     return sensors;
 }
 
 void sensors_free(Sensors *sensors) {
     GPtrArray *lists[] = {sensors->energy, sensors->frequency, sensors->temperature,
-                          sensors->throttling};
+                          sensors->throttling, sensors->monitors};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     g_free(sensors);
@@ -126,21 +136,63 @@ void sensors_sample(Sensors *sensors) {
     }
 }
 
+// An event that names no monitor counts on the first kind of core only.
+static guint events_for(const Sensors *sensors, size_t kind) {
+    if (!sensors->with_counters)
+        return 0;
+    return counters[kind].type == PERF_TYPE_HARDWARE
+               ? CLAMP(sensors->monitors->len, 1, MOST_MONITORS)
+               : 1;
+}
+
 // They are inherited and start at exec, so they count the trial and not the agent.
-void sensors_begin(Sensors *sensors) {
-    for (size_t i = 0; i < G_N_ELEMENTS(counters); i++) {
-        struct perf_event_attr asked = {.type = counters[i].type,
+static void open_counter(Sensors *sensors, size_t kind) {
+    Counter *counter = &sensors->counters[kind];
+    guint count = events_for(sensors, kind);
+    counter->refusal = 0;
+    for (guint i = 0; i < count; i++) {
+        double monitor =
+            count > 1 ? fmax(((const Source *)sensors->monitors->pdata[i])->limit, 0) : 0;
+        struct perf_event_attr asked = {.type = counters[kind].type,
                                         .size = PERF_ATTR_SIZE_VER0,
-                                        .config = counters[i].config,
+                                        .config = counters[kind].config | (guint64)monitor << 32,
                                         .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED |
                                                        PERF_FORMAT_TOTAL_TIME_RUNNING,
                                         .disabled = true,
                                         .inherit = true,
                                         .enable_on_exec = true};
-        sensors->counters[i] = sensors->with_counters ? (int)syscall(SYS_perf_event_open, &asked, 0,
-                                                                     -1, -1, PERF_FLAG_FD_CLOEXEC)
-                                                      : -1;
+        counter->events[i] =
+            (int)syscall(SYS_perf_event_open, &asked, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+        if (counter->events[i] < 0)
+            counter->refusal = errno;
     }
+}
+
+// Each event runs while the trial is on its kind of core. If together they fall short, they had to
+// take turns with others, and have counted only a part.
+static void close_counter(Sensors *sensors, size_t kind) {
+    Counter *counter = &sensors->counters[kind];
+    guint count = events_for(sensors, kind);
+    enum { COUNT, ENABLED, RUNNING };
+    guint64 all[RUNNING + 1] = {0};
+    for (guint i = 0; i < count; i++) {
+        guint64 values[RUNNING + 1];
+        if (read(counter->events[i], values, sizeof values) == sizeof values) {
+            all[COUNT] += values[COUNT];
+            all[ENABLED] = MAX(all[ENABLED], values[ENABLED]);
+            all[RUNNING] += values[RUNNING];
+        }
+        close(counter->events[i]);
+    }
+    // Moving between the kinds takes a moment, in which neither runs.
+    guint64 slack = count > 1 ? all[ENABLED] / 1000 : 0;
+    counter->count =
+        all[RUNNING] > 0 && all[RUNNING] + slack >= all[ENABLED] ? (double)all[COUNT] : NAN;
+}
+
+void sensors_begin(Sensors *sensors) {
+    for (size_t i = 0; i < G_N_ELEMENTS(counters); i++)
+        open_counter(sensors, i);
     sample_throttling(sensors);
     sample_energy(sensors);
     sensors->microjoules = sensors->kilohertz_sum = sensors->samples = 0;
@@ -152,15 +204,8 @@ void sensors_end(Sensors *sensors, double seconds) {
     sensors_sample(sensors);
     sample_throttling(sensors);
     sensors->seconds = seconds;
-    for (size_t i = 0; i < G_N_ELEMENTS(counters); i++) {
-        enum { COUNT, ENABLED, RUNNING };
-        guint64 values[RUNNING + 1];
-        // One that had to take turns with others has counted only a part.
-        bool whole = read(sensors->counters[i], values, sizeof values) == sizeof values &&
-                     values[RUNNING] > 0 && values[RUNNING] >= values[ENABLED];
-        sensors->counts[i] = whole ? (double)values[COUNT] : NAN;
-        close(sensors->counters[i]);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(counters); i++)
+        close_counter(sensors, i);
 }
 
 static void tick(void *sensors) {
@@ -183,16 +228,25 @@ double sensors_value(const Sensors *sensors, const char *name) {
         return sensors->kilohertz_sum / sensors->samples / 1000;
     for (size_t i = 0; i < G_N_ELEMENTS(counters); i++)
         if (text_is(name, counters[i].name))
-            return sensors->counts[i];
+            return sensors->counters[i].count;
     return sensors->hottest / 1000;
 }
 
-const char *sensors_remedy(const char *name) {
+const char *sensors_remedy(const Sensors *sensors, const char *name) {
     if (text_is(name, "power"))
         return "it needs a RAPL counter that moves, which only root may read and guests lack";
     if (text_is(name, "frequency") || text_is(name, "temperature"))
         return "this machine has no such sensor for its CPU";
-    return "that perf counter needs root, and a CPU or hypervisor that offers it";
+    int refusal = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(counters); i++)
+        if (text_is(name, counters[i].name))
+            refusal = sensors->counters[i].refusal;
+    if (refusal == EACCES || refusal == EPERM)
+        return geteuid() == 0 ? "a container or security policy forbids perf counters"
+                              : "that perf counter needs root";
+    return refusal
+               ? "this CPU, kernel or hypervisor does not offer that perf counter"
+               : "other programs took turns with that perf counter, so it missed part of the trial";
 }
 
 bool sensors_saw_throttling(const Sensors *sensors) {

@@ -19,5 +19,6 @@ void sensors_end(Sensors *sensors, double seconds);
 // "power" (the mean, in W), "frequency" (the mean of the fastest CPU's, in MHz), "temperature" (the
 // highest, in °C) or a perf counter's name. NaN where the machine does not tell.
 double sensors_value(const Sensors *sensors, const char *name);
-const char *sensors_remedy(const char *name);
+// Why that value is NaN.
+const char *sensors_remedy(const Sensors *sensors, const char *name);
 bool sensors_saw_throttling(const Sensors *sensors);

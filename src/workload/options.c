@@ -25,7 +25,8 @@ void workload_options_complete(WorkloadOptions *options) {
 
 const char *workload_options_scratch(const WorkloadOptions *options) {
     // Not /tmp, which is often memory.
-    return text_or(options->scratch, text_or(g_getenv("TMPDIR"), "/var/tmp"));
+    const char *usual = g_file_test("/var/tmp", G_FILE_TEST_IS_DIR) ? "/var/tmp" : "/tmp";
+    return text_or(options->scratch, text_or(g_getenv("TMPDIR"), usual));
 }
 
 bool workload_options_check_folders(const WorkloadOptions *options, GError **error) {

@@ -30,7 +30,19 @@ Texts *readiness_unmet_needs(const Recipe *recipe) {
     return unmet;
 }
 
+// It measures the host's C library, so it is not static, and that library may be too old for it.
+static bool stand_in_starts(void) {
+    static int starts = -1;
+    g_autofree char *program = path_of_helper("mitibench-stand-in");
+    if (starts < 0)
+        starts = program_run(ARGUMENTS(program, "--exit"), NULL, NULL);
+    return starts;
+}
+
 char *readiness_never(const Recipe *recipe) {
+    if (text_has(recipe->command, "mitibench-stand-in") && !stand_in_starts())
+        return g_strdup("its program needs a newer glibc than this machine has; the one in "
+                        "mitibench's portable archive needs 2.28");
     if (recipe->unsupported)
         return g_strdup(recipe->unsupported);
     if (recipe->needs_root && geteuid() != 0)

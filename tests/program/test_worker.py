@@ -77,7 +77,7 @@ def test_the_arm64_worker_cross_compiles_and_runs(tmp_path):
         "[binaries]\nc = 'aarch64-linux-gnu-gcc'\n[host_machine]\nsystem = 'linux'\n"
         "cpu_family = 'aarch64'\ncpu = 'aarch64'\nendian = 'little'\n")
     subprocess.run(["meson", "setup", "arm", ROOT, "--cross-file", "cross.ini", "-Dwerror=true",
-                    "-Dworker_only=true"], check=True)
+                    "-Dprograms=workers"], check=True)
     subprocess.run(["ninja", "-C", "arm"], check=True)
 
     def emulate(build, *arguments):

@@ -1,5 +1,6 @@
 #include "base/codec.h"
 #include "machine/exposure.h"
+#include "machine/host_difference.h"
 #include "switch/expectation.h"
 #include "switch/preset.h"
 
@@ -69,8 +70,27 @@ static void off_may_keep_only_what_the_kernel_will_not_drop(void) {
     }
 }
 
+// A QEMU that has no name for RFDS_CLEAR or ITS_NO.
+static void a_guest_that_cannot_see_a_cpu_bit_differs_from_its_host(void) {
+    g_autoptr(State) host =
+        state_with("reg_file_data_sampling", "Mitigation: Clear Register File", "verw");
+    text_map_put(host->vulnerabilities, "indirect_target_selection", "Not affected");
+    g_autoptr(State) guest = state_with("indirect_target_selection",
+                                        "Mitigation: Aligned branch/return thunks", "its-thunks");
+    text_map_put(guest->vulnerabilities, "reg_file_data_sampling", "Vulnerable: No microcode");
+    g_autofree char *by_default = host_difference(guest, host, true);
+    g_assert_cmpstr(by_default, ==,
+                    "only the host pays for verw (against reg_file_data_sampling), and only the "
+                    "guest pays for its-thunks (against indirect_target_selection)");
+    g_autofree char *switched = host_difference(guest, host, false);
+    g_assert_cmpstr(switched, ==,
+                    "only the guest sees a CPU that is affected by indirect_target_selection");
+    g_assert_null(host_difference(host, host, true));
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/state/host", a_guest_that_cannot_see_a_cpu_bit_differs_from_its_host);
     g_test_add_func("/state/different-mechanisms", two_mitigations_are_not_one);
     g_test_add_func("/state/unknown-file", unknown_files_appear_in_the_difference);
     g_test_add_func("/state/incomplete", dropping_an_incomplete_mitigation_reopens_too);

@@ -1,1 +1,1 @@
-fs.copyfile('dependencies.yaml', install: true, install_dir: data_folder / 'workloads/profiles')
+configure_file(input: 'dependencies.yaml', output: 'dependencies.yaml', copy: true, install_dir: data_folder / 'workloads/profiles')

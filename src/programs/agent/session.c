@@ -26,7 +26,8 @@ struct Session {
     double machine_read_at;
     Sensors *sensors; // NULL unless a metric needs them
     bool is_counted;  // by QEMU's plugin
-    CpuSet cpus;      // that a built-in workload chooses from
+    CoreKinds cores;
+    CpuSet cpus; // that a built-in workload chooses from
 };
 
 static void free_pattern(GRegex *pattern) {
@@ -57,6 +58,8 @@ Session *session_new(const Workload *workload, const GPtrArray *configs, const c
     const Metric *last =
         workload->metrics->len > 0 ? workload->metrics->pdata[workload->metrics->len - 1] : NULL;
     session->is_counted = workload_is_counted(workload);
+    session->cpus = cpus_allowed();
+    session->cores = core_kinds_of(&session->cpus);
     if (last && last->sensor && metric_count_kind(last) == COUNT_KINDS)
         session->sensors = sensors_new("/", text_is(last->sensor, "cpu-migrations"));
     FOR_EACH (const Metric, metric, session->workload->metrics)
@@ -65,7 +68,7 @@ Session *session_new(const Workload *workload, const GPtrArray *configs, const c
     FOR_EACH (const Settings, settings, configs)
         g_ptr_array_add(session->setups, setup_new(session->workload, settings, scratch));
     if (workload->built_in) {
-        session->cpus = cpus_make_way();
+        cpus_make_way();
         FOR_EACH (Setup, setup, session->setups)
             setup->launch.cpus = &session->cpus;
     }
@@ -94,6 +97,7 @@ static char *ready_machine(Session *session, const Setup *setup) {
     if (changed || seconds_now() - session->machine_read_at > state_lifetime) {
         g_autoptr(Sysroot) sysroot = sysroot_live();
         g_autoptr(State) machine = state_of_machine(sysroot);
+        machine->cores = session->cores;
         if (!codec_equal(&state_codec, machine, session->machine))
             record_assign(&session->machine, machine);
         session->machine_read_at = seconds_now();
@@ -171,7 +175,7 @@ static void put_readings(AgentReply *reply, const Session *session, Setup *setup
         g_ptr_array_add(reply->readings, record_adopt(&reading_codec, &readings[i]));
         if (is_sensed && isnan(readings[i].value) && !isnan(readings[0].value))
             warn(reply->warnings, "sensor", "No %s was recorded: %s.", metric->sensor,
-                 sensors_remedy(metric->sensor));
+                 sensors_remedy(session->sensors, metric->sensor));
     }
     g_autofree char *iterations = session->is_counted && session->workload->built_in
                                       ? text_find(ending->output->str, "^iterations: (\\d+)")

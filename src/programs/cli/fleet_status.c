@@ -92,7 +92,7 @@ static bool print_table(const GPtrArray *hosts, GError **error) {
         table_cell(table, text_or(state->kernel, "-"));
         table_cell(table, host->kind ? text_or(paid, "nothing") : "-");
         table_cell(table, is_odd(host) ? odd : text_or(host->reply->problem, ""));
-        table_colour(table, "red");
+        table_colour(table, RED);
     }
     return console_print_table(table, error);
 }

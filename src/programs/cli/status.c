@@ -115,7 +115,7 @@ static void append_vulnerabilities(const Description *status, const Terminal *te
                            {"PAYING FOR", COLUMN_WRAP}, {"THE KERNEL SAYS", COLUMN_WRAP}));
     g_autoptr(GString) unaffected = g_string_new("");
     FOR_EACH_ENTRY (file, status->state->vulnerabilities) {
-        static const char *const colours[] = {"red", NULL, "brown", "green", NULL};
+        static const TextColour colours[] = {RED, PLAIN, BROWN, GREEN, PLAIN};
         g_autoptr(Texts) names = state_mechanisms_for(status->state, file->key, false);
         g_autofree char *paid = texts_join(names, ", ");
         Protection protection = protection_on_cpu(file->value, status->cpuinfo);

@@ -20,13 +20,15 @@ typedef struct {
 static char buffer[256 * 1024];
 
 static void draw_sizes(Kind *kind) {
-    double spread = sqrt(2 * log(kind->mean / kind->median));
+    // The plain log and exp would need glibc 2.29, which RHEL 8 lacks.
+    double spread = sqrt(2 * (double)logl(kind->mean / kind->median));
     kind->sizes = calloc((size_t)kind->count + 1, sizeof *kind->sizes);
     for (int i = 0; i < kind->count; i++) {
         double normal = -6;
         for (int term = 0; term < 12; term++)
             normal += next_random() / 2147483648.0;
-        kind->sizes[i] = (size_t)fmin(kind->median * exp(spread * normal) + 1, LARGEST_FILE);
+        kind->sizes[i] =
+            (size_t)fmin(kind->median * (double)expl(spread * normal) + 1, LARGEST_FILE);
     }
 }
 

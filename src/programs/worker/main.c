@@ -98,6 +98,10 @@ int main(int argc, char **argv) {
         return measure(benchmark, amount, 0, BATCHES);
     if (benchmark && amount >= 1 && strcmp(argv[2], "--iterations") == 0)
         return measure(benchmark, 0, (uint64_t)amount, 1);
+    if (!benchmark && argc == 4 && strchr(first, '/')) {
+        puts("this architecture has no such built-in workload");
+        return EXIT_SKIPPED;
+    }
     fputs("usage: WORKLOAD --seconds S | --quickest S | --iterations N; or --list | --build\n",
           stderr);
     return EXIT_USAGE;

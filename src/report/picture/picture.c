@@ -49,7 +49,9 @@ static bool paint(const char *format, Drawing *drawing, GString *out, GError **e
         return false;
     g_autofree char *from = g_build_filename(folder, "drawing.json", NULL);
     g_autofree char *to = g_build_filename(folder, "picture", NULL);
-    g_autofree char *painter = path_of_helper("mitibench-painter");
+    g_autofree char *painter = path_of_optional_helper("mitibench-painter", "a PNG or PDF", error);
+    if (!painter)
+        return fail_within(error, "write SVG or HTML instead: ");
     g_autofree char *picture = NULL;
     gsize size = 0;
     if (!g_file_set_contents_full(from, text, -1, 0, 0600, NULL))

@@ -1,9 +1,10 @@
 #include "switch/guest/guest.h"
 
-#include "build_config.h"
+#include "machine/host_difference.h"
 #include "switch/advice.h"
 #include "switch/cmdline.h"
 #include "switch/expectation.h"
+#include "switch/guest/abilities.h"
 #include "switch/guest/qemu.h"
 #include "switch/guest/virtiofs.h"
 
@@ -15,7 +16,6 @@ typedef struct {
     Shape *shape;
     GHashTable *initramfses; // by a config's kernel setting, or ""
     char *host_parameters;
-    State *host_state;
     Guest *guest; // the current or the last
     bool has_booted;
     bool trusts_kvm; // the user has said how long a boot may take
@@ -44,15 +44,20 @@ static MachineIdentity *identify(const Shape *shape) {
     text_map_put(facts->software, "System Layer", shape->emulated ? "QEMU emulation" : "QEMU/KVM");
     map_remove(facts->details, "disk-mount-options");
     facts->is_virtual = true;
+    g_autoptr(Sysroot) sysroot = sysroot_live();
+    facts->host = state_of_machine(sysroot);
+    CpuSet cpus = shape_host_cpus(shape);
+    facts->host->cores = core_kinds_of(&cpus);
 
     MachineIdentity *guest = record_new(&machine_identity_codec);
     guest->facts = facts;
     guest->system = g_strconcat(shape->emulated ? shape->cpu : host->system, " guest", NULL);
     const char *kind = shape->counts ? "counting" : shape->emulated ? "tcg" : "kvm";
     // Guests of another shape are other machines: their samples must not pool.
-    guest->machine = g_strdup_printf("%s %s %s %dx%d%s %" G_GUINT64_FORMAT, host->machine, kind,
-                                     shape->cpu, shape->vcpus, shape->threads_per_core,
-                                     shape->pins ? " pinned" : "", shape->memory >> 20);
+    guest->machine =
+        g_strdup_printf("%s %s %s %dx%d%s %" G_GUINT64_FORMAT "%s", host->machine, kind, shape->cpu,
+                        shape->vcpus, shape->threads_per_core, shape->pins ? " pinned" : "",
+                        shape->memory >> 20, core_kinds_names[facts->host->cores]);
     return guest;
 }
 
@@ -86,16 +91,14 @@ bool guest_site_try(Site *site, const Config *config, GError **error) {
 }
 
 static char *verify(Site *site, const Config *config, const State *state, Warnings *warnings) {
-    const GuestSite *self = (GuestSite *)site;
-    if (config_demands(config) == 0 &&
-        !texts_equal(state->mechanisms, self->host_state->mechanisms)) {
-        g_autofree char *in_guest = texts_join(state->mechanisms, ", ");
-        g_autofree char *on_host = texts_join(self->host_state->mechanisms, ", ");
+    g_autofree char *difference = config_demands(config) == 0
+                                      ? host_difference(state, site->identity->facts->host, true)
+                                      : NULL;
+    if (difference)
         warn(warnings, "guest-differs",
-             "Under %s the guest pays for %s, while this machine pays for %s. The costs are the "
-             "guest's; --on reboot measures the machine itself.",
-             config->name, text_or(in_guest, "nothing"), text_or(on_host, "nothing"));
-    }
+             "Under %s, %s. A guest sees only the CPU features that KVM and QEMU pass on, and "
+             "cannot switch microcode. --on reboot measures the machine itself.",
+             config->name, difference);
     return expectation_unmet(config, state);
 }
 
@@ -123,7 +126,6 @@ static void clear_site(Site *site) {
     g_clear_pointer(&self->shape, shape_free);
     g_hash_table_unref(self->initramfses);
     g_free(self->host_parameters);
-    record_unref(self->host_state);
     g_clear_pointer(&self->guest, guest_free);
 }
 
@@ -147,27 +149,20 @@ static bool add_kernel(GuestSite *self, const SiteRequest *request, const Config
 }
 
 static bool prepare(GuestSite *self, const SiteRequest *request, GError **error) {
-    if (!HAS_STATIC_LIBRARIES)
-        return refuse(error,
-                      "guests need a mitibench that was built with static GLib, Jansson and "
-                      "GSL. Build it again with those. %s",
-                      advice_without_guests());
     self->shape = shape_new(request, error);
     if (!self->shape)
         return false;
     FOR_EACH (const Config, config, request->configs)
         if (!shape_suits(self->shape, config, error))
             return false;
-    if (!shape_find_qemu(self->shape, error))
+    if (!shape_find_qemu(self->shape, error) || !qemu_check_abilities(self->shape, error))
         return false;
     FOR_EACH (const Config, config, request->configs)
         if (!add_kernel(self, request, config, error))
             return false;
 
-    g_autoptr(Sysroot) host = sysroot_live();
     g_autofree char *line = cmdline_current();
     self->host_parameters = cmdline_for_guest(line);
-    self->host_state = state_of_machine(host);
     self->site.traits.emulated = self->shape->emulated;
     self->site.identity = identify(self->shape);
     return true;

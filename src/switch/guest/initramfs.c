@@ -4,6 +4,7 @@
 #include "base/guest_orders.h"
 #include "switch/guest/links.h"
 #include "switch/guest/modules.h"
+#include "transport/libraries.h"
 
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -32,17 +33,38 @@ static void add_bytes(GString *archive, const char *path, mode_t permissions, GB
               g_bytes_get_size(bytes));
 }
 
+static bool add_program(GString *archive, const char *path, const char *inside, GError **error) {
+    g_autoptr(GBytes) program = file_read_input(path, MAX_PROGRAM_BYTES, error);
+    if (program)
+        add_bytes(archive, inside, 0755, program);
+    return program != NULL;
+}
+
+// An agent that is not static finds its libraries beside it, but its loader only at the usual path.
+static bool add_libraries(GString *archive, GError **error) {
+    g_autoptr(Texts) libraries = libraries_of_helper("mitibench-agent", error);
+    FOR_EACH (const char, path, libraries) {
+        bool is_loader = g_str_has_prefix(strrchr(path, '/'), "/ld-");
+        for (const char *slash = path; is_loader && (slash = strchr(slash + 1, '/'));) {
+            g_autofree char *folder = g_strndup(path, (size_t)(slash - path));
+            add_entry(archive, folder, S_IFDIR | 0755, "", 0);
+        }
+        g_autofree char *beside = g_strconcat(GUEST_HOME, strrchr(path, '/'), NULL);
+        if (!add_program(archive, path, is_loader ? path : beside, error))
+            return false;
+    }
+    return libraries != NULL;
+}
+
 static bool add_programs(GString *archive, GError **error) {
     FOR_EACH_OF (name, "mitibench-agent", "mitibench-worker-ordinary",
                  "mitibench-worker-hardened") {
         g_autofree char *path = path_of_helper(name);
-        g_autoptr(GBytes) program = file_read_input(path, MAX_PROGRAM_BYTES, error);
-        if (!program)
-            return false;
         g_autofree char *inside = g_build_filename(GUEST_HOME, name, NULL);
-        add_bytes(archive, inside, 0755, program);
+        if (!add_program(archive, path, inside, error))
+            return false;
     }
-    return true;
+    return add_libraries(archive, error);
 }
 
 static GuestOrders *describe_user(void) {
@@ -123,16 +145,33 @@ static bool fill(Initramfs *initramfs, bool needs_files, bool qemu_has_9p, bool 
            fail(error, "cannot make the guest's initramfs: %s", g_strerror(errno));
 }
 
+static bool unpack_kernel(Initramfs *initramfs, GError **error) {
+    const Kernel *kernel = initramfs->kernel;
+    if (!kernel->contents->inner)
+        return true;
+    g_autoptr(GBytes) plain = kernel_image_unpack(kernel->contents, error);
+    if (!plain)
+        return fail_within(error, "%s: ", kernel->image);
+    int fd = initramfs->unpacked_fd = memfd_create("kernel", MFD_CLOEXEC);
+    initramfs->unpacked_path = g_strdup(path_of_descriptor(fd).text);
+    return file_write_all(fd, g_bytes_get_data(plain, NULL), g_bytes_get_size(plain)) ||
+           fail(error, "cannot unpack %s: %s", kernel->image, g_strerror(errno));
+}
+
 Initramfs *initramfs_new(Kernel *kernel, bool needs_files, bool qemu_has_9p, bool counts,
                          GError **error) {
     g_autoptr(Initramfs) initramfs =
-        NEW(Initramfs, kernel, NULL, memfd_create("initramfs", MFD_CLOEXEC));
-    return fill(initramfs, needs_files, qemu_has_9p, counts, error) ? g_steal_pointer(&initramfs)
-                                                                    : NULL;
+        NEW(Initramfs, kernel, NULL, memfd_create("initramfs", MFD_CLOEXEC), .unpacked_fd = -1);
+    return unpack_kernel(initramfs, error) &&
+                   fill(initramfs, needs_files, qemu_has_9p, counts, error)
+               ? g_steal_pointer(&initramfs)
+               : NULL;
 }
 
 void initramfs_free(Initramfs *initramfs) {
     kernel_free(initramfs->kernel);
     close(initramfs->fd);
+    close(initramfs->unpacked_fd);
+    g_free(initramfs->unpacked_path);
     g_free(initramfs);
 }

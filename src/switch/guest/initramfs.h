@@ -7,6 +7,9 @@ typedef struct {
     Kernel *kernel;
     const char *share; // "9p" or "virtiofs"; NULL when the host's files are not needed
     int fd;            // of the archive, which is in memory and so never left behind
+    // Of a kernel that had to be unpacked for QEMU, also in memory; otherwise -1 and NULL.
+    int unpacked_fd;
+    char *unpacked_path;
 } Initramfs;
 
 // Takes the kernel, even when it fails.

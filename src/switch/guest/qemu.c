@@ -1,6 +1,5 @@
 #include "switch/guest/qemu.h"
 
-#include "base/cpus.h"
 #include "base/guest_orders.h"
 #include "switch/advice.h"
 #include "switch/cmdline.h"
@@ -19,12 +18,6 @@ struct Guest {
     pid_t sharer;
     CpuSet own_cpus; // as they were before the boot
 };
-
-bool qemu_has_9p(const Shape *shape) {
-    g_autofree char *devices = NULL;
-    return program_run(ARGUMENTS(shape->qemu, "-M", "none", "-device", "help"), &devices, NULL) &&
-           text_has(devices, "virtio-9p-pci");
-}
 
 static void add(GStrvBuilder *words, const char *option, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
@@ -56,6 +49,12 @@ static const char *sibling_feature(const Shape *shape) {
     return needed ? ",topoext=on" : "";
 }
 
+// So that a guest could move to another host, x86 QEMU would hide each CPU feature that it has no
+// name for. The guest would then choose other mitigations than its host.
+static const char *unnamed_features(const Shape *shape) {
+    return text_is(shape->cpu, "host") && !system_is_arm() ? ",migratable=off" : "";
+}
+
 // With -icount the guest's clock follows its instructions, so the host's speed moves no count.
 static void add_plugin(GStrvBuilder *arguments) {
     g_autofree char *path = path_of_helper("mitibench-qemu-plugin.so");
@@ -72,11 +71,11 @@ GStrv qemu_arguments(const Shape *shape, const Initramfs *initramfs, const char 
                             "mitibench,debug-threads=on", "-M",
                             system_is_arm() ? "virt,gic-version=max" : "q35", "-accel",
                             shape->emulated ? "tcg" : "kvm", NULL);
-    add(arguments, "-cpu", "%s%s", shape->cpu, sibling_feature(shape));
+    add(arguments, "-cpu", "%s%s%s", shape->cpu, unnamed_features(shape), sibling_feature(shape));
     add(arguments, "-smp", "%d,sockets=1,cores=%d,threads=%d", shape->vcpus,
         shape->vcpus / shape->threads_per_core, shape->threads_per_core);
     add(arguments, "-m", "%" G_GUINT64_FORMAT "M", shape->memory >> 20);
-    add(arguments, "-kernel", "%s", initramfs->kernel->image);
+    add(arguments, "-kernel", "%s", text_or(initramfs->unpacked_path, initramfs->kernel->image));
     add(arguments, "-initrd", "/proc/self/fd/3");
     // Level 6 prints the kernel's banner, which shows that the guest is alive, and little else.
     g_autofree char *usual = g_strdup_printf("console=%s loglevel=6 panic=-1 rdinit=" GUEST_AGENT,
@@ -103,13 +102,13 @@ static bool make_disk(Guest *guest, const Shape *shape, GError **error) {
         return refuse(
             error, "cannot make the guest's disk in %s: %s. Name a folder with room by --scratch.",
             folder, g_strerror(errno));
-    g_autofree char *opened = g_strdup_printf("/proc/%d/fd/%d", getpid(), disk);
     // Newer tools switch on features that older kernels refuse, so the list is spelled out.
     const char *features =
         "none,has_journal,extent,huge_file,flex_bg,uninit_bg,dir_nlink,extra_isize,"
         "sparse_super,large_file,filetype,dir_index,ext_attr,64bit";
     return program_run(ARGUMENTS("mkfs.ext4", "-q", "-F", "-m", "0", "-E",
-                                 "lazy_itable_init=1,lazy_journal_init=1", "-O", features, opened),
+                                 "lazy_itable_init=1,lazy_journal_init=1", "-O", features,
+                                 path_of_descriptor(disk).text),
                        NULL, error);
 }
 
@@ -131,9 +130,7 @@ char *guest_console_end(const Guest *guest) {
 
 // We and QEMU's other threads keep off those CPUs.
 static bool pin_vcpus(const Guest *guest, const Shape *shape, pid_t qemu, GError **error) {
-    CpuSet pins = {0};
-    for (guint i = 0; i < shape->pins->len; i++)
-        cpus_add(&pins, g_array_index(shape->pins, int, i));
+    CpuSet pins = shape_host_cpus(shape);
     CpuSet spare = cpus_spare(&guest->own_cpus, &pins);
     cpus_confine(0, &spare);
     g_autoptr(Sysroot) sysroot = sysroot_live();

@@ -7,8 +7,6 @@
 
 typedef struct Guest Guest;
 
-bool qemu_has_9p(const Shape *shape);
-
 // `parameters` are added to the kernel command line that every guest needs.
 GStrv qemu_arguments(const Shape *shape, const Initramfs *initramfs, const char *parameters);
 

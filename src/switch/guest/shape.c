@@ -1,6 +1,5 @@
 #include "switch/guest/shape.h"
 
-#include "base/cpus.h"
 #include "switch/advice.h"
 
 enum { USUAL_VCPUS = 2 };
@@ -91,6 +90,15 @@ Shape *shape_new(const SiteRequest *request, GError **error) {
         return refuse_null(error,
                            "--sensors counts works with one vCPU. Leave out --vcpus and --pin.");
     return read ? g_steal_pointer(&shape) : NULL;
+}
+
+CpuSet shape_host_cpus(const Shape *shape) {
+    if (!shape->pins)
+        return cpus_allowed();
+    CpuSet cpus = {0};
+    FOR_EACH_VALUE (int, cpu, shape->pins)
+        cpus_add(&cpus, *cpu);
+    return cpus;
 }
 
 bool shape_suits(const Shape *shape, const Config *config, GError **error) {

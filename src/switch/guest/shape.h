@@ -1,6 +1,7 @@
 // The virtual machine that the options ask for, checked against what this host can give.
 #pragma once
 
+#include "base/cpus.h"
 #include "switch/site.h"
 
 #define USUAL_GUEST_DISK "16G"
@@ -20,6 +21,9 @@ typedef struct {
 Shape *shape_new(const SiteRequest *request, GError **error);
 void shape_free(Shape *shape);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shape, shape_free)
+
+// Those that its vCPUs may run on.
+CpuSet shape_host_cpus(const Shape *shape);
 
 // Refuses a config that is about sibling threads, unless the guest's siblings are real ones.
 bool shape_suits(const Shape *shape, const Config *config, GError **error);
