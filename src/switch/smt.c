@@ -8,6 +8,14 @@ char *smt_control(void) {
     return sysroot_read_live(CONTROL);
 }
 
+// Such a cpuset loses each CPU that goes offline, and does not get it back.
+static bool has_old_cpusets(void) {
+    g_autofree char *controllers = sysroot_read_live("/proc/cgroups");
+    g_autofree char *mounts = sysroot_read_live("/proc/mounts");
+    g_autofree char *count = text_find(controllers, "^cpuset\\s+[1-9]\\d*\\s+(\\d+)");
+    return count && !text_is(count, "1") && !text_has(mounts, "cpuset_v2_mode");
+}
+
 const char *smt_obstacle(void) {
     g_autofree char *control = smt_control();
     if (text_is(control, "notsupported"))
@@ -16,6 +24,9 @@ const char *smt_obstacle(void) {
         return "this kernel cannot switch SMT while it runs";
     if (text_is(control, "forceoff"))
         return "SMT is forced off until the next boot";
+    if (has_old_cpusets())
+        return "this machine has cgroup v1 cpusets, which would not get their CPUs back; compare "
+               "the preset nosmt by reboots instead";
     return access(CONTROL, W_OK) == 0 ? NULL : "only root can switch SMT";
 }
 

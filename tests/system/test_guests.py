@@ -41,6 +41,8 @@ def test_default_against_off(kernel):
     assert {"emulated", "guest"} <= codes(document)
     host = json.loads(mitibench("status", "--json").stdout)["mechanisms"]
     assert ("guest-differs" in codes(document)) == (set(host) != mechanisms(document)["default"])
+    beside_the_cost = document["comparisons"][0]["headline"].partition("not its host's:")[2]
+    assert all(name in beside_the_cost for name in set(host) ^ mechanisms(document)["default"])
     assert "meltdown" in document["comparisons"][0]["reopened_by_baseline"]
     assert [result["n"] for result in results(document).values()] == [3, 3]
     rows = [line.split(",") for line in
@@ -231,11 +233,18 @@ def test_the_live_smt_switch_and_host_checks_on_a_real_kernel(kernel):
         done
         for config in off default; do
             $run -c $config --on host --rounds 1 -- true; echo "$config $?"
-        done"""
+        done
+        mkdir v1; mount -t cgroup -o cpuset none v1; mkdir v1/job; echo 0-1 > v1/job/cpuset.cpus
+        $run -c c:smt=off -- true 2>&1 | tr -s ' \\n' ' ' | grep -o 'v1 cpusets' | head -1
+        echo "spared $(cat v1/job/cpuset.cpus)"
+        echo off > $control; sleep 1; echo on > $control; sleep 1
+        echo "shrunk $(cat v1/job/cpuset.cpus)"
+        """
     seen = output_inside(script, *emulated(kernel), "--pin", "0,1",
                          through=with_planted_siblings()).splitlines()
     assert seen.count("during off") == 2
     assert {"cost 1 on", "after TERM on", "after KILL on", "off 1", "default 0"} <= set(seen)
+    assert seen[-3:] == ["v1 cpusets", "spared 0-1", "shrunk 0"]
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="the outer guest loads KVM and changes user as root")
@@ -277,7 +286,7 @@ def test_bare_run_gives_up_on_a_kvm_that_never_boots(kernel):
     pathlib.Path("boot").mkdir()
     shutil.copy(kernel, f"boot/vmlinuz-{os.uname().release}")
     silent = pathlib.Path("qemu-system-x86_64")
-    silent.write_text("#!/bin/sh\nexec sleep 999\n")
+    silent.write_text('#!/bin/sh\n[ "$1" = -version ] || exec sleep 999\n')
     silent.chmod(0o755)
     planted = ["unshare", "-rm", "sh", "-c", 'mount --bind boot /boot && exec "$@"', "sh"]
     subprocess.run([*planted, "true"], check=True)
