@@ -3,11 +3,13 @@
 import os
 import pathlib
 import platform
+import random
 import shlex
+import struct
 
 import pytest
 
-from harness import codes, measure, mitibench, results, with_files_replaced
+from harness import codes, measure, mitibench, prose, results, with_files_replaced, write
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="these are x86's presets")
 MDS = "/sys/devices/system/cpu/vulnerabilities/mds"
@@ -101,6 +103,62 @@ def test_a_missing_kvm_is_never_replaced_by_emulation():
         'mount -t tmpfs none /dev && touch /dev/null && exec "$@"', "sh"]
     said = mitibench("run", "-c", "off", "--kernel", image(), status=2, through=hidden).stderr
     assert "no KVM here" in said and "mitibench estimate" in said
+
+
+def test_a_guest_is_shown_the_cpu_features_that_qemu_cannot_name():
+    [qemu] = planned("-c", "off", "--guest-cpu", "host")
+    assert value_of("-cpu", qemu) == "host,migratable=off"
+
+
+@pytest.mark.parametrize("script, cause", [
+    ("echo QEMU emulator version 2.12.0", "QEMU 2.12.0, and guests need 4.2"),
+    ("echo QEMU emulator version 10.0.2; echo kvm", "without emulation"),
+    ('echo version 5.2.0 tcg; [ "$1" != -plugin ]', "without plugins"),
+    ("echo libfdt.so.1 is missing >&2; exit 127", "libfdt.so.1 is missing"),
+])
+def test_an_unfit_qemu_is_refused_before_anything_is_written(script, cause):
+    write("bin/qemu-system-x86_64", f"#!/bin/sh\n{script}\n").chmod(0o755)
+    said = mitibench("run", "syscall/null", "--accel", "tcg", "--sensors", "counts", "--kernel",
+                     image(), status=2, env={"PATH": f"{os.getcwd()}/bin:{os.environ['PATH']}"})
+    assert cause in prose(said.stderr) and sorted(os.listdir()) == ["bin", "vmlinuz"]
+
+
+def efi_program(sections, machine=0x8664):
+    header = b"MZ".ljust(0x3C, b"\0") + struct.pack("<I4sHH16x", 0x40, b"PE", machine, len(sections))
+    body = b""
+    for name, data in sections.items():
+        header += struct.pack("<8sIIII16x", name, len(data), 0, len(data), 0x400 + len(body))
+        body += data
+    return header.ljust(0x400, b"\0") + body
+
+
+def zboot(packing):
+    return struct.pack("<4s4sII8x40s", b"MZ", b"zimg", 64, 4, packing) + b"data"
+
+
+@pytest.mark.parametrize("contents, cause", [
+    (bytes(0x38) + b"ARMd", "a kernel for aarch64"),
+    (efi_program({b".linux": b"kernel"}, 0xAA64), "a kernel for aarch64"),
+    (zboot(b"brotli"), "compressed with 'brotli'"),
+], ids=["image", "unified", "zboot"])
+def test_a_kernel_that_cannot_boot_here_is_refused_with_the_cause(contents, cause):
+    pathlib.Path("vmlinuz-6.1").write_bytes(contents)
+    said = mitibench("run", "-c", "off", "--accel", "tcg", "--kernel", "vmlinuz-6.1", status=2)
+    assert cause in prose(said.stderr)
+
+
+def test_a_unified_image_gives_its_kernel_and_a_damaged_one_never_crashes():
+    whole = efi_program({b".cmdline": b"quiet", b".linux": pathlib.Path(image()).read_bytes()})
+    pathlib.Path("any.efi").write_bytes(whole)
+    arguments = ["run", "syscall/null", "-c", "off", "--accel", "tcg", "--dry-run", "--kernel"]
+    assert "-kernel /proc/" in mitibench(*arguments, "any.efi").stdout
+    chance = random.Random(1)
+    for _ in range(25):
+        damaged = bytearray(whole[:chance.randrange(0x607)])
+        for _ in range(4 if len(damaged) > 0xB0 else 0):
+            damaged[chance.randrange(0x3C, 0xB0)] = chance.choice([0, 4, 0xFF])
+        pathlib.Path("any.efi").write_bytes(damaged)
+        assert "not a kernel image" in prose(mitibench(*arguments, "any.efi", status=2).stderr)
 
 
 def test_a_qemu_that_cannot_start_says_why():

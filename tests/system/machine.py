@@ -32,6 +32,8 @@ if [ ! -e /opt/mitibench ]; then
     cp -r /mnt/programs /opt/mitibench
     cp -n /mnt/libraries/* /usr/lib/x86_64-linux-gnu/
     sh /mnt/prepare >> /mnt/log 2>&1
+fi
+if [ ! -e /mnt/before ]; then
     fingerprint > /mnt/before
     sync
     sh /mnt/first >> /mnt/log 2>&1

@@ -70,15 +70,15 @@ def test_refusals_and_abort():
             cp kept /boot/grub/grub.cfg
             mkdir fake; printf '#!/bin/sh\\necho lvm\\n' > fake/grub-probe; chmod +x fake/grub-probe
             (PATH=$PWD/fake:$PATH; try)
-            # Debian's GRUB has no BLS, so that entry can be planned here but not booted.
-            echo '# blscfg' >> /boot/grub/grub.cfg; grub-set-default usual
-            mkdir -p /boot/loader/entries
-            printf 'version %s\\nlinux /usual\\n' $(uname -r) > /boot/loader/entries/usual.conf
-            {NULL} --dry-run
-            rm -r /boot/loader; cp kept /boot/grub/grub.cfg; grub-editenv - unset saved_entry
+            try -c no-user-kernel
+            sed 's/^vendor_id.*/vendor_id : AuthenticAMD/; s/^flags.*/& ibrs_enhanced/' \\
+                /proc/cpuinfo > cpu
+            mount --bind cpu /proc/cpuinfo; try --boot-method kexec; umount /proc/cpuinfo
+            systemd-inhibit --what=shutdown {NULL} --yes; echo "refused $?"
             # As if this boot's line had been edited at the menu: the default entry is not it.
             echo "$(cat /proc/cmdline) typed=1" > line; mount --bind line /proc/cmdline
-            {RUN} --yes -c off -- sh -c 'touch /mnt/running; sleep 9999'""",
+            {RUN} --yes -c off -- sh -c \\
+                'systemd-inhibit --list > /mnt/locks; touch /mnt/running; sleep 9999'""",
         prepare="grub-reboot 0; grub-editenv - unset next_entry",
         each="""
             if [ $(wc -l < /mnt/boots) = 3 ]; then
@@ -87,12 +87,12 @@ def test_refusals_and_abort():
             fi""")
     machine.run()
 
-    assert machine.log.count("refused 2") == 6
+    assert machine.log.count("refused 2") == 9
     for cause in ["Add --yes", "not booted by systemd-boot", "would not outlast",
-                  "already set to boot", "would be ignored", "would stick"]:
+                  "already set to boot", "would be ignored", "would stick", "need Linux 6.17",
+                  "Automatic IBRS", "is not shut down now"]:
         assert cause in machine.log
-    assert "write /boot/loader/entries/a-mitibench-once.conf" in machine.log
-    assert "    linux /usual\n    options root=" in machine.log
+    assert any("mitibench" in line and "sleep" in line for line in lines_of("share/locks"))
     assert len(machine.boots) == 5 and machine.boots[3] == machine.boots[0]
     machine.assert_as_it_began(typed=" typed=1")
     assert "unfinished" in codes(machine.report)
@@ -103,8 +103,8 @@ FAULTS = {
     "undo": "mount --bind /boot/grub /boot/grub; mount -o remount,bind,ro /boot/grub",
     "save": "d=/var/lib/mitibench; mount --bind $d $d; mount -o remount,bind,ro $d",
     "crash": "mount --bind /root/crashing /opt/mitibench/mitibench",
-    "refused": "echo reboot > /run/refused; mount --bind /root/refusing /bin/systemctl",
-    "stuck": "printf 'reboot\\nreboot --force\\n' > /run/refused; "
+    "refused": "echo reboot -i > /run/refused; mount --bind /root/refusing /bin/systemctl",
+    "stuck": "printf 'reboot -i\\nreboot --force\\n' > /run/refused; "
              "mount --bind /root/refusing /bin/systemctl",
     "lost": "rm /var/lib/mitibench/reboot.json",
 }

@@ -66,10 +66,10 @@ bool file_write_durably(const char *path, const void *data, size_t size, int mod
 static bool apply(const Change *change, GError **error) {
     if (change->command)
         return program_run((const char *const *)change->command, NULL, error);
-    if (change->text)
-        return file_write_durably(change->path, change->text, strlen(change->text), 0644, error);
     g_autofree char *folder = g_path_get_dirname(change->path);
     g_mkdir_with_parents(folder, 0755);
+    if (change->text)
+        return file_write_durably(change->path, change->text, strlen(change->text), 0644, error);
     unlink(change->path);
     return symlink(change->target, change->path) == 0 ||
            fail(error, "cannot link %s: %s", change->path, g_strerror(errno));

@@ -2,8 +2,6 @@
 #include "switch/cmdline.h"
 #include "switch/reboot/loader.h"
 
-#define BLS_FOLDER "/boot/loader/entries"
-
 // "grub" or "grub2": the folder's name and the tools' prefix.
 static const char *flavour(void) {
     if (g_file_test("/boot/grub2/grub.cfg", G_FILE_TEST_EXISTS))
@@ -100,6 +98,11 @@ static bool append_entry(GString *entry, const Kernel *kernel, const char *cmdli
 
 static bool plan_custom_entry(const char *script, const Kernel *kernel, const char *cmdline,
                               Changes *changes, GError **error) {
+    if (kernel->contents->is_unified)
+        return refuse(error,
+                      "%s is a unified kernel image, which mitibench boots only by systemd-boot. "
+                      "Name a vmlinuz file with --kernel.",
+                      kernel->image);
     if (!text_has(script, "custom.cfg"))
         return refuse(error, "this grub.cfg does not read custom.cfg, so a one-shot entry would be "
                              "ignored." OTHER_WAY);
@@ -115,15 +118,16 @@ static bool plan_custom_entry(const char *script, const Kernel *kernel, const ch
 
 // A new BLS file could become the default unless that is saved by name, and would be saved as the
 // default where every entry is. GRUB would also expand what looks like script in its options.
-static char *bls_entry(const char *script, const char *block, const Kernel *kernel,
-                       const char *cmdline) {
+static BootEntry *bls_entry(const char *script, const char *block, const Kernel *kernel,
+                            const char *cmdline) {
     g_autofree char *saved = field_of(block, "saved_entry");
     if (!text_has(script, "blscfg") || text_has(script, "save_default=true") ||
         !text_or(saved, NULL) || !saved[strspn(saved, G_CSET_DIGITS)] ||
         strpbrk(cmdline, "$;'\\{}|&<>#"))
         return NULL;
-    g_autofree char *file = g_strconcat(saved, ".conf", NULL);
-    return loader_copy_entry(BLS_FOLDER, file, kernel, cmdline);
+    g_autoptr(Texts) partitions = texts_from_strv((char *[]){"/boot", NULL});
+    g_autoptr(Texts) preferred = texts_from_strv((char *[]){saved, NULL});
+    return boot_entry_find(partitions, preferred, kernel, false);
 }
 
 static bool plan(const Kernel *kernel, const char *cmdline, Changes *changes, GError **error) {
@@ -137,9 +141,9 @@ static bool plan(const Kernel *kernel, const char *cmdline, Changes *changes, GE
     const char *block = sysroot_read(sysroot, "%s", block_path);
     if (!check(script, block_path, block, error))
         return false;
-    g_autofree char *entry = bls_entry(script, block, kernel, cmdline);
+    g_autoptr(BootEntry) entry = bls_entry(script, block, kernel, cmdline);
     if (entry)
-        changes_write(changes, BLS_FOLDER "/" ONCE_ENTRY ".conf", entry);
+        loader_write_copy(entry, cmdline, changes);
     else if (!plan_custom_entry(script, kernel, cmdline, changes, error))
         return false;
     g_autofree char *chooser = g_strconcat(flavour(), "-reboot", NULL);

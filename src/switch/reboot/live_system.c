@@ -2,6 +2,7 @@
 
 #include "base/codec.h"
 #include "switch/cmdline.h"
+#include "switch/reboot/inhibitors.h"
 #include "switch/reboot/loader.h"
 
 #define UNIT_FOLDER "/etc/systemd/system"
@@ -11,6 +12,7 @@
 
 // Services go on starting for a moment after systemd calls the boot finished.
 enum { SETTLING_SECONDS = 5 };
+enum { MOST_SECONDS_BLOCKED = 300 };
 
 bool reboot_is_possible_for_root(GError **error) {
     if (!g_file_test("/run/systemd/system", G_FILE_TEST_IS_DIR))
@@ -45,7 +47,7 @@ Changes *reboot_unit_changes(void) {
         "ExecStart=/bin/sh -c 'exec \"$$0\" resume --after-boot' \"%s\"\n"
         "ExecStopPost=/bin/sh -c 'test \"$$SERVICE_RESULT\" = success || "
         "! grep -q " REBOOT_TOKEN "= /proc/cmdline || "
-        "test \"$$(systemctl is-system-running)\" = stopping || systemctl reboot || "
+        "test \"$$(systemctl is-system-running)\" = stopping || systemctl reboot -i || "
         "systemctl reboot --force || "
         "{ mkdir -p " ALARM_FOLDER "; echo \"$$0\" | tee " ALARM_FILE " /dev/kmsg | wall; }' "
         "\"mitibench: " ALARM_UNPROTECTED "\"\n"
@@ -108,17 +110,23 @@ static bool ask_systemd(const char *verb, const char *option, GError **error) {
            fail_as(error, g_steal_pointer(&cause));
 }
 
-// With --force, services are killed instead of stopped, but file systems are still unmounted.
+// From version 257 systemd obeys locks even for root. We give their holders time, and then pass
+// them by with -i, since the machine must not stay unprotected. With --force, services are killed
+// instead of stopped, but file systems are still unmounted.
 static bool start_reboot(const char *loader, GError **error) {
+    double deadline = seconds_now() + MOST_SECONDS_BLOCKED;
+    while (shutdown_is_blocked() && seconds_now() < deadline)
+        g_usleep(G_USEC_PER_SEC);
     if (loader)
-        return ask_systemd(loader_choose(loader)->verb, NULL, error);
-    return ask_systemd("reboot", NULL, NULL) || ask_systemd("reboot", "--force", error);
+        return ask_systemd(loader_choose(loader)->verb, "-i", error);
+    return ask_systemd("reboot", "-i", NULL) || ask_systemd("reboot", "--force", error);
 }
 
 // A unit that never finishes starting must not hold the run up for ever.
 static bool await_startup(GError **error) {
     program_run(ARGUMENTS("timeout", "300", "systemctl", "is-system-running", "--wait"), NULL,
                 NULL);
+    sleep_block();
     pause_until(seconds_now() + SETTLING_SECONDS);
     return interrupt_check(error);
 }

@@ -38,39 +38,8 @@ GStrv loader_initrds(const Kernel *kernel, GError **error) {
                        kernel->release);
 }
 
-static char *rewrite_entry(const char *path, const char *release, const char *options) {
-    g_autofree char *text = NULL;
-    if (!g_str_has_suffix(path, ".conf") || strstr(path, ONCE_ENTRY) ||
-        !g_file_get_contents(path, &text, NULL, NULL))
-        return NULL;
-    static const char *const kept[] = {
-        "linux",        "initrd",   "devicetree", "devicetree-overlay",
-        "architecture", "grub_arg", "grub_users", NULL};
-    g_autoptr(GString) entry = g_string_new("title mitibench, once\n");
-    bool fits = false;
-    FOR_EACH_TAKEN (line, g_strsplit(text, "\n", -1)) {
-        g_auto(GStrv) words = text_words(line);
-        if (!words[0] || !words[1])
-            continue;
-        if (g_strv_contains(kept, words[0]))
-            g_string_append_printf(entry, "%s\n", line);
-        fits |= text_is(words[0], "version")
-                    ? text_is(words[1], release)
-                    : text_is(words[0], "linux") && g_str_has_suffix(words[1], release);
-    }
-    g_string_append_printf(entry, "options %s\n", options);
-    return fits && strstr(entry->str, "linux") ? g_string_free(g_steal_pointer(&entry), false)
-                                               : NULL;
-}
-
-char *loader_copy_entry(const char *folder, const char *preferred, const Kernel *kernel,
-                        const char *options) {
-    g_autofree char *first = preferred ? g_build_filename(folder, preferred, NULL) : NULL;
-    char *entry = first ? rewrite_entry(first, kernel->release, options) : NULL;
-    g_auto(GStrv) names = folder_names(folder);
-    for (GStrv name = names; !entry && *name; name++) {
-        g_autofree char *path = g_build_filename(folder, *name, NULL);
-        entry = rewrite_entry(path, kernel->release, options);
-    }
-    return entry;
+void loader_write_copy(const BootEntry *entry, const char *cmdline, Changes *changes) {
+    g_autofree char *path = boot_entry_copy_path(entry);
+    g_autofree char *text = boot_entry_copy_text(entry, cmdline);
+    changes_write(changes, path, text);
 }

@@ -1,11 +1,9 @@
 // The ways to boot a kernel once. None touches the default entry, so any reset returns to it.
 #pragma once
 
-#include "switch/kernel.h"
 #include "switch/reboot/changes.h"
+#include "switch/reboot/entries.h"
 
-// Sorts after the entries that distributions make, so that it cannot become the default.
-#define ONCE_ENTRY "a-mitibench-once"
 #define OTHER_WAY " Use --boot-method kexec."
 
 typedef struct {
@@ -25,7 +23,5 @@ const Loader *loader_choose(const char *name);
 // The kernel's initial RAM disks, microcode first. A kernel that has modules must have one.
 GStrv loader_initrds(const Kernel *kernel, GError **error);
 
-// A copy of the Boot Loader Specification entry in `folder` that boots this kernel, with these
-// options. `preferred` is the name of one to try first, or NULL. NULL when there is none.
-char *loader_copy_entry(const char *folder, const char *preferred, const Kernel *kernel,
-                        const char *options);
+// Writes the entry's one-shot copy.
+void loader_write_copy(const BootEntry *entry, const char *cmdline, Changes *changes);

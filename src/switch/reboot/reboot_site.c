@@ -2,6 +2,7 @@
 
 #include "switch/cmdline.h"
 #include "switch/expectation.h"
+#include "switch/reboot/inhibitors.h"
 #include "switch/reboot/live_system.h"
 #include "switch/reboot/loader.h"
 
@@ -65,10 +66,14 @@ static bool describe(Site *site, const Config *config, GString *lines, GError **
     g_autoptr(Kernel) kernel =
         kernel_find(text_or(config->settings->kernel, self->kernel), self->folder, error);
     g_autoptr(Changes) changes = records_new();
+    g_autofree char *unknown = kernel ? expectation_of_parameters(line, kernel->release) : NULL;
+    if (unknown)
+        return refuse(error, "config '%s': %s. Use the no-MECHANISM presets.", config->name,
+                      unknown);
     if (!kernel || !self->loader->plan(kernel, line, changes, error))
         return false;
     changes_describe(changes, lines);
-    g_string_append_printf(lines, "run systemctl %s\n", self->loader->verb);
+    g_string_append_printf(lines, "run systemctl %s -i\n", self->loader->verb);
     return true;
 }
 
@@ -105,6 +110,10 @@ Site *reboot_site_new(const SiteRequest *request, GError **error) {
     if (!reboot_is_possible(error))
         return NULL;
     g_autoptr(RebootState) under_way = live_system.load();
+    if (!under_way && shutdown_is_blocked())
+        return refuse_null(error,
+                           "a program asks that this machine is not shut down now. "
+                           "'systemd-inhibit --list' names it. Try again when it has finished.");
     RebootSite *self =
         NEW(RebootSite,
             .site = {.traits = {METHOD_REBOOT, .boots = true, .reboots_host = true},

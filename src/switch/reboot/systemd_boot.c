@@ -7,8 +7,17 @@
 #define EFI_VARIABLES "/sys/firmware/efi/efivars"
 #define ENTRY_FILE ONCE_ENTRY ".conf"
 
+enum { ATTRIBUTE_BYTES = 4 };
+
+static bool secure_boot_is_on(void) {
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    return g_file_get_contents(EFI_VARIABLES "/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c",
+                               &bytes, &size, NULL) &&
+           size > ATTRIBUTE_BYTES && bytes[ATTRIBUTE_BYTES] == 1;
+}
+
 static char *loader_variable(const char *name) {
-    enum { ATTRIBUTE_BYTES = 4 };
     g_autofree char *path =
         g_strdup_printf(EFI_VARIABLES "/%s-4a67b082-0a4c-41cf-b6c7-440b29bb8c4f", name);
     g_autofree char *bytes = NULL;
@@ -60,30 +69,44 @@ static bool check(GError **error) {
                       "systemd-boot is already set to boot '%s' next. Boot it, or clear that with "
                       "bootctl set-oneshot ''.",
                       pending);
-    g_autofree char *partition = ask_bootctl("--print-esp-path", error);
-    g_autofree char *pattern = partition ? default_pattern(partition) : NULL;
+    return true;
+}
+
+static BootEntry *find_entry(const Kernel *kernel, GError **error) {
+    g_autofree char *system = ask_bootctl("--print-esp-path", error);
+    g_autofree char *boot = system ? ask_bootctl("--print-boot-path", error) : NULL;
+    if (!boot)
+        return NULL;
+    g_autofree char *pattern = default_pattern(system);
     if (text_is(pattern, "@saved") || (pattern && fnmatch(pattern, ENTRY_FILE, FNM_CASEFOLD) == 0))
-        return refuse(error,
-                      "systemd-boot's default is '%s', so a one-shot entry could stick. Name one "
-                      "with 'bootctl set-default'." OTHER_WAY,
-                      pattern);
-    return partition != NULL;
+        return refuse_null(error,
+                           "systemd-boot's default is '%s', so a one-shot entry could stick. Name "
+                           "one with 'bootctl set-default'." OTHER_WAY,
+                           pattern);
+    g_autoptr(Texts) partitions = texts_from_strv((char *[]){boot, NULL});
+    texts_add_once(partitions, system);
+    g_autofree char *selected = loader_variable("LoaderEntrySelected");
+    g_autoptr(Texts) preferred =
+        texts_from_strv((char *[]){selected ? selected : "", pattern, NULL});
+    BootEntry *entry = boot_entry_find(partitions, preferred, kernel, true);
+    return entry ? entry
+                 : refuse_null(error,
+                               "no entry or unified kernel image in %s boots kernel %s. If an "
+                               "upgrade has replaced it, reboot first." OTHER_WAY,
+                               boot, kernel->release);
 }
 
 static bool plan(const Kernel *kernel, const char *cmdline, Changes *changes, GError **error) {
-    g_autofree char *partition = check(error) ? ask_bootctl("--print-boot-path", error) : NULL;
-    if (!partition)
-        return false;
-    g_autofree char *folder = g_build_filename(partition, "loader/entries", NULL);
-    g_autofree char *selected = loader_variable("LoaderEntrySelected");
-    g_autofree char *entry = loader_copy_entry(folder, selected, kernel, cmdline);
+    g_autoptr(BootEntry) entry = check(error) ? find_entry(kernel, error) : NULL;
     if (!entry)
-        return refuse(error,
-                      "no entry in %s names kernel %s in its 'version' or 'linux' line. A unified "
-                      "kernel image may ignore other options, so none is used." OTHER_WAY,
-                      folder, kernel->release);
-    g_autofree char *path = g_build_filename(folder, ENTRY_FILE, NULL);
-    changes_write(changes, path, entry);
+        return false;
+    if (entry->has_own_cmdline && secure_boot_is_on())
+        return refuse(
+            error,
+            "%s boots a unified kernel image with a command line of its own, and under Secure Boot "
+            "that takes no other. Switch Secure Boot off for the run, or use --on guest.",
+            entry->id);
+    loader_write_copy(entry, cmdline, changes);
     changes_run(changes, ARGUMENTS("bootctl", "set-oneshot", ENTRY_FILE),
                 ARGUMENTS("bootctl", "set-oneshot", ""), NULL);
     return true;
