@@ -8,7 +8,7 @@ import tempfile
 
 import pytest
 
-from harness import (RESULT, codes, lines_of, measure, mitibench, printing, report, start,
+from harness import (RESULT, codes, lines_of, measure, mitibench, printing, prose, report, start,
                      wait_until)
 from servers import private_network, slurm_script
 
@@ -93,3 +93,16 @@ def test_groups_of_nodes_have_the_node_as_their_unit(inside):
     (cost,) = document["tests"][0]["costs"]
     assert (cost["baseline"], cost["cost"], cost["verdict"]) == ("mit_off", -0.5, "unreplicated")
     assert "by-node" in codes(document)
+
+
+@pytest.mark.parametrize("state", ["drain", "down"])
+def test_a_node_that_is_out_of_service_is_named_and_made_up_later(inside, state):
+    slurm(inside, "scontrol", "update", "node=n2", f"state={state}", "reason=bad memory")
+    said = mitibench("run", "syscall/null", *SLURM, *CONFIGS, "--rounds", 3, "--budget", "60s",
+                     "-o", RESULT, through=inside, status=1, timeout=60).stderr
+    assert "n2 has not finished (the node is" in prose(said) and "bad memory" in prose(said)
+    assert not slurm(inside, "squeue", "-h", "-t", "pending")
+    assert counts(report()) == {("n1", "a"): 3, ("n1", "b"): 3}
+    slurm(inside, "scontrol", "update", "node=n2", "state=resume")
+    mitibench("resume", RESULT, through=inside)
+    assert counts(report()) == full(3)
