@@ -1,48 +1,22 @@
 """A newly bootstrapped Debian, where nothing was installed by hand."""
 
-import os
 import pathlib
 import shutil
 import subprocess
 
 import pytest
 
-from harness import ROOT
+from roots import bootstrap, inside
 
-# A chroot may make no user namespaces, so the root is swapped instead.
-ENTER = """
-mount --bind "$0" "$0" && cd "$0"
-mount -t proc proc proc && mount --rbind /sys sys && mount --rbind /dev dev
-pivot_root . mnt && umount -l /mnt
-exec env -i /usr/sbin/runuser --login user --command "set -e; $1"
-"""
 RUN = "mitibench run syscall/null -c plain: -c hardened-build --rounds 2 -o"
-
-
-def inside(root, script):
-    done = subprocess.run(
-        ["unshare", "--mount", "--pid", "--fork", "--kill-child", "sh", "-ec", ENTER, root, script],
-        stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=3600)
-    assert done.returncode == 0, done.stdout[-6000:] + done.stderr[-6000:]
-    return done.stdout
 
 
 @pytest.fixture
 def fresh(request, tmp_path):
-    """Its one user may use sudo, and finds a copy of this repository in /srv."""
-    if not request.config.getoption("large") or os.geteuid() != 0:
-        pytest.skip("it needs root, and downloads every dependency; add --large")
-    root = tmp_path / "root"
-    subprocess.run(["debootstrap", "--variant=minbase", "--include=git,sudo", "bookworm", root],
-                   check=True, stdout=subprocess.DEVNULL)
-    shutil.copy("/etc/hosts", root / "etc")
-    (root / "etc/sudoers.d/user").write_text("user ALL=(ALL) NOPASSWD: ALL\n")
-    (root / "etc/gitconfig").write_text("[safe]\ndirectory = *\n")
-    (root / "etc/dpkg/dpkg.cfg.d/quick").write_text("force-unsafe-io\n")
-    subprocess.run(["chroot", root, "useradd", "--create-home", "user"], check=True)
-    subprocess.run(["git", "clone", "--quiet", "--bare", ROOT, root / "srv/mitibench"], check=True)
-    yield root
-    shutil.rmtree(root)
+    if not request.config.getoption("large"):
+        pytest.skip("it downloads every dependency; add --large")
+    yield bootstrap("bookworm", tmp_path / "root")
+    shutil.rmtree(tmp_path / "root")
 
 
 def test_two_commands_do_all_set_up_and_installations_outlive_the_checkout(fresh):

@@ -1,21 +1,22 @@
-"""What users install: the source archive, the Debian package and `meson install`."""
+"""What users install: the archives, the Debian package, the RPMs and `meson install`."""
 
+import json
 import os
 import pathlib
+import re
 import shutil
 import stat
-import subprocess
 import tempfile
 
 import pytest
 
-from harness import BUILD, ROOT, mitibench, with_files_replaced
+from harness import (BUILD, ROOT, measure, mitibench, printing, prose, results,
+                     with_files_replaced, write)
+from kernels import emulated
+from packages import RUN, call, package, unpack_archive
+from servers import make_ssh_keys, private_network, sshd_command
 
-
-def call(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
-    return done.stdout
+NOBODY = dict(user=65534, group=65534, extra_groups=[]) if os.geteuid() == 0 else {}
 
 
 @pytest.fixture
@@ -25,14 +26,12 @@ def open_folder():
         yield pathlib.Path(folder)
 
 
-def check_an_ordinary_user_can_run(program, folder):
-    user = dict(user=65534, group=65534, extra_groups=[]) if os.geteuid() == 0 else {}
-    done = mitibench("run", "syscall/null", "user/interpreter", "-c", "plain:", "-c",
-                     "hardened-build", "--rounds", 2, "-o", "r.mitibench", program=program,
-                     cwd=folder, env={"HOME": str(folder), "PATH": "/usr/bin:/bin"}, **user)
+def check_an_ordinary_user_can_run(program, folder, picture="r.png"):
+    done = mitibench(*RUN.split(), program=program, cwd=folder,
+                     env={"HOME": str(folder), "PATH": "/usr/bin:/bin"}, **NOBODY)
     assert "user/interpreter" in done.stdout
-    mitibench("report", "r.mitibench", "-o", "r.png", program=program, cwd=folder, **user)
-    assert "study/mds-2019" in mitibench("list", program=program, cwd=folder, **user).stdout
+    mitibench("report", "r.mitibench", "-o", picture, program=program, cwd=folder, **NOBODY)
+    assert "study/mds-2019" in mitibench("list", program=program, cwd=folder, **NOBODY).stdout
 
 
 def test_an_installation_works_wherever_it_is_moved(open_folder):
@@ -40,24 +39,90 @@ def test_an_installation_works_wherever_it_is_moved(open_folder):
     check_an_ordinary_user_can_run(next(open_folder.glob("staged/**/bin/mitibench")), open_folder)
 
 
-def test_without_a_static_library_all_but_guests_works():
-    archive = os.path.realpath(call("cc", "-print-file-name=libjansson.a").strip())
-    folder = os.path.dirname(archive)
-    os.mkdir("over")
-    os.mknod("over/libjansson.a", stat.S_IFCHR)  # which an overlay takes as a removal
-    call(*with_files_replaced({}), "sh", "-ec",
-         f"mount -t overlay -o lowerdir=over:{folder} none {folder}; "
-         f"meson setup -Doptimization=0 shared {ROOT}; ninja -C shared")
-    program = pathlib.Path("shared/mitibench").resolve()
-    mitibench("run", "syscall/null", "-c", "a:", "--rounds", 2, program=program)
-    assert "static GLib" in mitibench("run", "--on", "guest", program=program, status=2).stderr
+def without_libraries(*names):
+    """A prefix under which these files are gone from the folder of libraries."""
+    folder = os.path.dirname(os.path.realpath(call("cc", "-print-file-name=libjansson.a").strip()))
+    over = tempfile.mkdtemp(dir=".")
+    for name in names:
+        os.mknod(f"{over}/{name}", stat.S_IFCHR)  # which an overlay takes as a removal
+    return [*with_files_replaced({})[:4],
+            f'mount -t overlay -o lowerdir={over}:{folder} none {folder} && exec "$@"', "sh"]
+
+
+def test_without_static_libraries_guests_and_other_machines_still_work(kernel, tmp_path):
+    call(*without_libraries("libjansson.a", "libgsl.a"), "sh", "-ec",
+         f"meson setup -Doptimization=0 shared {ROOT}; meson install -C shared --destdir $PWD/put")
+    program = pathlib.Path("put/usr/local/bin/mitibench").resolve()
+    assert "libjansson" in call("ldd", "put/usr/local/libexec/mitibench/mitibench-agent")
+    document = measure("syscall/null", "-c", "default", *emulated(kernel), "--rounds", 1,
+                       "--trials", 1, *printing("echo value 7"), program=program, timeout=900)
+    assert results(document)["default"]["n"] == 1 and results(document, 1)["default"]["mean"] == 7
+
+    options = make_ssh_keys("keys")
+    loaded = re.findall(r"lib(?:gsl|jansson)\S*(?= =>)", call("ldd", program))
+    hide = without_libraries(*loaded)[4].partition(" &&")[0]
+    with private_network(f"{hide}; {sshd_command(tmp_path / 'keys')} -o ListenAddress=127.0.0.1:2222"
+                         f" -o 'SetEnv XDG_CACHE_HOME={tmp_path}/remote'") as inside:
+        mitibench("run", "syscall/null", "-c", "a:", "--rounds", 2, "--ssh", "one", *options,
+                  through=inside, program=program)
 
 
 def test_the_package_built_from_the_source_archive_passes_lintian_and_runs(open_folder):
-    call("git", "clone", "--quiet", ROOT.as_uri(), "clone")
-    call("clone/dev", "package")
-    package = next(pathlib.Path("clone/build-package").glob("mitibench_*.deb"))
-    call("lintian", "--fail-on", "error,warning", "--allow-root", package)
-    call("dpkg-deb", "--extract", package, open_folder / "root")
-    shutil.rmtree("clone")
+    call("lintian", "--fail-on", "error,warning", "--allow-root", package("mitibench_*.deb"))
+    call("dpkg-deb", "--extract", package("mitibench_*.deb"), open_folder / "root")
     check_an_ordinary_user_can_run(open_folder / "root/usr/bin/mitibench", open_folder)
+
+
+def install_rpm(path, root):
+    call("rpm", "--install", "--nodeps", "--root", root, path)
+    assert call("rpm", "--root", root, "--verify", "--nodeps", "mitibench") == ""
+    return root / "usr/bin/mitibench"
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="rpm changes its root")
+def test_the_portable_rpm_installs_and_runs(open_folder):
+    program = install_rpm(package("*.portable.x86_64.rpm"), open_folder / "root")
+    check_an_ordinary_user_can_run(program, open_folder, "r.svg")
+    assert call("rpm", "-qp", "--qf", "%{ARCH}", package("*.portable.aarch64.rpm")) == "aarch64"
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="rpm changes its root")
+def test_the_rpm_builds_from_the_source_archive(open_folder):
+    call("rpmbuild", "-tb", "--nodeps", "--define", f"_topdir {os.getcwd()}/rpm",
+         package("mitibench-*[0-9].[0-9].tar.gz"))
+    program = install_rpm(next(pathlib.Path("rpm/RPMS").glob("*/mitibench-[0-9]*.rpm")),
+                          open_folder / "root")
+    check_an_ordinary_user_can_run(program, open_folder)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="it makes a root of its own")
+def test_the_archive_runs_in_a_root_that_holds_nothing_else(open_folder):
+    unpack_archive("x86_64", open_folder / "any where")
+    for name in "proc", "sys", "dev", "tmp":
+        (open_folder / name).mkdir()
+    (open_folder / "tmp").chmod(0o1777)
+    shutil.copy(ROOT / "examples/mds-haswell-2019.csv", open_folder / "tmp")
+    write(open_folder / "tmp/odd.xml", '<?xml version="1.0" encoding="KOI8-R"?><PhoronixTestSuite/>')
+    enter = ["unshare", "-m", "sh", "-ec",
+             f'for tree in proc sys dev; do mount --rbind /$tree {open_folder}/$tree; done; '
+             f'exec env -i $(command -v unshare) -R {open_folder} -w /tmp -S 65534 -G 65534 "$@"',
+             "sh"]
+
+    def alone(*arguments, status=0):
+        done = mitibench(*arguments, program="/any where/bin/mitibench", through=enter,
+                         status=status)
+        return done.stderr if status else done.stdout
+
+    ours, theirs = json.loads(mitibench("status", "--json").stdout), json.loads(alone("status", "--json"))
+    assert theirs["mechanisms"] == ours["mechanisms"]
+    assert "95% interval" in prose(alone(*RUN.split()))
+    assert json.loads(alone("estimate", "syscall/null", "--json"))
+    for result in "r.mitibench", "mds-haswell-2019.csv":
+        assert alone("report", result) == mitibench("report", result, cwd=open_folder / "tmp").stdout
+    assert "<html" in alone("report", "r.mitibench", "--format", "html")
+    assert "<svg" in alone("report", "r.mitibench", "--format", "svg")
+    assert "write SVG or HTML" in prose(alone("report", "r.mitibench", "-o", "r.png", status=2))
+    assert "KOI8-R" in alone("report", "odd.xml", status=2)
+    licences = os.listdir(open_folder / "any where/share/doc/mitibench/licences")
+    assert {"libc6", "libgsl", "libjansson", "libxml2", "LGPL-2.1"} <= {
+        name.partition("_")[0] for name in licences}
