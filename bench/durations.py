@@ -1,8 +1,10 @@
 """one trial of each real program at the size normal, beside the time that is forecast for it"""
 
+import csv
 import json
 import os
 import subprocess
+import time
 from collections.abc import Iterator
 
 from bench.common import PROGRAM, Finding
@@ -11,16 +13,22 @@ from bench.common import PROGRAM, Finding
 FACTOR = 2
 
 
-def trial_seconds(name: str) -> float | str:
-    """Or else why there is none."""
-    for command in (["install", "--yes", name],
-                    ["run", name, "-c", "plain:", "--rounds", "1", "--warmup", "0", "-o", "r"]):
-        done = subprocess.run([PROGRAM, *command], capture_output=True, text=True)
-        if done.returncode != 0:
-            return " ".join((done.stdout + done.stderr).split())[-300:]
-    document = json.loads(subprocess.check_output([PROGRAM, "report", "r", "--format", "json"]))
+def seconds_of(*arguments: str) -> float:
+    started = time.monotonic()
+    subprocess.run([PROGRAM, *arguments], check=True, capture_output=True, text=True)
+    return time.monotonic() - started
+
+
+def check(name: str, forecast: float) -> Finding:
+    installing = seconds_of("install", "--yes", name)
+    whole = seconds_of("run", name, "-c", "plain:", "--rounds", "1", "--warmup", "0", "-o", "r")
+    table = subprocess.check_output([PROGRAM, "report", "r", "--format", "csv"], text=True)
     os.remove("r")
-    return float(document["tests"][0]["results"][0]["trials"][0]["wall"])
+    timed = float(next(csv.DictReader(table.splitlines()))["wall_seconds"])
+    # A further trial repeats some of the set-up, such as a server's start, but not all of it.
+    return Finding(name, f"{timed:.2f} s, {whole:.2f} s with set-up, {installing:.0f} s to install",
+                   f"within {FACTOR} times of {forecast:g} s",
+                   timed / FACTOR <= forecast <= whole * FACTOR)
 
 
 def run() -> Iterator[Finding]:
@@ -29,9 +37,8 @@ def run() -> Iterator[Finding]:
         # WebXPRT runs on its maker's web site.
         if not forecast or name == "firefox/webxprt":
             continue
-        taken = trial_seconds(name)
-        if isinstance(taken, str):
-            yield Finding(name, taken, "it runs", False)
-        else:
-            yield Finding(name, f"{taken:.2f} s", f"within {FACTOR} times of {forecast:g} s",
-                          1 / FACTOR <= taken / forecast <= FACTOR)
+        try:
+            yield check(name, forecast)
+        except subprocess.CalledProcessError as failure:
+            said = " ".join((failure.stdout + failure.stderr).split())
+            yield Finding(name, said[-300:], "it runs", False)
