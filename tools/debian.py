@@ -30,7 +30,8 @@ def private_apt(release: str, architecture: str) -> tuple[pathlib.Path, dict[str
         "Dir::State": home, "Dir::State::status": home / "status", "Dir::Cache": home,
         "Dir::Etc::SourceList": home / "sources.list", "Dir::Etc::SourceParts": home / "empty",
         "Dir::Etc::PreferencesParts": home / "empty"}
-    (home / "apt.conf").write_text("".join(f'{key} "{value}";\n' for key, value in settings.items()))
+    (home / "apt.conf").write_text(
+        "".join(f'{key} "{value}";\n' for key, value in settings.items()))
     return home, {**os.environ, "APT_CONFIG": str(home / "apt.conf")}
 
 
@@ -62,7 +63,8 @@ def unpacked(name: str, release: str, architecture: str, packages: list[str],
 
     def apt(*arguments: str) -> str:
         done = subprocess.run(["apt-get", "-qq", "-o", "APT::Sandbox::User=root", *arguments],
-                              env=environment, cwd=home / "archives", capture_output=True, text=True)
+                              env=environment, cwd=home / "archives", capture_output=True,
+                              text=True)
         if done.returncode != 0:
             sys.exit(f"Debian {release} for {architecture} cannot be fetched from {MIRROR}. Set "
                      f"DEBIAN_MIRROR to use another mirror.\n{done.stderr}")
@@ -74,7 +76,8 @@ def unpacked(name: str, release: str, architecture: str, packages: list[str],
         for left in (home / "archives").glob("*.deb"):
             left.unlink()
         fetch = ["install", "--download-only", "-y"] if with_dependencies else ["download"]
-        files = sorted(line.split()[1] for line in apt(*fetch, "--print-uris", *packages).splitlines())
+        listing = apt(*fetch, "--print-uris", *packages)
+        files = sorted(line.split()[1] for line in listing.splitlines())
         prefix = f"{name}-{release}-{architecture}."
         root = CACHE / (prefix + hashlib.sha256(" ".join(files).encode()).hexdigest()[:12])
         if not (root / "packages").exists():

@@ -72,7 +72,7 @@ def copy_licences(root: pathlib.Path, packages: list[str], folder: pathlib.Path)
     for name in "GPL-2", "GPL-3", "LGPL-2", "LGPL-2.1", "LGPL-3", "Apache-2.0":
         shutil.copy(f"/usr/share/common-licenses/{name}", folder)
     (folder / "README").write_text(
-        "Each file LIBRARY_VERSION is the licence of a library that is linked into these programs,\n"
+        "Each file LIBRARY_VERSION is the licence of a library linked into these programs,\n"
         "as built by Debian. https://snapshot.debian.org has the source of each version.\n")
 
 

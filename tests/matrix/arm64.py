@@ -59,8 +59,8 @@ def start_machine(script, network=()):
         *network, "qemu-system-aarch64", "-M", "virt,virtualization=on,gic-version=3", "-cpu",
         "neoverse-n1", "-m", "2G", "-nodefaults", "-display", "none", "-no-reboot", "-serial",
         "file:console.log", "-nic", nic if network else "none",
-        "-global", "virtio-net-pci.romfile=",
-        "-kernel", kernel, "-initrd", "initramfs.cpio", "-append", "quiet panic=-1 cryptomgr.notests",
+        "-global", "virtio-net-pci.romfile=", "-kernel", kernel, "-initrd", "initramfs.cpio",
+        "-append", "quiet panic=-1 cryptomgr.notests",
         "-virtfs", f"local,path={root},mount_tag=system,security_model=none,readonly=on",
         "-virtfs", "local,path=.,mount_tag=work,security_model=none"])
 

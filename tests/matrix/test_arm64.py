@@ -15,13 +15,16 @@ from servers import make_ssh_keys, private_network, sshd_command
 def test_the_archive_runs_in_a_root_that_holds_nothing_else():
     unpack_archive("aarch64", "archive")
     run_in_machine(f"""
-        mkdir /tmp/root; cp -r archive /tmp/root; cd /tmp/root; mkdir proc sys dev; mkdir -m 1777 tmp
+        mkdir /tmp/root; cp -r archive /tmp/root; cd /tmp/root
+        mkdir proc sys dev; mkdir -m 1777 tmp
         for tree in proc sys dev; do mount --rbind /$tree $tree; done
-        alone() {{ env -i /usr/bin/unshare -R . -w /tmp -S 65534 -G 65534 /archive/bin/mitibench "$@"; }}
+        alone() {{
+            env -i /usr/bin/unshare -R . -w /tmp -S 65534 -G 65534 /archive/bin/mitibench "$@"
+        }}
         alone status --json > /mnt/status.json
         alone {RUN}
         alone estimate syscall/null
-        for format in text html svg; do alone report r.mitibench --format $format > /mnt/$format; done
+        for kind in text html svg; do alone report r.mitibench --format $kind > /mnt/$kind; done
         cp tmp/r.mitibench /mnt""")
     assert json.loads(pathlib.Path("status.json").read_text())["cpu"]["model"] == "Neoverse-N1"
     assert [each["n"] for each in results(report()).values()] == [2, 2]
@@ -59,7 +62,7 @@ def test_ssh_reaches_the_other_architecture():
     options = make_ssh_keys("keys")
     with private_network() as inside:
         machine = start_machine(f"""
-            printf 'root:x:0:0::/tmp:/bin/sh\\nsshd:x:100:100::/run/sshd:/bin/false\\n' > /etc/passwd
+            printf '%s\\n' root:x:0:0::/tmp:/bin/sh sshd:x:9:9::/run/sshd:/bin/false > /etc/passwd
             mkdir -m 755 /run/sshd; ip link set eth0 up; ip address add 10.0.2.15/24 dev eth0
             {sshd_command("/mnt/keys")}
             touch up; sleep 3000""", network=inside)

@@ -19,8 +19,9 @@ def check_switching_and_files(kernel, env=None):
 
 
 def count(kernel, **options):
-    return mitibench("run", "syscall/null", "switch/process-same-cpu", "--accel", "tcg", "--sensors",
-                     "counts", "--kernel", kernel, *ONCE, "-o", RESULT, timeout=1500, **options)
+    return mitibench("run", "syscall/null", "switch/process-same-cpu", "--accel", "tcg", *ONCE,
+                     "--sensors", "counts", "--kernel", kernel, "-o", RESULT, timeout=1500,
+                     **options)
 
 
 def check_counts(kernel, env=None):

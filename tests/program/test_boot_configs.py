@@ -124,7 +124,7 @@ def test_an_unfit_qemu_is_refused_before_anything_is_written(script, cause):
 
 
 def efi_program(sections, machine=0x8664):
-    header = b"MZ".ljust(0x3C, b"\0") + struct.pack("<I4sHH16x", 0x40, b"PE", machine, len(sections))
+    header = struct.pack("<60sI4sHH16x", b"MZ", 0x40, b"PE", machine, len(sections))
     body = b""
     for name, data in sections.items():
         header += struct.pack("<8sIIII16x", name, len(data), 0, len(data), 0x400 + len(body))

@@ -25,7 +25,8 @@ def build_with(fakes):
 @pytest.mark.parametrize("fakes, wanted", [
     ({"dnf": 'echo "$@" > asked', "rpm": '[ "$3" = gcc ]'},
      {"install", "glibc-static", "jansson-devel", "pkgconfig(minizip)"}),
-    ({"pacman": '[ $1 = --deptest ] || { echo "$@" > asked; exit; }; [ $2 = gcc ] || [ $2 = libcsv ]'},
+    ({"pacman": '[ $1 = --deptest ] || { echo "$@" > asked; exit; }; '
+                '[ $2 = gcc ] || [ $2 = libcsv ]'},
      {"--sync", "glib2", "jansson", "ninja"}),
 ])
 def test_what_is_missing_is_installed_under_that_systems_names(fakes, wanted):

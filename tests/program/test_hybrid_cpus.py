@@ -32,7 +32,7 @@ def test_a_built_in_workload_takes_the_strongest_core(files, cpus):
     subprocess.run([*after("mount --bind devices /sys/devices"), *BOTH, "strace", "-fo", "calls",
                     "-e", "sched_setaffinity", WORKER, "switch/thread-cross-cpu", "--iterations",
                     "1"], check=True)
-    assert [int(cpu) for cpu in re.findall(r"\[(\d+)\]", "".join(lines_of("calls")))] == cpus
+    assert [int(cpu) for cpu in re.findall(r"\[(\d+)", "".join(lines_of("calls")))] == cpus
 
 
 def test_the_kinds_of_core_are_named_and_never_pooled():

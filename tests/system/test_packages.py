@@ -61,8 +61,9 @@ def test_without_static_libraries_guests_and_other_machines_still_work(kernel, t
     options = make_ssh_keys("keys")
     loaded = re.findall(r"lib(?:gsl|jansson)\S*(?= =>)", call("ldd", program))
     hide = without_libraries(*loaded)[4].partition(" &&")[0]
-    with private_network(f"{hide}; {sshd_command(tmp_path / 'keys')} -o ListenAddress=127.0.0.1:2222"
-                         f" -o 'SetEnv XDG_CACHE_HOME={tmp_path}/remote'") as inside:
+    with private_network(f"{hide}; {sshd_command(tmp_path / 'keys')} "
+                         "-o ListenAddress=127.0.0.1:2222 "
+                         f"-o 'SetEnv XDG_CACHE_HOME={tmp_path}/remote'") as inside:
         mitibench("run", "syscall/null", "-c", "a:", "--rounds", 2, "--ssh", "one", *options,
                   through=inside, program=program)
 
@@ -102,7 +103,8 @@ def test_the_archive_runs_in_a_root_that_holds_nothing_else(open_folder):
         (open_folder / name).mkdir()
     (open_folder / "tmp").chmod(0o1777)
     shutil.copy(ROOT / "examples/mds-haswell-2019.csv", open_folder / "tmp")
-    write(open_folder / "tmp/odd.xml", '<?xml version="1.0" encoding="KOI8-R"?><PhoronixTestSuite/>')
+    write(open_folder / "tmp/odd.xml",
+          '<?xml version="1.0" encoding="KOI8-R"?><PhoronixTestSuite/>')
     enter = ["unshare", "-m", "sh", "-ec",
              f'for tree in proc sys dev; do mount --rbind /$tree {open_folder}/$tree; done; '
              f'exec env -i $(command -v unshare) -R {open_folder} -w /tmp -S 65534 -G 65534 "$@"',
@@ -113,12 +115,13 @@ def test_the_archive_runs_in_a_root_that_holds_nothing_else(open_folder):
                          status=status)
         return done.stderr if status else done.stdout
 
-    ours, theirs = json.loads(mitibench("status", "--json").stdout), json.loads(alone("status", "--json"))
-    assert theirs["mechanisms"] == ours["mechanisms"]
+    ours = json.loads(mitibench("status", "--json").stdout)
+    assert json.loads(alone("status", "--json"))["mechanisms"] == ours["mechanisms"]
     assert "95% interval" in prose(alone(*RUN.split()))
     assert json.loads(alone("estimate", "syscall/null", "--json"))
     for result in "r.mitibench", "mds-haswell-2019.csv":
-        assert alone("report", result) == mitibench("report", result, cwd=open_folder / "tmp").stdout
+        assert alone("report", result) == mitibench("report", result,
+                                                    cwd=open_folder / "tmp").stdout
     assert "<html" in alone("report", "r.mitibench", "--format", "html")
     assert "<svg" in alone("report", "r.mitibench", "--format", "svg")
     assert "write SVG or HTML" in prose(alone("report", "r.mitibench", "-o", "r.png", status=2))

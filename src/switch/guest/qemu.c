@@ -78,8 +78,10 @@ GStrv qemu_arguments(const Shape *shape, const Initramfs *initramfs, const char 
     add(arguments, "-kernel", "%s", text_or(initramfs->unpacked_path, initramfs->kernel->image));
     add(arguments, "-initrd", "/proc/self/fd/3");
     // Level 6 prints the kernel's banner, which shows that the guest is alive, and little else.
-    g_autofree char *usual = g_strdup_printf("console=%s loglevel=6 panic=-1 rdinit=" GUEST_AGENT,
-                                             system_is_arm() ? "ttyAMA0" : "ttyS0");
+    // Random addresses would change how many page tables a process has, and so the count of a fork.
+    g_autofree char *usual =
+        g_strdup_printf("console=%s loglevel=6 panic=-1 rdinit=" GUEST_AGENT "%s",
+                        system_is_arm() ? "ttyAMA0" : "ttyS0", shape->counts ? " norandmaps" : "");
     g_autofree char *line = cmdline_add(usual, parameters);
     add(arguments, "-append", "%s", line);
     add(arguments, "-serial", "file:/proc/self/fd/4");
