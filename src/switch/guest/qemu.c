@@ -1,6 +1,7 @@
 #include "switch/guest/qemu.h"
 
 #include "base/guest_orders.h"
+#include "build_config.h"
 #include "switch/advice.h"
 #include "switch/cmdline.h"
 #include "switch/guest/virtiofs.h"
@@ -79,9 +80,12 @@ GStrv qemu_arguments(const Shape *shape, const Initramfs *initramfs, const char 
     add(arguments, "-initrd", "/proc/self/fd/3");
     // Level 6 prints the kernel's banner, which shows that the guest is alive, and little else.
     // Random addresses would change how many page tables a process has, and so the count of a fork.
+    // Until /proc is mounted, the loader cannot tell which folder the agent's libraries share with
+    // it.
     g_autofree char *usual =
-        g_strdup_printf("console=%s loglevel=6 panic=-1 rdinit=" GUEST_AGENT "%s",
-                        system_is_arm() ? "ttyAMA0" : "ttyS0", shape->counts ? " norandmaps" : "");
+        g_strdup_printf("console=%s loglevel=6 panic=-1 rdinit=" GUEST_AGENT "%s%s",
+                        system_is_arm() ? "ttyAMA0" : "ttyS0", shape->counts ? " norandmaps" : "",
+                        HAS_STATIC_LIBRARIES ? "" : " LD_LIBRARY_PATH=" GUEST_HOME);
     g_autofree char *line = cmdline_add(usual, parameters);
     add(arguments, "-append", "%s", line);
     add(arguments, "-serial", "file:/proc/self/fd/4");
@@ -127,6 +131,10 @@ char *guest_console_end(const Guest *guest) {
     g_autofree char *raw = end_of(guest->passed[CONSOLE_LOG]);
     GString *console = g_string_new(raw);
     g_string_replace(console, "\r", "", 0);
+    // Reports show the last lines, and the dump of registers after a panic would hide its cause.
+    const char *panic = strstr(console->str, "Kernel panic");
+    if (panic)
+        g_string_truncate(console, (gsize)(panic - console->str) + strcspn(panic, "\n"));
     return text_finish(console);
 }
 
