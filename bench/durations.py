@@ -22,7 +22,8 @@ def seconds_of(*arguments: str) -> float:
 def check(name: str, forecast: float) -> Finding:
     installing = seconds_of("install", "--yes", name)
     whole = seconds_of("run", name, "-c", "plain:", "--rounds", "1", "--warmup", "0", "-o", "r")
-    table = subprocess.check_output([PROGRAM, "report", "r", "--format", "csv"], text=True)
+    table = subprocess.check_output([PROGRAM, "report", "r", "--format", "csv"], text=True,
+                                    stderr=subprocess.DEVNULL)
     os.remove("r")
     timed = float(next(csv.DictReader(table.splitlines()))["wall_seconds"])
     # A further trial repeats some of the set-up, such as a server's start, but not all of it.
