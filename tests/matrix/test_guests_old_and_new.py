@@ -57,10 +57,22 @@ def test_a_qemu_without_plugins_is_refused():
     assert "built without plugins" in prose(said)
 
 
-def test_attack_vector_presets_open_what_the_kernels_table_says():
-    all_open = "mitigations=auto,no_user_kernel,no_user_user,no_guest_host,no_guest_guest"
-    document = measure("syscall/null", "-c", "default", "-c", "no-user-kernel", "-c", "no-user-user",
-                       "-c", "no-guest-host", "-c", f"all:cmdline={all_open}", *ONCE,
+def test_attack_vectors_drop_what_the_kernels_table_says():
+    both = "both:cmdline=mitigations=auto,no_user_kernel,no_guest_host"
+    document = measure("syscall/null", "-c", "default", "-c", "no-user-kernel", "-c", both, *ONCE,
                        *emulated(kernel_of("trixie-backports")), timeout=1500)
-    print({run["config"]: (run["mechanisms"], run["state"]["vulnerabilities"]) for run in document["runs"]})
-    assert False
+    assert [{"pti", "retpoline"} & set(run["mechanisms"]) for run in document["runs"]] == [
+        {"pti", "retpoline"}, {"retpoline"}, set()]
+
+
+# The other four change nothing on an emulated CPU, so the boot log is the only witness.
+@pytest.mark.parametrize("preset, logged", [
+    ("no-user-user", "user_kernel, guest_host, guest_guest, SMT mitigations: auto"),
+    ("no-guest-host", "user_kernel, user_user, guest_guest, SMT mitigations: auto"),
+    ("no-guest-guest", "user_kernel, user_user, guest_host, SMT mitigations: auto"),
+    ("no-cross-thread", "user_kernel, user_user, guest_host, guest_guest, SMT mitigations: off")])
+def test_the_kernel_accepts_an_attack_vector_preset(preset, logged):
+    script = f"dmesg | grep 'Enabled attack vectors: {logged}' && echo value 7"
+    document = measure("-c", f"{preset}:cmdline=sysctl.kernel.dmesg_restrict=0", *ONCE,
+                       *emulated(kernel_of("trixie-backports")), *printing(script), timeout=1500)
+    assert [each["mean"] for each in results(document).values()] == [7]
