@@ -73,7 +73,8 @@ def test_refusals_and_abort():
             try -c no-user-kernel
             sed 's/^vendor_id.*/vendor_id : AuthenticAMD/; s/^flags.*/& ibrs_enhanced/' \\
                 /proc/cpuinfo > cpu
-            mount --bind cpu /proc/cpuinfo; try --boot-method kexec; umount /proc/cpuinfo
+            mount --bind cpu /proc/cpuinfo; try --boot-method kexec
+            (PATH=$PWD/fake:$PATH; try); umount /proc/cpuinfo
             systemd-inhibit --what=shutdown {NULL} --yes; echo "refused $?"
             # As if this boot's line had been edited at the menu: the default entry is not it.
             echo "$(cat /proc/cmdline) typed=1" > line; mount --bind line /proc/cmdline
@@ -87,10 +88,10 @@ def test_refusals_and_abort():
             fi""")
     machine.run()
 
-    assert machine.log.count("refused 2") == 9
+    assert machine.log.count("refused 2") == 10
     for cause in ["Add --yes", "not booted by systemd-boot", "would not outlast",
                   "already set to boot", "would be ignored", "would stick", "need Linux 6.17",
-                  "Automatic IBRS", "is not shut down now"]:
+                  "Automatic IBRS", "not suit this CPU", "is not shut down now"]:
         assert cause in machine.log
     assert any("mitibench" in line and "sleep" in line for line in lines_of("share/locks"))
     assert len(machine.boots) == 5 and machine.boots[3] == machine.boots[0]

@@ -26,19 +26,20 @@ static bool check_clears_entry(const char *block, GError **error) {
     static const char *const writable[] = {"ext2", "xfs", "fat", NULL};
     g_autofree char *layers = ask("probe", "--target=abstraction", block, error);
     g_autofree char *type = layers ? ask("probe", "--target=fs", block, error) : NULL;
-    return type && ((!*layers && g_strv_contains(writable, type)) ||
-                    refuse(error,
-                           "GRUB cannot write to %s, which is on %s, so a one-shot entry would "
-                           "stick." OTHER_WAY,
-                           block, *layers ? g_strdelimit(layers, "\n", ' ') : type));
+    return type &&
+           ((!*layers && g_strv_contains(writable, type)) ||
+            refuse(error,
+                   "GRUB cannot write to %s, which is on %s, so a one-shot entry would "
+                   "stick. %s",
+                   block, *layers ? g_strdelimit(layers, "\n", ' ') : type, loader_other_way()));
 }
 
 static bool check(const char *script, const char *block_path, const char *block, GError **error) {
     if (!text_has(script, "next_entry") || !block)
         return refuse(error,
                       "this grub.cfg does not read next_entry from %s, so a one-shot entry would "
-                      "be ignored." OTHER_WAY,
-                      block_path);
+                      "be ignored. %s",
+                      block_path, loader_other_way());
     g_autofree char *pending = field_of(block, "next_entry");
     if (text_or(pending, NULL))
         return refuse(error,
@@ -104,8 +105,10 @@ static bool plan_custom_entry(const char *script, const Kernel *kernel, const ch
                       "Name a vmlinuz file with --kernel.",
                       kernel->image);
     if (!text_has(script, "custom.cfg"))
-        return refuse(error, "this grub.cfg does not read custom.cfg, so a one-shot entry would be "
-                             "ignored." OTHER_WAY);
+        return refuse(error,
+                      "this grub.cfg does not read custom.cfg, so a one-shot entry would be "
+                      "ignored. %s",
+                      loader_other_way());
     g_autofree char *path = g_strdup_printf("/boot/%s/custom.cfg", flavour());
     g_autofree char *own_entries = NULL;
     g_file_get_contents(path, &own_entries, NULL, NULL);
@@ -132,9 +135,9 @@ static BootEntry *bls_entry(const char *script, const char *block, const Kernel 
 
 static bool plan(const Kernel *kernel, const char *cmdline, Changes *changes, GError **error) {
     if (!flavour())
-        return refuse(
-            error,
-            "there is no /boot/grub/grub.cfg, so GRUB does not boot this machine." OTHER_WAY);
+        return refuse(error,
+                      "there is no /boot/grub/grub.cfg, so GRUB does not boot this machine. %s",
+                      loader_other_way());
     g_autoptr(Sysroot) sysroot = sysroot_live();
     g_autofree char *block_path = g_strdup_printf("/boot/%s/grubenv", flavour());
     const char *script = sysroot_read(sysroot, "/boot/%s/grub.cfg", flavour());

@@ -10,6 +10,12 @@ static bool has_automatic_ibrs(Sysroot *sysroot) {
            (cpu_has_flag(cpuinfo, "ibrs_enhanced") || cpu_has_flag(cpuinfo, "autoibrs"));
 }
 
+const char *loader_other_way(void) {
+    g_autoptr(Sysroot) sysroot = sysroot_live();
+    return has_automatic_ibrs(sysroot) ? "Use --on guest, because kexec does not suit this CPU."
+                                       : "Use --boot-method kexec.";
+}
+
 static bool check(const Kernel *kernel, GError **error) {
     g_autoptr(Sysroot) sysroot = sysroot_live();
     if (has_automatic_ibrs(sysroot))

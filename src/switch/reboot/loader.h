@@ -4,8 +4,6 @@
 #include "switch/reboot/changes.h"
 #include "switch/reboot/entries.h"
 
-#define OTHER_WAY " Use --boot-method kexec."
-
 typedef struct {
     const char *name;
     bool (*is_in_use)(void);
@@ -16,6 +14,9 @@ typedef struct {
 } Loader;
 
 extern const Loader kexec_loader, grub_loader, systemd_boot_loader;
+
+// A sentence to end a boot loader's refusal with. It names kexec only where the CPU allows that.
+const char *loader_other_way(void);
 
 // By name, or without one the boot loader in use, or else kexec.
 const Loader *loader_choose(const char *name);

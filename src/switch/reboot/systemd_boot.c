@@ -61,8 +61,9 @@ static bool check(GError **error) {
         return refuse(
             error, "this machine was not booted by systemd-boot. Use --boot-method grub or kexec.");
     if (access(EFI_VARIABLES, W_OK) != 0)
-        return refuse(error, EFI_VARIABLES
-                      " is not writable, so no one-shot entry can be chosen." OTHER_WAY);
+        return refuse(error,
+                      EFI_VARIABLES " is not writable, so no one-shot entry can be chosen. %s",
+                      loader_other_way());
     g_autofree char *pending = loader_variable("LoaderEntryOneShot");
     if (pending)
         return refuse(error,
@@ -81,8 +82,8 @@ static BootEntry *find_entry(const Kernel *kernel, GError **error) {
     if (text_is(pattern, "@saved") || (pattern && fnmatch(pattern, ENTRY_FILE, FNM_CASEFOLD) == 0))
         return refuse_null(error,
                            "systemd-boot's default is '%s', so a one-shot entry could stick. Name "
-                           "one with 'bootctl set-default'." OTHER_WAY,
-                           pattern);
+                           "one with 'bootctl set-default'. %s",
+                           pattern, loader_other_way());
     g_autoptr(Texts) partitions = texts_from_strv((char *[]){boot, NULL});
     texts_add_once(partitions, system);
     g_autofree char *selected = loader_variable("LoaderEntrySelected");
@@ -92,8 +93,8 @@ static BootEntry *find_entry(const Kernel *kernel, GError **error) {
     return entry ? entry
                  : refuse_null(error,
                                "no entry or unified kernel image in %s boots kernel %s. If an "
-                               "upgrade has replaced it, reboot first." OTHER_WAY,
-                               boot, kernel->release);
+                               "upgrade has replaced it, reboot first. %s",
+                               boot, kernel->release, loader_other_way());
 }
 
 static bool plan(const Kernel *kernel, const char *cmdline, Changes *changes, GError **error) {
