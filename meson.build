@@ -98,7 +98,8 @@ foreach name : ['glib-2.0', 'jansson', 'gsl']
   endif
 endforeach
 link_statically = link_statically and has_static_libraries
-static_arguments = link_statically ? ['-static'] : ['-Wl,--disable-new-dtags']
+fully_static = ['-static', '-Wl,--wrap=nl_langinfo']
+static_arguments = link_statically ? fully_static : ['-Wl,--disable-new-dtags']
 static_sources = link_statically ? files('src/programs/static_libc.c') : []
 own_folder = has_static_libraries ? '' : '$ORIGIN'
 
@@ -187,7 +188,7 @@ foreach name, parts : all_static ? {} : helpers
 endforeach
 
 commands = static_library('commands', cli_sources, dependencies: core)
-cli_arguments = all_static ? ['-static', '-Wl,--wrap=iconv_open'] : []
+cli_arguments = all_static ? fully_static + ['-Wl,--wrap=iconv_open'] : []
 cli_extras = all_static ? static_sources : []
 executable(
   'mitibench',
