@@ -37,6 +37,7 @@ enum { COUNTS_PAGE_FD = 6 };
 typedef struct {
     uint64_t landmarks[LANDMARK_KINDS]; // their addresses, written by mitibench
     uint64_t counts[COUNT_KINDS];       // between the latest two marks, written by the plugin
+    uint64_t has_interface_7; // whether this QEMU does, written by mitibench before it starts
 } CountsPage;
 
 // A mark is a long NOP with one of these as its displacement, so it is free on a real CPU.

@@ -5,6 +5,7 @@ import pytest
 from foreign import kernel_of, with_qemu_of
 from harness import RESULT, measure, mitibench, printing, prose, report, results
 from kernels import debian_kernel, emulated
+from siblings import with_planted_siblings
 
 ONCE = ["--rounds", 1, "--trials", 1]
 RELEASES = ["bullseye", "trixie", "trixie-backports", "sid"]
@@ -74,5 +75,6 @@ def test_attack_vectors_drop_what_the_kernels_table_says():
 def test_the_kernel_accepts_an_attack_vector_preset(preset, logged):
     script = f"dmesg | grep 'Enabled attack vectors: {logged}' && echo value 7"
     document = measure("-c", f"{preset}:cmdline=sysctl.kernel.dmesg_restrict=0", *ONCE,
-                       *emulated(kernel_of("trixie-backports")), *printing(script), timeout=1500)
+                       *emulated(kernel_of("trixie-backports")), "--pin", "0,1", *printing(script),
+                       through=with_planted_siblings(), timeout=1500)
     assert [each["mean"] for each in results(document).values()] == [7]

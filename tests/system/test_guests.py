@@ -11,8 +11,9 @@ import subprocess
 import pytest
 
 from harness import (PROGRAM, RESULT, children_of, codes, is_alive, lines_of, measure, mitibench,
-                     printing, prose, report, results, start, wait_until, with_files_replaced)
+                     printing, prose, report, results, start, wait_until)
 from kernels import emulated
+from siblings import with_planted_siblings
 
 ONCE = ["--rounds", 1, "--trials", 1]
 
@@ -199,14 +200,6 @@ def test_only_a_vcpu_runs_on_the_cpu_that_it_is_pinned_to(kernel):
     finally:
         process.terminate()
         process.communicate()
-
-
-def with_planted_siblings():
-    """This machine may have no SMT, so two of its CPUs are passed off as siblings."""
-    if not {0, 1} <= os.sched_getaffinity(0):
-        pytest.skip("this needs CPUs 0 and 1")
-    return with_files_replaced({
-        f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list": "0-1" for cpu in (0, 1)})
 
 
 def test_nosmt_with_vcpus_pinned_to_siblings(kernel):

@@ -25,6 +25,10 @@ __attribute__((constructor)) static void choose_version(void) {
         qemu_plugin_version = 2;
     if (dlsym(RTLD_DEFAULT, "qemu_plugin_register_vcpu_tb_exec_cond_cb"))
         qemu_plugin_version = 3;
+    // Version 7 brought no new function to know it by.
+    page = mmap(NULL, sizeof *page, PROT_READ | PROT_WRITE, MAP_SHARED, COUNTS_PAGE_FD, 0);
+    if (page != MAP_FAILED && page->has_interface_7)
+        qemu_plugin_version = 7;
 }
 
 static void add(CountKind kind, uint64_t amount) {
@@ -90,8 +94,8 @@ static bool is_watched(X86Kind kind, bool in_kernel) {
     return kind == X86_SYSTEM_CALL || kind == X86_MARK_START || kind == X86_MARK_STOP;
 }
 
-static void on_translation(PluginId id, Block *block) {
-    (void)id;
+static void on_translation(void *first, void *second) {
+    Block *block = qemu_plugin_version >= 7 ? first : second;
     uint64_t address = qemu_plugin_tb_vaddr(block);
     bool in_kernel = (int64_t)address < 0;
     size_t length = qemu_plugin_tb_n_insns(block);
@@ -111,9 +115,8 @@ static void on_translation(PluginId id, Block *block) {
 
 int qemu_plugin_install(PluginId id, const void *about, int argc, char **argv) {
     (void)about, (void)argc, (void)argv;
-    page = mmap(NULL, sizeof *page, PROT_READ | PROT_WRITE, MAP_SHARED, COUNTS_PAGE_FD, 0);
     if (page == MAP_FAILED)
         return -1;
-    qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
+    qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation, NULL);
     return 0;
 }

@@ -15,7 +15,9 @@ enum { READS_NO_REGISTERS = 0 };
 extern EXPORTED int qemu_plugin_version;
 EXPORTED int qemu_plugin_install(PluginId id, const void *about, int argc, char **argv);
 
-void qemu_plugin_register_vcpu_tb_trans_cb(PluginId id, void (*translated)(PluginId, Block *));
+// Version 7 calls back with (block, data). Earlier ones take no data, and pass (id, block).
+void qemu_plugin_register_vcpu_tb_trans_cb(PluginId id, void (*translated)(void *, void *),
+                                           void *data);
 void qemu_plugin_register_vcpu_tb_exec_cb(Block *block, Callback *callback, int flags, void *data);
 void qemu_plugin_register_vcpu_insn_exec_cb(Instruction *instruction, Callback *callback, int flags,
                                             void *data);

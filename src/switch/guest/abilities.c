@@ -18,7 +18,7 @@ static bool has_plugins(const Shape *shape) {
     return program_run(ARGUMENTS(shape->qemu, "-plugin", "file=none", "-version"), NULL, NULL);
 }
 
-bool qemu_check_abilities(const Shape *shape, GError **error) {
+bool qemu_check_abilities(Shape *shape, GError **error) {
     g_autofree char *banner = NULL;
     g_autoptr(GError) cause = NULL;
     if (!program_run(ARGUMENTS(shape->qemu, "-version"), &banner, &cause))
@@ -29,6 +29,7 @@ bool qemu_check_abilities(const Shape *shape, GError **error) {
                       "%s is QEMU %s, and guests need " OLDEST_QEMU
                       " or later. Put a newer one on the PATH.",
                       shape->qemu, version);
+    shape->has_plugin_interface_7 = version && strverscmp(version, "11.1") >= 0;
     if (shape->emulated && !lists(shape, "-accel", "tcg"))
         return refuse(error,
                       "%s was built without emulation. Leave out --accel tcg, or put another QEMU "

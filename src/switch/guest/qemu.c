@@ -224,7 +224,8 @@ static bool prepare(Guest *guest, const Shape *shape, const Initramfs *initramfs
     guest->passed[CONSOLE_LOG] = memfd_create("console", MFD_CLOEXEC);
     guest->complaints = memfd_create("complaints", MFD_CLOEXEC);
     guest->passed[COUNTS] = memfd_create("counts", MFD_CLOEXEC);
-    file_write_all(guest->passed[COUNTS], &(CountsPage){0}, sizeof(CountsPage));
+    CountsPage page = {.has_interface_7 = shape->has_plugin_interface_7};
+    file_write_all(guest->passed[COUNTS], &page, sizeof page);
     return make_disk(guest, shape, error) &&
            (!text_is(initramfs->share, "virtiofs") ||
             virtiofs_start(guest->complaints, &guest->sharer, &guest->passed[SHARE], error));

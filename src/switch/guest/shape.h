@@ -9,6 +9,7 @@
 typedef struct {
     char *qemu;
     bool emulated;
+    bool has_plugin_interface_7;
     bool counts;     // QEMU loads the plugin that counts the kernel's work
     const char *cpu; // QEMU's name for the model
     int vcpus;
