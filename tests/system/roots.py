@@ -15,7 +15,7 @@ ENTER = """
 mount --bind "$0" "$0" && cd "$0"
 mount -t proc proc proc && mount --rbind /sys sys && mount --rbind /dev dev
 pivot_root . mnt && umount -l /mnt
-exec env -i /usr/sbin/runuser --login user --command "set -e; $1"
+exec env -i /sbin/runuser --login user --command "set -e; $1"
 """
 
 
