@@ -160,7 +160,7 @@ executable(
   outpost_sources + static_sources,
   link_args: static_arguments + [core_code.full_path(), shared_code.full_path()],
   link_depends: [core_code, shared_code],
-  dependencies: agent_libraries + dependency('gsl', static: link_statically, include_type: 'system'),
+  dependencies: agent_libraries + [dependency('gsl', static: link_statically, include_type: 'system')],
   include_directories: includes,
   build_rpath: own_folder,
   install_rpath: own_folder,

@@ -109,10 +109,10 @@ static void put_at(json_t *object, const char *key, json_t *value) {
 
 static const json_t *get_at(const json_t *object, const char *key) {
     const char *dot = strchr(key, '.');
-    if (!*key)
-        return object;
-    return dot ? get_at(json_object_getn(object, key, (size_t)(dot - key)), dot + 1)
-               : json_object_get(object, key);
+    if (!dot)
+        return *key ? json_object_get(object, key) : object;
+    g_autofree char *outer = g_strndup(key, (gsize)(dot - key));
+    return get_at(json_object_get(object, outer), dot + 1);
 }
 
 json_t *codec_encode(const Codec *codec, const void *value) {

@@ -1,8 +1,7 @@
 #include "base/text.h"
 
+#include "base/libc.h"
 #include "base/list.h"
-
-#include <string.h>
 
 bool text_has(const char *text, const char *part) {
     return text && strstr(text, part);

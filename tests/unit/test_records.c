@@ -82,7 +82,7 @@ static void test_every_option_has_a_field(void) {
         FOR_EACH (const Option, option, options)
             if (!text_is(option->name, "help") && !text_is(option->name, "plan") &&
                 !has_field((*command)->codec, option->name))
-                g_test_fail_printf("%s --%s", (*command)->name, option->name);
+                g_error("%s --%s has no field", (*command)->name, option->name);
     }
 }
 

@@ -1,7 +1,7 @@
 // A zipped result. Its composite.xml is read as a stream, and nothing is unpacked to disk.
 #include "formats/readers.h"
 
-#include <unzip.h>
+#include <minizip/unzip.h>
 
 enum { MAX_MEMBERS = 200000 };
 
