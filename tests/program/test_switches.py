@@ -41,7 +41,7 @@ def test_this_machines_own_switch_works_or_is_explained(which):
         assert results(document)["a"]["n"] == 2
 
 
-@pytest.mark.parametrize("number, which", enumerate(["ssbd", "stibp"]))
+@pytest.mark.parametrize("number, which", [(0, "ssbd"), (1, "stibp")])
 def test_a_switch_is_set_in_the_child_only(fake_kernel, number, which):
     document = measure("-c", "a:", "-c", which, "--rounds", 3, *ASK_KERNEL, env={"W": str(number)},
                        through=[fake_kernel, "working"])

@@ -142,7 +142,9 @@ static void on_error(void *data, const xmlError *error) {
     if (error->level < XML_ERR_FATAL)
         return;
     const char *message = text_or(error->message, "");
-    bool cut = error->code == XML_ERR_DOCUMENT_END && parser->depth > 0;
+    // Which of the two it says depends on the version of libxml2.
+    bool cut = (error->code == XML_ERR_DOCUMENT_END || error->code == XML_ERR_TAG_NOT_FINISHED) &&
+               parser->depth > 0;
     g_autofree char *cause =
         cut ? g_strdup("the file is cut short. Use a complete copy.")
             : g_strdup_printf("not well-formed XML (%.*s). Mend that line, or use an intact copy.",
