@@ -1,7 +1,9 @@
 #include "base/text.h"
 
-#include "base/libc.h"
 #include "base/list.h"
+#include "base/older_glib.h"
+
+#include <string.h>
 
 bool text_has(const char *text, const char *part) {
     return text && strstr(text, part);
