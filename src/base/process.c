@@ -73,7 +73,7 @@ GBytes *program_output(const char *const *arguments, GError **error) {
     close(output);
     g_autofree char *command = text_command_line((GStrv)arguments);
     if (!mapped)
-        (void)fail(error, "'%s' failed. Is %s installed?", command, arguments[0]);
+        (void)fail(error, "'%s' failed. Check that %s is installed", command, arguments[0]);
     return mapped ? g_mapped_file_get_bytes(mapped) : NULL;
 }
 

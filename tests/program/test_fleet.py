@@ -13,7 +13,8 @@ from journals import generate, submit_to_nothing
 
 
 def resume(**options):
-    return mitibench("resume", RESULT, env={"PATH": f"{os.getcwd()}/stand-ins:/usr/bin"}, **options)
+    path = f"{os.getcwd()}/stand-ins:/usr/bin:/bin"
+    return mitibench("resume", RESULT, env={"PATH": path}, **options)
 
 
 def test_a_large_fleet_names_its_outlier_and_stays_brief():

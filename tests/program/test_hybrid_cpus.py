@@ -60,6 +60,8 @@ def test_hardware_counters_are_asked_of_each_kind_and_a_refusal_gives_its_cause(
     document = measure(*ONE_CONFIG, "--sensors", "perf", "--", "true", through=[
         *after("mount --bind monitors /sys/bus/event_source/devices"), "strace", "-fo", "calls",
         "-e", "perf_event_open", "-e", f"inject=perf_event_open:error={error}"])
-    asked = re.findall(r"config=(\w+)<<32\|PERF_COUNT_HW_CPU_CYCLES", "".join(lines_of("calls")))
+    # An older strace shows only the number.
+    asked = re.findall(r"config=(\w+)(?:<<32\|PERF_COUNT_HW_CPU_CYCLES|00000000 )",
+                       "".join(lines_of("calls")))
     assert {int(number, 16) for number in asked} == {4, 10}
     assert any(cause in warning["text"] for warning in document["warnings"])

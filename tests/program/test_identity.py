@@ -230,7 +230,9 @@ def test_both_exports_hold_every_trial():
     document = measure("-c", "a:", "-c", "b:", "--rounds", 4, *printing(script), status=1)
     mitibench("report", RESULT, "-o", "r.csv")
     again = report("r.csv")
-    assert again["overall"] == [pytest.approx(each) for each in document["overall"]]
+    (before,), (after,) = document["overall"], again["overall"]
+    assert after == {key: pytest.approx(value) if isinstance(value, float) else value
+                     for key, value in before.items()}
     assert "failed-trials" in codes(again)
     rows = list(csv.DictReader(lines_of("r.csv")))
     trials = [trial for each in results(document).values() for trial in each["trials"]]

@@ -28,8 +28,8 @@ def test_it_opens_whole_and_takes_more_runs(kept):
     def check():
         document = report()
         assert {key: document[key] for key in ("title", "notes")}.items() <= expected.items()
-        for run, then in zip(document["runs"][:len(expected["runs"])], expected["runs"],
-                             strict=True):
+        assert len(document["runs"]) >= len(expected["runs"])
+        for run, then in zip(document["runs"], expected["runs"]):
             assert {key: run[key] for key in then} == then
         now = csv.DictReader(mitibench("report", RESULT, "--format", "csv").stdout.splitlines())
         now = [{key: row[key] for key in rows[0]} for row in now if row["test"] != "command/later"]

@@ -30,7 +30,7 @@ def in_bash(line):
 
 
 def in_fish(line):
-    return ["fish", "--no-config", "-c", f"source {BUILD}/mitibench.fish; complete -C '{line}'"]
+    return ["fish", "-c", f"source {BUILD}/mitibench.fish; complete -C '{line}'"]
 
 
 def in_zsh(line):

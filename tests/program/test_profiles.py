@@ -77,7 +77,7 @@ def cases(*arguments, **options):
 def test_a_parser(parser, log, value):
     folder = profile(f"cat > $LOG_FILE <<'END'\n{log}\nEND", results={"ResultsParser": parser},
                      settings={"Default": {"Arguments": "-v"}, "Option": menu("m", {"Q": "-q"})})
-    assert values(run(folder, status=0 if value else 1)) == [pytest.approx(value)]
+    assert values(run(folder, status=0 if value else 1)) == [value and pytest.approx(value)]
 
 
 def test_several_parsers_give_several_tests():

@@ -57,7 +57,7 @@ def test_switches_are_pinned(partner, placement, cpus):
                           capture_output=True, text=True)
     if done.returncode == 77:
         pytest.skip(done.stdout)
-    pinned_to = re.findall(r"sched_setaffinity\(0, \d+, \[(\d+)(?: \.+)?\]", done.stderr)
+    pinned_to = re.findall(r"sched_setaffinity\(0, \d+, \[(\d+)(?:,? \.+)?\]", done.stderr)
     assert len(set(pinned_to)) == cpus
 
 
@@ -81,7 +81,7 @@ def test_the_arm64_worker_cross_compiles_and_runs(tmp_path):
     subprocess.run(["ninja", "-C", "arm"], check=True)
 
     def emulate(build, *arguments):
-        return subprocess.run(["qemu-aarch64", "-cpu", "neoverse-n1",
+        return subprocess.run(["qemu-aarch64", "-cpu", "cortex-a72",
                                f"arm/mitibench-worker-{build}", *arguments],
                               capture_output=True, text=True)
 
