@@ -102,8 +102,9 @@ static void write_fish_option(const Option *option, GString *out) {
     g_autofree char *values = values_of(option);
     if (option->value)
         g_string_append(out, values ? " -x -a" : " -r");
+    // Before 3.4, fish runs a command only in brackets without a dollar sign.
     if (option->value && values)
-        append_word(out, "%s", values);
+        append_word(out, "%s", values + (*values == '$'));
     g_string_append(out, " -d");
     append_word(out, "%s", option->help);
 }
