@@ -28,7 +28,8 @@ def test_the_archive_runs_in_a_root_that_holds_nothing_else():
         cp tmp/r.mitibench /mnt""")
     assert json.loads(pathlib.Path("status.json").read_text())["cpu"]["model"] == "Neoverse-N1"
     assert [each["n"] for each in results(report()).values()] == [2, 2]
-    assert pathlib.Path("text").read_text() == mitibench("report", "r.mitibench").stdout
+    here = mitibench("report", "r.mitibench", "--format", "text").stdout
+    assert pathlib.Path("text").read_text() == here
     assert "<html" in pathlib.Path("html").read_text() and "<svg" in pathlib.Path("svg").read_text()
 
 
