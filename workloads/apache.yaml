@@ -6,8 +6,8 @@ unprivileged: true
 with: {clients: 100, page: test.html}
 sizes:
   smoke: {takes: 0.5s, with: {requests: 2000}}
-  normal: {takes: 3s, with: {requests: 40000}}
-  full: {takes: 80s, with: {requests: 1000000}}
+  normal: {takes: 6s, with: {requests: 40000}}
+  full: {takes: 150s, with: {requests: 1000000}}
 setup: |
   mkdir html && yes '<p>A small page' | head -c 3072 >html/test.html
   # Which modules are built in, and where the others are, differs by distribution.

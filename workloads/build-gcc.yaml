@@ -36,7 +36,7 @@ sizes:
     disk: 100M
     with: {bootstrap: disable, before: configure-zlib, target: all-zlib}
   normal:
-    takes: 8s
+    takes: 17s
     disk: 100M
     with: {bootstrap: disable, before: configure-libiberty, target: all-libiberty}
   full:

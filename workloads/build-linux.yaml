@@ -26,7 +26,7 @@ install-takes: 1m
 version: cc -dumpfullversion -dumpversion
 sizes:
   smoke: {takes: 3s, disk: 200M, with: {before: prepare, target: kernel/fork.o}}
-  normal: {takes: 8s, disk: 200M, with: {before: prepare, target: ipc/}}
+  normal: {takes: 13s, disk: 200M, with: {before: prepare, target: ipc/}}
   full: {takes: 10m, disk: 2G, with: {before: defconfig, target: all}}
 setup: |
   make -s -C "$INPUTS" O="$SCRATCH/out" defconfig

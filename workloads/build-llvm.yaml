@@ -21,7 +21,7 @@ install-takes: 1m
 version: c++ -dumpfullversion -dumpversion
 sizes:
   smoke: {takes: 4s, disk: 200M, with: {target: count}}
-  normal: {takes: 12s, disk: 200M, with: {target: LLVMDemangle}}
+  normal: {takes: 14s, disk: 200M, with: {target: LLVMDemangle}}
   full: {takes: 2h, disk: 5G, with: {target: all}}
 setup: |
   cmake -S "$INPUTS/llvm" -B out -G 'Unix Makefiles' -DCMAKE_BUILD_TYPE=Release

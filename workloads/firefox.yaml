@@ -31,7 +31,7 @@ cases:
     install-takes: 1s
     sizes:
       smoke: {takes: 6s, with: {parts: richards}}
-      normal: {takes: 12s, with: {parts: richards deltablue crypto raytrace}}
+      normal: {takes: 15s, with: {parts: richards deltablue crypto raytrace}}
       full:
         takes: 45s
         with:
@@ -57,8 +57,8 @@ cases:
     install-takes: 2m
     sizes:
       smoke: {takes: 20s, with: {rounds: 1}}
-      normal: {takes: 20s, with: {rounds: 1}}
-      full: {takes: 2m, with: {rounds: 6}}
+      normal: {takes: 30s, with: {rounds: 1}}
+      full: {takes: 3m, with: {rounds: 6}}
     command: exec "$HELPERS/mitibench-browser" visit "$INPUTS/index.html" "$DATA/ares-6.js" "$rounds"
     metric: {unit: ms, better: lower}
   webxprt:

@@ -5,8 +5,8 @@ version: gimp-console --version
 network: isolated
 sizes:
   smoke: {takes: 3s, disk: 20M, install-disk: 2M, with: {width: 800, pictures: 2}}
-  normal: {takes: 6s, disk: 50M, install-disk: 8M, with: {width: 2000, pictures: 6}}
-  full: {takes: 30s, disk: 300M, install-disk: 32M, with: {width: 4000, pictures: 16}}
+  normal: {takes: 10s, disk: 50M, install-disk: 8M, with: {width: 2000, pictures: 6}}
+  full: {takes: 1m, disk: 300M, install-disk: 32M, with: {width: 4000, pictures: 16}}
 install: '"$HELPERS/mitibench-stand-in" ppm "$width" $((width * 2 / 3)) 1 >picture.ppm'
 setup: |
   cp "$INPUTS/picture.ppm" .

@@ -9,8 +9,8 @@ cases:
     stand-in: our program in place of the Go benchmarks' own
     sizes:
       smoke: {takes: 0.5s, with: {requests: 2000}}
-      normal: {takes: 3s, with: {requests: 100000}}
-      full: {takes: 15s, with: {requests: 500000}}
+      normal: {takes: 6s, with: {requests: 100000}}
+      full: {takes: 30s, with: {requests: 500000}}
     setup: GOCACHE=$SCRATCH/cache GOPATH=$SCRATCH/go go build -o http "$DATA/go-http.go"
     command: exec ./http "$requests"
     metric: {read: '^result: (\S+)', unit: ns}
@@ -18,7 +18,7 @@ cases:
     title: Go, a forced rebuild
     sizes:
       smoke: {takes: 2s, with: {package: strconv}}
-      normal: {takes: 10s, with: {package: cmd/gofmt}}
+      normal: {takes: 16s, with: {package: cmd/gofmt}}
       full: {takes: 45s, with: {package: cmd/go}}
     prepare: rm -rf built cache
     command: GOCACHE=$SCRATCH/cache GOPATH=$SCRATCH/go go build -a -p "$CPUS" -o built "$package"

@@ -4,8 +4,8 @@ needs:
 version: cyclictest --help 2>&1 | grep '^cyclictest V' || true
 sizes:
   smoke: {takes: 0.5s, with: {loops: 10}}
-  normal: {takes: 4s, with: {loops: 300}}
-  full: {takes: 8m, with: {loops: 50000}}
+  normal: {takes: 3s, with: {loops: 300}}
+  full: {takes: 9m, with: {loops: 50000}}
 command: exec hackbench --groups "$groups" --"$tasks" --loops "$loops"
 metric: {read: '^Time: (\S+)', unit: s}
 cases:
@@ -13,4 +13,7 @@ cases:
   16-thread: {title: 'hackbench, 16 groups of threads', with: {groups: 16, tasks: threads}}
   8-process: {title: 'hackbench, 8 groups of processes', with: {groups: 8, tasks: process}}
   16-process: {title: 'hackbench, 16 groups of processes', with: {groups: 16, tasks: process}}
-  32-process: {title: 'hackbench, 32 groups of processes', with: {groups: 32, tasks: process}}
+  32-process:
+    title: hackbench, 32 groups of processes
+    with: {groups: 32, tasks: process}
+    sizes: {normal: {takes: 10s}, full: {takes: 30m}}

@@ -7,7 +7,7 @@ version: memcached --version
 with: {cache: empty}
 sizes:
   smoke: {takes: 0.2s, with: {requests: 2000}}
-  normal: {takes: 2s, with: {requests: 50000}}
+  normal: {takes: 1s, with: {requests: 50000}}
   full: {takes: 30s, with: {requests: 1000000}}
 server:
   # A filled cache must hold every value, twice over for append and prepend.

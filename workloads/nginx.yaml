@@ -6,8 +6,8 @@ unprivileged: true
 with: {clients: 500, page: test.html}
 sizes:
   smoke: {takes: 0.5s, disk: 2M, with: {requests: 2000}}
-  normal: {takes: 3s, disk: 10M, with: {requests: 50000}}
-  full: {takes: 2m, disk: 250M, with: {requests: 2000000}}
+  normal: {takes: 5s, disk: 10M, with: {requests: 50000}}
+  full: {takes: 200s, disk: 250M, with: {requests: 2000000}}
 setup: mkdir html && yes '<p>A small page' | head -c 3072 >html/test.html
 prepare: |
   rm -f access.log

@@ -5,7 +5,7 @@ storage: true
 disk: 400M
 sizes:
   smoke: {takes: 1s, with: {transactions: 2000}}
-  normal: {takes: 4s, with: {transactions: 20000}}
+  normal: {takes: 6s, with: {transactions: 20000}}
   full: {takes: 1m, with: {transactions: 250000}}
 setup: |
   mkdir files

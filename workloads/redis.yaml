@@ -6,8 +6,8 @@ note: Requests are pipelined 32 at a time, which hides most of what a system cal
 with: {database: empty}
 sizes:
   smoke: {takes: 0.2s, with: {requests: 50000}}
-  normal: {takes: 2s, with: {requests: 2000000}}
-  full: {takes: 10s, with: {requests: 10000000}}
+  normal: {takes: 3s, with: {requests: 2000000}}
+  full: {takes: 16s, with: {requests: 10000000}}
 server:
   command: exec redis-server --bind 127.0.0.1 --port "$PORT" --save '' --appendonly no
   ready: test "$(redis-cli -h 127.0.0.1 -p "$PORT" ping)" = PONG

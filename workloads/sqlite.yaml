@@ -5,7 +5,7 @@ storage: true
 disk: 10M
 sizes:
   smoke: {takes: 0.5s, with: {inserts: 20}}
-  normal: {takes: 3s, with: {inserts: 250}}
+  normal: {takes: 1s, with: {inserts: 250}}
   full: {takes: 2m, with: {inserts: 2500}}
 setup: |
   seq "$inserts" | sed "s/.*/INSERT INTO t VALUES (&, CURRENT_TIMESTAMP, '&&', 'row &');/" >rows.sql

@@ -13,8 +13,8 @@ install: tar -xOf tachyon.tar.xz --wildcards '*/scenes/teapot.dat' >teapot.dat
 version: $(command -v tachyon-nox || command -v tachyon) /dev/null -o /dev/null 2>&1 | grep Version
 sizes:
   smoke: {takes: 0.2s, with: {samples: 2, pixels: 128}}
-  normal: {takes: 3s, with: {samples: 8, pixels: 640}}
-  full: {takes: 30s, with: {samples: 32, pixels: 1080}}
+  normal: {takes: 5s, with: {samples: 8, pixels: 640}}
+  full: {takes: 1m, with: {samples: 32, pixels: 1080}}
 command: |
   exec "$(command -v tachyon-nox || command -v tachyon)" "$INPUTS/teapot.dat" -numthreads "$CPUS" \
     -fullshade -shade_phong -trans_vmd -aasamples "$samples" -res "$pixels" "$pixels" -o /dev/null

@@ -20,8 +20,8 @@ cases:
     with: {pass: --pass=1}
     sizes:
       smoke: {takes: 0.2s, with: {encoded: 6}}
-      normal: {takes: 1s, with: {encoded: 60}}
-      full: {takes: 10s, with: {encoded: 600}}
+      normal: {takes: 2s, with: {encoded: 60}}
+      full: {takes: 45s, with: {encoded: 600}}
     check: test "$encoded" -le "$frames" && test -s first.stats
   two-pass:
     title: VP9 encoding, both passes
