@@ -4,6 +4,9 @@ agent_sources = []
 core_sources = []
 cli_sources = []
 
+# Turns a file into a list of bytes to include.
+list_bytes = ['sh', '-c', 'od -An -v -tu1 "$0" | sed "s/[0-9][0-9]*/&,/g"', '@INPUT@']
+
 subdir('base')
 subdir('machine')
 subdir('stats')
@@ -20,6 +23,7 @@ subdir('profile')
 subdir('catalogue')
 subdir('experiment')
 subdir('estimate')
+subdir('advice')
 subdir('fleet')
 subdir('programs/agent')
 subdir('programs/browser')

@@ -82,3 +82,10 @@ GStrv texts_words(const Texts *texts) {
     g_autofree char *joined = texts_join(texts, " ");
     return text_words(g_strdelimit(joined, ",", ' '));
 }
+
+GStrv texts_keys(const Texts *texts) {
+    GStrv words = texts_words(texts);
+    for (GStrv word = words; *word; word++)
+        text_replace(word, text_as_key(*word));
+    return words;
+}

@@ -28,3 +28,5 @@ Texts *texts_without(const Texts *texts, const Texts *other);
 char *texts_join(const Texts *texts, const char *separator);
 // The words of all the texts, whether commas or spaces separate them.
 GStrv texts_words(const Texts *texts);
+// The same, each as text_as_key gives it.
+GStrv texts_keys(const Texts *texts);

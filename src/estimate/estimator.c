@@ -41,6 +41,7 @@ static CostEstimate *describe_machine(const EstimateRequest *request) {
     machine->started = g_date_time_format(now, "%Y-%m-%d %H:%M:%S");
     machine->system =
         request->system ? g_utf8_make_valid(request->system, -1) : cpu_short_name(cpu->model);
+    machine->processor = g_strdup(cpu->model);
     machine->kernel = g_strdup(text_or(state->kernel, "unknown"));
     machine->emulated = cpu_is_emulated(sysroot);
     if (map_size(state->vulnerabilities) == 0)
@@ -68,6 +69,7 @@ static CostEstimate *add_estimate(Estimator *estimator, const Observation *obser
     estimate->invocation = g_strdup(machine->invocation);
     estimate->started = g_strdup(machine->started);
     estimate->system = g_strdup(machine->system);
+    estimate->processor = g_strdup(machine->processor);
     estimate->kernel = g_strdup(machine->kernel);
     estimate->emulated = machine->emulated;
     FOR_EACH (const char, warning, machine->warnings)

@@ -70,6 +70,10 @@ static double log_time_regained(const Result *result, const StepChain *chain,
     return sums[0] != 0 ? sums[0] : sums[1];
 }
 
+static bool keeps_paths(const Plan *plan, const Texts *opened) {
+    return exposure_allows(paths_from_names(opened), paths_from_names(plan->keep));
+}
+
 // Protection is not given up where that regained no time.
 static GroupSet worth_dropping(const Experiment *experiment, const GPtrArray *groups) {
     g_autoptr(GPtrArray) chains = step_chains_find(experiment->result);
@@ -78,7 +82,7 @@ static GroupSet worth_dropping(const Experiment *experiment, const GPtrArray *gr
         for (guint i = 0; i < groups->len; i++) {
             const MechanismGroup *group = groups->pdata[i];
             if (g_ptr_array_find(chain->invocations, experiment->invocation->id, NULL) &&
-                !texts_overlap(group->paths, experiment->plan->keep) &&
+                keeps_paths(experiment->plan, group->paths) &&
                 log_time_regained(experiment->result, chain, group->parameters) > 0)
                 off |= 1U << i;
         }
@@ -118,7 +122,7 @@ static int judge_kept(const Schedule *schedule, const Config *kept) {
     const ConfigHistory *history = visit_history(&schedule->boots, kept);
     g_autoptr(Texts) opened =
         exposure_paths(visit_history(&schedule->boots, schedule->top)->state, history->state);
-    if (texts_overlap(opened, schedule->experiment->plan->keep))
+    if (!keeps_paths(schedule->experiment->plan, opened))
         visit_drop(&schedule->boots, kept,
                    &(Outcome){STATUS_SKIPPED, .not_applied = true, .usage = usage_unknown(),
                               .state = history->state,

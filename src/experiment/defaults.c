@@ -1,8 +1,8 @@
 #include "experiment/defaults.h"
 
-#include "switch/advice.h"
 #include "switch/guest/guest.h"
 #include "switch/host.h"
+#include "switch/next_step.h"
 #include "switch/reboot/loader.h"
 #include "switch/reboot/reboot_site.h"
 #include "switch/smt.h"
@@ -131,7 +131,7 @@ static Site *try_guests(Plan *plan, Warnings *warnings) {
     g_autofree char *reason =
         text_find(cause->message,
                   kernel_is_installed(system_release()) ? "(.*?)\\.?\\z" : "(.*?)(\\.\\s|\\.?\\z)");
-    const char *advice = advice_without_guests();
+    const char *advice = next_step_without_guests();
     bool has_advice = text_has(reason, "mitibench estimate");
     warn(warnings, "not-compared",
          "The kernel's mitigations were not compared, because no guest could be booted: %s.%s%s",

@@ -12,9 +12,8 @@ static bool check_options(const Plan *plan, GError **error) {
     if (slurm && options->site->method == METHOD_REBOOT)
         return refuse(error, "a job cannot reboot its node. Use --on guest, or compare nodes that "
                              "are booted differently with --by-feature.");
-    if (plan->system || plan->keep)
-        return refuse(error, "--%s is for one machine. Run it there.",
-                      plan->keep ? "keep" : "system-name");
+    if (plan->system)
+        return refuse(error, "--system-name is for one machine. Run it there.");
     return options->slurm.by_feature->len == 0 || (!options->site->method && !plan->attributes) ||
            refuse(error, "--by-feature measures nodes as they are, so it goes with neither --on "
                          "nor attribute.");

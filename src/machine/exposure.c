@@ -3,33 +3,29 @@
 const char *const attack_paths[] = {"user-kernel", "user-user",    "guest-host",
                                     "guest-guest", "cross-thread", NULL};
 
-enum {
-    USER_KERNEL = 1 << 0,
-    USER_USER = 1 << 1,
-    GUEST_HOST = 1 << 2,
-    GUEST_GUEST = 1 << 3,
-    CROSS_THREAD = 1 << 4,
-    INTO_KERNEL = USER_KERNEL | GUEST_HOST,
-    BETWEEN_TASKS = USER_USER | GUEST_GUEST | CROSS_THREAD,
-    EVERY_PATH = INTO_KERNEL | BETWEEN_TASKS,
-};
+Paths exposure_widened(Paths opened) {
+    return opened | (opened & USER_KERNEL ? USER_USER : 0) |
+           (opened & GUEST_HOST ? GUEST_GUEST : 0);
+}
 
-// The buffer leaks (MDS, TAA, MMIO, RFDS, TSA, SRBDS, GDS) are not listed, as they lie on every
-// path.
-static const struct {
-    const char *file;
-    int paths;
-} narrow[] = {
-    {"meltdown", USER_KERNEL},
-    {"spectre_v1", USER_KERNEL},
-    {"spec_store_bypass", USER_USER},
-    {"l1tf", INTO_KERNEL | CROSS_THREAD},
-    {"retbleed", INTO_KERNEL | CROSS_THREAD},
-    {"spec_rstack_overflow", INTO_KERNEL | USER_USER | GUEST_GUEST},
-    {"indirect_target_selection", INTO_KERNEL},
-    {"itlb_multihit", GUEST_HOST},
-    {"vmscape", GUEST_HOST},
-};
+bool exposure_allows(Paths opened, Paths kept) {
+    return !(exposure_widened(opened) & kept);
+}
+
+Texts *paths_to_names(Paths paths) {
+    Texts *names = texts_new();
+    for (int i = 0; attack_paths[i]; i++)
+        if (paths & 1U << i)
+            texts_add(names, attack_paths[i]);
+    return names;
+}
+
+Paths paths_from_names(const Texts *names) {
+    Paths paths = 0;
+    for (int i = 0; attack_paths[i]; i++)
+        paths |= texts_have(names, attack_paths[i]) ? 1U << i : 0;
+    return paths;
+}
 
 static char *fields_of(const char *text, bool between_tasks) {
     g_auto(GStrv) fields = g_strsplit_set(text, ";,", -1);
@@ -41,48 +37,35 @@ static char *fields_of(const char *text, bool between_tasks) {
 }
 
 // That file holds two mitigations. arm64's one hardening serves both ends.
-static int branch_paths(const char *before, const char *after) {
-    int paths = text_has(before, "predictor hardening") ? EVERY_PATH : 0;
+static Paths branch_paths(const char *before, const char *after) {
+    Paths paths = text_has(before, "predictor hardening") ? EVERY_PATH : 0;
     for (int between_tasks = 0; between_tasks < 2; between_tasks++) {
         g_autofree char *was = fields_of(before, between_tasks);
         g_autofree char *is = fields_of(after, between_tasks);
         if (!text_is(was, is))
-            paths |= between_tasks ? BETWEEN_TASKS : INTO_KERNEL;
+            paths |= vulnerability_find(between_tasks ? "spectre_v2_user" : "spectre_v2")->paths;
     }
     return paths;
 }
 
-static int paths_of(const char *file, const char *before, const char *after) {
+static Paths paths_of(const char *file, const char *before, const char *after) {
     if (!before || !after || text_is(before, after))
         return 0;
-    if (text_is(file, "spectre_v2"))
-        return branch_paths(before, after);
-    for (size_t i = 0; i < G_N_ELEMENTS(narrow); i++)
-        if (text_is(narrow[i].file, file))
-            return narrow[i].paths;
-    return EVERY_PATH;
+    return text_is(file, "spectre_v2") ? branch_paths(before, after) : vulnerability_paths(file);
 }
 
 Texts *exposure_paths(const State *stronger, const State *weaker) {
     // Page table isolation that was forced on shows in no file.
     g_autoptr(Texts) dropped = state_extra_mechanisms(stronger, weaker);
-    int paths = texts_have(dropped, "pti") ? USER_KERNEL : 0;
+    Paths paths = texts_have(dropped, "pti") ? USER_KERNEL : 0;
     FOR_EACH_ENTRY (file, state_or_blank(stronger)->vulnerabilities)
         paths |= paths_of(file->key, file->value,
                           map_get(state_or_blank(weaker)->vulnerabilities, file->key));
-    // Whoever can read the kernel can read every process, and likewise a host's guests.
-    paths |= (paths & USER_KERNEL ? USER_USER : 0) | (paths & GUEST_HOST ? GUEST_GUEST : 0);
-    Texts *names = texts_new();
-    for (int i = 0; attack_paths[i]; i++)
-        if (paths & 1 << i)
-            texts_add(names, attack_paths[i]);
-    return names;
+    return paths_to_names(exposure_widened(paths));
 }
 
 Texts *exposure_parse_paths(const Texts *lists, GError **error) {
-    g_autofree char *joined = texts_join(lists, ",");
-    g_autofree char *folded = text_as_key(joined);
-    g_auto(GStrv) words = text_words(g_strdelimit(folded, ",", ' '));
+    g_auto(GStrv) words = texts_keys(lists);
     g_autofree char *all = g_strjoinv(", ", (GStrv)attack_paths);
     g_autoptr(Texts) paths = texts_new();
     for (GStrv word = words; *word || word == words; word++) {

@@ -152,6 +152,10 @@ static bool matches(const char *glob, const char *text) {
     return false;
 }
 
+bool mechanism_is_per_process(const char *name) {
+    return text_is(name, "ssbd") || text_is(name, "ibpb") || text_is(name, "stibp");
+}
+
 bool mechanism_shown_by(const Mechanism *mechanism, const char *file, const char *text) {
     size_t length = strlen(file);
     for (const char *const *rule = mechanism->evidence; text && *rule; rule++)

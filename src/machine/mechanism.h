@@ -24,6 +24,8 @@ const Mechanism *mechanism_find(const char *name);
 
 // On the architecture that we are built for; NULL where it has no switch.
 const char *mechanism_off_parameters(const Mechanism *mechanism);
+// Whether a process can switch it on for itself.
+bool mechanism_is_per_process(const char *name);
 bool mechanism_shown_by(const Mechanism *mechanism, const char *file, const char *text);
 // By any file of {file: text}.
 bool mechanism_shown_by_any(const Mechanism *mechanism, const TextMap *vulnerabilities);

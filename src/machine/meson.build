@@ -16,4 +16,5 @@ shared_sources += files(
   'storage.c',
   'sysroot.c',
   'toolchain.c',
+  'vulnerability.c',
 )

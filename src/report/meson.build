@@ -4,6 +4,7 @@ core_sources += files(
   'chart/costs.c',
   'chart/runs.c',
   'chart/shares.c',
+  'document.c',
   'estimate_view.c',
   'failures.c',
   'grids.c',
@@ -22,13 +23,12 @@ core_sources += files(
   'text.c',
 )
 
-# The page's style and script, as lists of bytes to include.
 foreach name : ['page.css', 'page.js']
   core_sources += custom_target(
     name,
     input: 'page' / name,
     output: name + '.h',
-    command: ['sh', '-c', 'od -An -v -tu1 "$0" | sed "s/[0-9][0-9]*/&,/g"', '@INPUT@'],
+    command: list_bytes,
     capture: true,
   )
 endforeach

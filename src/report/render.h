@@ -3,6 +3,7 @@
 
 #include "analysis/analysis.h"
 #include "report/estimate_view.h"
+#include "report/grids.h"
 #include "report/table.h"
 
 typedef bool Renderer(const Analysis *analysis, const Terminal *terminal, GString *out,
@@ -14,6 +15,8 @@ Renderer render_terminal, render_text, render_markdown, render_html, render_svg,
 // The terminal's report without the estimates.
 Renderer render_measurements;
 
+// After an empty line and its title.
+void terminal_append_grid(const Grid *grid, const Terminal *terminal, GString *out);
 // The list is of CostEstimate.
 void terminal_append_estimates(const GPtrArray *estimates, const Terminal *terminal, GString *out);
 // All but the answer and the warnings.

@@ -143,7 +143,7 @@ static void append_failures(const Analysis *analysis, const Terminal *terminal, 
     }
 }
 
-static void append_grid(const Grid *grid, const Terminal *terminal, GString *out) {
+void terminal_append_grid(const Grid *grid, const Terminal *terminal, GString *out) {
     Table *table = table_new(*terminal, NULL);
     for (guint i = 0; i < grid->cells->len; i++) {
         g_autofree char *heading = g_ascii_strup(grid->cells->pdata[i], -1);
@@ -227,7 +227,7 @@ bool render_measurements(const Analysis *analysis, const Terminal *terminal, GSt
         append_every_run(analysis, terminal, out);
     g_autoptr(GPtrArray) summaries = grids_of_summaries(analysis, analysis->options.group_means);
     FOR_EACH (const Grid, grid, summaries)
-        append_grid(grid, terminal, out);
+        terminal_append_grid(grid, terminal, out);
     append_failures(analysis, terminal, out);
     return true;
 }
@@ -242,7 +242,7 @@ bool render_terminal(const Analysis *analysis, const Terminal *terminal, GString
 void terminal_append_estimate_details(const EstimateView *view, const Terminal *terminal,
                                       GString *out) {
     FOR_EACH (const Grid, grid, view->grids) {
-        append_grid(grid, terminal, out);
+        terminal_append_grid(grid, terminal, out);
         if (grid->note)
             text_wrap(out, grid->note, 0, terminal->width);
     }

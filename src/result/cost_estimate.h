@@ -50,7 +50,7 @@ typedef struct {
 typedef struct {
     char *invocation; // shared by those that one command made on one machine
     char *started;
-    char *system, *kernel;
+    char *system, *processor, *kernel;
     char *test;    // an id, such as syscall/null or service/nginx.service
     char *subject; // the same in words
     bool emulated;

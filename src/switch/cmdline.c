@@ -114,6 +114,26 @@ char *cmdline_without_mitigations(const char *line) {
     return without(line, is_mitigation, NULL);
 }
 
+Texts *cmdline_switch_names(const char *parameters) {
+    Texts *names = texts_new();
+    FOR_EACH_TAKEN (word, cmdline_words(parameters))
+        FOR_EACH_TAKEN (name, text_words(switch_of(word)))
+            texts_add_once(names, name);
+    return names;
+}
+
+char *cmdline_only(const char *line, const char *parameters) {
+    g_autoptr(Texts) names = cmdline_switch_names(parameters);
+    g_autofree char *joined = texts_join(names, " ");
+    g_autofree char *rest = cmdline_without(line, joined);
+    g_auto(GStrv) others = cmdline_words(rest);
+    GString *found = g_string_new("");
+    FOR_EACH_TAKEN (word, cmdline_words(line))
+        if (!g_strv_contains((const char *const *)others, word))
+            text_append_item(found, " ", "%s", word);
+    return text_finish(found);
+}
+
 char *cmdline_for(const char *base, const Config *config) {
     g_autoptr(GPtrArray) presets = presets_list();
     const Preset *preset = preset_find(presets, config->settings->preset);

@@ -21,6 +21,11 @@ char *cmdline_add(const char *base, const char *parameters);
 char *cmdline_without(const char *line, const char *name);
 char *cmdline_without_mitigations(const char *line);
 
+// Every spelling of the mitigation switches that those parameters set.
+Texts *cmdline_switch_names(const char *parameters);
+// The words of `line` that set the same switches as those parameters; NULL when there are none.
+char *cmdline_only(const char *line, const char *parameters);
+
 // Only the parameters that mean the same in a guest: mitigations, hardening and tuning.
 char *cmdline_for_guest(const char *line);
 

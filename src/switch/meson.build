@@ -1,5 +1,4 @@
 core_sources += files(
-  'advice.c',
   'cmdline.c',
   'config.c',
   'expectation.c',
@@ -15,6 +14,7 @@ core_sources += files(
   'host.c',
   'kernel.c',
   'kernel_image.c',
+  'next_step.c',
   'preset.c',
   'reboot/changes.c',
   'reboot/entries.c',

@@ -20,7 +20,8 @@ typedef struct {
 } Command;
 
 extern const Command status_command, list_command, run_command, attribute_command, estimate_command,
-    resume_command, abort_command, report_command, merge_command, edit_command, install_command;
+    advise_command, resume_command, abort_command, report_command, merge_command, edit_command,
+    install_command;
 
 // The options that several commands take.
 // clang-format off

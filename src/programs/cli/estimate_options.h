@@ -19,7 +19,7 @@ typedef struct {
 } EstimateOptions;
 
 extern const OptionGroup estimate_option_groups[];
-extern const Codec estimate_options_codec;
+DECLARE_RECORD(EstimateOptions, estimate_options_codec)
 
 // Refuses options that do not go together.
 EstimateRequest *estimate_options_request(const EstimateOptions *options, GError **error);

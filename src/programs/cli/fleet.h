@@ -13,4 +13,6 @@ int fleet_begin(const Plan *plan, const Invocation *first, const char *path, GEr
 int fleet_resume(Store *store, const Invocation *one, bool agreed, bool detach, const char *path,
                  GError **error);
 
+// Each host's OutpostReply.
+Map *fleet_ask_status(const SshOptions *options, GError **error);
 int fleet_status(const SshOptions *options, bool as_json, GError **error);

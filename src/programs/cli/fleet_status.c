@@ -97,12 +97,16 @@ static bool print_table(const GPtrArray *hosts, GError **error) {
     return console_print_table(table, error);
 }
 
-int fleet_status(const SshOptions *options, bool as_json, GError **error) {
+Map *fleet_ask_status(const SshOptions *options, GError **error) {
     interrupts_catch();
     g_autoptr(TextMap) orders = text_map_new();
     FOR_EACH (const char, host, options->hosts)
         map_set(orders, host, codec_to_text(&order_codec, &(Order){.op = ORDER_STATUS}));
-    g_autoptr(Map) replies = outposts_ask_all(options, orders, error);
+    return outposts_ask_all(options, orders, error);
+}
+
+int fleet_status(const SshOptions *options, bool as_json, GError **error) {
+    g_autoptr(Map) replies = fleet_ask_status(options, error);
     if (!replies)
         return EXIT_BAD_INPUT;
     g_autoptr(GPtrArray) hosts = compare_hosts(replies);

@@ -1,5 +1,6 @@
 cli_sources += files(
   'abort.c',
+  'advise.c',
   'console.c',
   'dry_run.c',
   'edit.c',
@@ -22,4 +23,5 @@ cli_sources += files(
   'run_options.c',
   'saving.c',
   'status.c',
+  'status_against.c',
 )

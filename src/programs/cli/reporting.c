@@ -50,18 +50,24 @@ static bool write_export(const Result *result, const char *path, GError **error)
 }
 
 // The result is safe by now, so a page that cannot be written fails nothing.
-static void say_saved(const Analysis *analysis, const char *path) {
-    console_say("Saved in %s", path);
-    g_autofree char *page = name_beside(path, ".html");
+void report_page_beside(const char *path, const char *ending, const GString *text) {
+    g_autofree char *page = name_beside(path, ending);
     g_autoptr(GError) cause = NULL;
     if (!may_replace_page(page))
         console_say("%s is not a page of mitibench's, so it was left as it is. For the page, use "
-                    "'mitibench report' with -o.",
-                    page);
-    else if (report_write(analysis, format_by_ending(page), page, &cause))
+                    "'mitibench %s' with -o.",
+                    page, text_is(ending, ".html") ? "report" : "advise");
+    else if (file_write_output(page, text->str, text->len, &cause))
         console_say("The page is %s", page);
     else
         console_say("%s", cause->message);
+}
+
+static void say_saved(const Analysis *analysis, const char *path) {
+    console_say("Saved in %s", path);
+    g_autoptr(GString) page = g_string_new("");
+    render_html(analysis, NULL, page, NULL);
+    report_page_beside(path, ".html", page);
 }
 
 bool report_saved(const Result *result, const char *path, GError **error) {

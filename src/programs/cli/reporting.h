@@ -10,6 +10,8 @@ bool report_write(const Analysis *analysis, const Format *format, const char *ou
 bool report_after_run(const Result *result, const char *path, GError **error);
 // Only says where it is, and writes the page.
 bool report_saved(const Result *result, const char *path, GError **error);
+// Under the result's name with that ending, unless a file that is not ours is there.
+void report_page_beside(const char *path, const char *ending, const GString *text);
 
 // report --fail-over: a gate for scripts, which must never pass for want of a measurement.
 // Says why on standard error, and names what it cannot judge.

@@ -6,17 +6,19 @@
 #include "programs/cli/command.h"
 #include "programs/cli/console.h"
 #include "programs/cli/fleet.h"
+#include "programs/cli/status_against.h"
 #include "report/estimate_view.h"
 
 typedef struct {
-    char *sysroot, *capture;
+    char *sysroot, *capture, *against;
     bool json, cost;
     SshOptions *ssh;
 } StatusOptions;
 
 #define OWNER StatusOptions
-static const Codec options_codec = CODEC(FIELD(sysroot), FIELD(capture), FIELD(json), FIELD(cost),
-                                         KEYED("", ssh, .inner = &ssh_options_codec));
+static const Codec options_codec =
+    CODEC(FIELD(sysroot), FIELD(capture), FIELD(against), FIELD(json), FIELD(cost),
+          KEYED("", ssh, .inner = &ssh_options_codec));
 
 // What `status` shows of one machine.
 typedef struct {
@@ -194,6 +196,10 @@ static int run(void *given, GError **error) {
     if (options->ssh->hosts->len > 0 && (root || capture || options->cost))
         return refuse(error,
                       "--sysroot, --capture and --cost are for one machine. Leave out --ssh.");
+    if (options->against && (capture || options->cost))
+        return refuse(error, "--against only compares. Leave out --capture and --cost.");
+    if (options->against)
+        return status_against(options->against, root, options->ssh, options->json, error);
     if (options->ssh->hosts->len > 0)
         return fleet_status(options->ssh, options->json, error);
     if (root && options->cost)
@@ -229,6 +235,10 @@ static int run(void *given, GError **error) {
 static const Option options[] = {
     JSON_OPTION,
     {"cost", 0, OPTION_FLAG, NULL, "Also give the price of each mechanism in use", 0, 0},
+    {"against", 0, OPTION_TEXT, "FILE",
+     "Say what differs from a saved state, and exit with 1 if anything does. FILE is a capture, or "
+     "the JSON of status or advise",
+     0, 0},
     {"sysroot", 0, OPTION_TEXT, "DIR",
      "Describe a capture, as a folder or an archive, instead of this machine", 0, 0},
     {"capture", 0, OPTION_TEXT, "FILE",

@@ -27,15 +27,19 @@ static const char controls[] =
     "<label>Theme <select id=theme><option value=\"\">automatic<option>light<option>dark</select>"
     "</label><output id=count aria-live=polite></output></form>\n";
 
-static void append_head(GString *out, const Analysis *analysis) {
+void markup_head(GString *out, const char *title) {
     g_string_append(out, PAGE_OPENING
                     "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
                     "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; "
                     "img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
                     "<link rel=icon href=\"data:,\">\n");
-    markup_element(out, "<title>", analysis->title, "</title>\n");
+    markup_element(out, "<title>", title, "</title>\n");
     g_string_append_printf(out, "<style>\n%s</style>\n<main>", style);
-    markup_element(out, "<h1>", analysis->title, "</h1>\n");
+    markup_element(out, "<h1>", title, "</h1>\n");
+}
+
+void markup_foot(GString *out) {
+    g_string_append(out, "<footer>mitibench " MITIBENCH_VERSION "</footer></main>\n");
 }
 
 static void append_chart_section(GString *out, const char *id, Chart *chart, guint folded_after) {
@@ -153,7 +157,7 @@ static void append_every_run(GString *out, const Analysis *analysis) {
 
 bool render_html(const Analysis *analysis, const Terminal *terminal, GString *out, GError **error) {
     (void)terminal, (void)error;
-    append_head(out, analysis);
+    markup_head(out, analysis->title);
     markup_answer(g_string_append(out, "<div id=answer>"), analysis);
     g_string_append(out, "</div>");
     g_autofree char *baselines = headline_baselines(analysis);
@@ -172,8 +176,7 @@ bool render_html(const Analysis *analysis, const Terminal *terminal, GString *ou
     markup_element(out, "</div><section><h2>Method and warnings</h2><p>",
                    only_estimates ? overview_estimate_method : overview_method, "</p>");
     markup_warnings(g_string_append(out, "<div id=warnings>"), analysis);
-    g_string_append(out,
-                    "</div></section><footer>mitibench " MITIBENCH_VERSION "</footer></main>\n");
+    markup_foot(g_string_append(out, "</div></section>"));
     if (in_full)
         append_script(out, analysis);
     return true;

@@ -5,6 +5,9 @@
 #include "report/chart/chart.h"
 #include "report/grids.h"
 
+// From the page's start to its first heading, and from its footer to the end of its main part.
+void markup_head(GString *out, const char *title);
+void markup_foot(GString *out);
 // Nothing for an empty text. `open` is our own markup, such as "<p class=note>".
 void markup_element(GString *out, const char *open, const char *text, const char *close);
 // Bars past `folded_after`, unless that is 0, go into a part that the reader can open.

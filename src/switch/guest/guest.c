@@ -1,12 +1,12 @@
 #include "switch/guest/guest.h"
 
 #include "machine/host_difference.h"
-#include "switch/advice.h"
 #include "switch/cmdline.h"
 #include "switch/expectation.h"
 #include "switch/guest/abilities.h"
 #include "switch/guest/qemu.h"
 #include "switch/guest/virtiofs.h"
+#include "switch/next_step.h"
 
 // A working KVM boots in a second or two.
 enum { KVM_SECONDS = 12 };

@@ -2,9 +2,9 @@
 
 #include "base/guest_orders.h"
 #include "build_config.h"
-#include "switch/advice.h"
 #include "switch/cmdline.h"
 #include "switch/guest/virtiofs.h"
+#include "switch/next_step.h"
 
 #include <sys/mman.h>
 
@@ -170,7 +170,7 @@ static bool explain_failure(const Guest *guest, bool ended, double waited, doubl
         return refuse(error,
                       "KVM opens, but a guest printed nothing in %s, as often under nested "
                       "virtualization. If it is only slow, raise --boot-timeout. %s",
-                      duration_label(waited).text, advice_without_guests());
+                      duration_label(waited).text, next_step_without_guests());
     if (!ended)
         return fail(error, "the guest had not booted after %s (--boot-timeout)",
                     duration_label(waited).text);

@@ -1,6 +1,6 @@
 #include "switch/guest/shape.h"
 
-#include "switch/advice.h"
+#include "switch/next_step.h"
 
 enum { USUAL_VCPUS = 2 };
 
@@ -128,7 +128,7 @@ static bool check_kvm(GError **error) {
     return refuse(error,
                   "there is no KVM here (/dev/kvm: %s). Switch on virtualization in the firmware, "
                   "or nested virtualization on this machine's host. %s",
-                  cause, advice_without_guests());
+                  cause, next_step_without_guests());
 }
 
 bool shape_find_qemu(Shape *shape, GError **error) {

@@ -1,9 +1,9 @@
-#include "switch/advice.h"
+#include "switch/next_step.h"
 
 #include "switch/kernel.h"
 #include "switch/reboot/live_system.h"
 
-const char *advice_without_guests(void) {
+const char *next_step_without_guests(void) {
     if (reboot_is_possible_for_root(NULL) && kernel_is_installed(system_release()))
         return "If this machine may be rebooted, 'sudo mitibench run --on reboot' measures the "
                "mitigations. If not, 'mitibench estimate --system' estimates for what is running.";

@@ -2,4 +2,4 @@
 #pragma once
 
 // A sentence for a machine that cannot run guests.
-const char *advice_without_guests(void);
+const char *next_step_without_guests(void);
