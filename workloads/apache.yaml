@@ -36,6 +36,10 @@ reject:
   'Failed requests: +[1-9]': requests failed
 expect: 'Document Length: +3072 bytes'
 metric: {read: 'Requests per second: +(\S+)', unit: req/s}
+latency:
+  rate: 1000
+  command: |
+    exec "$HELPERS/mitibench-stand-in" paced http "$PORT" "$latency_rate" "$latency_requests" "/$page"
 cases:
   static:
     title: Apache under ab, a 3 KiB page without keep-alive

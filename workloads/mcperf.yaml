@@ -17,6 +17,11 @@ server:
   listens: tcp
 command: exec "$HELPERS/mitibench-stand-in" mcperf "$method" "$PORT" "$requests" "$cache"
 metric: {read: '^result: (\S+)', unit: ops/s}
+latency:
+  rate: 2000
+  command: |
+    exec "$HELPERS/mitibench-stand-in" mcperf-paced "$method" "$PORT" "$latency_requests" "$cache" \
+      "$latency_rate"
 cases:
   get: {title: memcached get, with: {method: get}}
   set: {title: memcached set, with: {method: set}}

@@ -34,9 +34,28 @@ reject:
   aborted: clients were aborted
   'failed transactions: [1-9]': transactions failed
 metric: {read: '^tps = (\S+) \((?:without|excluding)', unit: transactions/s}
+latency:
+  rate: 1000
+  # In the log, field 3 is the time since a transaction was due, and field 7 how late it started.
+  command: |
+    rm -f paced.*
+    pgbench -h /proc/self/cwd/data -U bench -n -R "$latency_rate" -t "$latency_requests" \
+      -b "$script" -l --log-prefix paced postgres
+    sort -n -k 3 paced.* | awk -v rate="$latency_rate" '
+      { waits[NR] = $3; late += $7 > 1e6 / rate }
+      END {
+        if (late * 2 > NR) {
+          print "skip: the server cannot keep up with " rate " requests a second;",
+            "give a lower rate with --set latency_rate=N"
+          exit 1
+        }
+        print "median: " waits[int((NR + 1) / 2)] " us"
+        print "p99: " waits[int((NR * 99 + 99) / 100)] " us"
+      }'
 cases:
   read-only: {title: 'PostgreSQL under pgbench, read-only', with: {script: select-only}}
   read-write:
     title: PostgreSQL under pgbench, read-write
     with: {script: tpcb-like}
     storage: true
+    latency: {rate: 100}

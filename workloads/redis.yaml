@@ -18,6 +18,15 @@ command: |
 reject:
   Error from server: Redis answered with errors
 metric: {read: '^"[A-Z]+","([^"]+)"', unit: req/s}
+latency:
+  rate: 2000
+  command: |
+    case $request in get | lpop) words="$request $request" ;; *) words="$request $request xxx" ;; esac
+    case $database-$request in
+      filled-get) redis-cli -h 127.0.0.1 -p "$PORT" set get xxx ;;
+      filled-lpop) redis-benchmark -h 127.0.0.1 -p "$PORT" -n "$latency_requests" -q lpush lpop xxx ;;
+    esac
+    exec "$HELPERS/mitibench-stand-in" paced redis "$PORT" "$latency_rate" "$latency_requests" "$words"
 cases:
   set: {title: Redis SET, with: {request: set}}
   get:

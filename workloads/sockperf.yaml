@@ -28,3 +28,4 @@ cases:
   under-load:
     title: sockperf, UDP latency at 10,000 messages a second
     with: {mode: under-load}
+    latency: {rate: 10000, median: 'percentile 50.000 = +(\S+)', p99: 'percentile 99.000 = +(\S+)'}

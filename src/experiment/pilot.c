@@ -2,6 +2,7 @@
 
 #include "stats/design.h"
 #include "stats/ratio.h"
+#include "workload/sensor_metrics.h"
 
 enum {
     LEAST_PILOT_ROUNDS = 3,
@@ -59,8 +60,8 @@ static double rounds_needed(const Pilot *pilot) {
     for (guint config = 0; config < pilot->configs; config++)
         for (guint metric = 0; metric < pilot->metrics; metric++) {
             const double *values = values_of(pilot, config, metric);
-            if (((const Metric *)pilot->block->workload->metrics->pdata[metric])->better ==
-                BETTER_UNKNOWN)
+            const Metric *each = pilot->block->workload->metrics->pdata[metric];
+            if (each->better == BETTER_UNKNOWN || (each->sensor && sensor_is_detail(each->name)))
                 continue;
             double se =
                 contrast_paired(values_of(pilot, plan->baseline, metric), values, rounds, NULL).se;

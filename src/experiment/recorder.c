@@ -2,6 +2,7 @@
 
 #include "profile/tests.h"
 #include "result/details.h"
+#include "workload/sensor_metrics.h"
 
 // What the last outcome of a config was filed under. Looking it up afresh for each trial would
 // take longer than a short trial does. A recipe's trials are long, and may bring news.
@@ -56,7 +57,7 @@ void recorder_check_units(Recorder *recorder, const Workload *workload, Outcome 
     for (guint i = 0; outcome->status == STATUS_OK && i < workload->metrics->len; i++) {
         const Metric *metric = workload->metrics->pdata[i];
         const Reading *reading = &outcome->readings[i];
-        if (!metric->pattern || workload->built_in)
+        if (!metric->pattern || metric->sensor || workload->built_in)
             continue;
         g_autofree char *id = workload_test_id(workload, metric);
         const char *unit = earlier_text(recorder->invocation->progress->units, id,
@@ -121,6 +122,15 @@ static Destination *find_destination(Recorder *recorder, const Workload *workloa
     return destination;
 }
 
+// Latencies at different rates must never pool.
+static char *with_rate(const char *text, const Workload *workload, const Metric *metric) {
+    const LatencyRecipe *latency =
+        metric_source(metric) == FROM_LATENCY_STEP ? workload->recipe->latency : NULL;
+    return latency && latency->command
+               ? g_strdup_printf("%s, latency at %.0f requests a second", text, latency->rate)
+               : g_strdup(text);
+}
+
 static Test *find_test(Recorder *recorder, const Destination *destination, guint index,
                        const Outcome *outcome) {
     const Workload *workload = destination->workload;
@@ -128,10 +138,12 @@ static Test *find_test(Recorder *recorder, const Destination *destination, guint
     const char *printed = destination->scored ? outcome->readings[index].unit.text : NULL;
     const char *version = text_or(outcome->version, workload->version);
     g_autofree char *id = workload_test_id(workload, metric);
+    g_autofree char *title = with_rate(workload->title, workload, metric);
+    g_autofree char *arguments = with_rate(workload->arguments, workload, metric);
     Test pattern = {.id = id,
-                    .title = workload->title,
+                    .title = title,
                     .unit = metric->unit ? metric->unit : printed,
-                    .arguments = workload->arguments,
+                    .arguments = arguments,
                     .better = metric->better,
                     .role = workload->role,
                     .derived = metric->sensor != NULL};

@@ -74,8 +74,13 @@ void reaper_spare(pid_t child) {
 
 typedef struct {
     long process, parent;
-    double own_ticks, collected_ticks;
+    CpuTime own, collected;
 } Times;
+
+static CpuTime time_of_ticks(const char *user, const char *system) {
+    double per_second = (double)sysconf(_SC_CLK_TCK);
+    return (CpuTime){strtod(user, NULL) / per_second, strtod(system, NULL) / per_second};
+}
 
 static GArray *times_of_all(void) {
     // Counted from the state, which follows the name.
@@ -91,25 +96,27 @@ static GArray *times_of_all(void) {
         if (g_strv_length(fields) <= CHILDREN_SYSTEM)
             continue;
         Times times = {strtol(entry, NULL, 10), strtol(fields[PARENT], NULL, 10),
-                       strtod(fields[USER], NULL) + strtod(fields[SYSTEM], NULL),
-                       strtod(fields[CHILDREN_USER], NULL) + strtod(fields[CHILDREN_SYSTEM], NULL)};
+                       time_of_ticks(fields[USER], fields[SYSTEM]),
+                       time_of_ticks(fields[CHILDREN_USER], fields[CHILDREN_SYSTEM])};
         g_array_append_val(all, times);
     }
     return all;
 }
 
-static double ticks_below(const GArray *all, long ancestor) {
-    double ticks = 0;
+static void add_time_below(CpuTime *sum, const GArray *all, long ancestor) {
     FOR_EACH_VALUE (const Times, each, all) {
-        if (each->process == ancestor)
-            ticks += each->collected_ticks;
-        else if (each->parent == ancestor)
-            ticks += each->own_ticks + ticks_below(all, each->process);
+        if (each->process != ancestor && each->parent != ancestor)
+            continue;
+        CpuTime time = each->process == ancestor ? each->collected : each->own;
+        *sum = (CpuTime){sum->user + time.user, sum->system + time.system};
+        if (each->process != ancestor)
+            add_time_below(sum, all, each->process);
     }
-    return ticks;
 }
 
-double reaper_cpu_seconds_below(pid_t ancestor) {
+CpuTime reaper_cpu_time_below(pid_t ancestor) {
     g_autoptr(GArray) all = times_of_all();
-    return ticks_below(all, ancestor) / (double)sysconf(_SC_CLK_TCK);
+    CpuTime sum = {0, 0};
+    add_time_below(&sum, all, ancestor);
+    return sum;
 }

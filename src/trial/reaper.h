@@ -20,5 +20,10 @@ void reaper_spare(pid_t child);
 guint reaper_keep_children(void);
 void reaper_release_children(void);
 
-// The CPU time of a process's descendants, living or collected.
-double reaper_cpu_seconds_below(pid_t ancestor);
+// In seconds.
+typedef struct {
+    double user, system;
+} CpuTime;
+
+// Of a process's descendants, living or collected.
+CpuTime reaper_cpu_time_below(pid_t ancestor);

@@ -1,7 +1,6 @@
 #include "trial/server.h"
 
 #include "base/lines.h"
-#include "trial/reaper.h"
 
 #include <arpa/inet.h>
 
@@ -52,8 +51,8 @@ bool server_has_ended(const Server *server, double seconds) {
     return poll_until(&(struct pollfd){server->news, POLLIN, 0}, 1, seconds_now() + seconds) > 0;
 }
 
-double server_cpu_seconds(const Server *server) {
-    return reaper_cpu_seconds_below(server->keeper);
+CpuTime server_cpu_time(const Server *server) {
+    return reaper_cpu_time_below(server->keeper);
 }
 
 char *server_stop(Server *server, GString *output) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "trial/launch.h"
+#include "trial/reaper.h"
 
 typedef struct Server Server;
 
@@ -12,7 +13,7 @@ Server *server_start(const Launch *request, GError **error);
 bool server_has_ended(const Server *server, double seconds);
 
 // Of all its processes so far, to the kernel's tick.
-double server_cpu_seconds(const Server *server);
+CpuTime server_cpu_time(const Server *server);
 
 // Stops it and frees it. Its output goes to `output`. Returns why it had ended before, or NULL.
 char *server_stop(Server *server, GString *output);

@@ -7,6 +7,8 @@
 
 // An emulated guest is some tens of times slower than the machine that a file's `takes` is from.
 enum { LEAST_TIMEOUT = 600, TIMEOUT_PER_SECOND_TAKEN = 60 };
+// With fewer requests, the 99th percentile would be the slowest of them.
+enum { LEAST_LATENCY_REQUESTS = 100, MOST_LATENCY_RATE = 1000000 };
 
 static const Rule name_rule = {"[A-Za-z0-9][A-Za-z0-9._+-]{0,99}",
                                "a name: use up to 100 letters, digits and '._+-'"};
@@ -43,6 +45,12 @@ static const Key server_keys[] = {
     {"ready",   KEY_TEXT,  .rule = &script_rule},
     {"stop",    KEY_TEXT,  .rule = &signal_rule},
     {"expect",  KEY_TEXTS, .rule = &pattern_rule},
+    {0}};
+static const Key latency_keys[] = {
+    {"rate",    .type = KEY_NUMBER},
+    {"command", KEY_TEXT, .rule = &script_rule},
+    {"median",  .type = KEY_PATTERN},
+    {"p99",     .type = KEY_PATTERN},
     {0}};
 static const Key metric_keys[] = {
     {"read",   .type = KEY_PATTERN},
@@ -85,6 +93,7 @@ static const Key family_keys[40] = {
     {"prepare",       KEY_TEXT,  .rule = &script_rule},
     {"server",        KEY_GROUP, .inner = server_keys},
     {"command",       KEY_TEXT,  .rule = &script_rule},
+    {"latency",       KEY_GROUP, .inner = latency_keys},
     {"expect",        KEY_TEXTS, .rule = &pattern_rule},
     {"reject",        KEY_NAMED, .rule = &pattern_rule, .inner = &any_text},
     {"check",         KEY_TEXT,  .rule = &script_rule},
@@ -199,6 +208,31 @@ static bool check_steps(const Workload *workload, const YamlNode *own, GError **
                        workload->id);
 }
 
+static bool settle_latency(const Workload *workload, const WorkloadOptions *options,
+                           const YamlNode *own, GError **error) {
+    static const double seconds[] = {[SIZE_SMOKE] = 0.1, [SIZE_NORMAL] = 1, [SIZE_FULL] = 10};
+    LatencyRecipe *latency = workload->recipe->latency;
+    if (!latency)
+        return true;
+    if (!(latency->rate >= 1 && latency->rate <= MOST_LATENCY_RATE))
+        return yaml_refuse(error, own, "the latency of %s needs a 'rate' of 1 to %d a second",
+                           workload->id, MOST_LATENCY_RATE);
+    FOR_EACH (const char, setting, latency->command ? options->set : NULL) {
+        guint64 rate = 0;
+        if (!g_str_has_prefix(setting, LATENCY_RATE "="))
+            continue;
+        if (!g_ascii_string_to_unsigned(strchr(setting, '=') + 1, 10, 0, MOST_LATENCY_RATE, &rate,
+                                        NULL))
+            return refuse(error,
+                          "--set %s: give up to %d requests a second in plain digits, or 0 "
+                          "to leave the latency out.",
+                          setting, MOST_LATENCY_RATE);
+        latency->rate = (double)rate;
+    }
+    latency->requests = fmax(LEAST_LATENCY_REQUESTS, round(latency->rate * seconds[options->size]));
+    return true;
+}
+
 static Workload *workload_of(const char *family, const char *name, const json_t *keys,
                              const char *path, const WorkloadOptions *options) {
     Recipe *recipe = codec_decode(&recipe_codec, keys, NULL);
@@ -255,6 +289,7 @@ bool definition_read(const YamlNode *root, const char *family, const WorkloadOpt
         Workload *workload = workload_of(family, name, keys, root->path, options);
         g_ptr_array_add(workloads, workload);
         if (!check_steps(workload, place, error) ||
+            !settle_latency(workload, options, place, error) ||
             !add_metrics(workload, keys, root, place, error))
             return false;
     }

@@ -22,6 +22,11 @@ static const Codec server_codec =
           KEYED("expect", output.expect));
 #undef OWNER
 
+#define OWNER LatencyRecipe
+static const Codec latency_codec =
+    CODEC(FIELD(command), FIELD(median), FIELD(p99), FIELD(rate), FIELD(requests));
+#undef OWNER
+
 #define OWNER LogParser
 const Codec log_parser_codec =
     CODEC(FIELD(elements), FIELD(marker), FIELD(metric), FIELD(pass_fail));
@@ -40,12 +45,12 @@ const Codec recipe_codec =
           FIELD(needs, .inner = &packages_codec), FIELD(path), FIELD(architectures),
           FIELD(sources, .inner = &source_codec), FIELD(install), FIELD(version), FIELD(setup),
           FIELD(build), FIELD(cflags), FIELD(prepare), FIELD(command), FIELD(check),
-          FIELD(server, .inner = &server_codec), KEYED("expect", output.expect),
-          KEYED("reject", output.reject), KEYED("install-disk", install_disk),
-          KEYED("install-takes", install_takes), FIELD(takes), FIELD(timeout), FIELD(disk),
-          FIELD(network, .names = network_names), FIELD(storage), FIELD(unprivileged),
-          FIELD(firefox), FIELD(needs_root), FIELD(needs_display), FIELD(data), FIELD(helpers),
-          FIELD(inputs), FIELD(checksum), FIELD(named), FIELD(unsupported),
+          FIELD(server, .inner = &server_codec), FIELD(latency, .inner = &latency_codec),
+          KEYED("expect", output.expect), KEYED("reject", output.reject),
+          KEYED("install-disk", install_disk), KEYED("install-takes", install_takes), FIELD(takes),
+          FIELD(timeout), FIELD(disk), FIELD(network, .names = network_names), FIELD(storage),
+          FIELD(unprivileged), FIELD(firefox), FIELD(needs_root), FIELD(needs_display), FIELD(data),
+          FIELD(helpers), FIELD(inputs), FIELD(checksum), FIELD(named), FIELD(unsupported),
           FIELD(profile, .inner = &profile_recipe_codec));
 
 const Recipe *recipe_base(const Recipe *recipe) {
@@ -60,6 +65,8 @@ bool recipe_takes_setting(const Recipe *recipe, const char *setting) {
     g_autofree char *name = g_strndup(setting, strcspn(setting, "="));
     // A profile's option may have the profile's name before it.
     const char *option = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
+    if (text_is(name, LATENCY_RATE) && recipe->latency && recipe->latency->command)
+        return strchr(setting, '=') != NULL;
     return strchr(setting, '=') &&
            (recipe->profile ? map_get(recipe->profile->menus, option) != NULL
                             : recipe_has_variable(recipe, name));

@@ -32,6 +32,17 @@ typedef struct {
     OutputRules output;
 } ServerRecipe;
 
+// Requests at a fixed rate, after the trial and to the same server.
+typedef struct {
+    char *command;      // NULL when the trial itself sends them
+    char *median, *p99; // patterns; each may be NULL
+    double rate;        // a second; 0 leaves the step out
+    double requests;
+} LatencyRecipe;
+
+// The name by which --set gives another rate, and by which the command gets it.
+#define LATENCY_RATE "latency_rate"
+
 typedef enum { NETWORK_LOOPBACK, NETWORK_ISOLATED, NETWORK_OUTSIDE } Network;
 
 // One ResultsParser of a profile's results-definition.xml.
@@ -65,7 +76,8 @@ struct Recipe {
     Texts *path, *architectures;
     Map *sources; // of Source, by file name
     char *install, *version, *setup, *build, *cflags, *prepare, *command, *check;
-    ServerRecipe *server; // may be NULL
+    ServerRecipe *server;   // may be NULL
+    LatencyRecipe *latency; // may be NULL
     OutputRules output;
     double install_disk, install_takes, takes, timeout, disk; // bytes and seconds, or NaN
     Network network;

@@ -1,4 +1,4 @@
-// The metrics that --sensors adds to a workload, after its own.
+// The metrics that follow a workload's own: its latency, and those that --sensors adds.
 #pragma once
 
 #include "base/kernel_counts.h"
@@ -15,4 +15,17 @@ Reading sensor_metric_reading(const Metric *metric, double sensed, double first)
 bool sensors_include_counts(const Texts *asked);
 // COUNT_KINDS for a metric that is no exact count.
 CountKind metric_count_kind(const Metric *metric);
-bool workload_is_counted(const Workload *workload);
+
+typedef enum {
+    FROM_OUTPUT,
+    FROM_LATENCY_STEP,
+    FROM_CPU_TIME,
+    FROM_SENSORS,
+    FROM_COUNTS
+} MetricSource;
+MetricSource metric_source(const Metric *metric);
+bool workload_reads(const Workload *workload, MetricSource source);
+
+// By a metric's name or a test's id. Such a figure is too noisy to decide the number of rounds, or
+// to fail a run.
+bool sensor_is_detail(const char *name);

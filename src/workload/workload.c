@@ -45,7 +45,11 @@ const ProfileRecipe *workload_profile(const Workload *workload) {
 }
 
 double workload_seconds(const Workload *workload) {
-    return workload->recipe ? fmax(workload->recipe->takes, 0) : 0;
+    const Recipe *recipe = workload->recipe;
+    const LatencyRecipe *latency = recipe ? recipe->latency : NULL;
+    return (recipe ? fmax(recipe->takes, 0) : 0) + (latency && latency->command && latency->rate > 0
+                                                        ? latency->requests / latency->rate
+                                                        : 0);
 }
 
 double workload_disk_bytes(const Workload *workload) {

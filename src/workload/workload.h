@@ -4,7 +4,7 @@
 #include "base/outcome.h"
 #include "workload/recipe.h"
 
-enum { MAX_METRICS = 118, MAX_SENSOR_METRICS = 14 };
+enum { MAX_METRICS = 124, MAX_SENSOR_METRICS = 20 };
 
 typedef struct {
     char *name; // NULL for a workload's only metric

@@ -18,6 +18,10 @@ static void put_recipe(GStrv *environment, const Recipe *recipe) {
     g_autofree char *search = recipe_search_path(recipe, g_getenv("PATH"));
     environment_put(environment, "PATH", "%s", search);
     environment_put(environment, "MEMORY_MB", "%ld", system_mebibytes());
+    if (recipe->latency) {
+        environment_put(environment, LATENCY_RATE, "%.0f", recipe->latency->rate);
+        environment_put(environment, "latency_requests", "%.0f", recipe->latency->requests);
+    }
     FOR_EACH_ENTRY (variable, recipe->with)
         environment_put(environment, variable->key, "%s", (char *)variable->value);
 }

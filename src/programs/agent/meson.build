@@ -6,6 +6,7 @@ agent_sources += files(
   'script.c',
   'serve.c',
   'session.c',
+  'side_readings.c',
   'setup.c',
   'share.c',
   'steps.c',

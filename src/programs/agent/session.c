@@ -4,9 +4,8 @@
 #include "base/guest_orders.h"
 #include "programs/agent/profile_steps.h"
 #include "programs/agent/share.h"
-#include "programs/agent/steps.h"
+#include "programs/agent/side_readings.h"
 #include "switch/smt.h"
-#include "trial/sensors.h"
 #include "workload/scoring.h"
 #include "workload/sensor_metrics.h"
 
@@ -55,16 +54,17 @@ Session *session_new(const Workload *workload, const GPtrArray *configs, const c
             .steps = workload->recipe ? steps_new(workload, scratch, isolated) : NULL,
             .patterns = list_owning(free_pattern), .setups = list_owning(setup_free), .smt = smt,
             .machine_read_at = -INFINITY);
-    const Metric *last =
-        workload->metrics->len > 0 ? workload->metrics->pdata[workload->metrics->len - 1] : NULL;
-    session->is_counted = workload_is_counted(workload);
+    session->is_counted = workload_reads(workload, FROM_COUNTS);
     session->cpus = cpus_allowed();
     session->cores = core_kinds_of(&session->cpus);
-    if (last && last->sensor && metric_count_kind(last) == COUNT_KINDS)
-        session->sensors = sensors_new("/", text_is(last->sensor, "cpu-migrations"));
-    FOR_EACH (const Metric, metric, session->workload->metrics)
+    bool with_counters = false;
+    FOR_EACH (const Metric, metric, workload->metrics) {
         g_ptr_array_add(session->patterns,
                         metric->pattern ? output_pattern_compile(metric->pattern, NULL) : NULL);
+        with_counters |= text_is(metric->sensor, "cpu-migrations");
+    }
+    if (workload_reads(workload, FROM_SENSORS))
+        session->sensors = sensors_new("/", with_counters);
     FOR_EACH (const Settings, settings, configs)
         g_ptr_array_add(session->setups, setup_new(session->workload, settings, scratch));
     if (workload->built_in) {
@@ -165,17 +165,16 @@ static void put_readings(AgentReply *reply, const Session *session, Setup *setup
         put_failure(reply, STATUS_FAILED, error->message, ending->output);
         return;
     }
+    SideReadings sides = {session->workload,
+                          ending,
+                          session->steps ? steps_served(session->steps) : NULL,
+                          session->sensors,
+                          readings[0].value,
+                          reply->warnings};
     for (guint i = 0; i < metrics->len; i++) {
-        const Metric *metric = metrics->pdata[i];
-        // Only the host can see the plugin's counts, and it fills them in.
-        bool is_sensed = i >= own && metric_count_kind(metric) == COUNT_KINDS;
-        if (is_sensed)
-            readings[i] = sensor_metric_reading(
-                metric, sensors_value(session->sensors, metric->sensor), readings[0].value);
+        if (i >= own)
+            readings[i] = side_reading(&sides, metrics->pdata[i], session->patterns->pdata[i]);
         g_ptr_array_add(reply->readings, record_adopt(&reading_codec, &readings[i]));
-        if (is_sensed && isnan(readings[i].value) && !isnan(readings[0].value))
-            warn(reply->warnings, "sensor", "No %s was recorded: %s.", metric->sensor,
-                 sensors_remedy(session->sensors, metric->sensor));
     }
     g_autofree char *iterations = session->is_counted && session->workload->built_in
                                       ? text_find(ending->output->str, "^iterations: (\\d+)")

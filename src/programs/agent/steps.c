@@ -9,6 +9,7 @@
 #include "trial/server.h"
 #include "workload/room.h"
 #include "workload/scoring.h"
+#include "workload/sensor_metrics.h"
 
 #include <sys/file.h>
 #include <sys/resource.h>
@@ -36,7 +37,8 @@ struct Steps {
 
     double timeout, deadline;
     Server *server;
-    double server_seconds;
+    CpuTime server_at_start;
+    Served served;
     Cycle cycle; // a profile's
 };
 
@@ -52,6 +54,7 @@ Steps *steps_new(const Workload *workload, const char *scratch, bool isolated) {
 
 void steps_free(Steps *steps) {
     ending_clear(&steps->setup_failure);
+    ending_clear(&steps->served.latency);
     map_free(steps->builds);
     g_free(steps);
 }
@@ -228,7 +231,7 @@ static bool start_server(Steps *steps, const Setup *setup, int port, Ending *end
     steps->server = server_start(&request, error);
     if (!steps->server || !await_server(steps, setup, port, ending, error))
         return false;
-    steps->server_seconds = server_cpu_seconds(steps->server);
+    steps->server_at_start = server_cpu_time(steps->server);
     return true;
 }
 
@@ -262,10 +265,20 @@ bool steps_begin(Steps *steps, Setup *setup, double timeout, double deadline, En
            (ending->status != STATUS_OK || start_server(steps, setup, port, ending, error));
 }
 
+static void take_server_time(Steps *steps, Ending *ending) {
+    CpuTime now = server_cpu_time(steps->server);
+    CpuTime used = {fmax(now.user - steps->server_at_start.user, 0),
+                    fmax(now.system - steps->server_at_start.system, 0)};
+    steps->served.cpu = used;
+    ending->usage.of[USAGE_SERVER_CPU] = used.user + used.system;
+}
+
+const Served *steps_served(const Steps *steps) {
+    return &steps->served;
+}
+
 // A client may print a believable rate with nobody listening, so the server is checked too.
 static void stop_server(Steps *steps, Ending *ending) {
-    double used = server_cpu_seconds(steps->server) - steps->server_seconds;
-    ending->usage.of[USAGE_SERVER_CPU] = fmax(used, 0);
     g_autoptr(GString) output = g_string_new("");
     g_autofree char *early = server_stop(g_steal_pointer(&steps->server), output);
     g_autoptr(GError) cause = NULL;
@@ -299,7 +312,15 @@ static bool check(Steps *steps, Setup *setup, Ending *ending, GError **error) {
 bool steps_end(Steps *steps, Setup *setup, Ending *ending, GError **error) {
     script_read_last_line(ending);
     if (steps->server)
+        take_server_time(steps, ending);
+    bool finished = ending->status != STATUS_OK ||
+                    !workload_reads(steps->workload, FROM_LATENCY_STEP) ||
+                    script_run("latency", steps->recipe->latency->command,
+                               launch_for(steps, setup, false), &steps->served.latency, error);
+    if (steps->server)
         stop_server(steps, ending);
+    if (!finished)
+        return false;
     g_autoptr(GError) cause = NULL;
     if (ending->status == STATUS_OK &&
         !scoring_check_output(&steps->recipe->output, ending->output, &cause))

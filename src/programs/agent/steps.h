@@ -2,6 +2,7 @@
 #pragma once
 
 #include "programs/agent/setup.h"
+#include "trial/reaper.h"
 
 typedef struct Steps Steps;
 
@@ -17,6 +18,13 @@ bool steps_begin(Steps *steps, Setup *setup, double timeout, double deadline, En
                  GError **error);
 // Follows every steps_begin. It stops the server and judges the command's ending.
 bool steps_end(Steps *steps, Setup *setup, Ending *ending, GError **error);
+
+// What the server did in and after the last trial that ended well.
+typedef struct {
+    CpuTime cpu;    // during the command
+    Ending latency; // of that step, if it has one
+} Served;
+const Served *steps_served(const Steps *steps);
 
 // Follows the last trial.
 bool steps_finish(Steps *steps, Ending *ending, GError **error);

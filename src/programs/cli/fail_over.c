@@ -2,6 +2,7 @@
 #include "programs/cli/reporting.h"
 #include "report/headline.h"
 #include "report/labels.h"
+#include "workload/sensor_metrics.h"
 
 static bool is_too_slow(const Analysis *analysis, const Comparison *comparison, guint position,
                         double limit) {
@@ -44,10 +45,13 @@ static bool comparison_trips(const Analysis *analysis, const Comparison *compari
     bool tripped = false;
     bool compared = false;
     for (guint i = 0; i < analysis->tests->len; i++) {
+        const Test *test = analysis->tests->pdata[i];
+        if (test->derived && sensor_is_detail(test->asked_id))
+            continue;
         compared |= comparison->costs[i].verdict != VERDICT_NONE;
         *unreplicated += comparison->costs[i].verdict == VERDICT_UNREPLICATED;
         tripped |= is_too_slow(analysis, comparison, i, limit);
-        tripped |= lost_a_side(analysis, comparison, analysis->tests->pdata[i]);
+        tripped |= lost_a_side(analysis, comparison, test);
     }
     if (!compared && !tripped) {
         g_autofree char *headline = headline_of(analysis, comparison);

@@ -5,8 +5,8 @@
 #define PLAN_OPTIONS \
     SIZE_OPTION, SET_OPTION, PROFILES_OPTION, \
     {"sensors", 0, OPTION_TEXTS, "NAME,...", \
-     "Also record energy, frequency, temperature, perf, or all of those; or, with --accel tcg, " \
-     "exact counts of the kernel's work (counts)", 0, 0}, \
+     "Also record cpu, energy, frequency, temperature, perf, or all of those; or, with --accel " \
+     "tcg, exact counts of the kernel's work (counts)", 0, 0}, \
     {"plan", 0, OPTION_TEXT, "FILE", \
      "Read options, workloads, command and configs from YAML. The command line overrides it", \
      0, 0}, \

@@ -18,6 +18,8 @@ static const struct {
     {"glibc", glibc, 2, "FUNCTION SECONDS"},
     {"mcperf", mcperf, 4, "METHOD PORT REQUESTS empty|filled"},
     {"osbench", osbench, 3, "files|threads|programs|memory BATCH SECONDS"},
+    {"mcperf-paced", mcperf_paced, 5, "METHOD PORT REQUESTS empty|filled RATE"},
+    {"paced", paced, 5, "redis|http PORT RATE REQUESTS COMMAND|PATH"},
     {"t-test1", t_test1, 2, "THREADS-IN-ALL THREADS-AT-ONCE"},
     {"data", generate_data, 1, "MEBIBYTES"},
     {"dng", generate_dng, 3, "WIDTH HEIGHT SEED"},

@@ -7,6 +7,7 @@ stand_in_sources = files(
   'main.c',
   'mcperf.c',
   'osbench.c',
+  'paced.c',
   't_test1.c',
   'generate/pictures.c',
   'generate/text.c',

@@ -17,7 +17,7 @@
 
 // Each takes the arguments that main.c lists for it.
 typedef void StandIn(char **arguments);
-StandIn bork, compilebench, ctx_clock, ethr, glibc, mcperf, osbench, t_test1;
+StandIn bork, compilebench, ctx_clock, ethr, glibc, mcperf, mcperf_paced, osbench, paced, t_test1;
 StandIn generate_data, generate_dng, generate_ppm, generate_y4m;
 
 // Ends the program unless it is above zero.
@@ -27,5 +27,7 @@ _Noreturn void refuse_argument(const char *argument);
 
 double now(void);
 void write_all(int file, const void *data, size_t size);
+// Makes that many requests at that rate a second, and prints their median and 99th percentile.
+void time_paced(double rate, long count, void (*request)(void *context), void *context);
 // With Nagle's algorithm off.
 int connect_on_loopback(in_port_t port);

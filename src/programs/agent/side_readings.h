@@ -1,0 +1,18 @@
+// The readings of a trial beside the workload's own: sensors, CPU time and latency.
+#pragma once
+
+#include "programs/agent/steps.h"
+#include "trial/sensors.h"
+#include "workload/output.h"
+
+typedef struct {
+    const Workload *workload;
+    const Ending *ending;
+    const Served *served;   // NULL without a recipe
+    const Sensors *sensors; // NULL unless a metric needs them
+    double first;           // the value of the workload's first metric
+    Warnings *warnings;
+} SideReadings;
+
+// `pattern` is the metric's, compiled. A value that could not be had is NaN, and is warned of.
+Reading side_reading(const SideReadings *trial, const Metric *metric, const GRegex *pattern);
