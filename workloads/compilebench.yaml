@@ -3,7 +3,7 @@ version: getconf GNU_LIBC_VERSION || true
 storage: true
 sizes:
   smoke: {takes: 0.5s, disk: 50M, with: {trees: 2, files: 200}}
-  normal: {takes: 2s, disk: 600M, with: {trees: 2, files: 5000}}
+  normal: {takes: 1s, disk: 600M, with: {trees: 2, files: 5000}}
   full: {takes: 2m, disk: 10G, with: {trees: 10, files: 21280}}
 prepare: rm -rf tree-*
 command: exec "$HELPERS/mitibench-stand-in" compilebench "$phase" "$trees" "$files"

@@ -7,8 +7,8 @@ disk: 100M
 install-disk: 80M
 install-takes: 1s
 sizes:
-  smoke: {takes: 3s, with: {shrink: 10}}
-  normal: {takes: 3s, with: {shrink: 3}}
+  smoke: {takes: 1s, with: {shrink: 10}}
+  normal: {takes: 1.5s, with: {shrink: 3}}
   full: {takes: 20s, with: {shrink: 1}}
 install: |
   "$HELPERS/mitibench-stand-in" dng $((width / shrink / 2 * 2)) $((width / shrink / 3 * 2)) \

@@ -5,7 +5,7 @@ storage: true
 with: {options: ''}
 sizes:
   smoke: {takes: 0.5s, disk: 200M, with: {share: 200}}
-  normal: {takes: 4s, with: {share: 20}}
+  normal: {takes: 2s, with: {share: 20}}
   full: {takes: 1m, with: {share: 1}}
 prepare: rm -rf files && mkdir files && sync -f .
 # It fails on a folder's name of 39 bytes or more.
@@ -15,7 +15,7 @@ cases:
   1000-files:
     title: fs-mark, 1 MiB files, each synced
     with: {files: 1000}
-    sizes: {normal: {disk: 60M, takes: 0.3s}, full: {disk: 1.1G}}
+    sizes: {normal: {disk: 60M, takes: 0.2s}, full: {disk: 1.1G}}
   5000-files-4-threads:
     title: fs-mark, 1 MiB files from 4 threads
     with: {files: 5000, options: -t 4}
@@ -24,4 +24,4 @@ cases:
     title: fs-mark, 1 MiB files in 32 folders
     note: fs-mark moves on to another folder only every 180 seconds, here as in the study.
     with: {files: 4000, options: -D 32}
-    sizes: {normal: {disk: 250M, takes: 1s}, full: {disk: 4.1G}}
+    sizes: {normal: {disk: 250M, takes: 0.5s}, full: {disk: 4.1G}}

@@ -18,7 +18,7 @@ cases:
     title: Go, a forced rebuild
     sizes:
       smoke: {takes: 2s, with: {package: strconv}}
-      normal: {takes: 16s, with: {package: cmd/gofmt}}
+      normal: {takes: 9s, with: {package: cmd/gofmt}}
       full: {takes: 45s, with: {package: cmd/go}}
     prepare: rm -rf built cache
     command: GOCACHE=$SCRATCH/cache GOPATH=$SCRATCH/go go build -a -p "$CPUS" -o built "$package"

@@ -4,7 +4,7 @@ needs:
 version: cyclictest --help 2>&1 | grep '^cyclictest V' || true
 sizes:
   smoke: {takes: 0.5s, with: {loops: 10}}
-  normal: {takes: 3s, with: {loops: 300}}
+  normal: {takes: 1.5s, with: {loops: 300}}
   full: {takes: 9m, with: {loops: 50000}}
 command: exec hackbench --groups "$groups" --"$tasks" --loops "$loops"
 metric: {read: '^Time: (\S+)', unit: s}
@@ -16,4 +16,4 @@ cases:
   32-process:
     title: hackbench, 32 groups of processes
     with: {groups: 32, tasks: process}
-    sizes: {normal: {takes: 10s}, full: {takes: 30m}}
+    sizes: {normal: {takes: 5s}, full: {takes: 30m}}

@@ -1,4 +1,7 @@
 // Each part of the input is a path, a newline and the text of that file, as a capture holds them.
+#include "advice/decision.h"
+#include "advice/rollout.h"
+#include "advice/unprotected.h"
 #include "base/scratch.h"
 #include "fuzzing.h"
 #include "machine/facts.h"
@@ -20,6 +23,14 @@ static void plant_capture(const uint8_t *data, size_t size) {
     }
 }
 
+static void advise(Sysroot *sysroot, Untrusted untrusted) {
+    g_autoptr(AdvisedMachine) machine = advised_machine_describe(sysroot);
+    g_autoptr(Advice) advice = decision_make(machine, untrusted);
+    unprotected_find(machine, advice);
+    g_autoptr(GString) playbook = g_string_new("");
+    rollout_append(ROLLOUT_ANSIBLE, machine, advice, playbook);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(Scratch) root = g_strdup("root");
     plant("root/proc/version", "", 0);
@@ -31,5 +42,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(State) state = state_of_process(machine, speculation_of_sysroot(sysroot));
     map_free(state_flatten(state));
     g_assert_true(state_same(state, state));
+    advise(sysroot, size % UNTRUSTED_CHOICES);
     return 0;
 }

@@ -1,6 +1,6 @@
 # Only Clang links these: see `./dev fuzz`.
 fuzzers = []
-foreach name : ['csv', 'hyperfine', 'journal', 'output', 'profile', 'sysfs', 'xml', 'yaml']
+foreach name : ['csv', 'hyperfine', 'journal', 'output', 'profile', 'state', 'sysfs', 'xml', 'yaml']
   fuzzers += executable(
     'fuzz-' + name, 'fuzz_' + name + '.c', 'fuzzing.c',
     dependencies: core,

@@ -9,6 +9,7 @@ import tarfile
 
 import pytest
 
+from advised import advise, plant
 from harness import PROGRAM, RESULT, ROOT, mitibench
 from journals import generate
 from profiles import menu, profile
@@ -45,6 +46,12 @@ def profile_and_log():
                       + ["Score: 12.5 min 3\na,1:02\nthen\na,4\nthen\n"])]
 
 
+def state():
+    advice = advise("guests", root=plant())
+    return [mitibench("status", "--sysroot", "root", "--json").stdout, json.dumps(advice),
+            json.dumps({"hosts": {"host": advice["machine"]}})]
+
+
 def sysfs():
     mitibench("status", "--capture", "capture.tar.gz")
     with tarfile.open("capture.tar.gz") as archive:
@@ -59,6 +66,7 @@ SEEDS = {
     "journal": journal,
     "output": lambda: ["value 1,234.5 ms\n", "rate: 3e4 KiB/s\n", "all 1:02:03.5\n"],
     "profile": profile_and_log,
+    "state": state,
     "sysfs": sysfs,
     "xml": lambda: exported("openbenchmarking"),
     "yaml": lambda: [path.read_text() for path in sorted(ROOT.glob("workloads/*.yaml"))],

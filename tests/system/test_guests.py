@@ -10,6 +10,7 @@ import subprocess
 
 import pytest
 
+from advised import advise, mechanisms, plant_run
 from harness import (PROGRAM, RESULT, children_of, codes, is_alive, lines_of, measure, mitibench,
                      printing, prose, report, results, start, wait_until)
 from kernels import emulated
@@ -304,3 +305,11 @@ def test_attribute_finds_the_groups_and_keeps_a_path(kernel):
     assert [run["config"] for run in document["runs"]] == ["off", "default", "keep"]
     shares = {each["mechanism"]: each["share"] for each in document["tests"][0]["shares"]}
     assert sum(shares.values()) == pytest.approx(1) and max(shares, key=shares.get) == "pti"
+
+    # The same result gives advise each mechanism's gain, and the same parameter for guests.
+    plant_run("default")
+    advice = advise("guests", RESULT)
+    assert "pti=off" in advice["parameters"] and advice["emulated"]
+    pti, retpoline = mechanisms(advice)["pti"], mechanisms(advice)["retpoline"]
+    assert pti["basis"] == "measured" and pti["gain"] > retpoline["gain"]
+    assert retpoline["gain_shared_with"] == ["rsb-fill"]

@@ -10,6 +10,7 @@ import pytest
 
 from harness import (RESULT, codes, lines_of, measure, mitibench, printing, prose, report, start,
                      wait_until)
+from kernels import emulated
 from servers import private_network, slurm_script
 
 SLURM = ["--slurm", "--journals", "shared %j"]
@@ -44,6 +45,13 @@ def test_a_whole_run(inside):
     assert counts(document) == full(3) and document["fleet"][0]["machines"] == 2
     assert not any(pathlib.Path("shared %j").iterdir())
     assert slurm(inside, "squeue", "-h", "-t", "all", "-o", "%k %h").splitlines() == ["a b NO"] * 2
+
+
+def test_attribute_keeps_a_path_on_a_node(inside, kernel):
+    mitibench("attribute", "syscall/null", *SLURM, "--nodelist", "n1", *emulated(kernel),
+              "--rounds", 2, "--keep", "guest-host", "-o", RESULT, through=inside, timeout=2400)
+    (kept,) = report()["attributions"][0]["kept"]
+    assert "pti=off" in kept["parameters"] and kept["paths"] == ["user-kernel", "user-user"]
 
 
 def test_choosing_nodes(inside):

@@ -120,6 +120,14 @@ def test_guests_on_a_host(ssh, kernel):
     assert "pti" in default["mechanisms"] and not off["mechanisms"] and off["system"] == "one"
 
 
+def test_attribute_keeps_a_path_on_a_host(ssh, kernel):
+    inside, options = ssh
+    mitibench("attribute", "syscall/null", "--ssh", "one", *options, *emulated(kernel),
+              "--rounds", 2, "--keep", "guest-host", "-o", RESULT, through=inside, timeout=2400)
+    (kept,) = report()["attributions"][0]["kept"]
+    assert "pti=off" in kept["parameters"] and kept["paths"] == ["user-kernel", "user-user"]
+
+
 def test_status_marks_the_odd_one_out(ssh, tmp_path):
     inside, options = ssh
     write("planted", "Vulnerable\n")
@@ -134,6 +142,13 @@ def test_status_marks_the_odd_one_out(ssh, tmp_path):
     assert [host["odd"] for host in hosts.values()] == [False, False, True, None]
     assert "meltdown" in hosts["odd"]["differences"]
     assert "differs in" in prose(mitibench(*arguments, through=inside, status=1).stdout)
+
+    write("here.json", mitibench("status", "--json").stdout)
+    write("hosts.json", json.dumps({"hosts": hosts}))
+    for saved, same in ("here.json", False), ("hosts.json", True):
+        done = mitibench(*arguments, "--against", saved, "--json", through=inside, status=1)
+        assert [host["same"] for host in json.loads(done.stdout)["hosts"].values()] == [
+            True, True, same, False]
 
 
 @contextlib.contextmanager

@@ -40,6 +40,10 @@ def install(*names):
     mitibench("install", *names, "--size", "smoke", "--yes", timeout=3000)
 
 
+def own_tests(document):
+    return [test for test in document["tests"] if test["role"] != "derived"]
+
+
 def test_every_family_is_tested():
     families = {path.stem for path in (ROOT / "workloads").glob("*.yaml")}
     assert families == {name.partition("/")[0] for name in PLAUSIBLE}
@@ -53,12 +57,23 @@ def test_a_plausible_value(name, request):
     install(name)
     document = measure(name, *AS_IS, timeout=1500)
     least, most = PLAUSIBLE[name]
-    for test in document["tests"]:
+    for test in own_tests(document):
         (result,) = test["results"]
         print(test["id"], result["mean"], test["unit"], result["version"])
         assert result["status"] == "ok", result
         assert least < result["mean"] < most, test["id"]
         assert result["version"][0].isdigit() and result["details"]["file-system"]
+
+
+@pytest.mark.parametrize("name", [pytest.param("redis/get", marks=pytest.mark.sample), "nginx",
+                                  "apache", "mcperf/get", "pgbench/read-only"])
+def test_a_server_gives_its_latency_and_cpu_time(name):
+    install(name)
+    document = measure(name, *AS_IS, "--sensors", "cpu", "--set", "latency_rate=50")
+    found = {test["id"].partition(":")[2]: test["results"][0]["mean"] for test in document["tests"]}
+    assert 1 < found["latency-p50"] <= found["latency-p99"] < 1e7
+    assert found["cpu-time"] == pytest.approx(found["user-time"] + found["system-time"])
+    assert 0 <= found["server-time"] < found["cpu-time"] < 1e5
 
 
 @pytest.mark.parametrize("name, setting, reason", [
@@ -79,7 +94,7 @@ def test_sockperf_with_nobody_receiving_fails():
     assert astray != text
     write("astray.yaml", astray)
     document = measure("./astray.yaml", *AS_IS, status=1)
-    assert [test["results"][0]["status"] for test in document["tests"]] == ["failed"] * 3
+    assert [test["results"][0]["status"] for test in own_tests(document)] == ["failed"] * 3
     assert "Message Rate" in results(document)["plain"]["log"]
 
 
@@ -124,17 +139,17 @@ def test_servers_as_an_ordinary_user():
         mitibench("run", *SERVERS, *AS_IS, "-o", RESULT, program=program, cwd=home,
                   env={"HOME": home}, user="nobody", group="nogroup", extra_groups=[])
         document = report(pathlib.Path(home, RESULT))
-    assert [test["results"][0]["status"] for test in document["tests"]] == ["ok"] * 5
+    assert [test["results"][0]["status"] for test in own_tests(document)] == ["ok"] * 5
     assert "uncontained" not in codes(document)
-    assert results(document, 1)["plain"]["usage"]["server_cpu_seconds"] > 0
+    assert own_tests(document)[1]["results"][0]["usage"]["server_cpu_seconds"] > 0
 
 
 def test_servers_in_a_guest(kernel):
     install(*SERVERS)
     document = measure(*SERVERS, "--size", "smoke", "--rounds", 1, "--trials", 1, "-c", "off",
                        "-c", "default", *emulated(kernel, "qemu64"), timeout=2400)
-    assert len(document["tests"]) == 5
-    for test in document["tests"]:
+    assert len(own_tests(document)) == 5
+    for test in own_tests(document):
         assert [each["status"] for each in test["results"]] == ["ok", "ok"], test
         assert test["results"][0]["details"]["file-system"] == "ext4"
 
