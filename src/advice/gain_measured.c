@@ -4,6 +4,7 @@
 #include "machine/protection.h"
 #include "result/step_chain.h"
 #include "switch/cmdline.h"
+#include "switch/reboot/reboot_state.h"
 
 static Gain gain_of_cost(Estimate cost) {
     if (!isfinite(cost.low) || !isfinite(cost.high))
@@ -13,7 +14,7 @@ static Gain gain_of_cost(Estimate cost) {
 }
 
 static char *other_parameters(const Run *run) {
-    g_autofree char *own = cmdline_without(run->state->cmdline, "BOOT_IMAGE initrd");
+    g_autofree char *own = cmdline_without(run->state->cmdline, "BOOT_IMAGE initrd " REBOOT_TOKEN);
     return cmdline_without_mitigations(own);
 }
 

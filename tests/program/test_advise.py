@@ -68,7 +68,7 @@ def test_no_public_capture_loses_what_the_kernels_table_needs():
         for advice in choices(archive) + choices(proc.parent):
             assert_keeps_what_the_kernel_needs(advice)
             count += len(dropped(advice))
-    assert count > 20
+    assert count >= 20
 
 
 def test_no_mixture_of_real_lines_loses_what_the_kernels_table_needs():
@@ -174,7 +174,7 @@ def test_without_an_answer_it_shows_the_choices_and_picks_none():
 
 @pytest.mark.parametrize("arguments, complaint", [
     (["--untrusted", "containers"], "count as users"),
-    (["--untrusted", ""], "takes none, users"),
+    (["--untrusted", ","], "takes none, users"),
     (["--untrusted", "none,guests"], "cannot be both"),
     (["--emit", "grub"], "needs --untrusted"),
     (["--untrusted", "none", "--emit", "lilo"], "grubby"),

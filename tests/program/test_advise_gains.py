@@ -36,7 +36,7 @@ def plant_result(states, times, rounds=8):
     plant()
 
 
-def before_and_after(times, parameters="pti=off nospectre_v1", **options):
+def before_and_after(times, parameters="pti=off nospectre_v1 mitibench.boot=1", **options):
     plant_result({"now": state_of(SKYLAKE),
                   "advised": state_of(SKYLAKE_FOR_GUESTS, f"quiet {parameters}")}, times, **options)
 
@@ -85,7 +85,7 @@ def test_a_result_that_measured_something_else_gives_no_gain(untrusted, options)
     ({"kernel": "6.12.1"}, "its kernel is 6.1.0, while the advised machine's is 6.12.1")])
 def test_gains_of_another_machine_are_refused(machine, named):
     before_and_after({"web": (125, 100)})
-    done = mitibench("advise", RESULT, "--sysroot", plant(**machine), status=1)
+    done = mitibench("advise", RESULT, "--sysroot", plant(**machine), status=2)
     assert named in prose(done.stderr) and not done.stdout
 
 
@@ -109,4 +109,4 @@ def test_an_estimated_gain_says_so_and_follows_from_the_estimate():
     assert "not a measurement" in prose(mitibench("advise", RESULT, "--untrusted", "none").stdout)
 
     plant(kernel=estimate["kernel"])
-    assert CPU in prose(mitibench("advise", RESULT, "--sysroot", "root", status=1).stderr)
+    assert CPU in prose(mitibench("advise", RESULT, "--sysroot", "root", status=2).stderr)

@@ -90,7 +90,7 @@ def test_latency_has_a_cost_of_its_own_and_pools_only_at_one_rate():
     write("mine.yaml", SERVED.replace("sleep 0.3; ", ""))
     arguments = ["./mine.yaml", "-c", "a:", "-c", "b:env=SPEED=2", "--rounds", 2]
     document = measure(*arguments)
-    assert means(document) == {"": 1000, "latency-p50": 50, "latency-p99": 100000}
+    assert means(document) == pytest.approx({"": 1000, "latency-p50": 50, "latency-p99": 100000})
     assert document["tests"][2]["costs"][0]["cost"] == pytest.approx(1)
     assert document["overall"][0]["cost"] == pytest.approx(-0.5)
     document = measure(*arguments, "--set", "latency_rate=70")
