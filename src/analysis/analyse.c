@@ -2,8 +2,10 @@
 
 #include "analysis/caveats.h"
 #include "analysis/cohorts.h"
+#include "analysis/counts.h"
 #include "analysis/selection.h"
 #include "analysis/shares.h"
+#include "analysis/trends.h"
 #include "result/cost_estimate.h"
 #include "result/step_chain.h"
 
@@ -40,7 +42,7 @@ static const Result *view_of(const Result *whole, const AnalysisOptions *options
 void analysis_free(Analysis *analysis) {
     GPtrArray *lists[] = {analysis->cohorts,     analysis->tests,        analysis->estimates,
                           analysis->comparisons, analysis->attributions, analysis->contexts,
-                          analysis->warnings};
+                          analysis->warnings,    analysis->trends,       analysis->count_changes};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_clear_pointer(&lists[i], g_ptr_array_unref);
     if (analysis->result != analysis->whole) {
@@ -118,6 +120,9 @@ Analysis *analysis_new(const Result *whole, const AnalysisOptions *options, GErr
         compare_within_contexts(analysis);
     }
     analysis_geomeans(analysis, analysis->tests, analysis->geomeans);
+    if (!trends_find(analysis, error))
+        return NULL;
+    analysis->count_changes = count_changes_of(analysis, false);
     analysis->attributions = attributions_of(analysis);
     analysis->cohorts = cohorts_of(analysis);
     analysis->is_brief = analysis->cohorts->len > 0 && analysis->systems > MOST_SYSTEMS_IN_FULL;

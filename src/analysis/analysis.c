@@ -22,8 +22,10 @@ double analysis_test_seconds(const Analysis *analysis, const Test *test) {
 }
 
 char *analysis_run_name(const Analysis *analysis, const Run *run) {
-    return analysis->systems > 1 ? g_strdup_printf("%s: %s", run->system, run->config)
-                                 : g_strdup(run->config);
+    g_autofree char *name =
+        g_strjoin(" on ", run->config, analysis->context_of[run->index]->label, NULL);
+    return analysis->systems > 1 ? g_strdup_printf("%s: %s", run->system, name)
+                                 : g_steal_pointer(&name);
 }
 
 const Cost *analysis_cost(const Analysis *analysis, guint position, const Run *run) {

@@ -11,6 +11,8 @@ typedef struct {
     const char *baseline; // NULL leaves the choice to the result
     Texts *only, *skip;   // words that a test's id, title or case contains
     Texts *systems;       // to show; none means all
+    ContextPart by;
+    const Texts *pair; // names two contexts, the only ones that trends then hold
     bool hide_noisy, hide_incomplete;
     TestOrder sort;
     BarOrder bars;
@@ -30,6 +32,7 @@ typedef struct {
     GPtrArray *estimates;   // those shown
     GPtrArray *attributions;
     GPtrArray *cohorts;
+    GPtrArray *trends, *count_changes;
     bool is_brief; // a fleet too large to show run by run
     guint systems;
     GPtrArray *contexts;                // of ComparedContext
@@ -62,7 +65,7 @@ bool analysis_is_complete(const Analysis *analysis, const Test *test);
 // The time that a test's trials took, as a mean over the runs. 0 when unknown.
 double analysis_test_seconds(const Analysis *analysis, const Test *test);
 
-// The config's name, after the system's where there are several.
+// The config's name, with its system and its context where there are several.
 char *analysis_run_name(const Analysis *analysis, const Run *run);
 
 // How a test's values are shown: short times in a smaller unit, or all relative to the baseline.

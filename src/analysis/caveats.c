@@ -1,6 +1,7 @@
 #include "analysis/caveats.h"
 
 #include "analysis/shares.h"
+#include "analysis/trends.h"
 #include "result/cost_estimate.h"
 #include "result/details.h"
 #include "result/repeats.h"
@@ -89,12 +90,18 @@ static void check_states(const Subject *subject) {
     g_autoptr(Texts) differences = known ? state_differences(run->state, baseline->state) : NULL;
     GPtrArray *others = g_ptr_array_new();
     bool imported = !run->method;
-    if (texts_have(differences, "kernel") || texts_have(differences, "kernel_build") ||
-        (imported && facts_differ(comparison, FACTS_SOFTWARE, "Kernel")))
+    Context own = run_context(run);
+    Context theirs = run_context(baseline);
+    // Configs that name their kernels have asked for that difference.
+    if (text_is(run->settings->kernel, baseline->settings->kernel) &&
+        (texts_have(differences, "kernel") || texts_have(differences, "kernel_build") ||
+         (imported && contexts_differ_in(own.kernel, theirs.kernel))))
         g_ptr_array_add(others, "the kernel");
     if (texts_have(differences, "microcode") ||
-        (imported && facts_differ(comparison, FACTS_DETAILS, "cpu-microcode")))
+        (imported && contexts_differ_in(own.microcode, theirs.microcode)))
         g_ptr_array_add(others, "the microcode");
+    if (texts_have(differences, "guest mechanisms") || texts_have(differences, "guest kernel"))
+        g_ptr_array_add(others, "what their guests pay for");
     if (texts_have(differences, "threads") && !texts_have(differences, "smt"))
         g_ptr_array_add(others, "the number of CPUs");
     if (texts_have(differences, "clocksource") && run_state(run)->clocksource &&
@@ -147,6 +154,34 @@ static void check_comparison(Analysis *analysis, const Comparison *comparison) {
     warn_of(&subject, "few-rounds", findings.few_boots, "fewer than 5 boots a side stand behind",
             ", too few to trust a verdict. Boot each side more often; more trials in one boot do "
             "not help.");
+}
+
+// What differs between the two contexts besides the one part that the change is put down to.
+static void check_change(Analysis *analysis, const Change *change) {
+    const Run *from = change->from->run;
+    const Run *to = change->to->run;
+    g_autofree char *name = g_strdup_printf("%s from %s to %s", to->asked_config,
+                                            trend_point(analysis, from), trend_point(analysis, to));
+    Subject subject = {analysis, change->change, name};
+    GPtrArray *versions = g_ptr_array_new();
+    for (guint i = 0; i < analysis->tests->len; i++) {
+        const Test *test = analysis->tests->pdata[i];
+        if (change->change->costs[i].verdict != VERDICT_NONE &&
+            analysis_score(analysis, test, from)->version !=
+                analysis_score(analysis, test, to)->version)
+            g_ptr_array_add(versions, (char *)test->id);
+    }
+    warn_of(&subject, "confounded", versions, "the two ran different versions of",
+            ", and the change includes that.");
+    GPtrArray *others = g_ptr_array_new();
+    if (from->system == to->system) {
+        if (contexts_differ_in(run_context(from).kernel, run_context(to).kernel) &&
+            contexts_differ_in(run_context(from).microcode, run_context(to).microcode))
+            g_ptr_array_add(others, "both the kernel and the microcode");
+        if (run_state(from)->threads != run_state(to)->threads)
+            g_ptr_array_add(others, "the number of CPUs");
+    }
+    warn_of(&subject, "confounded", others, "the two differ in", ", and the change includes that.");
 }
 
 static void check_shares(Analysis *analysis, const Attribution *attribution) {
@@ -306,7 +341,7 @@ void caveats_find(Analysis *analysis) {
     FOR_EACH (const Invocation, invocation, result->invocations)
         check_invocation(analysis, invocation);
     FOR_EACH (const Run, run, result->runs) {
-        if (run->config != run->asked_config)
+        if (run->config != run->asked_config && !analysis->context_of[run->index]->label)
             add_caveat(
                 analysis, "not-pooled",
                 "%s had other settings or another state than the earlier %s, so its samples are "
@@ -317,7 +352,7 @@ void caveats_find(Analysis *analysis) {
                 analysis, "emulated",
                 "These runs were emulated: their timings are the emulator's and say nothing about "
                 "any hardware.");
-        if (run->method == METHOD_GUEST || run->facts->is_virtual)
+        if (!run_state(run)->guest && (run->method == METHOD_GUEST || run->facts->is_virtual))
             add_caveat(
                 analysis, "guest",
                 "This was measured inside a virtual machine: its host's own mitigations were "
@@ -334,6 +369,9 @@ void caveats_find(Analysis *analysis) {
                        test->id, test->asked_id);
     FOR_EACH (const Comparison, comparison, analysis->comparisons)
         check_comparison(analysis, comparison);
+    FOR_EACH (const Trend, trend, analysis->trends)
+        FOR_EACH (const Change, change, trend->changes)
+            check_change(analysis, change);
     FOR_EACH (const Run, run, analysis->whole->runs)
         if (run_is_step(run))
             check_step(analysis, run);

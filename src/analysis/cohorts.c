@@ -18,15 +18,17 @@ static void cohort_free(Cohort *cohort) {
     g_free(cohort);
 }
 
-static Cohort *cohort_for(GPtrArray *cohorts, const Comparison *comparison) {
+static Cohort *cohort_for(const Analysis *analysis, GPtrArray *cohorts,
+                          const Comparison *comparison) {
+    const char *context = analysis->context_of[comparison->run->index]->label;
     const Run *run = comparison->run;
     const char *cpu = text_or(run->facts->cpu, "unknown CPU");
     FOR_EACH (Cohort, cohort, cohorts)
         if (cohort->config == run->config && cohort->baseline == comparison->baseline->config &&
-            text_is(cohort->cpu, cpu) &&
+            text_is(cohort->cpu, cpu) && text_is(cohort->context, context) &&
             ((const Comparison *)cohort->members->pdata[0])->run->emulated == run->emulated)
             return cohort;
-    g_ptr_array_add(cohorts, NEW(Cohort, cpu, run->config, comparison->baseline->config,
+    g_ptr_array_add(cohorts, NEW(Cohort, cpu, run->config, comparison->baseline->config, context,
                                  g_ptr_array_new(), .outliers = g_ptr_array_new()));
     return cohorts->pdata[cohorts->len - 1];
 }
@@ -63,7 +65,7 @@ GPtrArray *cohorts_of(const Analysis *analysis) {
             continue;
         first = first ? first : comparison->run->system;
         several |= comparison->run->system != first;
-        g_ptr_array_add(cohort_for(cohorts, comparison)->members, comparison);
+        g_ptr_array_add(cohort_for(analysis, cohorts, comparison)->members, comparison);
     }
     if (!several)
         g_ptr_array_set_size(cohorts, 0);

@@ -5,6 +5,7 @@
 
 typedef struct {
     const char *cpu, *config, *baseline;
+    const char *context; // its label, where machines have several
     GPtrArray *members;  // comparisons that have a cost
     GPtrArray *outliers; // among those
     double median, least, most;

@@ -131,11 +131,15 @@ static bool weigh(Scores scores, const Test *test, const Comparison *comparison,
 static Cost cost_of(const Evidence *evidence) {
     // A spread inside one boot tests nothing.
     Estimate estimate = (evidence->replicated ? estimate_of : interval_of)(evidence->contrast);
-    return (Cost){
-        estimate,          estimate.p,
-        evidence->mean,    evidence->baseline_mean,
-        evidence->units,   evidence->replicated ? VERDICT_INCONCLUSIVE : VERDICT_UNREPLICATED,
-        evidence->partial, evidence->by_boots};
+    return (Cost){estimate,
+                  evidence->contrast,
+                  estimate.p,
+                  evidence->mean,
+                  evidence->baseline_mean,
+                  evidence->units,
+                  evidence->replicated ? VERDICT_INCONCLUSIVE : VERDICT_UNREPLICATED,
+                  evidence->partial,
+                  evidence->by_boots};
 }
 
 static void judge(Cost *cost) {
@@ -147,10 +151,18 @@ static void judge(Cost *cost) {
         cost->verdict = cost->estimate.cost > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
 }
 
+void cost_judge_again(Cost *cost, double p_adjusted) {
+    if (!cost_is_step(cost) || isnan(p_adjusted))
+        return;
+    cost->p_adjusted = p_adjusted;
+    cost->verdict = VERDICT_INCONCLUSIVE;
+    judge(cost);
+}
+
 // The sums that the overall cost is made from.
 typedef struct {
     GArray *terms;
-    double log_ratios;
+    double log_ratios, log_baseline_means;
     double lone_variance, lone_spread; // of unreplicated tests, which share nothing
     double variance, variance_per_df;  // of the replicated ones
     guint least_units;
@@ -160,6 +172,7 @@ typedef struct {
 static void pool_add(Pool *pool, const Evidence *evidence, const GArray *terms) {
     double variance = pow(evidence->contrast.se, 2);
     pool->log_ratios += evidence->contrast.log_ratio;
+    pool->log_baseline_means += log(evidence->baseline_mean);
     pool->least_units = MIN(pool->least_units, evidence->units);
     pool->replicated &= evidence->replicated;
     g_array_append_vals(pool->terms, terms->data, terms->len);
@@ -178,30 +191,71 @@ static int term_order(const Term *left, const Term *right) {
     return (left->part > right->part) - (left->part < right->part);
 }
 
-static Cost pooled_cost(Pool *pool, guint tests) {
-    g_array_sort(pool->terms, (GCompareFunc)term_order);
-    const Term *terms = (const Term *)pool->terms->data;
-    double variance = pool->lone_variance;
-    for (guint first = 0, end = 0; first < pool->terms->len; first = end) {
+// `units` receives how many rounds and boots the terms are from.
+static double variance_of(GArray *all, guint *units) {
+    g_array_sort(all, (GCompareFunc)term_order);
+    const Term *terms = (const Term *)all->data;
+    double variance = 0;
+    for (guint first = 0, end = 0; first < all->len; first = end, ++*units) {
         double shared = 0;
-        for (end = first; end < pool->terms->len && term_order(&terms[first], &terms[end]) == 0;
-             end++)
+        for (end = first; end < all->len && term_order(&terms[first], &terms[end]) == 0; end++)
             shared += terms[end].error;
         variance += shared * shared;
     }
+    return variance;
+}
+
+// The rounds of a sweep hold all four runs, so the change is taken round by round. Costs from
+// different times are independent.
+static bool weigh_change(Scores scores, const Test *test, const Comparison *from,
+                         const Comparison *to, Evidence *evidence, GArray *terms) {
+    Evidence before;
+    Evidence after;
+    g_autoptr(GArray) later = g_array_new(false, false, sizeof(Term));
+    if (!weigh(scores, test, from, &before, terms) || !weigh(scores, test, to, &after, later))
+        return false;
+    FOR_EACH_VALUE (Term, term, terms)
+        term->error *= -1;
+    g_array_append_vals(terms, later->data, later->len);
+    Contrast a = before.contrast;
+    Contrast b = after.contrast;
+    bool replicated = before.replicated && after.replicated;
+    guint units = 0;
+    double variance = replicated ? variance_of(terms, &units) : a.se * a.se + b.se * b.se;
+    double spread = pow(a.se, 4) / a.df + pow(b.se, 4) / b.df;
+    bool is_paired = replicated && units < terms->len;
+    double df = is_paired || !(spread > 0) ? fmin(a.df, b.df) : variance * variance / spread;
+    if (!replicated)
+        g_array_set_size(terms, 0);
+    *evidence = (Evidence){{b.log_ratio - a.log_ratio, sqrt(variance), df},
+                           exp(b.log_ratio),
+                           exp(a.log_ratio),
+                           MIN(before.units, after.units),
+                           replicated,
+                           before.partial || after.partial,
+                           before.by_boots || after.by_boots};
+    return true;
+}
+
+static Cost pooled_cost(Pool *pool, guint tests, bool is_change) {
+    guint units = 0;
+    double variance = pool->lone_variance + variance_of(pool->terms, &units);
     // Each test's degrees of freedom weigh as much as its error does.
     double shared_df = pool->variance / pool->variance_per_df;
     double df = fmin(fmin(shared_df, pow(pool->lone_variance, 2) / pool->lone_spread), 1e6);
     Contrast contrast = {pool->log_ratios / tests, sqrt(variance) / tests, df};
-    return cost_of(
-        &(Evidence){contrast, NAN, NAN, pool->least_units, pool->replicated, false, false});
+    double earlier = is_change ? exp(pool->log_baseline_means / tests) : NAN;
+    return cost_of(&(Evidence){contrast, earlier * exp(contrast.log_ratio), earlier,
+                               pool->least_units, pool->replicated, false, false});
 }
 
-Comparison *comparison_new(Scores scores, const GPtrArray *tests, const Run *run,
-                           const Run *baseline) {
-    const Cost none = {{NAN, NAN, NAN, NAN}, NAN, NAN, NAN, 0, VERDICT_NONE, false, false};
-    Comparison *comparison =
-        NEW(Comparison, run, baseline, g_new(Cost, tests->len + 1), none, g_ptr_array_new());
+// Of `to`, or where `from` is given, of the change from that.
+static Comparison *compare(Scores scores, const GPtrArray *tests, const Comparison *from,
+                           const Comparison *to) {
+    const Cost none = {{NAN, NAN, NAN, NAN}, {NAN, NAN, NAN}, NAN,  NAN, NAN, 0,
+                       VERDICT_NONE,         false,           false};
+    Comparison *comparison = NEW(Comparison, to->run, from ? from->run : to->baseline,
+                                 g_new(Cost, tests->len + 1), none, g_ptr_array_new());
     g_autoptr(GArray) pooled_terms = g_array_new(false, false, sizeof(Term));
     g_autoptr(GArray) terms = g_array_new(false, false, sizeof(Term));
     Pool pool = {.terms = pooled_terms, .least_units = G_MAXUINT, .replicated = true};
@@ -209,7 +263,9 @@ Comparison *comparison_new(Scores scores, const GPtrArray *tests, const Run *run
     for (guint i = 0; i < tests->len; i++) {
         Test *test = tests->pdata[i];
         Evidence evidence;
-        bool weighed = weigh(scores, test, comparison, &evidence, g_array_set_size(terms, 0));
+        g_array_set_size(terms, 0);
+        bool weighed = from ? weigh_change(scores, test, from, to, &evidence, terms)
+                            : weigh(scores, test, to, &evidence, terms);
         comparison->costs[i] = weighed ? cost_of(&evidence) : none;
         p[i] = comparison->costs[i].estimate.p;
         if (weighed && counts_overall(test)) {
@@ -223,9 +279,19 @@ Comparison *comparison_new(Scores scores, const GPtrArray *tests, const Run *run
         judge(&comparison->costs[i]);
     }
     if (comparison->overall_tests->len > 0)
-        comparison->overall = pooled_cost(&pool, comparison->overall_tests->len);
+        comparison->overall = pooled_cost(&pool, comparison->overall_tests->len, from != NULL);
     judge(&comparison->overall);
     return comparison;
+}
+
+Comparison *comparison_new(Scores scores, const GPtrArray *tests, const Run *run,
+                           const Run *baseline) {
+    return compare(scores, tests, NULL, &(Comparison){.run = run, .baseline = baseline});
+}
+
+Comparison *comparison_of_change(Scores scores, const GPtrArray *tests, const Comparison *from,
+                                 const Comparison *to) {
+    return compare(scores, tests, from, to);
 }
 
 void comparison_free(Comparison *comparison) {

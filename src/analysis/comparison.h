@@ -17,8 +17,10 @@ const char *verdict_name(Verdict verdict);
 
 typedef struct {
     Estimate estimate;
+    Contrast contrast; // that the estimate is from
     double p_adjusted;
-    // The means that it is the ratio of. They are the printed ones unless `partial`.
+    // The means that it is the ratio of. They are the printed ones unless `partial`. For a change,
+    // they are the two ratios of times, such as 1.5 and 1.2.
     double mean, baseline_mean;
     guint units; // rounds or boots a side
     Verdict verdict;
@@ -40,5 +42,15 @@ bool counts_overall(const Test *test);
 // The verdicts allow for the number of tests in the list.
 Comparison *comparison_new(Scores scores, const GPtrArray *tests, const Run *run,
                            const Run *baseline);
+// How the costs changed from one comparison to another, as a comparison of the later run with the
+// earlier. Costs of 20% and then 50% are a change of 25%.
+Comparison *comparison_of_change(Scores scores, const GPtrArray *tests, const Comparison *from,
+                                 const Comparison *to);
+// With a p that allows for more than the list of tests. NaN leaves it as it is.
+void cost_judge_again(Cost *cost, double p_adjusted);
+static inline bool cost_is_step(const Cost *cost) {
+    return cost && (cost->verdict == VERDICT_SLOWER || cost->verdict == VERDICT_FASTER);
+}
+
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)

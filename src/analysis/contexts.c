@@ -2,6 +2,8 @@
 
 #include "result/config_names.h"
 
+const char *const context_part_names[] = {"", "kernel", "microcode", "date", "system", NULL};
+
 typedef struct {
     const Run *run;
     bool is_guess; // nothing told it from the next best
@@ -48,6 +50,11 @@ static const Run *nearest_baseline(const Result *result, const GPtrArray *baseli
     const Run *nearest = baselines->pdata[0];
     if (baselines->len == 1 || run->asked_config == nearest->asked_config)
         return nearest;
+    // A sweep or a CSV file has named the context, which is surer than sharing an invocation.
+    FOR_EACH (const Run, baseline, run->settings->context ? baselines : NULL)
+        if (settings_share_context(run->settings, baseline->settings) &&
+            context_same(run_context(run), run_context(baseline)))
+            return baseline;
     g_autoptr(Texts) own = run_invocations(result, run, false);
     int best = 0;
     FOR_EACH (const Run, baseline, baselines) {
@@ -58,6 +65,18 @@ static const Run *nearest_baseline(const Result *result, const GPtrArray *baseli
         best = MAX(best, nearness);
     }
     return nearest;
+}
+
+// A named context holds its own costs. Its config may have another context's baseline only if it is
+// not there too, as when each config was measured on a day or a kernel of its own.
+static bool stands_apart(const GPtrArray *runs, const Run *run, const Run *baseline) {
+    Context theirs = run_context(baseline);
+    if (!run->settings->context || context_same(run_context(run), theirs))
+        return false;
+    FOR_EACH (const Run, other, runs)
+        if (other->asked_config == run->asked_config && context_same(run_context(other), theirs))
+            return true;
+    return false;
 }
 
 // `runs` are those of one system. Fills `chosen` by the run's index.
@@ -76,11 +95,71 @@ static void choose_baselines(const Result *result, const GPtrArray *runs, const 
     FOR_EACH (Run, run, is_exact ? NULL : runs)
         if (run != first.run && run->asked_config == first.run->asked_config)
             g_ptr_array_add(baselines, run);
-    FOR_EACH (const Run, run, runs)
-        chosen[run->index] = nearest_baseline(result, baselines, run);
+    FOR_EACH (const Run, run, runs) {
+        const Run *nearest = nearest_baseline(result, baselines, run);
+        chosen[run->index] = stands_apart(runs, run, nearest) ? run : nearest;
+        if (chosen[run->index] == run && run->asked_config != first.run->asked_config)
+            warn(warnings, "left-out", "%s has no cost in one context, where %s was not measured.",
+                 run->config, first.run->asked_config);
+    }
     FOR_EACH (const Run, run, runs)
         if (run->asked_config != chosen[run->index]->asked_config)
             chosen[chosen[run->index]->index] = chosen[run->index];
+}
+
+static void context_free(ComparedContext *context) {
+    g_free(context->label);
+    g_free(context->full_label);
+    g_free(context);
+}
+
+bool contexts_differ_in(const char *left, const char *right) {
+    return left && right && !text_is(left, right);
+}
+
+char *context_kernel_name(const GPtrArray *contexts, Context context) {
+    FOR_EACH (const ComparedContext, other, context.kernel ? contexts : NULL)
+        if (other->context.system == context.system &&
+            text_is(context.kernel, other->context.kernel) &&
+            contexts_differ_in(context.kernel_build, other->context.kernel_build))
+            return g_strdup_printf("%s %.*s", context.kernel,
+                                   (int)strcspn(context.kernel_build, " "), context.kernel_build);
+    return g_strdup(context.kernel);
+}
+
+// Of the parts that vary among `all`, which are one system's.
+static char *label_of(const GPtrArray *all, Context own) {
+    g_autofree char *kernel = context_kernel_name(all, own);
+    bool kernels = !text_is(kernel, own.kernel);
+    bool microcodes = false;
+    bool dates = false;
+    FOR_EACH (const ComparedContext, other, all) {
+        kernels |= !text_is(own.kernel, other->context.kernel);
+        microcodes |= contexts_differ_in(own.microcode, other->context.microcode);
+        dates |= !text_is(own.date, other->context.date);
+    }
+    GString *label = g_string_new(kernels ? text_or(kernel, "an unknown kernel") : "");
+    if (microcodes)
+        text_append_item(label, ", ", "microcode %s", own.microcode);
+    if (dates)
+        text_append_item(label, ", ", "%s", text_or(own.date, "an unknown date"));
+    return text_finish(label);
+}
+
+static void label_contexts(const GPtrArray *all) {
+    g_autoptr(Map) taken = map_new(NULL);
+    FOR_EACH (ComparedContext, each, all) {
+        each->label = label_of(all, each->context);
+        g_autofree char *name = g_strjoin("\n", each->baseline->config, each->label, NULL);
+        int number = map_add_to_count(taken, name, 1);
+        if (number > 1)
+            text_replace(
+                &each->label,
+                g_strdup_printf("%s (%d)",
+                                text_or(each->label, text_or(each->context.kernel, "context")),
+                                number));
+        each->full_label = g_strjoin(", ", each->context.system, each->label, NULL);
+    }
 }
 
 GPtrArray *contexts_find(const Result *result, const char *asked,
@@ -92,12 +171,16 @@ GPtrArray *contexts_find(const Result *result, const char *asked,
     g_autofree const Run **chosen = g_new0(const Run *, result->runs->len + 1);
     FOR_EACH_ENTRY (system, by_system)
         choose_baselines(result, system->value, asked, chosen, warnings);
-    GPtrArray *contexts = list_owning(g_free);
+    GPtrArray *contexts = list_owning(context_free);
+    g_autoptr(Map) of_system = map_owning(g_ptr_array_unref);
     FOR_EACH (const Run, run, result->runs)
         if (chosen[run->index] == run) {
-            g_ptr_array_add(contexts, NEW(ComparedContext, run_context(run), run));
+            g_ptr_array_add(contexts, NEW(ComparedContext, run_context(run), run, NULL, NULL));
             context_of[run->index] = contexts->pdata[contexts->len - 1];
+            map_group(of_system, run->system, context_of[run->index]);
         }
+    FOR_EACH_ENTRY (system, of_system)
+        label_contexts(system->value);
     FOR_EACH (const Run, run, result->runs)
         context_of[run->index] = context_of[chosen[run->index]->index];
     return contexts;

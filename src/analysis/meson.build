@@ -5,7 +5,10 @@ core_sources += files(
   'cohorts.c',
   'comparison.c',
   'contexts.c',
+  'counts.c',
+  'gate.c',
   'selection.c',
   'shares.c',
   'summary.c',
+  'trends.c',
 )

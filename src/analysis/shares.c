@@ -98,7 +98,8 @@ static void add_split(Attribution *attribution, const Analysis *analysis, const 
 
 static const Run *as_shown(const Analysis *analysis, const Run *wanted) {
     FOR_EACH (const Run, run, analysis->result->runs)
-        if (run->system == wanted->system && run->config == wanted->config)
+        if (run->system == wanted->system && run->config == wanted->config &&
+            settings_share_context(run->settings, wanted->settings))
             return run;
     return NULL;
 }
@@ -123,7 +124,7 @@ static Attribution *attribution_new(const Analysis *analysis, const StepChain *c
         complete_part(part, analysis->whole, top);
     FOR_EACH (const Run, run, analysis->result->runs)
         if (run->system == top->system && run->settings->keeps->len > 0 &&
-            analysis->measured[run->index])
+            settings_share_context(run->settings, top->settings) && analysis->measured[run->index])
             g_ptr_array_add(attribution->kept,
                             comparison_new(analysis->scores, analysis->tests, top, run));
     return attribution;

@@ -8,7 +8,3 @@ const Codec resource_limit_codec = CODEC(FIELD(resource), FIELD(soft), FIELD(har
 const Codec guest_orders_codec =
     CODEC(FIELD(user), FIELD(group), FIELD(groups), FIELD(limits, .inner = &resource_limit_codec),
           FIELD(umask), FIELD(environment), FIELD(host), FIELD(share), FIELD(counts));
-#undef OWNER
-
-#define OWNER GuestReady
-const Codec guest_ready_codec = CODEC(FIELD(landmarks));

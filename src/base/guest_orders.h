@@ -28,13 +28,9 @@ typedef struct {
     char *host;
 
     char *share; // "9p" or "virtiofs"; NULL when the host's files are not needed
+    // A guest says that it is ready with one line. With `counts`, that holds the kernel's functions
+    // as /proc/kallsyms has them, with a ';' after each. Otherwise it is empty.
     bool counts;
 } GuestOrders;
 DECLARE_RECORD(GuestOrders, guest_orders_codec)
 extern const Codec resource_limit_codec;
-
-// The guest's first line.
-typedef struct {
-    TextMap *landmarks; // each kernel symbol's address, if the orders ask for counts
-} GuestReady;
-DECLARE_RECORD(GuestReady, guest_ready_codec)

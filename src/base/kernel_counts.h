@@ -25,19 +25,22 @@ static inline const char *count_name(CountKind kind) {
 // The kernel functions that the plugin must recognise.
 typedef enum { LANDMARK_SWITCH, LANDMARK_TIMER, LANDMARK_RCU, LANDMARK_KINDS } Landmark;
 
-static inline const char *landmark_symbol(Landmark landmark) {
-    static const char *const symbols[LANDMARK_KINDS] = {
-        "__switch_to", "asm_sysvec_apic_timer_interrupt", "rcu_core"};
-    return symbols[landmark];
-}
-
 // Shared memory, which QEMU receives as this descriptor.
 enum { COUNTS_PAGE_FD = 6 };
+
+// One block of the kernel's code. Work beyond so many places counts only towards the totals.
+typedef struct {
+    uint64_t address;
+    uint64_t counts[COUNT_KINDS];
+} CountedPlace;
+enum { MAX_COUNTED_PLACES = 1 << 20 };
 
 typedef struct {
     uint64_t landmarks[LANDMARK_KINDS]; // their addresses, written by mitibench
     uint64_t counts[COUNT_KINDS];       // between the latest two marks, written by the plugin
     uint64_t has_interface_7; // whether this QEMU does, written by mitibench before it starts
+    uint64_t place_count;
+    CountedPlace places[MAX_COUNTED_PLACES]; // those that ran between the marks
 } CountsPage;
 
 // A mark is a long NOP with one of these as its displacement, so it is free on a real CPU.

@@ -39,15 +39,21 @@ bool line_await(LineReader *reader, int cancel_fd, double deadline, GError **err
     return true;
 }
 
-void *line_read(LineReader *reader, const Codec *codec, int cancel_fd, double deadline,
-                GError **error) {
+char *line_read_text(LineReader *reader, int cancel_fd, double deadline, GError **error) {
     const char *newline = NULL;
     while (!(newline = memchr(reader->buffer + reader->start, '\n', reader->end - reader->start)))
         if (!line_await(reader, cancel_fd, deadline, error))
             return NULL;
     const char *start = reader->buffer + reader->start;
-    g_autofree char *line = g_strndup(start, (size_t)(newline - start));
     reader->start += (size_t)(newline - start) + 1;
+    return g_strndup(start, (size_t)(newline - start));
+}
+
+void *line_read(LineReader *reader, const Codec *codec, int cancel_fd, double deadline,
+                GError **error) {
+    g_autofree char *line = line_read_text(reader, cancel_fd, deadline, error);
+    if (!line)
+        return NULL;
     void *message = codec_from_text(codec, line, NULL);
     return message ? message : fail_null(error, "expected a JSON object, not '%.80s'", line);
 }

@@ -23,6 +23,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LineReader, line_reader_free)
 // seconds_now clock.
 void *line_read(LineReader *reader, const Codec *codec, int cancel_fd, double deadline,
                 GError **error);
+// The same for a line of plain text.
+char *line_read_text(LineReader *reader, int cancel_fd, double deadline, GError **error);
 
 // Waits for more input, as above, and takes it in. False when none came.
 bool line_await(LineReader *reader, int cancel_fd, double deadline, GError **error);

@@ -109,9 +109,12 @@ static void read_outcome(AgentExecutor *self, const Config *config, AgentReply *
                          Outcome *outcome) {
     int place = place_of(self, config);
     if (reply->state) {
-        record_assign(&self->states[place], reply->state);
+        Site *site = self->site;
+        g_autoptr(State) state = site->complete_state ? site->complete_state(site, reply->state)
+                                                      : record_ref(reply->state);
+        record_assign(&self->states[place], state);
         text_replace(&self->shortfalls[place],
-                     self->site->verify(self->site, config, reply->state, self->executor.warnings));
+                     site->verify(site, config, state, self->executor.warnings));
     }
     *outcome = (Outcome){
         .status = reply->status,
@@ -154,11 +157,6 @@ static gint64 microseconds(double seconds) {
     return llround(ceil(seconds * 1e6));
 }
 
-// Below a hundredth there is only the kernel's background work, which does not repeat.
-static double count_for_each(double count, const AgentReply *reply) {
-    return round(count / fmax(reply->operations, 1) * 100) / 100;
-}
-
 static bool trial(Executor *executor, const Config *config, double timeout, bool warm_up,
                   Outcome *outcome, GError **error) {
     AgentExecutor *self = (AgentExecutor *)executor;
@@ -175,8 +173,11 @@ static bool trial(Executor *executor, const Config *config, double timeout, bool
         *reading = i < reply->readings->len ? *(const Reading *)reply->readings->pdata[i]
                                             : (Reading){.value = NAN, .least = NAN, .most = NAN};
         CountKind kind = metric_count_kind(self->workload->metrics->pdata[i]);
-        if (kind < COUNT_KINDS)
-            reading->value = count_for_each(self->site->count(self->site, kind), reply);
+        if (kind < COUNT_KINDS) {
+            outcome->functions[kind] = text_map_new();
+            reading->value =
+                self->site->count(self->site, kind, reply->operations, outcome->functions[kind]);
+        }
         if (isnan(reading->value) && !((const Metric *)self->workload->metrics->pdata[i])->optional)
             outcome_fail(outcome, STATUS_FAILED, g_strdup("it gave no finite number"));
     }

@@ -15,6 +15,7 @@ typedef struct {
     AttributionCursor *cursor;
     BootSchedule boots;
     const Config *top; // the config whose cost is being split
+    int pause_after;
 } Schedule;
 
 // A mechanism that replaces one that was switched off gets a boot of its own too.
@@ -82,6 +83,8 @@ static GroupSet worth_dropping(const Experiment *experiment, const GPtrArray *gr
         for (guint i = 0; i < groups->len; i++) {
             const MechanismGroup *group = groups->pdata[i];
             if (g_ptr_array_find(chain->invocations, experiment->invocation->id, NULL) &&
+                settings_share_context(chain->top->settings,
+                                       plan_config(experiment->plan, TOP)->settings) &&
                 keeps_paths(experiment->plan, group->paths) &&
                 log_time_regained(experiment->result, chain, group->parameters) > 0)
                 off |= 1U << i;
@@ -136,7 +139,7 @@ static int judge_kept(const Schedule *schedule, const Config *kept) {
     return MEASURING_KEPT;
 }
 
-// Returns the next stage, or -1 with an error.
+// Returns the next stage, which is the same one after a pause, or -1 with an error.
 static int run_stage(const Schedule *schedule, GError **error) {
     const Plan *plan = schedule->experiment->plan;
     const AttributionCursor *cursor = schedule->cursor;
@@ -144,8 +147,11 @@ static int run_stage(const Schedule *schedule, GError **error) {
         return find_groups(schedule, error) ? STEPPING_DOWN : -1;
     if (cursor->stage == STEPPING_DOWN) {
         guint visits = cursor->groups->len + 2;
-        Rounds rounds = {visits, step_at, cursor->groups, plan->keep ? visits / (visits + 3.0) : 1};
-        return boots_run_rounds(&schedule->boots, &rounds, error) ? after_steps(schedule) : -1;
+        Rounds rounds = {visits, step_at, cursor->groups, plan->keep ? visits / (visits + 3.0) : 1,
+                         schedule->pause_after};
+        if (!boots_run_rounds(&schedule->boots, &rounds, error))
+            return -1;
+        return schedule->pause_after == NO_PAUSE ? after_steps(schedule) : STEPPING_DOWN;
     }
     g_autoptr(Config) kept = kept_config(schedule);
     if (cursor->stage == PROVING_KEPT)
@@ -158,18 +164,23 @@ static int run_stage(const Schedule *schedule, GError **error) {
     return boots_run_rounds(&schedule->boots, &rounds, error) ? DONE : -1;
 }
 
-bool attribution_run(Experiment *experiment, AttributionCursor *cursor, GError **error) {
+bool attribution_run(Experiment *experiment, AttributionCursor *cursor, int pause_after,
+                     GError **error) {
     const Plan *plan = experiment->plan;
-    Schedule schedule = {experiment, cursor, {experiment, &cursor->boots}, plan_config(plan, TOP)};
+    Schedule schedule = {
+        experiment, cursor, {experiment, &cursor->boots}, plan_config(plan, TOP), pause_after};
     if (!plan_can_run_nothing(plan) && !boots_prove(&schedule.boots, error))
         return false;
     if (cursor->stage == FINDING_GROUPS &&
         (plan_can_run_nothing(plan) || experiment->out_of_time ||
          visit_history(&schedule.boots, plan_config(plan, OFF))->dropped ||
          visit_history(&schedule.boots, schedule.top)->dropped))
-        return boots_run(&schedule.boots, error);
-    for (int next = 0; cursor->stage != DONE; cursor->stage = next)
-        if ((next = run_stage(&schedule, error)) < 0)
-            return false;
+        return pause_after != NO_PAUSE || boots_run(&schedule.boots, error);
+    while (cursor->stage < (pause_after == NO_PAUSE ? DONE : PROVING_KEPT)) {
+        int next = run_stage(&schedule, error);
+        if (next < 0 || next == cursor->stage)
+            return next >= 0;
+        cursor->stage = next;
+    }
     return true;
 }

@@ -17,8 +17,10 @@ int boots_to_attribute(const Plan *plan, int probes, int groups) {
 }
 
 int boots_planned(const Plan *plan) {
-    return plan->attributes ? boots_to_attribute(plan, USUAL_GROUPS, USUAL_GROUPS)
-                            : (int)plan->configs->len * (1 + boots_rounds(plan));
+    // An attribution has two configs for each kernel.
+    return plan->attributes
+               ? boots_to_attribute(plan, USUAL_GROUPS, USUAL_GROUPS) * (int)plan->configs->len / 2
+               : (int)plan->configs->len * (1 + boots_rounds(plan));
 }
 
 bool boots_visit(const BootSchedule *schedule, const Config *config, int round, GError **error) {
@@ -27,9 +29,10 @@ bool boots_visit(const BootSchedule *schedule, const Config *config, int round, 
     int known = schedule->cursor->visits_planned;
     int planned = MAX(known > 0 ? known : boots_planned(experiment->plan), done + 1);
 
+    g_autofree char *name = config_full_name(config);
     g_autofree char *activity = round == NO_ROUND
-                                    ? g_strdup_printf("proving %s", config->name)
-                                    : g_strdup_printf("round %d, %s", round + 1, config->name);
+                                    ? g_strdup_printf("proving %s", name)
+                                    : g_strdup_printf("round %d, %s", round + 1, name);
     experiment_tell(experiment, activity, (double)done / planned,
                     done > 0 ? experiment_elapsed(experiment) / done * (planned - done) : NAN);
     if (!visit_run(schedule, config, round, error))
@@ -120,14 +123,14 @@ static Config *shuffled_config(const Rounds *rounds, const Plan *plan, int round
 }
 
 Rounds boots_shuffled(const GPtrArray *configs) {
-    return (Rounds){configs->len, shuffled_config, configs, 1};
+    return (Rounds){configs->len, shuffled_config, configs, 1, NO_PAUSE};
 }
 
 bool boots_run_rounds(const BootSchedule *schedule, const Rounds *rounds, GError **error) {
     Experiment *experiment = schedule->experiment;
     RoundsCursor *cursor = &schedule->cursor->rounds;
     int visits = (int)rounds->visits;
-    while (cursor->step < cursor->rounds * visits) {
+    while (cursor->step < MIN(cursor->rounds, rounds->pause_after) * visits) {
         int round = cursor->step / visits;
         // Decided once, before the boot: after a real one the question would come up again.
         bool begun = cursor->begun > round;

@@ -20,7 +20,9 @@ struct Rounds {
     Config *(*config_at)(const Rounds *rounds, const Plan *plan, int round, guint place);
     const GPtrArray *items; // what config_at chooses from
     double part_of_budget;  // by which they should have ended
+    int pause_after;        // this many rounds, so that another schedule gets its turn
 };
+enum { NO_PAUSE = G_MAXINT };
 
 // Each round has these configs in a random order.
 Rounds boots_shuffled(const GPtrArray *configs);

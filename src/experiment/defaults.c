@@ -1,7 +1,9 @@
 #include "experiment/defaults.h"
 
+#include "experiment/sweep.h"
 #include "switch/guest/guest.h"
 #include "switch/host.h"
+#include "switch/inside.h"
 #include "switch/next_step.h"
 #include "switch/reboot/loader.h"
 #include "switch/reboot/reboot_site.h"
@@ -66,17 +68,19 @@ typedef struct {
 // The first that was given and that the method takes, or with `takes` false, does not take.
 static MethodOption find_option(const RunOptions *options, Method method, bool takes) {
     const SiteOptions *site = options->site;
+    const char *for_guests = site->inside ? "guest or reboot" : "guest";
     // Over ssh, --boot-timeout is also how long to wait for a host.
     const MethodOption all[] = {
-        {"kernel", site->kernel, "guest or reboot"},
+        {"inside", site->inside, "reboot"},
+        {"kernel", site->kernels->len > 0, "guest or reboot"},
         {"trials", options->trials, "guest or reboot"},
-        {"boot-timeout", site->boot_timeout > 0 && (takes || !options->fleet), "guest"},
-        {"accel", site->accel, "guest"},
-        {"guest-cpu", site->guest_cpu, "guest"},
-        {"vcpus", site->vcpus, "guest"},
-        {"memory", site->memory, "guest"},
-        {"disk", site->disk, "guest"},
-        {"pin", site->pin, "guest"},
+        {"boot-timeout", site->boot_timeout > 0 && (takes || !options->fleet), for_guests},
+        {"accel", site->accel, for_guests},
+        {"guest-cpu", site->guest_cpu, for_guests},
+        {"vcpus", site->vcpus, for_guests},
+        {"memory", site->memory, for_guests},
+        {"disk", site->disk, for_guests},
+        {"pin", site->pin, for_guests},
         {"boot-method", site->boot_method, "reboot"}};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         if (all[i].is_given && text_has(all[i].methods, method_name(method)) == takes)
@@ -109,14 +113,20 @@ static bool check_options(const Plan *plan, Method method, Warnings *warnings, G
     return true;
 }
 
-static Site *make_site(const Plan *plan, Method method, GError **error) {
+static Site *make_site(Plan *plan, Method method, GError **error) {
     const RunOptions *options = plan->options;
+    if (!sweep_expand(plan, error))
+        return NULL;
     SiteRequest request = {options->site,
                            plan->configs,
+                           plan->swept,
+                           NULL,
                            options->workloads->folder,
                            workload_options_scratch(options->workloads),
                            !all_built_in(plan),
                            sensors_include_counts(options->sensors)};
+    if (options->site->inside)
+        return inside_site_new(&request, error);
     return (method == METHOD_REBOOT ? reboot_site_new : guest_site_new)(&request, error);
 }
 
@@ -155,6 +165,9 @@ static bool settle_counting(Plan *plan, GError **error) {
     if (!text_is(system_architecture(), "x86_64"))
         return refuse(error, "--sensors counts works on x86-64 only. 'mitibench estimate' needs no "
                              "counts.");
+    if (plan->options->site->inside)
+        return refuse(error, "a host's mitigations change no count of its guest's kernel, so "
+                             "--sensors counts does not go with --inside.");
     if (plan->options->site->accel != ACCEL_TCG)
         return refuse(error, "--sensors counts needs an emulated guest. Add --accel tcg.");
     plan->rounds = plan->rounds > 0 ? plan->rounds : COUNTING_ROUNDS;
@@ -166,6 +179,8 @@ Site *defaults_settle(Plan *plan, Warnings *warnings, GError **error) {
     if (!settle_counting(plan, error))
         return NULL;
     SiteOptions *options = plan->options->site;
+    if (options->inside && options->method != METHOD_REBOOT)
+        return refuse_null(error, "--inside guest varies the host, so it needs --on reboot.");
     Method method = options->method ? options->method : implied_method(plan);
     g_autoptr(Site) site = method ? NULL : try_guests(plan, warnings);
     if (site)

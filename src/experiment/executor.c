@@ -6,6 +6,8 @@ void outcome_clear(Outcome *outcome) {
     g_free(outcome->log);
     g_free(outcome->version);
     g_clear_pointer(&outcome->details, map_free);
+    for (CountKind kind = 0; kind < COUNT_KINDS; kind++)
+        g_clear_pointer(&outcome->functions[kind], map_free);
     outcome->state = NULL;
     outcome->reason = outcome->log = outcome->version = NULL;
 }

@@ -13,9 +13,10 @@ typedef struct {
     char *reason;
     char *log;
     Usage usage;
-    char *version;                 // of the program, if the trial asked it
-    TextMap *details;              // for the series; may be NULL
-    Reading readings[MAX_METRICS]; // one per metric, when the status is ok
+    char *version;                   // of the program, if the trial asked it
+    TextMap *details;                // for the series; may be NULL
+    TextMap *functions[COUNT_KINDS]; // each kernel function's part of a count; may be NULL
+    Reading readings[MAX_METRICS];   // one per metric, when the status is ok
 } Outcome;
 
 void outcome_clear(Outcome *outcome);

@@ -39,9 +39,10 @@ void experiment_record(Experiment *experiment, const Workload *workload, const C
         invocation->progress->measured = true;
     else if (outcome->status != STATUS_SKIPPED || outcome->not_applied)
         invocation->progress->fell_short = true;
-    if (outcome->not_applied)
-        warn(experiment->executor->warnings, "not-applied", "%s did not take effect: %s.",
-             config->name, outcome->reason);
+    g_autofree char *name = outcome->not_applied ? config_full_name(config) : NULL;
+    if (name)
+        warn(experiment->executor->warnings, "not-applied", "%s did not take effect: %s.", name,
+             outcome->reason);
 }
 
 void experiment_record_out_of_time(Experiment *experiment, const Workload *workload,
@@ -77,7 +78,9 @@ static bool yields_to(const Plan *plan, guint config, guint other) {
     size_t others = config_demands(plan_config(plan, other));
     if (own != others)
         return own > others;
-    return other == plan->baseline || (config != plan->baseline && other < config);
+    const char *baseline = plan_config(plan, plan->baseline)->name;
+    return text_is(plan_config(plan, other)->name, baseline) ||
+           (!text_is(plan_config(plan, config)->name, baseline) && other < config);
 }
 
 void proof_compare(const Plan *plan, Outcome *probes) {
@@ -86,6 +89,8 @@ void proof_compare(const Plan *plan, Outcome *probes) {
             if (probes[config].status != STATUS_OK || probes[other].status != STATUS_OK ||
                 codec_equal(&settings_codec, plan_config(plan, config)->settings,
                             plan_config(plan, other)->settings) ||
+                !settings_share_context(plan_config(plan, config)->settings,
+                                        plan_config(plan, other)->settings) ||
                 !yields_to(plan, config, other) ||
                 !state_same(probes[config].state, probes[other].state))
                 continue;

@@ -16,5 +16,6 @@ core_sources += files(
   'reboot_start.c',
   'recorder.c',
   'schedule.c',
+  'sweep.c',
   'visit.c',
 )

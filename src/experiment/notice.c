@@ -20,9 +20,10 @@ void notice_of_reboots(const Plan *plan, GString *out) {
     g_autoptr(State) state = state_of_machine(sysroot);
     FOR_EACH (const Config, config, plan->configs) {
         g_autofree char *exposed = expectation_of_exposure(config, state);
+        g_autofree char *name = config_full_name(config);
         g_autofree char *line = g_strdup_printf(
             "Under %s, with all its usual services running, it will be unprotected against: %s.",
-            config->name, text_or(exposed, ""));
+            name, text_or(exposed, ""));
         if (exposed)
             text_wrap(out, line, 2, 80);
     }
@@ -42,7 +43,8 @@ bool notice_of_changes(const Plan *plan, Site *site, GString *out, GError **erro
                                        "\n"));
     }
     FOR_EACH (const Config, config, plan->configs) {
-        g_string_append_printf(out, "\nFor each boot of %s%s:\n", config->name,
+        g_autofree char *name = config_full_name(config);
+        g_string_append_printf(out, "\nFor each boot of %s%s:\n", name,
                                reboots ? ", and undone as soon as it is up" : "");
         if (!site->describe(site, config, out, error))
             return false;

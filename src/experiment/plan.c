@@ -12,6 +12,7 @@ void plan_free(Plan *plan) {
     g_ptr_array_unref(plan->workloads);
     g_clear_pointer(&plan->configs, g_ptr_array_unref);
     g_clear_pointer(&plan->keep, g_ptr_array_unref);
+    map_free(plan->swept);
     record_unref(plan->options);
     g_free(plan);
 }
@@ -69,13 +70,13 @@ static bool prepare_attribution(Plan *plan, GError **error) {
 
 Plan *plan_new(RunOptions *options, const GPtrArray *workloads, double budget,
                const Texts *usual_configs, GError **error) {
-    g_autoptr(Plan) plan =
-        NEW(Plan, .workloads = records_new(), .seed = (guint64)MAX(options->seed, 0),
-            .rounds = options->rounds, .warmup = options->warmup, .trials = options->trials,
-            .precision = options->precision > 0 ? options->precision : 0.01,
-            .budget_is_limit = options->budget > 0, .timeout = fmax(options->timeout, 0),
-            .system = options->system_name, .attributes = options->attribute,
-            .options = record_ref(options));
+    g_autoptr(Plan) plan = NEW(Plan, .workloads = records_new(), .swept = text_map_new(),
+                               .seed = (guint64)MAX(options->seed, 0), .rounds = options->rounds,
+                               .warmup = options->warmup, .trials = options->trials,
+                               .precision = options->precision > 0 ? options->precision : 0.01,
+                               .budget_is_limit = options->budget > 0,
+                               .timeout = fmax(options->timeout, 0), .system = options->system_name,
+                               .attributes = options->attribute, .options = record_ref(options));
     FOR_EACH (const Workload, workload, workloads)
         g_ptr_array_add(plan->workloads, record_ref(workload));
     if (!own_command_workload(&options->command, options->workloads->folder, &plan->command, error))

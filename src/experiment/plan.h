@@ -10,6 +10,8 @@ enum { MAX_ROUNDS = 1000000, SECONDS_PER_COMMAND = 60 };
 typedef struct {
     GPtrArray *workloads;
     GPtrArray *configs;
+    // Each --kernel of a sweep, by its name. The configs are then repeated for each in turn.
+    TextMap *swept;
     guint baseline;
     guint64 seed;
     int rounds; // 0 leaves the count to a pilot

@@ -164,6 +164,13 @@ static Test *find_test(Recorder *recorder, const Destination *destination, guint
     return test;
 }
 
+static void record_functions(Recorder *recorder, const Test *test, const Run *run,
+                             const TextMap *functions) {
+    series_set_functions(recorder->result, test_series(test, run), functions);
+    if (recorder->writer)
+        recorder->writer->series(recorder->writer, test, run);
+}
+
 void recorder_add(Recorder *recorder, const Workload *workload, const Config *config, int round,
                   const Outcome *outcome) {
     Destination *destination = find_destination(recorder, workload, config, outcome);
@@ -179,6 +186,10 @@ void recorder_add(Recorder *recorder, const Workload *workload, const Config *co
             destination->tests[i] = find_test(recorder, destination, i, outcome);
         result_add_trial(recorder->result, test_series(destination->tests[i], destination->run),
                          &trial);
+        CountKind kind = metric_count_kind(workload->metrics->pdata[i]);
+        if (destination->scored && kind < COUNT_KINDS)
+            record_functions(recorder, destination->tests[i], destination->run,
+                             outcome->functions[kind]);
         if (recorder->writer)
             recorder->writer->trial(recorder->writer, destination->tests[i], destination->run,
                                     &trial);

@@ -12,5 +12,7 @@ bool schedule_run(const Plan *plan, Executor *executor, Result *result, Writer *
 bool live_run(Experiment *experiment, RoundsCursor *cursor, GError **error);
 
 // The schedule that splits a cost by mechanism: finding the groups, rounds that step down through
-// them, and then the cheapest config that keeps some attack paths protected.
-bool attribution_run(Experiment *experiment, AttributionCursor *cursor, GError **error);
+// them, and then the cheapest config that keeps some attack paths protected. It returns early after
+// `pause_after` rounds of steps, and goes on when it is called again.
+bool attribution_run(Experiment *experiment, AttributionCursor *cursor, int pause_after,
+                     GError **error);

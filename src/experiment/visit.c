@@ -15,8 +15,9 @@ typedef struct {
 
 ConfigHistory *visit_history(const BootSchedule *schedule, const Config *config) {
     Map *all = schedule->cursor->configs;
-    ConfigHistory *history = map_get(all, config->name);
-    return history ? history : map_set(all, config->name, record_new(&config_history_codec))->value;
+    g_autofree char *name = config_full_name(config);
+    ConfigHistory *history = map_get(all, name);
+    return history ? history : map_set(all, name, record_new(&config_history_codec))->value;
 }
 
 static void record_for_all(const BootSchedule *schedule, const Config *config,
@@ -166,10 +167,11 @@ static void record_loss(Visit *visit, const GError *cause) {
         (gives_up ? visit_drop : record_for_all)(visit->schedule, visit->config, &loss);
     if (workload && gives_up)
         set_failures_in_a_row(visit, workload->id, MAX_FAILURES_IN_A_ROW);
+    g_autofree char *name = config_full_name(visit->config);
     if (gives_up)
         warn(experiment->executor->warnings, "failed-trials",
-             "%s was given up%s%s after %d lost boots in a row.", visit->config->name,
-             workload ? " on " : "", workload ? workload->id : "", MAX_FAILED_BOOTS);
+             "%s was given up%s%s after %d lost boots in a row.", name, workload ? " on " : "",
+             workload ? workload->id : "", MAX_FAILED_BOOTS);
 }
 
 static bool attempt(Visit *visit, GError **error) {

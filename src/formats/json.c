@@ -1,25 +1,45 @@
 // The report for programs. docs/formats.md lists its keys.
 #include "analysis/cohorts.h"
+#include "analysis/counts.h"
 #include "analysis/shares.h"
 #include "analysis/summary.h"
+#include "analysis/trends.h"
 #include "base/codec.h"
 #include "formats/output.h"
 #include "machine/exposure.h"
 #include "report/headline.h"
 #include "result/details.h"
+#include "result/history.h"
 #include "result/test_names.h"
 
+// Takes the object. Where a system has several contexts, a config's name alone is not enough.
+static json_t *with_context(json_t *object, const Analysis *analysis, const Run *run) {
+    const char *label = analysis->context_of[run->index]->label;
+    if (label)
+        json_put_text(object, "context", label);
+    return object;
+}
+
+static json_t *context_to_json(const Analysis *analysis, const Run *run) {
+    Context context = run_context(run);
+    return json_pack("{ss? ss ss? ss? ss? ss?}", "label", analysis->context_of[run->index]->label,
+                     "system", context.system, "kernel", context.kernel, "kernel_build",
+                     context.kernel_build, "microcode", context.microcode, "date",
+                     text_or(history_first_day(analysis->result, run).text, NULL));
+}
+
 static json_t *run_to_json(const Analysis *analysis, const Run *run) {
-    bool has_settings = run->method || record_count_set(run->settings) > 0;
+    bool has_settings = run->method || !settings_ask_alike(run->settings, &(Settings){0});
     return json_pack(
-        "{ss ss so so? sb ss? so? so? so? ss}", "system", run->system, "config", run->config,
+        "{ss ss so so? sb ss? so? so? so? ss so}", "system", run->system, "config", run->config,
         "geomean", json_from_number(analysis->geomeans[run->index]), "mechanisms",
         run->state ? codec_encode_list(NULL, run->state->mechanisms) : NULL, "emulated",
         run->emulated, "method", method_name(run->method), "settings",
         has_settings ? codec_encode(&settings_codec, run->settings) : NULL, "state",
         codec_encode(&state_codec, run->state), "facts",
         record_count_set(run->facts) > 0 ? codec_encode(&facts_codec, run->facts) : NULL,
-        "baseline", analysis_baseline(analysis, run)->config);
+        "baseline", analysis_baseline(analysis, run)->config, "context",
+        context_to_json(analysis, run));
 }
 
 static json_t *usage_to_json(const Usage *usage) {
@@ -30,7 +50,8 @@ static json_t *usage_to_json(const Usage *usage) {
 }
 
 // Of a test, or with NULL of all workloads together.
-static void add_shares(json_t *shares, const Attribution *attribution, const Test *test) {
+static void add_shares(json_t *shares, const Analysis *analysis, const Attribution *attribution,
+                       const Test *test) {
     const Split *split = attribution_split(attribution, test);
     for (guint i = 0; split && split->shares && i < attribution->parts->len; i++) {
         const Share *share = &split->shares[i];
@@ -45,6 +66,8 @@ static void add_shares(json_t *shares, const Attribution *attribution, const Tes
                                         json_from_number(share->regained_high), "system",
                                         attribution->total->run->system, "config",
                                         attribution->total->run->config, "rounds", split->rounds));
+        with_context(json_array_get(shares, json_array_size(shares) - 1), analysis,
+                     attribution->total->run);
     }
 }
 
@@ -63,6 +86,8 @@ static json_t *cohort_to_json(const Cohort *cohort) {
                   json_from_number(cohort->median), "least", json_from_number(cohort->least),
                   "most", json_from_number(cohort->most)),
         cohort->mean);
+    if (cohort->context)
+        json_put_text(object, "context", cohort->context);
     json_t *outliers = json_member(object, "outliers", json_array);
     FOR_EACH (const Comparison, outlier, cohort->outliers)
         json_array_append_new(outliers, json_string(outlier->run->system));
@@ -77,15 +102,18 @@ static void add_summaries(json_t *report, const Analysis *analysis) {
             "{ss ss? ss? ss ss si so}", "kind", mean->is_geometric ? "geometric" : "harmonic",
             "group", mean->group, "unit", mean->unit, "system", mean->run->system, "config",
             mean->run->config, "tests", mean->tests, "mean", json_from_number(mean->mean));
+        with_context(object, analysis, mean->run);
         json_array_append_new(list,
                               mean->is_geometric ? with_estimate(object, mean->cost) : object);
     }
     list = json_member(report, "places", json_array);
     g_autofree Places *places = summary_places(analysis);
     FOR_EACH (const Run, run, analysis->result->runs)
-        json_array_append_new(list, json_pack("{ss ss si si}", "system", run->system, "config",
-                                              run->config, "wins", places[run->index].first,
-                                              "losses", places[run->index].last));
+        json_array_append_new(
+            list, with_context(json_pack("{ss ss si si}", "system", run->system, "config",
+                                         run->config, "wins", places[run->index].first, "losses",
+                                         places[run->index].last),
+                               analysis, run));
     list = json_member(report, "across_systems", json_array);
     g_autoptr(GPtrArray) pairs = summary_across_systems(analysis);
     FOR_EACH (const RunPair, pair, pairs)
@@ -124,7 +152,7 @@ static json_t *score_to_json(const Analysis *analysis, const Test *test, const R
         status_names[score->status], "mean", json_from_number(score->summary.mean), "se",
         json_from_number(score->summary.se), "n", (json_int_t)score->summary.n, "samples", values,
         "version", series->version, "failures", score->failures, "usage", usage_to_json(&usage));
-    json_object_set_new(object, "trials", trials_to_json(series));
+    json_object_set_new(with_context(object, analysis, run), "trials", trials_to_json(series));
     json_object_set_new(object, "normalised",
                         json_from_number(analysis_normalised(analysis, test, run)));
     if (series->stated || series->details) {
@@ -144,13 +172,65 @@ static json_t *score_to_json(const Analysis *analysis, const Test *test, const R
     return object;
 }
 
-static json_t *cost_to_json(const Comparison *comparison, const Cost *cost) {
-    return json_pack(
+static json_t *cost_to_json(const Analysis *analysis, const Comparison *comparison,
+                            const Cost *cost) {
+    json_t *object = json_pack(
         "{ss ss ss so so so so so ss?}", "system", comparison->run->system, "config",
         comparison->run->config, "baseline", comparison->baseline->config, "cost",
         json_from_number(cost->estimate.cost), "low", json_from_number(cost->estimate.low), "high",
         json_from_number(cost->estimate.high), "p", json_from_number(cost->estimate.p),
         "p_adjusted", json_from_number(cost->p_adjusted), "verdict", verdict_name(cost->verdict));
+    return with_context(object, analysis, comparison->run);
+}
+
+// With NULL for the test, of the overall cost.
+static void add_change(json_t *changes, const Analysis *analysis, const Change *change,
+                       const Test *test, const Cost *cost) {
+    const Run *run = change->to->run;
+    if (cost->verdict != VERDICT_NONE)
+        json_array_append_new(
+            changes,
+            json_pack(
+                "{ss ss ss ss? ss ss so so so ss so so so so}", "system", run->system, "config",
+                run->asked_config, "baseline", change->to->baseline->asked_config, "test",
+                test ? test->id : NULL, "from", trend_point(analysis, change->from->run), "to",
+                trend_point(analysis, run), "change", json_from_number(cost->estimate.cost), "low",
+                json_from_number(cost->estimate.low), "high", json_from_number(cost->estimate.high),
+                "verdict", verdict_name(cost->verdict), "p", json_from_number(cost->estimate.p),
+                "p_adjusted", json_from_number(cost->p_adjusted), "from_cost",
+                json_from_number(cost->baseline_mean - 1), "to_cost",
+                json_from_number(cost->mean - 1)));
+}
+
+static json_t *count_change_to_json(const Analysis *analysis, const CountChange *change) {
+    json_t *functions = json_array();
+    FOR_EACH (const FunctionChange, each, change->functions)
+        json_array_append_new(functions, json_pack("{ss so so}", "function", each->function,
+                                                   "before", json_from_number(each->before),
+                                                   "after", json_from_number(each->after)));
+    bool is_step = change->from->asked_config == change->to->asked_config;
+    return json_pack("{ss ss ss ss ss so so so so so so}", "system", change->to->system, "config",
+                     change->to->asked_config, "test", change->test->id, "from",
+                     is_step ? trend_point(analysis, change->from) : change->from->config, "to",
+                     is_step ? trend_point(analysis, change->to) : change->to->config, "before",
+                     json_from_number(change->before), "after", json_from_number(change->after),
+                     "change", json_from_number(change->change), "low",
+                     json_from_number(change->low), "high", json_from_number(change->high),
+                     "functions", functions);
+}
+
+static void add_changes(json_t *report, const Analysis *analysis) {
+    json_t *list = json_member(report, "changes", json_array);
+    FOR_EACH (const Trend, trend, analysis->trends)
+        FOR_EACH (const Change, change, trend->changes) {
+            add_change(list, analysis, change, NULL, &change->change->overall);
+            for (guint i = 0; i < analysis->tests->len; i++)
+                add_change(list, analysis, change, analysis->tests->pdata[i],
+                           &change->change->costs[i]);
+        }
+    list = json_member(report, "count_changes", json_array);
+    FOR_EACH (const CountChange, change, analysis->count_changes)
+        json_array_append_new(list, count_change_to_json(analysis, change));
 }
 
 static json_t *test_to_json(const Analysis *analysis, guint position) {
@@ -164,14 +244,14 @@ static json_t *test_to_json(const Analysis *analysis, guint position) {
         const Cost *cost = &comparison->costs[position];
         if (cost->verdict == VERDICT_NONE)
             continue;
-        json_t *object = cost_to_json(comparison, cost);
+        json_t *object = cost_to_json(analysis, comparison, cost);
         json_object_set_new(object, "mean", json_from_number(cost->mean));
         json_object_set_new(object, "baseline_mean", json_from_number(cost->baseline_mean));
         json_array_append_new(costs, object);
     }
     json_t *shares = analysis->attributions->len > 0 ? json_array() : NULL;
     FOR_EACH (const Attribution, attribution, analysis->attributions)
-        add_shares(shares, attribution, test);
+        add_shares(shares, analysis, attribution, test);
     return json_pack("{ss ss ss? ss? ss? ss? ss? ss? ss ss? so so so*}", "id", test->id, "title",
                      test->title, "case", test->description, "profile", test->phoronix.profile,
                      "display", test->phoronix.display, "annotation", test->annotation, "unit",
@@ -200,7 +280,7 @@ static json_t *kept_to_json(const Analysis *analysis, const Comparison *kept) {
     for (guint i = 0; i < analysis->tests->len; i++)
         if (kept->costs[i].verdict != VERDICT_NONE)
             json_object_set_new(costs, ((const Test *)analysis->tests->pdata[i])->id,
-                                cost_to_json(kept, &kept->costs[i]));
+                                cost_to_json(analysis, kept, &kept->costs[i]));
     return json_pack("{ss so so so so so}", "config", run->config, "keeps",
                      codec_encode_list(NULL, run->settings->keeps), "parameters",
                      codec_encode_list(NULL, run->settings->drops), "reopens",
@@ -214,7 +294,7 @@ static json_t *attributions_to_json(const Analysis *analysis) {
         const Comparison *total = attribution->total;
         json_t *parts = codec_encode_list(&part_codec, attribution->parts);
         json_t *overall = json_array();
-        add_shares(overall, attribution, NULL);
+        add_shares(overall, analysis, attribution, NULL);
         json_t *kept = json_array();
         json_t *no_shares = json_object();
 
@@ -226,6 +306,7 @@ static json_t *attributions_to_json(const Analysis *analysis) {
             all, json_pack("{ss ss ss so so so so}", "system", total->run->system, "config",
                            total->run->config, "baseline", total->baseline->config, "mechanisms",
                            parts, "overall", overall, "no_shares", no_shares, "kept", kept));
+        with_context(json_array_get(all, json_array_size(all) - 1), analysis, total->run);
     }
     return all;
 }
@@ -241,11 +322,12 @@ bool render_json(const Analysis *analysis, const Terminal *terminal, GString *ou
     FOR_EACH (const Cohort, cohort, analysis->cohorts)
         json_array_append_new(json_object_get(report, "fleet"), cohort_to_json(cohort));
     FOR_EACH (const Comparison, comparison, analysis->comparisons) {
-        json_array_append_new(json_object_get(report, "comparisons"),
-                              comparison_to_json(analysis, comparison));
+        json_array_append_new(
+            json_object_get(report, "comparisons"),
+            with_context(comparison_to_json(analysis, comparison), analysis, comparison->run));
         if (comparison->overall.verdict == VERDICT_NONE)
             continue;
-        json_t *overall = cost_to_json(comparison, &comparison->overall);
+        json_t *overall = cost_to_json(analysis, comparison, &comparison->overall);
         json_object_set_new(overall, "tests", json_integer(comparison->overall_tests->len));
         json_array_append_new(json_object_get(report, "overall"), overall);
     }
@@ -263,6 +345,7 @@ bool render_json(const Analysis *analysis, const Terminal *terminal, GString *ou
     json_object_set_new(report, "notes", json_from_text(analysis->result->notes));
     json_object_set_new(report, "source",
                         codec_encode(&source_notes_codec, analysis->result->source));
+    add_changes(report, analysis);
     add_summaries(report, analysis);
     json_t *tests = json_member(report, "tests", json_array);
     for (guint i = 0; i < analysis->tests->len; i++)

@@ -1,10 +1,12 @@
 core_sources += files(
+  'csv/dates.c',
   'csv/read.c',
   'csv/sheet.c',
   'csv/write.c',
   'hyperfine.c',
   'input.c',
   'json.c',
+  'junit.c',
   'openbenchmarking/archive.c',
   'openbenchmarking/parser.c',
   'openbenchmarking/read.c',

@@ -17,7 +17,7 @@ const Codec state_codec =
           FIELD(vulnerabilities, .always = true), FIELD(mechanisms, .always = true),
           KEYED("ssbd", process.ssbd, .names = speculation_names),
           KEYED("stibp", process.stibp, .names = speculation_names), FIELD(build), FIELD(prefs),
-          FIELD(env), FIELD(security));
+          FIELD(env), FIELD(security), FIELD(guest, .inner = &state_codec));
 
 const State *state_or_blank(const State *state) {
     static const State blank;
@@ -154,10 +154,12 @@ static bool are_equal(const State *left, const State *right, bool compares_workl
     State sides[] = {*left, *right};
     for (State *side = sides; side < sides + 2; side++) {
         side->cmdline = side->clocksource = NULL;
+        side->guest = NULL;
         if (!compares_workload)
             side->build = side->prefs = NULL;
     }
-    return codec_equal(&state_codec, &sides[0], &sides[1]);
+    return codec_equal(&state_codec, &sides[0], &sides[1]) &&
+           are_equal(left->guest, right->guest, compares_workload);
 }
 
 bool state_same(const State *left, const State *right) {
@@ -191,6 +193,11 @@ TextMap *state_flatten(const State *state) {
         text_map_put(flat, name, text_or(variable->value, "\"\""));
     }
     text_map_put(flat, "security", state->security);
+    g_autoptr(TextMap) guest = state->guest ? state_flatten(state->guest) : NULL;
+    FOR_EACH_ENTRY (aspect, guest) {
+        g_autofree char *name = g_strconcat("guest ", aspect->key, NULL);
+        text_map_put(flat, name, aspect->value);
+    }
     return flat;
 }
 

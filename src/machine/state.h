@@ -4,7 +4,7 @@
 #include "machine/core_kinds.h"
 #include "machine/speculation.h"
 
-typedef struct {
+typedef struct State {
     char *kernel, *kernel_build, *microcode;
     int threads;
     CoreKinds cores; // that the trials could use
@@ -14,7 +14,8 @@ typedef struct {
     Speculation process;
     char *build, *prefs; // the workload's hardening flags, and Firefox's preferences
     TextMap *env;
-    char *security; // what an import lists besides vulnerabilities
+    char *security;      // what an import lists besides vulnerabilities
+    struct State *guest; // in which the trials ran, where this is the state of its host
     // These two are recorded but not compared. The kernel may change its clock during a boot.
     char *cmdline, *clocksource;
 } State;

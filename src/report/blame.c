@@ -58,7 +58,9 @@ static char *sentences_on_kept(const Analysis *analysis, const Comparison *kept)
 
 void blame_add_answer(const Analysis *analysis, GPtrArray *paragraphs) {
     FOR_EACH (const Attribution, attribution, analysis->attributions) {
-        GString *text = g_string_new(analysis->systems > 1 ? attribution->total->run->system : "");
+        const ComparedContext *context = analysis->context_of[attribution->total->run->index];
+        GString *text =
+            g_string_new(analysis->systems > 1 ? context->full_label : text_or(context->label, ""));
         g_string_append(text, text->len > 0 ? ":" : "");
         for (guint i = 0; i < MIN(attribution->splits->len, MOST_TESTS_IN_ANSWER); i++) {
             g_autofree char *sentence = sentence_on(attribution, attribution->splits->pdata[i]);

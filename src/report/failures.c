@@ -1,6 +1,6 @@
 #include "report/failures.h"
 
-enum { LOG_LINES = 4, LINE_BYTES = 200, CAUSES_SHOWN = 8, TESTS_NAMED = 4 };
+enum { LOG_LINES = 4, PANIC_LINES = 24, LINE_BYTES = 200, CAUSES_SHOWN = 8, TESTS_NAMED = 4 };
 
 typedef struct {
     const Trial *example;
@@ -23,8 +23,9 @@ static GStrv last_lines_of(const char *log) {
     g_autofree char *trimmed = g_strchomp(g_strdup(text_or(log, "")));
     g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
     guint count = g_strv_length(lines);
+    guint shown = text_has(trimmed, "Kernel panic") ? PANIC_LINES : LOG_LINES;
     g_autoptr(GStrvBuilder) last = g_strv_builder_new();
-    for (guint i = count > LOG_LINES ? count - LOG_LINES : 0; i < count; i++) {
+    for (guint i = count > shown ? count - shown : 0; i < count; i++) {
         g_autofree char *line = g_strndup(lines[i], LINE_BYTES);
         g_autofree char *printable = text_printable(line);
         g_strv_builder_add(last, printable);

@@ -158,10 +158,10 @@ static Grid *cohorts_grid(const Analysis *analysis) {
     Grid *grid = grid_new("Cost by CPU model", "The mean's interval has the machine as its unit.",
                           2, "CPU|Config|Machines|Mean|95% interval");
     FOR_EACH (const Cohort, cohort, analysis->cohorts) {
-        grid_add_row(grid,
-                     ARGUMENTS(cohort->cpu, cohort->config, exact_label(cohort->members->len).text,
-                               percent_label(cohort->mean.cost).text,
-                               interval_label(&(Cost){.estimate = cohort->mean}).text));
+        g_autofree char *config = g_strjoin(" on ", cohort->config, cohort->context, NULL);
+        grid_add_row(grid, ARGUMENTS(cohort->cpu, config, exact_label(cohort->members->len).text,
+                                     percent_label(cohort->mean.cost).text,
+                                     interval_label(&(Cost){.estimate = cohort->mean}).text));
     }
     return grid;
 }
@@ -174,8 +174,8 @@ static Grid *machines_grid(const Analysis *analysis) {
             bool is_outlier = g_ptr_array_find(cohort->outliers, member, NULL);
             g_autofree char *name =
                 g_strconcat(member->run->system, is_outlier ? " (outlier)" : "", NULL);
-            grid_add_row(grid, ARGUMENTS(name, member->run->config,
-                                         percent_label(cost->estimate.cost).text,
+            g_autofree char *config = g_strjoin(" on ", cohort->config, cohort->context, NULL);
+            grid_add_row(grid, ARGUMENTS(name, config, percent_label(cost->estimate.cost).text,
                                          interval_label(cost).text, verdict_name(cost->verdict)));
         }
     return grid;

@@ -146,8 +146,10 @@ static void append_host_difference(GString *sentence, const Comparison *comparis
 char *headline_of(const Analysis *analysis, const Comparison *comparison) {
     const Run *run = comparison->run;
     GString *sentence = g_string_new("");
-    g_string_printf(sentence, "On %s%s, %s", run->system, run->emulated ? " (emulated)" : "",
-                    run->config);
+    const char *context = analysis->context_of[run->index]->label;
+    g_string_printf(sentence, "On %s%s%s%s, %s%s", run->system, run->emulated ? " (emulated)" : "",
+                    context ? " with " : "", text_or(context, ""),
+                    run_state(run)->guest ? "its host's " : "", run->config);
     g_autoptr(GPtrArray) compared = g_ptr_array_new();
     const Cost *cost = &comparison->overall;
     for (guint i = 0; comparison->overall_tests->len == 0 && i < analysis->tests->len; i++)
@@ -171,6 +173,8 @@ char *headline_of(const Analysis *analysis, const Comparison *comparison) {
         append_cost(sentence, cost, comparison->baseline->config, tests);
     g_autofree char *switched = what_was_switched(comparison);
     g_string_append_printf(sentence, "; %s.", switched);
+    if (run_state(run)->guest)
+        g_string_append(sentence, " Only the host was switched, and the work ran in its guest.");
     append_host_difference(sentence, comparison);
     return g_string_free(sentence, false);
 }
@@ -228,7 +232,7 @@ char *headline_baselines(const Analysis *analysis) {
     FOR_EACH (const ComparedContext, compared, analysis->contexts) {
         const Run *run = compared->baseline;
         shared = list->len == 0 || shared == run->config ? run->config : NULL;
-        text_append_item(list, "; ", "%s on %s", run->config, compared->context.system);
+        text_append_item(list, "; ", "%s on %s", run->config, compared->full_label);
     }
     return g_strdup_printf("Baseline: %s.", shared ? shared : text_or(list->str, "none"));
 }

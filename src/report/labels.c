@@ -44,6 +44,18 @@ char *cost_label(const Cost *cost) {
                        NULL);
 }
 
+const char *step_word(const Cost *change) {
+    if (!cost_is_step(change))
+        return "";
+    return change->verdict == VERDICT_SLOWER ? "up" : "down";
+}
+
+char *trend_label(const Analysis *analysis, const Run *run) {
+    bool names_system = analysis->systems > 1 && analysis->options.by != BY_SYSTEM;
+    return g_strconcat(names_system ? run->system : "", names_system ? ": " : "", run->asked_config,
+                       run->emulated ? " (emulated)" : "", NULL);
+}
+
 char *run_label(const Analysis *analysis, const Run *run) {
     g_autofree char *name = analysis_run_name(analysis, run);
     return g_strconcat(name, run->emulated ? " (emulated)" : "", NULL);

@@ -14,6 +14,10 @@ Label score_word(const Score *score, const Series *series);
 Label interval_label(const Cost *cost);
 // "+10.3% (+9.1 to +11.5%), slower"
 char *cost_label(const Cost *cost);
+// "up" or "down" for a change that is a step, and otherwise "". It takes NULL.
+const char *step_word(const Cost *change);
+// A config through all its contexts.
+char *trend_label(const Analysis *analysis, const Run *run);
 // Says so where a run is emulated.
 char *run_label(const Analysis *analysis, const Run *run);
 

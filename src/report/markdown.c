@@ -4,6 +4,7 @@
 #include "report/headline.h"
 #include "report/overview.h"
 #include "report/render.h"
+#include "report/trend_view.h"
 
 enum { BAR_CELLS = 24 };
 
@@ -116,6 +117,11 @@ bool render_markdown(const Analysis *analysis, const Terminal *terminal, GString
     append_estimates(out, analysis);
     if (analysis_has_only_estimates(analysis))
         return true;
+    g_autoptr(Chart) trend = chart_of_trends(analysis);
+    g_autoptr(GPtrArray) changes = trend_grids(analysis);
+    append_chart(out, trend);
+    FOR_EACH (const Grid, grid, changes)
+        append_grid(out, grid, false);
     FOR_EACH (const Attribution, attribution, analysis->attributions) {
         g_autoptr(Chart) shares = chart_of_shares(analysis, attribution);
         append_chart(out, shares);

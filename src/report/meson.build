@@ -7,6 +7,7 @@ core_sources += files(
   'document.c',
   'estimate_view.c',
   'failures.c',
+  'gate_view.c',
   'grids.c',
   'headline.c',
   'labels.c',
@@ -21,6 +22,7 @@ core_sources += files(
   'table.c',
   'terminal.c',
   'text.c',
+  'trend_view.c',
 )
 
 foreach name : ['page.css', 'page.js']

@@ -4,6 +4,7 @@
 #include "report/blame.h"
 #include "report/estimate_view.h"
 #include "report/headline.h"
+#include "report/trend_view.h"
 
 const char overview_method[] =
     "A cost is extra time for the same work, from the two means. The overall cost is the geometric "
@@ -23,10 +24,11 @@ enum { OUTLIERS_NAMED = 10 };
 static char *cohort_sentence(const Analysis *analysis, const Cohort *cohort) {
     GString *text = g_string_new("");
     const Run *run = ((const Comparison *)cohort->members->pdata[0])->run;
+    g_autofree char *place = g_strjoin(" and ", cohort->cpu, cohort->context, NULL);
     g_string_printf(
         text,
         "On %u machine%s with %s%s, the median cost of %s against %s is %s (%s to %s across them).",
-        cohort->members->len, text_plural(cohort->members->len), cohort->cpu,
+        cohort->members->len, text_plural(cohort->members->len), place,
         run->emulated ? " (emulated)" : "", cohort->config, cohort->baseline,
         percent_label(cohort->median).text, percent_label(cohort->least).text,
         percent_label(cohort->most).text);
@@ -65,10 +67,11 @@ GPtrArray *overview_answer(const Analysis *analysis, bool with_differences) {
     g_autoptr(GPtrArray) views = estimate_views(analysis->estimates);
     FOR_EACH (EstimateView, view, views)
         g_ptr_array_add(paragraphs, g_steal_pointer(&view->answer));
+    trend_add_answer(analysis, paragraphs);
     g_ptr_array_extend_and_steal(paragraphs, overview_of_fleet(analysis));
     if (analysis->is_brief || analysis_has_only_estimates(analysis))
         return paragraphs;
-    if (analysis->comparisons->len == 0)
+    if (analysis->comparisons->len == 0 && analysis->count_changes->len == 0)
         g_ptr_array_add(paragraphs, headline_without_comparison(analysis));
     FOR_EACH (const Comparison, comparison, analysis->comparisons) {
         g_autofree char *headline = headline_of(analysis, comparison);

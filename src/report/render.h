@@ -23,6 +23,7 @@ void terminal_append_estimates(const GPtrArray *estimates, const Terminal *termi
 void terminal_append_estimate_details(const EstimateView *view, const Terminal *terminal,
                                       GString *out);
 // The part of the terminal's report that the plain text shares.
+void terminal_append_trends(const Analysis *analysis, const Terminal *terminal, GString *out);
 void terminal_append_shares(const Analysis *analysis, const Terminal *terminal, GString *out);
 
 // How every page of ours starts, which tells it from a file that must not be replaced.

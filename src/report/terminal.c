@@ -7,6 +7,7 @@
 #include "report/labels.h"
 #include "report/overview.h"
 #include "report/render.h"
+#include "report/trend_view.h"
 
 enum { BAR_CELLS = 11, SHARE_CELLS = 16, RUNS_PER_TABLE = 2 };
 
@@ -185,8 +186,30 @@ void terminal_append_shares(const Analysis *analysis, const Terminal *terminal, 
     }
 }
 
+void terminal_append_trends(const Analysis *analysis, const Terminal *terminal, GString *out) {
+    g_autoptr(GPtrArray) grids = trend_grids(analysis);
+    FOR_EACH (const Grid, grid, grids) {
+        terminal_append_grid(grid, terminal, out);
+        text_wrap(out, grid->note, 0, terminal->width);
+    }
+    g_autoptr(Chart) chart = chart_of_trends(analysis);
+    if (!analysis->options.by || chart->bars->len == 0)
+        return;
+    Table *table =
+        table_new(*terminal, COLUMNS({"TREND", COLUMN_WRAP}, {"", COLUMN_LEFT}, {"", COLUMN_LEFT}));
+    FOR_EACH_VALUE (const Bar, bar, chart->bars) {
+        g_autofree char *drawn = chart_bar_text(chart, bar, SHARE_CELLS);
+        for (int column = 0; bar->group && column < 3; column++)
+            table_cell(table, column == 0 ? bar->group : "");
+        table_cell(table, bar->label);
+        table_cell(table, drawn);
+        table_cell(table, bar->sublabel);
+    }
+    table_finish(table, g_string_append_c(out, '\n'));
+}
+
 static void append_every_run(const Analysis *analysis, const Terminal *terminal, GString *out) {
-    if (analysis->comparisons->len == 0) {
+    if (analysis->comparisons->len == 0 && analysis->count_changes->len == 0) {
         g_autofree char *sentence = headline_without_comparison(analysis);
         text_wrap(g_string_append(out, out->len > 0 ? "\n" : ""), sentence, 0, terminal->width);
     }
@@ -220,11 +243,24 @@ static void append_every_run(const Analysis *analysis, const Terminal *terminal,
 bool render_measurements(const Analysis *analysis, const Terminal *terminal, GString *out,
                          GError **error) {
     (void)error;
+    g_autoptr(GPtrArray) changes = list_owning(g_free);
+    trend_add_answer(analysis, changes);
+    FOR_EACH (const char, paragraph, changes)
+        text_wrap(g_string_append(out, out->len > 0 ? "\n" : ""), paragraph, 0, terminal->width);
+    // A history is the whole answer to --by. The counts' functions follow the counts.
+    if (analysis->options.by || changes->len > 0)
+        terminal_append_trends(analysis, terminal, out);
+    if (analysis->options.by) {
+        append_failures(analysis, terminal, out);
+        return true;
+    }
     g_autoptr(GPtrArray) fleet = overview_of_fleet(analysis);
     FOR_EACH (const char, paragraph, fleet)
         text_wrap(g_string_append(out, out->len > 0 ? "\n" : ""), paragraph, 0, terminal->width);
     if (!analysis->is_brief)
         append_every_run(analysis, terminal, out);
+    if (changes->len == 0)
+        terminal_append_trends(analysis, terminal, out);
     g_autoptr(GPtrArray) summaries = grids_of_summaries(analysis, analysis->options.group_means);
     FOR_EACH (const Grid, grid, summaries)
         terminal_append_grid(grid, terminal, out);

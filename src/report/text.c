@@ -154,6 +154,7 @@ bool render_text(const Analysis *analysis, const Terminal *terminal, GString *ou
     if (result->notes)
         text_wrap(g_string_append_c(out, '\n'), result->notes, 0, page.width);
     append_paragraphs(&page, overview_answer(analysis, true));
+    terminal_append_trends(analysis, terminal, out);
     terminal_append_shares(analysis, terminal, out);
     g_autoptr(GPtrArray) views = estimate_views(analysis->estimates);
     FOR_EACH (const EstimateView, view, views)

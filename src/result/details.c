@@ -36,6 +36,17 @@ TextMap *series_all_details(const Series *series) {
     return all ? all : text_map_new();
 }
 
+void series_set_functions(Result *result, Series *series, const TextMap *functions) {
+    g_autoptr(TextMap) details = text_map_new();
+    map_set(details, "functions", text_map_to_text(functions))->is_json = true;
+    series_add_details(result, series, details, NAN, NAN);
+}
+
+TextMap *series_functions(const Series *series) {
+    g_autoptr(TextMap) details = series ? text_map_from_text(series->details) : NULL;
+    return text_map_from_text(map_get(details, "functions"));
+}
+
 double series_extreme(const Series *series, const TextMap *details, bool greatest) {
     if (!series->stated || !series->stated->text)
         return text_map_number(details, greatest ? "max-result" : "min-result");

@@ -13,6 +13,11 @@ TextMap *series_details(const Series *series);
 // The same, with those of its stated blocks.
 TextMap *series_all_details(const Series *series);
 
+// Of an exact count: each kernel function's part in the latest trial, the largest first.
+void series_set_functions(Result *result, Series *series, const TextMap *functions);
+// NULL when it has none.
+TextMap *series_functions(const Series *series);
+
 // The least or greatest value that the program itself reported, from the series' details. NaN when
 // it reported none.
 double series_extreme(const Series *series, const TextMap *details, bool greatest);

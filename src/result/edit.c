@@ -15,10 +15,12 @@ static GPtrArray *find_runs(const Result *result, const char *name, bool by_syst
     g_autoptr(Texts) names = texts_new();
     FOR_EACH (Run, run, result->runs) {
         char *full = g_strdup_printf("%s: %s", run->system, run->config);
+        g_autofree char *in_sweep =
+            g_strjoin(" on ", run->config, run_named_context(run)->kernel, NULL);
         g_ptr_array_add(names, full);
         if (by_system ? text_is(run->system, name)
                       : text_is(run->config, name) || text_is(full, name) ||
-                            text_is(run->facts->identifier, name))
+                            text_is(in_sweep, name) || text_is(run->facts->identifier, name))
             g_ptr_array_add(found, run);
     }
     return or_refuse(found, by_system ? "there is no system" : "there is no run", name, names,
@@ -129,7 +131,8 @@ static bool rename_text(char **text, const char *name, const char *new_name) {
 static bool name_run(Result *result, Run *run, const char *system, const char *config,
                      GError **error) {
     FOR_EACH (const Run, other, result->runs)
-        if (other != run && text_is(other->system, system) && text_is(other->config, config))
+        if (other != run && text_is(other->system, system) && text_is(other->config, config) &&
+            settings_share_context(other->settings, run->settings))
             return refuse(error,
                           "there is a run '%s: %s' already. Choose another name, or join boots of "
                           "one config with 'mitibench merge --repeats'.",

@@ -4,6 +4,7 @@ core_sources += files(
   'database.c',
   'details.c',
   'edit.c',
+  'history.c',
   'identity.c',
   'journal.c',
   'journal_import.c',

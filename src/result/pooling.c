@@ -36,9 +36,12 @@ static char *key_of(char kind, const char *first, const char *second, const char
     return g_string_free(key, false);
 }
 
-// Without a config, the key of the system's name.
-static char *name_key(const char *system, const char *config) {
-    return key_of('n', system, config, NULL);
+// A config's name is taken only within its named context. Without a config, the key of the system's
+// name.
+static char *name_key(const Run *run, const char *system, const char *config) {
+    const NamedContext *named = run_named_context(run);
+    g_autofree char *context = key_of('c', named->kernel, named->microcode, named->date);
+    return key_of('n', system, config, config ? context : NULL);
 }
 
 // Editors put typographic spaces, dashes and quotes in place of what was typed.
@@ -88,8 +91,8 @@ static const Directory *directory_of(Result *result) {
     Directory *directory = result->directory;
     while (directory->runs < result->runs->len) {
         Run *run = result->runs->pdata[directory->runs++];
-        enter(directory, name_key(run->system, NULL), run);
-        enter(directory, name_key(run->system, run->config), run);
+        enter(directory, name_key(run, run->system, NULL), run);
+        enter(directory, name_key(run, run->system, run->config), run);
         enter(directory, key_of('m', run->asked_system, run->machine, NULL), run);
         enter(directory, key_of('m', run->asked_system, run->machine, run->asked_config), run);
     }
@@ -105,12 +108,13 @@ void result_forget_names(Result *result) {
 }
 
 // Numbers the config, or without one the system, until the name is free.
-static const char *free_name(Result *result, const char *system, const char *config) {
+static const char *free_name(Result *result, const Run *run, const char *system,
+                             const char *config) {
     const Directory *directory = directory_of(result);
     const char *asked = config ? config : system;
     const char *name = asked;
-    for (int number = 2; listed(directory, name_key(config ? system : name, config ? name : NULL));
-         number++) {
+    for (int number = 2;
+         listed(directory, name_key(run, config ? system : name, config ? name : NULL)); number++) {
         g_autofree char *numbered = g_strdup_printf("%s (%d)", asked, number);
         name = result_text(result, numbered);
     }
@@ -152,8 +156,8 @@ Run *result_run(Result *result, const Run *pattern) {
     const GPtrArray *neighbours =
         listed(directory, key_of('m', named.asked_system, named.machine, NULL));
     named.system = neighbours ? ((const Run *)neighbours->pdata[neighbours->len - 1])->system
-                              : free_name(result, named.asked_system, NULL);
-    named.config = free_name(result, named.system, named.asked_config);
+                              : free_name(result, &named, named.asked_system, NULL);
+    named.config = free_name(result, &named, named.system, named.asked_config);
     return result_add_run(result, &named);
 }
 

@@ -39,9 +39,11 @@ typedef struct {
     int dropped;       // the GroupSet that the cheapest config leaves off
     BootsCursor boots;
 } AttributionCursor;
+extern const Codec attribution_cursor_codec;
 
 typedef struct {
     AttributionCursor cursor; // a simpler run uses only its inner part
+    GPtrArray *swept;         // in place of that, an AttributionCursor for each kernel of a sweep
     double spent;             // seconds
     bool measured, fell_short, finished;
     char *origin;              // the invocation that new samples are filed under, if not their own

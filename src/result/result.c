@@ -251,16 +251,29 @@ bool result_check_size(const Result *result, GError **error) {
                   MAX_RUNS, MAX_TESTS, MAX_TESTS_TIMES_RUNS);
 }
 
+const NamedContext *run_named_context(const Run *run) {
+    static const NamedContext blank;
+    return run->settings && run->settings->context ? run->settings->context : &blank;
+}
+
 Context run_context(const Run *run) {
     const State *state = run_state(run);
-    return (Context){run->system, text_or(state->kernel, map_get(run->facts->software, "Kernel")),
-                     state->kernel_build, state->microcode};
+    const NamedContext *named = run_named_context(run);
+    const char *kernel = text_or(state->kernel, map_get(run->facts->software, "Kernel"));
+    const char *microcode = text_or(
+        state->microcode, run->method ? NULL : map_get(run->facts->details, "cpu-microcode"));
+    return (Context){run->system, text_or(named->kernel, kernel), state->kernel_build,
+                     text_or(named->microcode, microcode), named->date};
+}
+
+static bool may_be_same(const char *left, const char *right) {
+    return !left || !right || text_is(left, right);
 }
 
 bool context_same(Context left, Context right) {
     return text_is(left.system, right.system) && text_is(left.kernel, right.kernel) &&
-           text_is(left.kernel_build, right.kernel_build) &&
-           text_is(left.microcode, right.microcode);
+           may_be_same(left.kernel_build, right.kernel_build) &&
+           may_be_same(left.microcode, right.microcode) && text_is(left.date, right.date);
 }
 
 bool result_refuse_name(const char *lead, const char *name, const GPtrArray *names,

@@ -20,13 +20,11 @@ static StepChain *chain_between(GPtrArray *chains, const Run *top, const Run *of
     return chain;
 }
 
-static void add_invocation(GPtrArray *chains, const Result *result, const char *invocation) {
+// `runs` are those of the invocation, under one kernel.
+static void add_runs(GPtrArray *chains, const GPtrArray *runs, const char *invocation) {
     const Run *ends[2] = {NULL, NULL};
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
-    FOR_EACH (Run, run, result->runs) {
-        g_autoptr(Texts) ids = run_invocations(result, run, true);
-        if (!texts_have(ids, invocation))
-            continue;
+    FOR_EACH (Run, run, runs) {
         const Run **end = &ends[text_is(run->settings->preset, "off")];
         if (run_is_step(run))
             g_ptr_array_add(steps, run);
@@ -44,6 +42,17 @@ static void add_invocation(GPtrArray *chains, const Result *result, const char *
     }
     if (chain->groups->len > MAX_GROUPS)
         g_ptr_array_remove(chains, chain);
+}
+
+static void add_invocation(GPtrArray *chains, const Result *result, const char *invocation) {
+    g_autoptr(Map) by_kernel = map_owning(g_ptr_array_unref);
+    FOR_EACH (const Run, run, result->runs) {
+        g_autoptr(Texts) ids = run_invocations(result, run, true);
+        if (texts_have(ids, invocation))
+            map_group(by_kernel, text_or(run_named_context(run)->kernel, ""), run);
+    }
+    FOR_EACH_ENTRY (kernel, by_kernel)
+        add_runs(chains, kernel->value, invocation);
 }
 
 GPtrArray *step_chains_find(const Result *result) {

@@ -84,6 +84,10 @@ double t_factor(double df) {
     return gsl_cheb_eval(series, 1 / df);
 }
 
+double t_factor_among(double df, size_t intervals) {
+    return intervals > 1 ? gsl_cdf_tdist_Qinv(0.025 / (double)intervals, df) : t_factor(df);
+}
+
 Estimate interval_of(Contrast contrast) {
     Estimate estimate = {expm1(contrast.log_ratio), NAN, NAN, NAN};
     if (!isfinite(contrast.log_ratio) || !isfinite(contrast.se) || !(contrast.df >= 1))

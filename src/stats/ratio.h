@@ -42,5 +42,8 @@ Estimate interval_of(Contrast contrast);
 // The factor from a standard error to a 95% half-width.
 double t_factor(double df);
 
+// The same for intervals that all hold together, by Bonferroni's bound.
+double t_factor_among(double df, size_t intervals);
+
 // Holm's adjustment, in place. NaN values stay, and do not count as tests.
 void holm_adjust(double *p, size_t count);

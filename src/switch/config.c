@@ -16,7 +16,13 @@ bool config_needs_boot(const Config *config) {
 }
 
 size_t config_demands(const Config *config) {
-    return record_count_set(config->settings) - text_is(config->settings->preset, "default");
+    return record_count_set(config->settings) - text_is(config->settings->preset, "default") -
+           (config->settings->context != NULL);
+}
+
+char *config_full_name(const Config *config) {
+    const NamedContext *context = config->settings->context;
+    return g_strjoin(" on ", config->name, context ? context->kernel : NULL, NULL);
 }
 
 static bool set_switch(void *field, const char *key, const char *value, GError **error) {

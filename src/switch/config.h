@@ -18,6 +18,9 @@ Config *config_new(char *name, Settings *settings);
 // Configs from `-c` arguments, in the order of first mention.
 GPtrArray *configs_parse(const Texts *arguments, GError **error);
 
+// In a sweep, with the kernel that it runs under.
+char *config_full_name(const Config *config);
+
 // Whether it sets anything that is chosen at boot.
 bool config_needs_boot(const Config *config);
 

@@ -79,7 +79,7 @@ char *expectation_of_exposure(const Config *config, const State *state) {
     g_autofree char *own = texts_join(config->settings->cmdline, " ");
     if (*own)
         text_append_item(exposed, ", ", "whatever '%s' switches off", own);
-    if (config->settings->kernel)
+    if (config->settings->kernel || config->settings->context)
         text_append_item(exposed, ", ", "whatever that kernel lacks");
     return text_finish(exposed);
 }

@@ -1,5 +1,7 @@
 #include "switch/kernel.h"
 
+#include "switch/kernel_package.h"
+
 void kernel_free(Kernel *kernel) {
     g_free(kernel->image);
     g_free(kernel->release);
@@ -27,7 +29,22 @@ bool kernel_is_installed(const char *release) {
     return image != NULL;
 }
 
-static bool find_in_package(Kernel *kernel, const char *root, GError **error) {
+static bool find_in_build_tree(Kernel *kernel, const char *tree, GError **error) {
+    const char *target = system_is_arm() ? "arch/arm64/boot/Image" : "arch/x86/boot/bzImage";
+    g_autofree char *release_file = g_build_filename(tree, "include/config/kernel.release", NULL);
+    kernel->image = g_build_filename(tree, target, NULL);
+    kernel->modules = g_strdup(tree);
+    kernel->is_build_tree = true;
+    if (g_file_get_contents(release_file, &kernel->release, NULL, NULL))
+        g_strstrip(kernel->release);
+    return g_file_test(kernel->image, G_FILE_TEST_EXISTS) ||
+           refuse(error, "%s: this build tree has no %s. Run 'make' in it first.", tree, target);
+}
+
+static bool find_in_folder(Kernel *kernel, const char *root, const char *name, GError **error) {
+    g_autofree char *config = g_build_filename(root, ".config", NULL);
+    if (g_file_test(config, G_FILE_TEST_EXISTS))
+        return find_in_build_tree(kernel, root, error);
     static const char *const folders[] = {"usr/lib/modules", "lib/modules"};
     for (size_t i = 0; !kernel->image && i < G_N_ELEMENTS(folders); i++) {
         g_autofree char *folder = g_build_filename(root, folders[i], NULL);
@@ -36,13 +53,17 @@ static bool find_in_package(Kernel *kernel, const char *root, GError **error) {
             kernel->image = image_of_release(root, *releases);
     }
     return kernel->image ||
-           refuse(error, "%s: holds no kernel, or several. Name the image itself.", root);
+           refuse(error, "%s: holds no kernel, or several. Name the image itself.", name);
 }
 
 static bool find_image(Kernel *kernel, const char *name, const char *folder, GError **error) {
     g_autofree char *path = name ? g_canonicalize_filename(name, folder) : NULL;
     if (path && g_file_test(path, G_FILE_TEST_IS_DIR))
-        return find_in_package(kernel, path, error);
+        return find_in_folder(kernel, path, path, error);
+    if (path && kernel_is_package(path)) {
+        g_autofree char *root = kernel_package_unpack(path, error);
+        return root && find_in_folder(kernel, root, path, error);
+    }
     if (path && g_file_test(path, G_FILE_TEST_EXISTS)) {
         kernel->image = g_steal_pointer(&path);
         return true;
@@ -54,8 +75,7 @@ static bool find_image(Kernel *kernel, const char *name, const char *folder, GEr
     return kernel->image ||
            refuse(error,
                   "the running kernel's image (%s) is not in /boot. Name one with --kernel; "
-                  "'apt-get download linux-image-VERSION' and 'dpkg -x' unpack one without "
-                  "installing it.",
+                  "it takes the package that 'apt-get download linux-image-VERSION' fetches.",
                   kernel->release);
 }
 
@@ -82,13 +102,12 @@ static bool find_release(Kernel *kernel, GError **error) {
                       "%s: a kernel for %s, and this machine is %s. Run mitibench on a machine of "
                       "that kind, or reach one with --ssh.",
                       kernel->image, contents->architecture, system_architecture());
-    text_replace(&kernel->release,
-                 contents->release ? g_strdup(contents->release) : release_in_path(kernel->image));
+    if (contents->release || !kernel->is_build_tree)
+        text_replace(&kernel->release, contents->release ? g_strdup(contents->release)
+                                                         : release_in_path(kernel->image));
     return kernel->release ||
-           refuse(
-               error,
-               "%s: not a kernel image. Name a vmlinuz file, or the folder of an unpacked package.",
-               kernel->image);
+           refuse(error, "%s: not a kernel image. Name a vmlinuz file, a package or a build tree.",
+                  kernel->image);
 }
 
 static char *find_modules(const Kernel *kernel) {
@@ -106,6 +125,7 @@ Kernel *kernel_find(const char *name, const char *folder, GError **error) {
     g_autoptr(Kernel) kernel = g_new0(Kernel, 1);
     if (!find_image(kernel, name, folder, error) || !find_release(kernel, error))
         return NULL;
-    kernel->modules = find_modules(kernel);
+    if (!kernel->modules)
+        kernel->modules = find_modules(kernel);
     return g_steal_pointer(&kernel);
 }

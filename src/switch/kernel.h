@@ -1,4 +1,4 @@
-// Finding a kernel's image and modules, installed or in an unpacked package.
+// Finding a kernel's image and modules: installed, in a package or in a build tree.
 #pragma once
 
 #include "switch/kernel_image.h"
@@ -8,10 +8,12 @@ typedef struct {
     char *release;
     KernelImage *contents;
     char *modules; // their folder; NULL when it has none
+    bool is_build_tree;
 } Kernel;
 
-// `name` is an image, an unpacked package's folder, the release of an installed kernel, or NULL for
-// the running one. A relative path starts at `folder`, or without one at the working folder.
+// `name` is an image, a package, the folder of an unpacked one, a build tree, the release of an
+// installed kernel, or NULL for the running one. A relative path starts at `folder`, or without one
+// at the working folder.
 Kernel *kernel_find(const char *name, const char *folder, GError **error);
 void kernel_free(Kernel *kernel);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_free)

@@ -23,10 +23,12 @@ typedef struct {
 typedef struct {
     const SiteOptions *options;
     const GPtrArray *configs;
-    const char *folder;  // that relative paths start from
-    const char *scratch; // for a guest's disk
-    bool needs_files;    // whether any workload needs the host's files
-    bool counts;         // whether to count the kernel's work
+    const TextMap *swept;     // each --kernel of a sweep, by the name that its configs know it by
+    const char *host_cmdline; // for guests to follow, if not the running kernel's
+    const char *folder;       // that relative paths start from
+    const char *scratch;      // for a guest's disk
+    bool needs_files;         // whether any workload needs the host's files
+    bool counts;              // whether to count the kernel's work
 } SiteRequest;
 
 typedef struct Site Site;
@@ -42,10 +44,12 @@ struct Site {
     Link *(*connect)(Site *site, const Config *boot, double time_left, GError **error);
     // Ends the visit and frees the link. NULL where closing the link is all that it takes.
     void (*disconnect)(Site *site, Link *link);
+    // The state to record, given the one that the agent told. NULL where they are the same.
+    State *(*complete_state)(Site *site, const State *told);
     // Why the state shows that a config's boot settings are not in force; NULL if it does not.
     char *(*verify)(Site *site, const Config *config, const State *state, Warnings *warnings);
-    // Of the last trial. Only a guest that was asked for counts has them.
-    double (*count)(Site *site, CountKind kind);
+    // Of one of the last trial's operations. Only a guest that was asked for counts has them.
+    double (*count)(Site *site, CountKind kind, double operations, TextMap *by_function);
     // The end of the last visit's console. Optional.
     char *(*console_tail)(Site *site);
     // All that a visit to this config would do, a line each. Optional.
@@ -56,6 +60,15 @@ struct Site {
 
 static inline double site_patience(const SiteOptions *options) {
     return options->boot_timeout > 0 ? options->boot_timeout : USUAL_PATIENCE;
+}
+
+// As the user named it. NULL for the running kernel.
+static inline const char *site_kernel(const SiteOptions *options, const TextMap *swept,
+                                      const Config *config) {
+    if (config->settings->context)
+        return map_get(swept, config->settings->context->kernel);
+    return text_or(config->settings->kernel,
+                   options->kernels->len > 0 ? options->kernels->pdata[0] : NULL);
 }
 
 static inline void site_free(Site *site) {

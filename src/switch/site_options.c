@@ -4,10 +4,11 @@ const char *const method_names[] = {"", "host", "guest", "reboot", NULL};
 static const char *const accel_names[] = {"", "kvm", "tcg", NULL};
 
 #define OWNER SiteOptions
-const Codec site_options_codec = CODEC(
-    KEYED("on", method, .names = method_names), FIELD(kernel), KEYED("boot-method", boot_method),
-    KEYED("boot-timeout", boot_timeout), FIELD(accel, .names = accel_names),
-    KEYED("guest-cpu", guest_cpu), FIELD(pin), FIELD(memory), FIELD(disk), FIELD(vcpus));
+const Codec site_options_codec =
+    CODEC(KEYED("on", method, .names = method_names), FIELD(inside, .names = method_names),
+          KEYED("kernel", kernels), KEYED("boot-method", boot_method),
+          KEYED("boot-timeout", boot_timeout), FIELD(accel, .names = accel_names),
+          KEYED("guest-cpu", guest_cpu), FIELD(pin), FIELD(memory), FIELD(disk), FIELD(vcpus));
 
 const char *method_name(Method method) {
     return text_or(method_names[method], NULL);

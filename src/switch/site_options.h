@@ -9,7 +9,9 @@ typedef enum { ACCEL_UNSET, ACCEL_KVM, ACCEL_TCG } Accel;
 
 typedef struct {
     Method method;
-    char *kernel, *boot_method;
+    Method inside; // where the trials run, if not on what is switched
+    Texts *kernels;
+    char *boot_method;
     double boot_timeout;
     Accel accel;
     char *guest_cpu, *pin, *memory, *disk;

@@ -134,6 +134,8 @@ def test_a_guest_that_panics_at_boot_is_recorded_and_the_run_goes_on(kernel):
     broken = results(document)["broken"]
     assert (broken["status"], broken["failures"]) == ("failed", 2)
     assert "panicked" in broken["reason"] and "Kernel panic" in broken["log"]
+    shown = mitibench("report", RESULT).stdout
+    assert "Call Trace:" in shown and "kernel_init+0x" in shown and "RAX" not in shown
     assert results(document)["default"]["n"] == 1
 
 

@@ -1,7 +1,9 @@
 // CSV with a sample or a summary in each row. docs/formats.md lists the columns.
 #include "base/numbers.h"
+#include "formats/csv/dates.h"
 #include "formats/csv/sheet.h"
 #include "formats/openbenchmarking/system.h"
+#include "result/history.h"
 #include "result/identity.h"
 #include "result/test_names.h"
 
@@ -9,12 +11,12 @@
 typedef enum {
     TEST, CONFIG, VALUE, UNIT, BETTER, CASE, VERSION, SYSTEM, INVOCATION, BOOT, ROUND, SE, N,
     TITLE, ARGUMENTS, ROLE, EMULATED, BASELINE, STATED_MEAN, STATUS, REASON, DISPLAY, TEXT, SOURCE,
-    USAGE
+    KERNEL, MICROCODE, DATE, USAGE
 } Column;
 static const char *const named_columns[USAGE] = {
     "test", "config", "value", "unit", "better", "case", "version", "system", "invocation", "boot",
     "round", "se", "n", "title", "arguments", "role", "emulated", "baseline", "stated_mean",
-    "status", "reason", "display", "text", "source"};
+    "status", "reason", "display", "text", "source", "kernel", "microcode", "date"};
 // clang-format on
 
 typedef struct {
@@ -25,6 +27,7 @@ typedef struct {
     char decimal_mark;
     const char *invocation; // for rounds that name none
     int first_round;
+    TextMap *days; // for each text in the column 'date'; empty unless those tell contexts apart
     GHashTable *runs;
     const char *const *cells; // of the row being read
     const char *const *cells_before;
@@ -150,13 +153,73 @@ static bool is_one_of(const char *cell, const char *words) {
     return strstr(words, padded);
 }
 
+// The samples of our own runs pool over days, and their invocations tell those.
+static const char *date_cell(const Import *import) {
+    return history_invocation_has_day(import->cells[INVOCATION]) ? NULL : import->cells[DATE];
+}
+
+// A column of that name may hold anything, so one that cannot be read spoils only the history.
+// Where each config was measured on days of its own, the days are no contexts either.
+static void read_dates(Import *import) {
+    g_autoptr(Map) lines = map_new(NULL);
+    DateOrder order = ORDER_UNKNOWN;
+    for (guint row = 0; row < import->sheet->lines->len; row++) {
+        go_to_row(import, row);
+        if (date_cell(import) && !map_count(lines, date_cell(import))) {
+            map_add_to_count(lines, date_cell(import), import->line);
+            order = order ? order : date_order_shown(date_cell(import));
+        }
+    }
+    g_autoptr(TextMap) days = text_map_new();
+    FOR_EACH_ENTRY (date, lines) {
+        Label day = date_parse(date->key, order);
+        if (!*day.text) {
+            warn(import->result->warnings, "date",
+                 "%s:%d: the date '%.40s' %s, so no date was used. Write it as 2026-01-31.",
+                 import->path, map_count(lines, date->key), date->key,
+                 !order && *date_parse(date->key, DAY_FIRST).text
+                     ? "could have its day or its month first"
+                     : "cannot be read");
+            return;
+        }
+        text_map_set(days, date->key, day.text);
+    }
+    g_autoptr(TextMap) configs = text_map_new();
+    for (guint row = 0; map_size(days) > 0 && row < import->sheet->lines->len; row++) {
+        go_to_row(import, row);
+        const char *day = map_get(days, text_or(date_cell(import), ""));
+        if (day && !text_is(text_or(map_get(configs, day), import->cells[CONFIG]),
+                            import->cells[CONFIG])) {
+            text_map_merge(import->days, days, true);
+            return;
+        }
+        text_map_put(configs, text_or(day, ""), import->cells[CONFIG]);
+    }
+}
+
+static const char *day_of_row(const Import *import) {
+    return map_get(import->days, text_or(date_cell(import), ""));
+}
+
+// Our own export numbers a config that ran again under another kernel.
+static char *config_as_asked(const Import *import) {
+    const char *const *cells = import->cells;
+    return cells[TITLE] && cells[KERNEL] ? text_find(cells[CONFIG], "^(.+) \\(\\d+\\)\\z") : NULL;
+}
+
 static Run *run_of_row(Import *import) {
     const char *const *cells = import->cells;
     const char *system = text_or(cells[SYSTEM], UNKNOWN_SYSTEM);
-    g_autofree char *key = g_strjoin("\n", system, cells[CONFIG], NULL);
+    g_autofree char *key = g_strjoin("\n", system, cells[CONFIG], text_or(cells[KERNEL], ""),
+                                     text_or(cells[MICROCODE], ""), day_of_row(import), NULL);
     Run *run = g_hash_table_lookup(import->runs, key);
     if (!run) {
-        run = result_add_run(import->result, &(Run){.system = system, .config = cells[CONFIG]});
+        g_autofree char *asked = config_as_asked(import);
+        run = result_add_run(
+            import->result,
+            &(Run){.system = system, .config = cells[CONFIG], .asked_config = asked});
+        run->settings->context =
+            named_context_new(cells[KERNEL], cells[MICROCODE], day_of_row(import));
         g_hash_table_insert(import->runs, g_steal_pointer(&key), run);
     }
     run->emulated |= cells[EMULATED] && !is_one_of(cells[EMULATED], "|no|false|0|");
@@ -241,7 +304,11 @@ static bool add_trial(Import *import, Series *series, double value, Status statu
         return false;
     if (status == STATUS_OK && !isnan(stated))
         state_mean(import->result, series, stated * import->factor, cells[SOURCE]);
-    const char *invocation = text_or(cells[INVOCATION], cells[ROUND] ? import->invocation : NULL);
+    // Each day counts its rounds afresh.
+    g_autofree char *invented = cells[ROUND] && !cells[INVOCATION]
+                                    ? g_strjoin("-", import->invocation, day_of_row(import), NULL)
+                                    : NULL;
+    const char *invocation = text_or(cells[INVOCATION], invented);
     Trial trial = {
         status == STATUS_OK ? value : NAN,
         result_origin(import->result, &(Origin){invocation, cells[BOOT], .source = cells[SOURCE]}),
@@ -329,7 +396,9 @@ bool read_samples_csv(const char *path, GBytes *contents, Result *result, GError
     if (sheet->lines->len == 0)
         return refuse(error, "%s:1: there is a header and no row. Add the samples.", path);
     g_autoptr(GHashTable) runs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(TextMap) days = text_map_new();
     Import import = {.path = path,
+                     .days = days,
                      .result = result,
                      .sheet = sheet,
                      .names = names,
@@ -339,6 +408,7 @@ bool read_samples_csv(const char *path, GBytes *contents, Result *result, GError
         return false;
     g_autofree char *invocation = name_invocation(&import);
     import.invocation = invocation;
+    read_dates(&import);
     for (guint row = 0; row < sheet->lines->len; row++) {
         go_to_row(&import, row);
         if (!read_row(&import, error))

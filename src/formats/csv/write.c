@@ -1,6 +1,7 @@
 // Every trial as a row, with all that is needed to read the same costs back.
 #include "analysis/shares.h"
 #include "formats/output.h"
+#include "result/history.h"
 #include "result/identity.h"
 #include "result/test_names.h"
 
@@ -35,7 +36,7 @@ typedef struct {
     const Analysis *analysis;
     const Test *test;
     const Run *run;
-    const char *shares;
+    const char *shares, *kernel;
 } Place;
 
 // A row has a trial, a stated block, or both.
@@ -72,6 +73,13 @@ static void append_row(GString *out, const Place *place, const Trial *trial, con
     g_autofree char *source =
         identity_exported_source(trial ? trial->origin->source : block->source);
     append_text(out, source);
+    append_text(out, place->kernel);
+    append_text(out, run_context(run).microcode);
+    append_text(
+        out, run_context(run).date
+                 ? run_context(run).date
+                 : history_day_of(place->analysis->result, trial ? trial->origin->invocation : NULL)
+                       .text);
     end_row(out);
 }
 
@@ -114,13 +122,19 @@ bool render_csv(const Analysis *analysis, const Terminal *terminal, GString *out
     for (int field = 0; field < USAGE_COUNT; field++)
         append_text(out, usage_names[field]);
     append_text(out, "shares");
-    append_text(out, "source");
+    FOR_EACH_OF (name, "source", "kernel", "microcode", "date")
+        append_text(out, name);
     end_row(out);
+    g_autoptr(GPtrArray) kernels = list_owning(g_free);
+    FOR_EACH (const Run, run, analysis->result->runs)
+        g_ptr_array_add(kernels, context_kernel_name(analysis->contexts, run_context(run)));
     FOR_EACH (const Test, test, analysis->tests)
         FOR_EACH (const Run, run, analysis->result->runs) {
             g_autofree char *shares = shares_of(analysis, test, run);
             if (test_series(test, run))
-                append_series(out, &(Place){analysis, test, run, shares}, test_series(test, run));
+                append_series(out,
+                              &(Place){analysis, test, run, shares, kernels->pdata[run->index]},
+                              test_series(test, run));
         }
     return true;
 }

@@ -1,4 +1,5 @@
 // A composite.xml has one name per run. A cost needs to know which runs shared a machine.
+#include "base/codec.h"
 #include "formats/openbenchmarking/system.h"
 #include "result/test_names.h"
 
@@ -58,7 +59,9 @@ static void give_name(Result *result, GHashTable *taken, Run *run, const char *s
                       const char *config) {
     run->system = run->asked_system = result_text(result, system);
     run->config = run->asked_config = result_text(result, config);
-    for (int number = 2; !g_hash_table_add(taken, g_strjoin("\n", run->system, run->config, NULL));
+    g_autofree char *settings = codec_to_text(&settings_codec, run->settings);
+    for (int number = 2;
+         !g_hash_table_add(taken, g_strjoin("\n", run->system, run->config, settings, NULL));
          number++) {
         g_autofree char *numbered = g_strdup_printf("%s (%d)", config, number);
         run->config = result_text(result, numbered);
@@ -69,6 +72,7 @@ static void give_name(Result *result, GHashTable *taken, Run *run, const char *s
 static bool restore_name(Result *result, GHashTable *taken, Run *run, const ExportedRun *own) {
     if (!own || !own->system || !own->config || !text_is(own->identifier, run->config))
         return false;
+    record_assign(&run->settings->context, own->context);
     give_name(result, taken, run, own->system, own->config);
     return true;
 }

@@ -7,7 +7,7 @@
 const Codec exported_run_codec =
     CODEC(FIELD(identifier), FIELD(system), FIELD(config), FIELD(baseline, .always = true),
           FIELD(emulated, .always = true), KEYED("virtual", is_virtual, .always = true),
-          FIELD(state, .inner = &state_codec));
+          FIELD(state, .inner = &state_codec), FIELD(context, .inner = &named_context_codec));
 #undef OWNER
 
 #define OWNER ExportedEntry

@@ -16,6 +16,7 @@ typedef struct {
     const char *identifier, *system, *config;
     bool baseline, emulated, is_virtual;
     const State *state;
+    const NamedContext *context;
 } ExportedRun;
 DECLARE_RECORD(ExportedRun, exported_run_codec)
 

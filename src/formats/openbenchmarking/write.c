@@ -88,7 +88,8 @@ static void append_system(GString *out, const Analysis *analysis, const Run *run
                        .baseline = analysis_baseline(analysis, run) == run,
                        .emulated = run->emulated,
                        .is_virtual = run->method == METHOD_GUEST || run->facts->is_virtual,
-                       .state = state_is_own || run_state(run)->kernel ? run->state : NULL};
+                       .state = state_is_own || run_state(run)->kernel ? run->state : NULL,
+                       .context = run->settings->context};
     text_map_take(details, COMPOSITE_EXTENSION, codec_to_text(&exported_run_codec, &own));
     append_json(out, 2, details);
     append_optional(out, 2, FIELD_COST_VALUE, run->facts->price);

@@ -1,6 +1,5 @@
 #include "base/codec.h"
 #include "base/guest_orders.h"
-#include "base/kernel_counts.h"
 #include "base/lines.h"
 #include "programs/agent/agent.h"
 #include "programs/agent/share.h"
@@ -118,20 +117,18 @@ static void become_user(const GuestOrders *orders) {
             "become the user");
 }
 
-// For QEMU's plugin. The list is slow to read, so it is left early.
-static TextMap *find_landmarks(void) {
-    TextMap *addresses = text_map_new();
+// An emulator is slow, so the lines are only sifted here, and the host parses them.
+static char *kernel_functions(void) {
+    GString *functions = g_string_new("");
     FILE *symbols = fopen("/proc/kallsyms", "re");
-    char address[32];
-    char name[512];
-    while (symbols && map_size(addresses) < LANDMARK_KINDS &&
-           fscanf(symbols, "%31s %*s %511s%*[^\n]", address, name) == 2)
-        for (Landmark landmark = 0; landmark < LANDMARK_KINDS; landmark++)
-            if (text_is(name, landmark_symbol(landmark)))
-                text_map_put(addresses, name, address);
+    for (char line[1024]; symbols && fgets(line, sizeof line, symbols);) {
+        const char *kind = strchr(line, ' ');
+        if (kind && kind[1] && strchr("tTwW", kind[1]) && !g_str_has_prefix(kind + 2, " __pfx_"))
+            g_string_append_c(g_string_append_len(functions, line, (gssize)strlen(line) - 1), ';');
+    }
     if (symbols)
         fclose(symbols);
-    return addresses;
+    return g_string_free(functions, false);
 }
 
 static _Noreturn void become_agent(const GuestOrders *orders, int line, int keeper) {
@@ -139,9 +136,9 @@ static _Noreturn void become_agent(const GuestOrders *orders, int line, int keep
                 dup2(keeper, SHARE_KEEPER_FD) >= 0,
             "start the agent");
     // Only root may see the kernel's addresses.
-    GuestReady ready = {orders->counts ? find_landmarks() : NULL};
+    const char *ready = orders->counts ? kernel_functions() : "";
     become_user(orders);
-    line_write(STDOUT_FILENO, &guest_ready_codec, &ready, NULL);
+    line_write_text(STDOUT_FILENO, ready, NULL);
     execve(GUEST_AGENT, (char *const[]){GUEST_AGENT, "--in-guest", NULL}, orders->environment);
     require(false, "start the agent");
     _exit(1);

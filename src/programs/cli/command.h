@@ -4,6 +4,8 @@
 #include "programs/cli/options.h"
 
 enum { EXIT_FELL_SHORT = 1, EXIT_BAD_INPUT = 2, EXIT_INTERRUPTED = 130 };
+// Of `check`. git bisect takes 1 to 127 for a bad commit, but for 125, and stops at anything above.
+enum { EXIT_UNDECIDED = 3, EXIT_SKIP_COMMIT = 125, EXIT_STOP_BISECTING = 128 };
 
 typedef struct {
     const char *name;
@@ -20,8 +22,8 @@ typedef struct {
 } Command;
 
 extern const Command status_command, list_command, run_command, attribute_command, estimate_command,
-    advise_command, resume_command, abort_command, report_command, merge_command, edit_command,
-    install_command;
+    advise_command, resume_command, abort_command, report_command, check_command, merge_command,
+    edit_command, install_command;
 
 // The options that several commands take.
 // clang-format off

@@ -7,6 +7,7 @@
 static char *describe_settings(const Config *config) {
     GString *text = g_string_new("");
     g_autoptr(json_t) settings = codec_encode(&settings_codec, config->settings);
+    json_object_del(settings, "context");
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach (settings, key, value) {
@@ -50,8 +51,11 @@ bool dry_run_print(const Plan *plan, Site *site, const char *output, GError **er
                                site->traits.emulated ? ", emulated" : ""));
     for (guint i = 0; i < plan->configs->len; i++) {
         g_autofree char *settings = describe_settings(plan_config(plan, i));
-        table_pair(table, i == plan->baseline ? "Baseline" : "Config",
-                   g_strdup_printf("%s: %s", plan_config(plan, i)->name, settings));
+        g_autofree char *name = config_full_name(plan_config(plan, i));
+        bool is_baseline =
+            text_is(plan_config(plan, i)->name, plan_config(plan, plan->baseline)->name);
+        table_pair(table, is_baseline ? "Baseline" : "Config",
+                   g_strdup_printf("%s: %s", name, settings));
     }
     FOR_EACH (const Workload, workload, plan->workloads)
         table_pair(table, "Workload",

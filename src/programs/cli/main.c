@@ -99,5 +99,7 @@ int main(int argc, char **argv) {
     console_say("mitibench: %s", error->message);
     if (error_is(error, ERROR_INTERRUPTED))
         return EXIT_INTERRUPTED;
+    if (g_strv_contains((const char *const *)argv, "--bisect") && text_is(argv[1], "check"))
+        return EXIT_STOP_BISECTING;
     return error_is(error, ERROR_INPUT) ? EXIT_BAD_INPUT : EXIT_FELL_SHORT;
 }

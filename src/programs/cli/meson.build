@@ -1,6 +1,7 @@
 cli_sources += files(
   'abort.c',
   'advise.c',
+  'check.c',
   'console.c',
   'dry_run.c',
   'edit.c',

@@ -1,7 +1,6 @@
 // mitibench report
 #include "analysis/analyse.h"
 #include "catalogue/catalogue.h"
-#include "formats/input.h"
 #include "programs/cli/command.h"
 #include "programs/cli/reporting.h"
 #include "workload/workload.h"
@@ -24,9 +23,7 @@ static const char *const bars_names[] = {"", "result", "name", NULL};
 #define OWNER ReportOptions
 static const Codec options_codec = CODEC(
     KEYED("arguments", inputs), FIELD(output), FIELD(format), FIELD(repeats),
-    FIELD(means, .names = means_names), KEYED("fail-over", fail_over),
-    KEYED("baseline", analysis.baseline), KEYED("only", analysis.only),
-    KEYED("skip", analysis.skip), KEYED("system", analysis.systems),
+    FIELD(means, .names = means_names), KEYED("fail-over", fail_over), CHOOSING_FIELDS,
     KEYED("hide-noisy", analysis.hide_noisy), KEYED("hide-incomplete", analysis.hide_incomplete),
     KEYED("sort", analysis.sort, .names = sort_names),
     KEYED("bars", analysis.bars, .names = bars_names), KEYED("normalise", analysis.normalise),
@@ -51,17 +48,6 @@ static const Format *choose_format(const char *name, const char *output, GError 
     return NULL;
 }
 
-static bool check_output(const char *output, GStrv inputs, GError **error) {
-    for (; output && *inputs; inputs++) {
-        g_autofree char *inner = g_build_filename(*inputs, "composite.xml", NULL);
-        if (file_is_same(output, *inputs) || file_is_same(output, inner))
-            return refuse(error, "%s: the report would replace its own input. Name another file.",
-                          output);
-    }
-    return !output || !input_is_native(output) ||
-           refuse(error, "%s: the report would replace a result. Name another file.", output);
-}
-
 static Map *describe_suites(GError **error) {
     g_autoptr(Catalogue) catalogue = catalogue_load(NULL, error);
     if (!catalogue)
@@ -77,28 +63,19 @@ static Map *describe_suites(GError **error) {
     return suites;
 }
 
-static void split_at_commas(Texts *values) {
-    g_autofree char *joined = texts_join(values, ",");
-    g_auto(GStrv) items = text_items(joined);
-    g_ptr_array_set_size(values, 0);
-    texts_take(values, texts_from_strv(items));
-}
-
 static int run(void *given, GError **error) {
     ReportOptions *options = given;
     const char *output = text_is(options->output, "-") ? NULL : options->output;
-    const Format *format = check_output(output, options->inputs, error)
+    const Format *format = report_check_output(output, options->inputs, error)
                                ? choose_format(options->format, output, error)
                                : NULL;
     g_autoptr(Result) result =
-        format ? input_read_all(options->inputs, options->repeats, error) : NULL;
+        format ? report_read(options->inputs, options->repeats, &options->analysis, error) : NULL;
     bool by_suite = options->means == MEANS_BY_SUITE;
     g_autoptr(Map) suites = result && by_suite ? describe_suites(error) : NULL;
     if (!result || (by_suite && !suites))
         return EXIT_BAD_INPUT;
     AnalysisOptions *asked = &options->analysis;
-    split_at_commas(asked->only);
-    split_at_commas(asked->skip);
     asked->steps |= format->shows_steps;
     asked->group_means = options->means != MEANS_OVERALL;
     asked->suites = suites;
@@ -122,13 +99,6 @@ static const Option writing[] = {
 };
 
 static const Option analysing[] = {
-    {"baseline", 0, OPTION_TEXT, "CONFIG", "Give costs against this config", 0, 0},
-    {"repeats", 0, OPTION_FLAG, NULL, "Take configs such as off-1 and off-2 as boots of one config",
-     0, 0},
-    {"only", 0, OPTION_TEXTS, "WORD,...", "Keep the tests whose id, title or case has a word", 0,
-     0},
-    {"skip", 0, OPTION_TEXTS, "WORD,...", "Leave such tests out", 0, 0},
-    {"system", 0, OPTION_TEXTS, "NAME", "Show only this machine. Repeat it", 0, 0},
     {"hide-noisy", 0, OPTION_FLAG, NULL, "Leave out tests whose samples deviate by over 6%", 0, 0},
     {"hide-incomplete", 0, OPTION_FLAG, NULL, "Leave out tests that a run lacks", 0, 0},
     {"sort", 0, OPTION_CHOICE, "cost|title|unit|time", "Order the tests", 0, 0},
@@ -151,9 +121,13 @@ const Command report_command = {
         "Gives each config's cost against the baseline, with its 95% interval and a verdict. Reads "
         "mitibench results, the Phoronix Test Suite's composite.xml (alone, in its folder or "
         "zipped), CSV and hyperfine's JSON.",
-    .groups = (const OptionGroup[]){{"Output", writing}, {"Analysis", analysing}, {0}},
+    .groups = (const OptionGroup[]){{"Output", writing},
+                                    {"What to look at", choosing_options},
+                                    {"Analysis", analysing},
+                                    {0}},
     .examples = "  mitibench report my.mitibench\n"
                 "  mitibench report my.mitibench composite.xml -o report.html\n"
+                "  mitibench report history.mitibench --by kernel\n"
                 "  mitibench report my.mitibench --only redis,nginx --fail-over 5%\n",
     .least_arguments = 1,
     .most_arguments = G_MAXUINT,

@@ -1,7 +1,51 @@
 #include "programs/cli/reporting.h"
 
 #include "analysis/analyse.h"
+#include "formats/input.h"
 #include "programs/cli/console.h"
+#include "result/history.h"
+
+const Option choosing_options[] = {
+    {"baseline", 0, OPTION_TEXT, "CONFIG", "Give costs against this config", 0, 0},
+    {"by", 0, OPTION_CHOICE, "kernel|microcode|date|system",
+     "Follow the cost along this, in version or date order", 0, 0},
+    {"repeats", 0, OPTION_FLAG, NULL, "Take configs such as off-1 and off-2 as boots of one config",
+     0, 0},
+    {"only", 0, OPTION_TEXTS, "WORD,...", "Keep the tests whose id, title or case has a word", 0,
+     0},
+    {"skip", 0, OPTION_TEXTS, "WORD,...", "Leave such tests out", 0, 0},
+    {"system", 0, OPTION_TEXTS, "NAME", "Take only this machine. Repeat it", 0, 0},
+    {0},
+};
+
+static void split_at_commas(Texts *values) {
+    g_autofree char *joined = texts_join(values, ",");
+    g_auto(GStrv) items = text_items(joined);
+    g_ptr_array_set_size(values, 0);
+    texts_take(values, texts_from_strv(items));
+}
+
+Result *report_read(GStrv inputs, bool repeats, AnalysisOptions *options, GError **error) {
+    split_at_commas(options->only);
+    split_at_commas(options->skip);
+    g_autoptr(Result) result = input_read_all(inputs, repeats, error);
+    if (result && options->by == BY_DATE)
+        history_split_days(result);
+    else if (result && options->by)
+        return history_join_days(result);
+    return result && result_check_size(result, error) ? g_steal_pointer(&result) : NULL;
+}
+
+bool report_check_output(const char *output, GStrv inputs, GError **error) {
+    for (; output && *inputs; inputs++) {
+        g_autofree char *inner = g_build_filename(*inputs, "composite.xml", NULL);
+        if (file_is_same(output, *inputs) || file_is_same(output, inner))
+            return refuse(error, "%s: the report would replace its own input. Name another file.",
+                          output);
+    }
+    return !output || !input_is_native(output) ||
+           refuse(error, "%s: the report would replace a result. Name another file.", output);
+}
 
 bool report_write(const Analysis *analysis, const Format *format, const char *output,
                   GError **error) {

@@ -2,6 +2,19 @@
 #pragma once
 
 #include "formats/output.h"
+#include "programs/cli/options.h"
+
+// What `report` and `check` both take, for a struct with `analysis` and `repeats`.
+extern const Option choosing_options[];
+#define CHOOSING_FIELDS                                                                            \
+    KEYED("baseline", analysis.baseline), KEYED("only", analysis.only),                            \
+        KEYED("skip", analysis.skip), KEYED("system", analysis.systems),                           \
+        KEYED("by", analysis.by, .names = context_part_names)
+
+// Reads the inputs into one result, with its days apart or together as the options need.
+Result *report_read(GStrv inputs, bool repeats, AnalysisOptions *options, GError **error);
+// Refuses a file that is an input or a result. It takes NULL.
+bool report_check_output(const char *output, GStrv inputs, GError **error);
 
 // Without `output`, to standard output.
 bool report_write(const Analysis *analysis, const Format *format, const char *output,

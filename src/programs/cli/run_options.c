@@ -40,8 +40,12 @@ static const Option where[] = {
      "rebooting this machine (guest if a config needs a boot, or if no config is given and KVM "
      "works)",
      0, 0},
-    {"kernel", 0, OPTION_TEXT, "FILE",
-     "Boot this image, unpacked package or installed release (the running kernel)", 0, 0},
+    {"inside", 0, OPTION_CHOICE, "guest",
+     "With --on reboot: switch the host, and measure in a guest that stays the same", 0, 0},
+    {"kernel", 0, OPTION_TEXTS, "FILE",
+     "Boot this image, package, build tree or installed release (the running kernel). Repeat it "
+     "to run every config under each",
+     0, 0},
     {"trials", 0, OPTION_COUNT, "N",
      "Timed trials of a workload in each boot (as many as fit a second, up to 10)", 1, 10000},
     {"boot-method", 0, OPTION_CHOICE, "kexec|grub|systemd-boot",

@@ -5,13 +5,20 @@
 
 #include <dlfcn.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
-// A block's address and length travel together in a callback's one pointer.
-enum { LENGTH_BITS = 16 };
+// QEMU does not say when it drops a block, so these last as long as it does.
+typedef struct {
+    uint64_t address, instructions;
+    uint64_t marks_seen; // `place` is out of date unless this is `marks`
+    CountedPlace *place;
+} KernelBlock;
 
 static CountsPage *page;
+static uint64_t marks;
+static CountedPlace *running; // NULL in user code
 static bool is_counting;
 static bool in_user_code;
 // The timer's ticks follow the clock and not the work, so they are left out.
@@ -32,26 +39,43 @@ __attribute__((constructor)) static void choose_version(void) {
 }
 
 static void add(CountKind kind, uint64_t amount) {
-    if (is_counting && !in_timer)
-        page->counts[kind] += amount;
+    if (!is_counting || in_timer)
+        return;
+    page->counts[kind] += amount;
+    if (running)
+        running->counts[kind] += amount;
+}
+
+static CountedPlace *place_of(KernelBlock *block) {
+    if (block->marks_seen == marks)
+        return block->place;
+    block->marks_seen = marks;
+    block->place =
+        page->place_count < MAX_COUNTED_PLACES ? &page->places[page->place_count++] : NULL;
+    if (block->place)
+        *block->place = (CountedPlace){.address = block->address};
+    return block->place;
 }
 
 static void on_user_block(unsigned cpu, void *unused) {
     (void)cpu, (void)unused;
     in_user_code = true;
     in_timer = false;
+    running = NULL;
 }
 
-static void on_kernel_block(unsigned cpu, void *packed) {
+static void on_kernel_block(unsigned cpu, void *data) {
     (void)cpu;
-    uint64_t address = (uint64_t)((intptr_t)packed >> LENGTH_BITS);
+    KernelBlock *block = data;
+    uint64_t address = block->address;
+    running = is_counting ? place_of(block) : NULL;
     bool switches = address == page->landmarks[LANDMARK_SWITCH];
     if (address == page->landmarks[LANDMARK_TIMER])
         in_timer = true;
     // RCU frees what the workload has let go of, so that is the workload's own work.
     else if (switches || address == page->landmarks[LANDMARK_RCU])
         in_timer = false;
-    add(COUNT_INSTRUCTIONS, (uint16_t)(uintptr_t)packed);
+    add(COUNT_INSTRUCTIONS, block->instructions);
     add(COUNT_CONTEXT_SWITCHES, switches);
     add(COUNT_ENTRIES, in_user_code);
     in_user_code = false;
@@ -74,6 +98,8 @@ static void on_instruction(unsigned cpu, void *kind) {
         break;
     case X86_MARK_START:
         memset(page->counts, 0, sizeof page->counts);
+        page->place_count = 0;
+        marks++;
         is_counting = true;
         break;
     default:
@@ -101,9 +127,13 @@ static void on_translation(void *first, void *second) {
     size_t length = qemu_plugin_tb_n_insns(block);
     // QEMU runs a block that starts with `rep movs` once for each byte or word that it moves.
     bool repeats = kind_of(qemu_plugin_tb_get_insn(block, 0)) == X86_REPEATED_STRING;
+    KernelBlock *data = in_kernel ? malloc(sizeof *data) : NULL;
+    if (data)
+        *data = (KernelBlock){.address = address, .instructions = length - repeats};
+    else if (in_kernel)
+        abort();
     qemu_plugin_register_vcpu_tb_exec_cb(block, in_kernel ? on_kernel_block : on_user_block,
-                                         READS_NO_REGISTERS,
-                                         (void *)(address << LENGTH_BITS | (length - repeats)));
+                                         READS_NO_REGISTERS, data);
     for (size_t i = 0; i < length; i++) {
         Instruction *instruction = qemu_plugin_tb_get_insn(block, i);
         X86Kind kind = kind_of(instruction);

@@ -40,6 +40,8 @@ typedef struct {
 Chart *chart_of_overall(const Analysis *analysis);
 // Every cost, largest first.
 Chart *chart_of_costs(const Analysis *analysis);
+// Each config's cost in one context after another, with the steps marked.
+Chart *chart_of_trends(const Analysis *analysis);
 Chart *chart_of_test(const Analysis *analysis, guint position);
 Chart *chart_of_estimates(const Analysis *analysis);
 Chart *chart_of_geomeans(const Analysis *analysis);

@@ -1,4 +1,6 @@
 // Charts with a bar for each cost.
+#include "analysis/cohorts.h"
+#include "analysis/trends.h"
 #include "report/chart/chart.h"
 #include "report/estimate_view.h"
 #include "report/headline.h"
@@ -76,6 +78,50 @@ Chart *chart_of_costs(const Analysis *analysis) {
                 g_array_append_vals(entries,
                                     &(Entry){&comparison->costs[i], comparison->run, (int)i}, 1);
     return chart_of_entries(analysis, "Cost of each test", entries);
+}
+
+static void add_trend(Chart *chart, const Analysis *analysis, const Trend *trend) {
+    guint first = chart->bars->len;
+    for (guint i = 0; i < trend->comparisons->len; i++) {
+        const Comparison *comparison = trend->comparisons->pdata[i];
+        const Cost *cost = machine_cost(analysis, comparison);
+        const Cost *change =
+            i > 0 ? machine_cost(analysis, ((const Change *)trend->changes->pdata[i - 1])->change)
+                  : NULL;
+        if (!cost)
+            continue;
+        Bar bar = {
+            .group = chart->bars->len == first
+                         ? chart_take(chart, trend_label(analysis, comparison->run))
+                         : NULL,
+            .label = chart_keep(chart, trend_point(analysis, comparison->run)),
+            .sublabel =
+                cost_is_step(change)
+                    ? chart_take(chart, g_strdup_printf("step %s: %s", step_word(change),
+                                                        percent_label(change->estimate.cost).text))
+                    : NULL,
+            .value = chart_keep(chart, percent_label(cost->estimate.cost).text),
+            .note = chart_keep(chart, interval_label(cost).text),
+            .to = cost->estimate.cost,
+            .low = cost->estimate.low,
+            .high = cost->estimate.high,
+            .colour =
+                chart_colour(analysis, ((const Comparison *)trend->comparisons->pdata[0])->run),
+            .uncertain = cost->verdict == VERDICT_INCONCLUSIVE,
+            .run = comparison->run,
+            .position = -1};
+        g_array_append_val(chart->bars, bar);
+    }
+}
+
+Chart *chart_of_trends(const Analysis *analysis) {
+    Chart *chart = chart_new("Trend of the cost");
+    chart->scale = "Extra time for the same work, against the baseline in the same context";
+    FOR_EACH (const Trend, trend, analysis->trends)
+        if (analysis->options.by || (trend->changes->len > 0 && !analysis->is_brief))
+            add_trend(chart, analysis, trend);
+    chart_fit(chart, chart_cost_place, log1p(0.05));
+    return chart;
 }
 
 // Their bars are never drawn beside measured ones.

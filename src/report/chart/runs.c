@@ -13,8 +13,9 @@ static Bar run_bar(Chart *chart, const Analysis *analysis, const Run *run, int p
     const Bar *last =
         chart->bars->len > 0 ? &g_array_index(chart->bars, Bar, chart->bars->len - 1) : NULL;
     bool starts_group = analysis->systems > 1 && (!last || last->run->system != run->system);
+    const char *context = analysis->context_of[run->index]->label;
     return (Bar){.group = starts_group ? run->system : NULL,
-                 .label = run->config,
+                 .label = chart_take(chart, g_strjoin(" on ", run->config, context, NULL)),
                  .sublabel = run->emulated ? "emulated" : NULL,
                  .low = NAN,
                  .high = NAN,

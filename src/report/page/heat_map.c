@@ -24,8 +24,9 @@ static void append_cell(GString *out, const Cost *cost) {
 
 static void append_cohort(GString *out, const Analysis *analysis, const Cohort *cohort,
                           guint tests) {
+    g_autofree char *place = g_strjoin(", ", cohort->cpu, cohort->context, NULL);
     g_autofree char *heading =
-        g_strdup_printf("%s: %s against %s", cohort->cpu, cohort->config, cohort->baseline);
+        g_strdup_printf("%s: %s against %s", place, cohort->config, cohort->baseline);
     g_string_append_printf(out, "<tbody><tr><th scope=rowgroup colspan=%u>", tests + 2);
     append_markup_text(out, heading);
     FOR_EACH (const Comparison, member, cohort->members) {

@@ -164,7 +164,8 @@ bool render_html(const Analysis *analysis, const Terminal *terminal, GString *ou
     markup_element(out, "<p class=scale id=baselines>", baselines, "</p>");
     markup_element(out, "<p class=notes>", analysis->result->source->description, "</p>");
     markup_element(out, "<p class=notes>", analysis->result->notes, "</p>");
-    markup_heat_map(g_string_append(out, "<div id=heat>"), analysis);
+    markup_trends(g_string_append(out, "<div id=trends>"), analysis);
+    markup_heat_map(g_string_append(out, "</div><div id=heat>"), analysis);
     g_string_append(out, "</div>");
     append_estimates(out, analysis);
     bool only_estimates = analysis_has_only_estimates(analysis);

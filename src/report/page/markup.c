@@ -2,6 +2,7 @@
 
 #include "report/labels.h"
 #include "report/overview.h"
+#include "report/trend_view.h"
 
 enum { ANSWERS_UNFOLDED = 4 };
 
@@ -140,6 +141,17 @@ void markup_warnings(GString *out, const Analysis *analysis) {
     g_autoptr(GPtrArray) warnings = overview_warnings(analysis);
     FOR_EACH (const char, warning, warnings)
         markup_element(out, "<p class=warning>", warning, "</p>\n");
+}
+
+void markup_trends(GString *out, const Analysis *analysis) {
+    g_autoptr(Chart) chart = chart_of_trends(analysis);
+    if (chart->bars->len > 0) {
+        markup_chart(g_string_append(out, "<section class=chart>"), chart, "h2", 0);
+        g_string_append(out, "</section>\n");
+    }
+    g_autoptr(GPtrArray) grids = trend_grids(analysis);
+    FOR_EACH (const Grid, grid, grids)
+        markup_grid(out, grid, false);
 }
 
 void markup_summaries(GString *out, const Analysis *analysis) {

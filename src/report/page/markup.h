@@ -19,6 +19,7 @@ void markup_grid(GString *out, const Grid *grid, bool by_run);
 void markup_answer(GString *out, const Analysis *analysis);
 void markup_heat_map(GString *out, const Analysis *analysis);
 void markup_warnings(GString *out, const Analysis *analysis);
+void markup_trends(GString *out, const Analysis *analysis);
 void markup_summaries(GString *out, const Analysis *analysis);
 
 // What the script needs to sort the tests and to change the baseline, as JSON.

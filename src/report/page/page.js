@@ -37,7 +37,7 @@ function viewFromMeans(config) {
   const overall = logs.map(each => each.length > 1 ?
     bareCost(Math.exp(each.reduce((sum, log) => sum + log) / each.length)) : null);
   return {
-    baselines, costs, overall, summaries: "", heat: "",
+    baselines, costs, overall, summaries: "", heat: "", trends: "",
     sentence: `Baseline: ${config}, on each system that has it.`,
     answer: element("p", "warning", `These costs against ${config} are ratios of the means alone, ` +
       "and the warnings are those of the baseline as reported. For intervals and verdicts, make " +
@@ -79,7 +79,7 @@ function drawCosts(section, entries) {
 }
 
 function showView(view) {
-  for (const part of ["answer", "heat", "warnings", "summaries"])
+  for (const part of ["answer", "trends", "heat", "warnings", "summaries"])
     if (part in view) byId(part).innerHTML = view[part];
   for (const line of document.querySelectorAll("#baselines, #overall .case, #costs .case"))
     line.textContent = view.sentence;

@@ -56,6 +56,7 @@ static json_t *view_of(const Analysis *shown, const char *baseline) {
     json_t *view = json_pack("{ss so so so}", "sentence", sentence, "baselines",
                              baseline_indexes(analysis), "overall", overall, "costs", costs);
     put_markup(view, "answer", analysis, markup_answer);
+    put_markup(view, "trends", analysis, markup_trends);
     put_markup(view, "heat", analysis, markup_heat_map);
     put_markup(view, "warnings", analysis, markup_warnings);
     put_markup(view, "summaries", analysis, markup_summaries);
@@ -90,9 +91,11 @@ json_t *views_describe(const Analysis *analysis) {
     FOR_EACH (const Run, run, runs) {
         texts_add_once(configs, run->config);
         g_autofree char *label = run_label(analysis, run);
-        json_array_append_new(described_runs, json_pack("{ss ss ss si}", "system", run->system,
-                                                        "config", run->config, "label", label,
-                                                        "colour", chart_colour(analysis, run)));
+        json_array_append_new(described_runs,
+                              json_pack("{ss ss ss si}", "system",
+                                        analysis->context_of[run->index]->full_label, "config",
+                                        run->config, "label", label, "colour",
+                                        chart_colour(analysis, run)));
     }
     // Each comparison's sentences weigh about as much as twenty costs.
     size_t weight = (size_t)configs->len * runs->len * (analysis->tests->len + 20);

@@ -4,6 +4,7 @@
 #include "report/grids.h"
 #include "report/headline.h"
 #include "report/overview.h"
+#include "report/trend_view.h"
 
 // Columns, from the left.
 enum { MARGIN = 28, LABEL_END = 290, PLOT_START = 300, PLOT_END = 620, VALUE_END = 730 };
@@ -225,6 +226,7 @@ Drawing *layout_report(const Analysis *analysis, double page_height, bool one_pa
     begin_page(&pen);
     draw_opening(&pen, analysis);
     draw_chart(&pen, chart_of_estimates(analysis));
+    draw_chart(&pen, chart_of_trends(analysis));
     FOR_EACH (const Attribution, attribution, analysis->attributions)
         draw_chart(&pen, chart_of_shares(analysis, attribution));
     draw_chart(&pen, chart_of_overall(analysis));
@@ -241,7 +243,8 @@ Drawing *layout_report(const Analysis *analysis, double page_height, bool one_pa
         pen.page->height = ceil(pen.y + MARGIN * (pen.full ? 2 : 1));
         return pen.drawing;
     }
-    g_autoptr(GPtrArray) grids = grids_of_runs(analysis);
+    g_autoptr(GPtrArray) grids = trend_grids(analysis);
+    g_ptr_array_extend_and_steal(grids, grids_of_runs(analysis));
     FOR_EACH (const Grid, grid, grids)
         draw_grid(&pen, grid);
     pen.y += 16;

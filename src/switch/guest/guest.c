@@ -1,5 +1,6 @@
 #include "switch/guest/guest.h"
 
+#include "base/codec.h"
 #include "machine/host_difference.h"
 #include "switch/cmdline.h"
 #include "switch/expectation.h"
@@ -14,19 +15,21 @@ enum { KVM_SECONDS = 12 };
 typedef struct {
     Site site;
     Shape *shape;
-    GHashTable *initramfses; // by a config's kernel setting, or ""
+    const SiteOptions *options;
+    const TextMap *swept;
+    GHashTable *initramfses; // by the name of their kernel, or ""
     char *host_parameters;
     Guest *guest; // the current or the last
     bool has_booted;
     bool trusts_kvm; // the user has said how long a boot may take
 } GuestSite;
 
-static const char *kernel_key(const Config *config) {
-    return text_or(config->settings->kernel, "");
+static const char *kernel_key(const GuestSite *self, const Config *config) {
+    return text_or(site_kernel(self->options, self->swept, config), "");
 }
 
 static const Initramfs *initramfs_for(const GuestSite *self, const Config *config) {
-    return g_hash_table_lookup(self->initramfses, kernel_key(config));
+    return g_hash_table_lookup(self->initramfses, kernel_key(self, config));
 }
 
 // The host's hardware and user space, less what the guest has of its own.
@@ -63,7 +66,10 @@ static MachineIdentity *identify(const Shape *shape) {
 
 static Link *boot_within(GuestSite *self, const Config *config, double patience, GError **error) {
     const Initramfs *initramfs = initramfs_for(self, config);
-    text_map_put(self->site.identity->facts->software, "Kernel", initramfs->kernel->release);
+    // Earlier runs hold the facts as they were.
+    g_autoptr(Facts) facts = record_copy(self->site.identity->facts);
+    text_map_put(facts->software, "Kernel", initramfs->kernel->release);
+    record_assign(&self->site.identity->facts, facts);
     g_clear_pointer(&self->guest, guest_free);
     g_autofree char *parameters = cmdline_for(self->host_parameters, config);
     // Once one guest has booted, KVM works, and silence is that config's own failure.
@@ -102,8 +108,8 @@ static char *verify(Site *site, const Config *config, const State *state, Warnin
     return expectation_unmet(config, state);
 }
 
-static double count(Site *site, CountKind kind) {
-    return guest_count(((GuestSite *)site)->guest, kind);
+static double count(Site *site, CountKind kind, double operations, TextMap *by_function) {
+    return counting_read(guest_counting(((GuestSite *)site)->guest), kind, operations, by_function);
 }
 
 static char *console_tail(Site *site) {
@@ -134,15 +140,14 @@ static bool add_kernel(GuestSite *self, const SiteRequest *request, const Config
     if (initramfs_for(self, config))
         return true;
     bool needs_files = request->needs_files;
-    Kernel *kernel =
-        kernel_find(text_or(kernel_key(config), request->options->kernel), request->folder, error);
+    Kernel *kernel = kernel_find(text_or(kernel_key(self, config), NULL), request->folder, error);
     Initramfs *initramfs =
         kernel ? initramfs_new(kernel, needs_files, needs_files && qemu_has_9p(self->shape),
                                self->shape->counts, error)
                : NULL;
     if (!initramfs)
         return false;
-    g_hash_table_insert(self->initramfses, g_strdup(kernel_key(config)), initramfs);
+    g_hash_table_insert(self->initramfses, g_strdup(kernel_key(self, config)), initramfs);
     g_autofree char *daemon =
         text_is(initramfs->share, "virtiofs") ? virtiofs_find(error) : g_strdup("");
     return daemon != NULL;
@@ -162,7 +167,7 @@ static bool prepare(GuestSite *self, const SiteRequest *request, GError **error)
             return false;
 
     g_autofree char *line = cmdline_current();
-    self->host_parameters = cmdline_for_guest(line);
+    self->host_parameters = cmdline_for_guest(text_or(request->host_cmdline, line));
     self->site.traits.emulated = self->shape->emulated;
     self->site.identity = identify(self->shape);
     return true;
@@ -179,6 +184,7 @@ Site *guest_site_new(const SiteRequest *request, GError **error) {
                                    .console_tail = console_tail,
                                    .describe = describe,
                                    .clear = clear_site},
+                          .options = request->options, .swept = request->swept,
                           .trusts_kvm = request->options->boot_timeout > 0,
                           .initramfses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                                                (GDestroyNotify)initramfs_free));

@@ -19,6 +19,9 @@ static void index_folder(Modules *modules, const char *folder, int depth) {
     g_autoptr(GDir) entries = depth < MAX_FOLDER_DEPTH ? g_dir_open(folder, 0, NULL) : NULL;
     for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
         g_autofree char *path = g_build_filename(folder, entry, NULL);
+        // A build tree also has files such as .ext4.ko.cmd, and a link back to the source.
+        if (*entry == '.' || (depth == 0 && text_is(entry, "source")))
+            continue;
         if (strstr(entry, ".ko"))
             g_hash_table_insert(modules->paths, name_of(entry), g_steal_pointer(&path));
         else
@@ -35,7 +38,8 @@ Modules *modules_new(const Kernel *kernel) {
         NEW(Modules, new_table(), new_table(), new_table(), list_owning(g_bytes_unref));
     if (!kernel->modules)
         return modules;
-    g_autofree char *tree = g_build_filename(kernel->modules, "kernel", NULL);
+    g_autofree char *tree =
+        g_build_filename(kernel->modules, kernel->is_build_tree ? "." : "kernel", NULL);
     index_folder(modules, tree, 0);
     g_autofree char *list_path = g_build_filename(kernel->modules, "modules.builtin", NULL);
     g_autofree char *list = NULL;

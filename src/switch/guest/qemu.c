@@ -3,6 +3,7 @@
 #include "base/guest_orders.h"
 #include "build_config.h"
 #include "switch/cmdline.h"
+#include "switch/guest/panic.h"
 #include "switch/guest/virtiofs.h"
 #include "switch/next_step.h"
 
@@ -11,13 +12,14 @@
 // In the order that QEMU receives them, as its descriptors 3 to 7.
 enum { INITRAMFS, CONSOLE_LOG, DISK, COUNTS, SHARE, PASSED_COUNT };
 G_STATIC_ASSERT(COUNTS + 3 == COUNTS_PAGE_FD);
-enum { CONSOLE_END_BYTES = 8192 };
+enum { CONSOLE_END_BYTES = 16384 };
 
 struct Guest {
     int passed[PASSED_COUNT];
     int complaints; // QEMU's own standard error
     pid_t sharer;
-    CpuSet own_cpus; // as they were before the boot
+    Counting *counting; // NULL unless it counts
+    CpuSet own_cpus;    // as they were before the boot
 };
 
 static void add(GStrvBuilder *words, const char *option, const char *format, ...)
@@ -129,13 +131,9 @@ static char *end_of(int fd) {
 
 char *guest_console_end(const Guest *guest) {
     g_autofree char *raw = end_of(guest->passed[CONSOLE_LOG]);
-    GString *console = g_string_new(raw);
+    g_autoptr(GString) console = g_string_new(raw);
     g_string_replace(console, "\r", "", 0);
-    // Reports show the last lines, and the dump of registers after a panic would hide its cause.
-    const char *panic = strstr(console->str, "Kernel panic");
-    if (panic)
-        g_string_truncate(console, (gsize)(panic - console->str) + strcspn(panic, "\n"));
-    return text_finish(console);
+    return console->len > 0 ? console_with_short_panic(console->str) : NULL;
 }
 
 // We and QEMU's other threads keep off those CPUs.
@@ -158,12 +156,16 @@ static bool pin_vcpus(const Guest *guest, const Shape *shape, pid_t qemu, GError
                   shape->vcpus);
 }
 
-// A kernel that printed something may boot next time. If it printed nothing, QEMU or KVM failed.
+// A kernel that printed something may boot next time. If it printed nothing, QEMU or KVM failed,
+// unless QEMU blames the kernel's file.
 static bool explain_failure(const Guest *guest, bool ended, double waited, double silence,
                             GError **error) {
     g_autofree char *console = guest_console_end(guest);
     g_autofree char *complaints = end_of(guest->complaints);
     const char *last = text_last_line(complaints);
+    if (!console && ended &&
+        g_regex_match_simple("kernel (header|image|file)|load.* kernel", last, 0, 0))
+        return fail(error, "QEMU could not load the kernel: %s", last);
     if (!console && ended && *last && !text_has(last, "warning:"))
         return refuse(error, "QEMU did not start: %s", last);
     if (!console && !ended && waited >= silence)
@@ -178,37 +180,18 @@ static bool explain_failure(const Guest *guest, bool ended, double waited, doubl
                 text_has(console, "Kernel panic") ? "panicked" : "stopped");
 }
 
-static bool give_landmarks(const Guest *guest, const TextMap *addresses, GError **error) {
-    CountsPage page = {0};
-    for (Landmark landmark = 0; landmark < LANDMARK_KINDS; landmark++) {
-        const char *address = map_get(addresses, landmark_symbol(landmark));
-        page.landmarks[landmark] = g_ascii_strtoull(text_or(address, "0"), NULL, 16);
-        if (page.landmarks[landmark] == 0)
-            return refuse(error,
-                          "this kernel's work cannot be counted: its /proc/kallsyms lacks %s. Name "
-                          "Linux 5.8 or later, built with CONFIG_KALLSYMS, with --kernel.",
-                          landmark_symbol(landmark));
-    }
-    return pwrite(guest->passed[COUNTS], &page, sizeof page, 0) == sizeof page ||
-           fail(error, "cannot reach QEMU's plugin: %s", g_strerror(errno));
+const Counting *guest_counting(const Guest *guest) {
+    return guest->counting;
 }
 
-double guest_count(const Guest *guest, CountKind kind) {
-    CountsPage page;
-    return pread(guest->passed[COUNTS], &page, sizeof page, 0) == sizeof page
-               ? (double)page.counts[kind]
-               : NAN;
-}
-
-static bool await_agent(const Guest *guest, Link *link, bool counts, double silence,
-                        double patience, GError **error) {
+static bool await_agent(const Guest *guest, Link *link, double silence, double patience,
+                        GError **error) {
     double started = seconds_now();
     double wait = fmin(silence, patience);
     for (;;) {
-        g_autoptr(GuestReady) ready =
-            line_read(link->reader, &guest_ready_codec, interrupt_fd(), started + wait, NULL);
+        g_autofree char *ready = line_read_text(link->reader, interrupt_fd(), started + wait, NULL);
         if (ready)
-            return !counts || give_landmarks(guest, ready->landmarks, error);
+            return !guest->counting || counting_learn_symbols(guest->counting, ready, error);
         if (!interrupt_check(error))
             return false;
         bool ended = seconds_now() < started + wait;
@@ -224,9 +207,9 @@ static bool prepare(Guest *guest, const Shape *shape, const Initramfs *initramfs
     guest->passed[CONSOLE_LOG] = memfd_create("console", MFD_CLOEXEC);
     guest->complaints = memfd_create("complaints", MFD_CLOEXEC);
     guest->passed[COUNTS] = memfd_create("counts", MFD_CLOEXEC);
-    CountsPage page = {.has_interface_7 = shape->has_plugin_interface_7};
-    file_write_all(guest->passed[COUNTS], &page, sizeof page);
-    return make_disk(guest, shape, error) &&
+    if (shape->counts)
+        guest->counting = counting_new(guest->passed[COUNTS], shape->has_plugin_interface_7, error);
+    return (guest->counting || !shape->counts) && make_disk(guest, shape, error) &&
            (!text_is(initramfs->share, "virtiofs") ||
             virtiofs_start(guest->complaints, &guest->sharer, &guest->passed[SHARE], error));
 }
@@ -244,7 +227,7 @@ Link *guest_boot(const Shape *shape, const Initramfs *initramfs, const char *par
                                          .passed_count = self->sharer ? PASSED_COUNT : SHARE,
                                          .dies_with_us = true},
                           error);
-    if (link && await_agent(self, link, shape->counts, silence, patience, error) &&
+    if (link && await_agent(self, link, silence, patience, error) &&
         (!shape->pins || pin_vcpus(self, shape, link->process, error)))
         return link;
     guest_stop(self, link);
@@ -267,5 +250,6 @@ void guest_free(Guest *guest) {
     for (int i = 0; i < PASSED_COUNT; i++)
         close(guest->passed[i]);
     close(guest->complaints);
+    g_clear_pointer(&guest->counting, counting_free);
     g_free(guest);
 }

@@ -2,6 +2,7 @@
 // with us, so that even kill -9 leaves nothing behind.
 #pragma once
 
+#include "switch/guest/counting.h"
 #include "switch/guest/initramfs.h"
 #include "switch/guest/shape.h"
 
@@ -16,7 +17,7 @@ Link *guest_boot(const Shape *shape, const Initramfs *initramfs, const char *par
                  double silence, double patience, Guest **guest, GError **error);
 void guest_stop(Guest *guest, Link *link);
 
-// Between the two marks that the guest ran last.
-double guest_count(const Guest *guest, CountKind kind);
+// NULL unless its shape counts.
+const Counting *guest_counting(const Guest *guest);
 char *guest_console_end(const Guest *guest);
 void guest_free(Guest *guest);

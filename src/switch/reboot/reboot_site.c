@@ -15,7 +15,9 @@ typedef struct {
     Site site;
     const Loader *loader;
     char *cmdline; // as the machine was booted when the run began
-    char *kernel;
+    char *release; // likewise, once the running kernel may be another config's
+    const SiteOptions *options;
+    const TextMap *swept;
     char *folder;
 } RebootSite;
 
@@ -52,6 +54,10 @@ static char *line_for(const RebootSite *self, const Config *config, const char *
     return cmdline_add(bare, ours);
 }
 
+static const char *kernel_for(const RebootSite *self, const Config *config) {
+    return text_or(site_kernel(self->options, self->swept, config), self->release);
+}
+
 static char *new_token(void) {
     return g_strdup_printf(REBOOT_TOKEN "=%08x", g_random_int());
 }
@@ -63,8 +69,7 @@ static bool describe(Site *site, const Config *config, GString *lines, GError **
     if (strlen(line) > MAX_CMDLINE)
         return refuse(error, "config '%s': the kernel command line would be longer than %d bytes",
                       config->name, MAX_CMDLINE);
-    g_autoptr(Kernel) kernel =
-        kernel_find(text_or(config->settings->kernel, self->kernel), self->folder, error);
+    g_autoptr(Kernel) kernel = kernel_find(kernel_for(self, config), self->folder, error);
     g_autoptr(Changes) changes = records_new();
     g_autofree char *unknown = kernel ? expectation_of_parameters(line, kernel->release) : NULL;
     if (unknown)
@@ -83,8 +88,8 @@ static Link *connect_after_boot(Site *site, const Config *config, double time_le
     const RebootSite *self = (RebootSite *)site;
     g_autofree char *token = new_token();
     g_autofree char *line = line_for(self, config, token);
-    BootRequest request = {config->name, text_or(config->settings->kernel, self->kernel),
-                           self->folder, line, token};
+    g_autofree char *name = config_full_name(config);
+    BootRequest request = {name, kernel_for(self, config), self->folder, line, token};
     return reboot_enter(&live_system, &request, error) ? link_to_local_agent(error) : NULL;
 }
 
@@ -102,7 +107,7 @@ static char *verify(Site *site, const Config *config, const State *state, Warnin
 static void clear_site(Site *site) {
     RebootSite *self = (RebootSite *)site;
     g_free(self->cmdline);
-    g_free(self->kernel);
+    g_free(self->release);
     g_free(self->folder);
 }
 
@@ -126,13 +131,11 @@ Site *reboot_site_new(const SiteRequest *request, GError **error) {
                      .clear = clear_site},
             .loader = loader_choose(request->options->boot_method),
             .cmdline = under_way ? g_strdup(under_way->cmdline) : cmdline_current(),
-            .kernel = g_strdup(request->options->kernel), .folder = g_strdup(request->folder));
+            .release = under_way ? g_strdup(under_way->release) : NULL, .options = request->options,
+            .swept = request->swept, .folder = g_strdup(request->folder));
     g_autoptr(Site) site = &self->site;
     // The identity also stands for boots that failed, and those never told their id.
     g_clear_pointer(&site->identity->boot, g_free);
-    // By now the running kernel may be another config's.
-    if (!self->kernel && under_way)
-        self->kernel = g_strdup(under_way->release);
     g_autoptr(GString) unused = g_string_new("");
     FOR_EACH (const Config, config, request->configs)
         if (!under_way && !describe(site, config, unused, error))

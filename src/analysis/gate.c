@@ -1,0 +1,339 @@
+#include "analysis/gate.h"
+
+#include "analysis/counts.h"
+#include "analysis/trends.h"
+#include "stats/design.h"
+#include "workload/sensor_metrics.h"
+
+enum { MOST_ROUNDS_WORTH_ASKING = 10000, FUNCTIONS_NAMED = 3 };
+
+const char *const gate_answer_names[] = {"pass", "undecided", "fail", NULL};
+const char *const gate_kind_names[] = {"", "cost", "change", "counts", NULL};
+
+#define OWNER GateItem
+static const Codec item_codec = OUTPUT_CODEC(
+    FIELD(subject), FIELD(test), FIELD(answer, .names = gate_answer_names), FIELD(value),
+    FIELD(low), FIELD(high), FIELD(why), FIELD(functions), FIELD(rounds_needed, .or_null = true));
+#undef OWNER
+
+#define OWNER Gate
+const Codec gate_codec = OUTPUT_CODEC(FIELD(answer, .names = gate_answer_names),
+                                      KEYED("gate", kind, .names = gate_kind_names),
+                                      KEYED("max", limit), FIELD(items, .inner = &item_codec));
+
+typedef struct {
+    GateItem *item;
+    const Cost *cost;
+} Timed;
+
+typedef struct {
+    const Analysis *analysis;
+    Gate *gate;
+    const char *only_config;
+    GHashTable *current; // the contexts that the newest run of each system measured
+    GArray *timed;       // judged last, when their number is known
+} Judging;
+
+static GateItem *add_item(const Judging *judging, const char *subject, const Test *test,
+                          char *why) {
+    GateItem *item = record_new(&item_codec);
+    item->subject = g_strdup(subject);
+    item->test = test ? g_strdup(test->id) : NULL;
+    item->answer = GATE_UNDECIDED;
+    item->why = why;
+    g_ptr_array_add(judging->gate->items, item);
+    return item;
+}
+
+// Ids sort by time. What follows a slash is a stage of the same invocation.
+static GHashTable *find_current(const Analysis *analysis) {
+    g_autoptr(TextMap) newest = text_map_new();
+    g_autoptr(GPtrArray) latest = list_owning(g_free);
+    FOR_EACH (const Run, run, analysis->result->runs) {
+        g_autoptr(Texts) ids = run->method ? run_invocations(analysis->result, run, false) : NULL;
+        const char *own = "";
+        FOR_EACH (const char, id, ids)
+            own = strcmp(id, own) > 0 ? id : own;
+        g_ptr_array_add(latest, g_strndup(own, strcspn(own, "/")));
+        if (g_strcmp0(latest->pdata[run->index], map_get(newest, run->system)) > 0)
+            text_map_set(newest, run->system, latest->pdata[run->index]);
+    }
+    GHashTable *current = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Run, run, analysis->result->runs)
+        if (!run->method || list_size(analysis->options.pair) > 0 ||
+            text_is(latest->pdata[run->index], map_get(newest, run->system)))
+            g_hash_table_add(current, (void *)analysis->context_of[run->index]);
+    return current;
+}
+
+static bool is_current(const Judging *judging, const Run *run) {
+    return g_hash_table_contains(judging->current, judging->analysis->context_of[run->index]);
+}
+
+static bool is_judged(const Judging *judging, const Run *from, const Run *to) {
+    return (is_current(judging, from) || is_current(judging, to)) &&
+           (!judging->only_config || text_is(to->config, judging->only_config));
+}
+
+static bool is_gated(const Judging *judging, const Test *test) {
+    if (judging->gate->kind == GATE_ON_COUNTS)
+        return test_count_kind(test) < COUNT_KINDS && test->better == BETTER_LOWER;
+    return test->better != BETTER_UNKNOWN && test_is_one_number(test) &&
+           test->role != ROLE_CONTROL && test_count_kind(test) == COUNT_KINDS &&
+           !(test->derived && sensor_is_detail(test->asked_id));
+}
+
+// A test that every side skipped cannot run here, which says nothing of any of them. A failure is
+// filed under the workload's own test, so that counts even where its counts are what is gated.
+static void add_missing(const Judging *judging, const char *subject, const GPtrArray *sides) {
+    const Analysis *analysis = judging->analysis;
+    FOR_EACH (const Test, test, analysis->tests) {
+        const Run *lacking = NULL;
+        bool was_tried = false;
+        FOR_EACH (const Run, run, sides) {
+            const Score *score = analysis_score(analysis, test, run);
+            was_tried |= score->status == STATUS_OK || score->failures > 0;
+            lacking = lacking || score->status == STATUS_OK ? lacking : run;
+        }
+        if (!lacking || !was_tried || (test->derived && !is_gated(judging, test)))
+            continue;
+        const TrialDetail *failure = analysis_score(analysis, test, lacking)->failure;
+        g_autofree char *name = analysis_run_name(analysis, lacking);
+        add_item(
+            judging, subject, test,
+            g_strdup_printf("%s has no value: %s. Mend that, or leave the test out with --skip.",
+                            name, text_or(failure ? failure->reason : NULL, "it was not run")));
+    }
+}
+
+static void add_timed(const Judging *judging, const char *subject, const Comparison *comparison,
+                      const Test *test, const Cost *cost) {
+    GateItem *item = add_item(judging, subject, test, NULL);
+    item->value = cost->estimate.cost;
+    item->low = cost->estimate.low;
+    item->high = cost->estimate.high;
+    if (cost->verdict == VERDICT_NONE)
+        item->why = g_strdup(
+            "A value is not above zero, so there is no ratio. Leave the test out with --skip.");
+    else if (comparison->run->emulated || comparison->baseline->emulated)
+        item->why = g_strdup("An emulator's timings cannot gate anything. Measure with --sensors "
+                             "counts, or on hardware.");
+    else if (cost->verdict == VERDICT_UNREPLICATED || isnan(cost->estimate.low))
+        item->why =
+            g_strdup("It has one boot or block of trials a side. Measure in rounds, or boot "
+                     "each side at least twice.");
+    else
+        g_array_append_vals(judging->timed, &(Timed){item, cost}, 1);
+}
+
+static void add_comparison(const Judging *judging, const char *subject,
+                           const Comparison *comparison, const GPtrArray *sides) {
+    const Analysis *analysis = judging->analysis;
+    guint before = judging->gate->items->len;
+    for (guint i = 0; i < analysis->tests->len; i++) {
+        const Test *test = analysis->tests->pdata[i];
+        bool has_values = is_gated(judging, test);
+        FOR_EACH (const Run, run, sides)
+            has_values &= analysis_score(analysis, test, run)->status == STATUS_OK;
+        if (has_values)
+            add_timed(judging, subject, comparison, test, &comparison->costs[i]);
+    }
+    if (comparison->overall_tests->len > 1)
+        add_timed(judging, subject, comparison, NULL, &comparison->overall);
+    add_missing(judging, subject, sides);
+    if (judging->gate->items->len == before)
+        add_item(judging, subject, NULL,
+                 g_strdup("No test has a value on every side. 'mitibench report' says why."));
+}
+
+static void add_costs(const Judging *judging) {
+    FOR_EACH (const Comparison, comparison, judging->analysis->comparisons) {
+        const Run *sides[] = {comparison->run, comparison->baseline};
+        g_autofree char *name = analysis_run_name(judging->analysis, comparison->run);
+        g_autofree char *subject = g_strdup_printf("%s against %s", name, sides[1]->config);
+        if (is_judged(judging, sides[1], sides[0]))
+            add_comparison(judging, subject, comparison, &(GPtrArray){(gpointer *)sides, 2});
+    }
+}
+
+static char *step_subject(const Analysis *analysis, const Run *from, const Run *to) {
+    bool names_system = analysis->systems > 1 && from->system == to->system;
+    g_autofree char *first = analysis_run_name(analysis, from);
+    g_autofree char *second = analysis_run_name(analysis, to);
+    if (from->asked_config != to->asked_config)
+        return g_strdup_printf("%s against %s", second, first);
+    return g_strdup_printf("%s%s%s from %s to %s", names_system ? to->system : "",
+                           names_system ? ": " : "", to->asked_config, trend_point(analysis, from),
+                           trend_point(analysis, to));
+}
+
+static void add_no_cost(const Judging *judging, const char *subject, const Run *run) {
+    add_item(judging, subject, NULL,
+             g_strdup_printf("%s has no cost of its own. 'mitibench report' says why.",
+                             trend_point(judging->analysis, run)));
+}
+
+// The runs that a trend leaves out for want of a cost would otherwise go unnoticed.
+static void add_gaps(const Judging *judging, const Trend *trend) {
+    const Analysis *analysis = judging->analysis;
+    bool is_of_costs = false;
+    FOR_EACH (const Run, run, trend->runs)
+        is_of_costs |= analysis->comparison_of[run->index] != NULL;
+    for (guint i = 1; i < trend->runs->len; i++) {
+        const Run *sides[] = {trend->runs->pdata[i - 1], trend->runs->pdata[i]};
+        g_autofree char *subject = step_subject(analysis, sides[0], sides[1]);
+        if (!is_judged(judging, sides[0], sides[1]))
+            continue;
+        if (judging->gate->kind == GATE_ON_COUNTS) {
+            add_missing(judging, subject, &(GPtrArray){(gpointer *)sides, 2});
+            continue;
+        }
+        for (int side = 0; is_of_costs && side < 2; side++)
+            if (!g_ptr_array_find(trend->comparisons, analysis->comparison_of[sides[side]->index],
+                                  NULL))
+                add_no_cost(judging, subject, sides[side]);
+    }
+}
+
+// A context in which only the baseline ran is in none of the trends of costs.
+static void add_idle_baselines(const Judging *judging, const Trend *trend) {
+    const Analysis *analysis = judging->analysis;
+    g_autoptr(GPtrArray) idle = g_ptr_array_copy(trend->runs, NULL, NULL);
+    FOR_EACH (const Comparison, comparison, analysis->comparisons)
+        g_ptr_array_remove(idle, (Run *)comparison->baseline);
+    FOR_EACH (const Run, run, idle->len < trend->runs->len ? idle : NULL)
+        if (is_judged(judging, run, run) && !analysis->comparison_of[run->index])
+            add_no_cost(judging, run->asked_config, run);
+}
+
+static void add_changes(const Judging *judging) {
+    FOR_EACH (const Trend, trend, judging->analysis->trends) {
+        add_idle_baselines(judging, trend);
+        FOR_EACH (const Change, change, trend->changes) {
+            const Run *sides[] = {change->from->run, change->to->run, change->from->baseline,
+                                  change->to->baseline};
+            g_autofree char *subject = step_subject(judging->analysis, sides[0], sides[1]);
+            if (is_judged(judging, sides[0], sides[1]))
+                add_comparison(judging, subject, change->change,
+                               &(GPtrArray){(gpointer *)sides, 4});
+        }
+        add_gaps(judging, trend);
+    }
+}
+
+static void add_count(const Judging *judging, const CountChange *change) {
+    g_autofree char *subject = step_subject(judging->analysis, change->from, change->to);
+    GateItem *item = add_item(judging, subject, change->test, NULL);
+    double limit = judging->gate->limit;
+    item->value = change->change;
+    item->low = change->low;
+    item->high = change->high;
+    if (change->high <= limit) {
+        item->answer = GATE_PASS;
+        return;
+    }
+    item->answer = change->low > limit ? GATE_FAIL : GATE_UNDECIDED;
+    g_autoptr(GString) where = g_string_new("");
+    FOR_EACH (const FunctionChange, function, change->functions)
+        if (function->after > function->before && item->functions->len < FUNCTIONS_NAMED) {
+            texts_add(item->functions, function->function);
+            text_append_item(where, ", ", "%s (%+g)", function->function,
+                             function->after - function->before);
+        }
+    item->why = g_strdup_printf(
+        "The count went from %g to %g %s.%s%s%s%s", change->before, change->after,
+        text_or(change->test->unit, ""), where->len > 0 ? " It rose most in " : "", where->str,
+        where->len > 0 ? "." : "",
+        item->answer == GATE_FAIL
+            ? ""
+            : " That is too near the limit for how well it repeats. Choose another --max.");
+}
+
+static void add_counts(const Judging *judging) {
+    const Analysis *analysis = judging->analysis;
+    bool by_config = analysis->trends->len == 0 || judging->only_config;
+    g_autoptr(GPtrArray) changes = count_changes_of(analysis, by_config);
+    FOR_EACH (const CountChange, change, changes)
+        if (is_judged(judging, change->from, change->to))
+            add_count(judging, change);
+    FOR_EACH (const Trend, trend, by_config ? NULL : analysis->trends)
+        add_gaps(judging, trend);
+    FOR_EACH (const Comparison, comparison, by_config ? analysis->comparisons : NULL) {
+        const Run *sides[] = {comparison->baseline, comparison->run};
+        g_autofree char *subject = step_subject(analysis, sides[0], sides[1]);
+        if (is_judged(judging, sides[0], sides[1]))
+            add_missing(judging, subject, &(GPtrArray){(gpointer *)sides, 2});
+    }
+}
+
+// All must be under the limit to pass, so a pass needs no allowance for their number. Any one can
+// fail, so for a fail each interval is widened until they share its 2.5% of error.
+static void judge_timed(const Timed *timed, double limit, guint count) {
+    GateItem *item = timed->item;
+    Contrast contrast = timed->cost->contrast;
+    double excess = contrast.log_ratio - log1p(limit);
+    double widening = t_factor_among(contrast.df, count) / t_factor(contrast.df);
+    if (item->high < limit) {
+        item->answer = GATE_PASS;
+        return;
+    }
+    if (excess > widening * t_factor(contrast.df) * contrast.se) {
+        item->answer = GATE_FAIL;
+        item->why = g_strdup("Its whole interval is over the limit.");
+        return;
+    }
+    guint units = timed->cost->units;
+    double needed = design_rounds(contrast.se, units, excess > 0 ? excess / widening : -excess);
+    const char *cause = item->low > limit
+                            ? "With this many tests, one could lie so far over the limit by chance."
+                            : "Its interval holds the limit.";
+    if (needed <= MOST_ROUNDS_WORTH_ASKING)
+        item->rounds_needed = (int)fmax(needed, units + 1);
+    item->why =
+        item->rounds_needed > 0
+            ? g_strdup_printf("%s A new run of about %d %s, in place of %u, should settle it.",
+                              cause, item->rounds_needed,
+                              timed->cost->by_boots ? "boots a side" : "rounds", units)
+            : g_strdup_printf(
+                  "%s It lies too near that for more rounds to settle. Choose another --max.",
+                  cause);
+}
+
+static GateKind kind_for(const Analysis *analysis, const char *only_config) {
+    FOR_EACH (const Test, test, analysis->tests)
+        if (test_count_kind(test) < COUNT_KINDS)
+            return GATE_ON_COUNTS;
+    FOR_EACH (const Trend, trend, only_config ? NULL : analysis->trends)
+        if (trend->runs->len > 1 && analysis->comparisons->len > 0)
+            return GATE_ON_CHANGE;
+    return GATE_ON_COST;
+}
+
+Gate *gate_judge(const Analysis *analysis, GateKind kind, double limit, const char *only_config) {
+    Gate *gate = record_new(&gate_codec);
+    gate->kind = kind ? kind : kind_for(analysis, only_config);
+    gate->limit = limit;
+    g_autoptr(GHashTable) current = find_current(analysis);
+    g_autoptr(GArray) timed = g_array_new(false, false, sizeof(Timed));
+    Judging judging = {analysis, gate, only_config, current, timed};
+    void (*const add[])(const Judging *) = {NULL, add_costs, add_changes, add_counts};
+    add[gate->kind](&judging);
+    FOR_EACH_VALUE (const Timed, each, timed)
+        judge_timed(each, limit, timed->len);
+    static const char *const remedies[] = {
+        NULL, "No two configs were measured. Give 'mitibench run' two with -c.",
+        "No cost was measured in two contexts. Give 'mitibench run' two configs and two --kernel.",
+        "No work was counted twice. Give 'mitibench run' two --kernel, with --accel tcg --sensors "
+        "counts."};
+    if (gate->items->len == 0)
+        add_item(&judging, "nothing to judge", NULL, g_strdup(remedies[gate->kind]));
+    FOR_EACH (const Invocation, invocation, analysis->result->invocations)
+        if (!invocation->progress->finished)
+            add_item(
+                &judging, "an unfinished run", NULL,
+                g_strdup_printf("The run of %s has not finished. Go on with 'mitibench resume'.",
+                                text_or(invocation->started, "unknown date")));
+    FOR_EACH (const GateItem, item, gate->items)
+        gate->answer = MAX(gate->answer, item->answer);
+    return gate;
+}

@@ -1,0 +1,189 @@
+#include "analysis/trends.h"
+
+#include "analysis/cohorts.h"
+
+static void change_free(Change *change) {
+    comparison_free(change->change);
+    g_free(change);
+}
+
+static void trend_free(Trend *trend) {
+    g_ptr_array_unref(trend->runs);
+    g_ptr_array_unref(trend->comparisons);
+    g_ptr_array_unref(trend->changes);
+    g_free(trend);
+}
+
+static const char *part_of(Context context, ContextPart part) {
+    const char *const parts[] = {NULL, context.kernel, context.microcode, context.date,
+                                 context.system};
+    return parts[part];
+}
+
+const char *trend_point(const Analysis *analysis, const Run *run) {
+    const char *label = analysis->context_of[run->index]->label;
+    if (analysis->options.by == BY_SYSTEM)
+        return analysis->context_of[run->index]->full_label;
+    return text_or(label, text_or(part_of(run_context(run), analysis->options.by), "unknown"));
+}
+
+// A release candidate comes before its release, and 6.13 is 6.13.0.
+static int kernel_order(const char *left, const char *right) {
+    g_autofree char *first = text_find(left, "^\\D*(\\d+\\.\\d+(?:\\.[1-9]\\d*)?)");
+    g_autofree char *second = text_find(right, "^\\D*(\\d+\\.\\d+(?:\\.[1-9]\\d*)?)");
+    int order = strverscmp(text_or(first, ""), text_or(second, ""));
+    order = order ? order : text_has(right, "rc") - text_has(left, "rc");
+    return order ? order : strverscmp(left, right);
+}
+
+static int part_order(Context left, Context right, ContextPart part) {
+    const char *first = text_or(part_of(left, part), "");
+    const char *second = text_or(part_of(right, part), "");
+    guint64 revisions[] = {g_ascii_strtoull(first, NULL, 16), g_ascii_strtoull(second, NULL, 16)};
+    if (part == BY_MICROCODE && revisions[0] != revisions[1])
+        return revisions[0] < revisions[1] ? -1 : 1;
+    return part == BY_KERNEL ? kernel_order(first, second) : strverscmp(first, second);
+}
+
+static int run_order(const Run *const *left, const Run *const *right, const ContextPart *by) {
+    const ContextPart parts[] = {*by, BY_DATE, BY_KERNEL, BY_MICROCODE};
+    int order = 0;
+    for (size_t i = 0; order == 0 && i < G_N_ELEMENTS(parts); i++)
+        order = part_order(run_context(*left), run_context(*right), parts[i]);
+    return order;
+}
+
+// "6.1" names 6.1.0-40-amd64, and not 6.12.
+static bool is_named(const Analysis *analysis, const Run *run, const char *name, bool exactly) {
+    Context context = run_context(run);
+    const char *const parts[] = {trend_point(analysis, run), context.kernel, context.microcode,
+                                 context.date};
+    g_autofree char *as_given = g_strdup_printf("(%s)", name);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (text_is(parts[i], name) || (parts[i] && g_str_has_suffix(parts[i], as_given)) ||
+            (!exactly && parts[i] && g_str_has_prefix(parts[i], name) &&
+             !g_ascii_isalnum(parts[i][strlen(name)])))
+            return true;
+    return false;
+}
+
+// Leaves the two that the pair names, in its order, or else none.
+static bool keep_pair(const Analysis *analysis, GPtrArray *runs, GError **error) {
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    FOR_EACH (const char, name, analysis->options.pair) {
+        guint before = kept->len;
+        for (int exactly = 1; exactly >= 0 && kept->len == before; exactly--)
+            FOR_EACH (Run, run, runs)
+                if (is_named(analysis, run, name, exactly))
+                    g_ptr_array_add(kept, run);
+        if (kept->len > before + 1)
+            return refuse(error, "--pair: '%s' could be %s or %s. Give more of its name.", name,
+                          trend_point(analysis, kept->pdata[before]),
+                          trend_point(analysis, kept->pdata[before + 1]));
+    }
+    g_ptr_array_set_size(runs, 0);
+    if (kept->len == 2 && kept->pdata[0] != kept->pdata[1])
+        g_ptr_array_extend(runs, kept, NULL, NULL);
+    return true;
+}
+
+// The steps of a long history would otherwise be many chances for a false one.
+static void allow_for_steps(const Analysis *analysis, const GPtrArray *changes) {
+    g_autofree double *p = g_new(double, changes->len + 1);
+    for (guint i = 0; i < changes->len; i++) {
+        const Cost *cost = machine_cost(analysis, ((Change *)changes->pdata[i])->change);
+        p[i] = cost ? cost->estimate.p : NAN;
+    }
+    holm_adjust(p, changes->len);
+    for (guint i = 0; i < changes->len; i++) {
+        Comparison *change = ((Change *)changes->pdata[i])->change;
+        cost_judge_again(&change->overall, p[i]);
+        if (analysis->tests->len == 1)
+            cost_judge_again(change->costs, p[i]);
+    }
+}
+
+static bool has_own_cost(const Analysis *analysis, const Comparison *comparison) {
+    if (!comparison ||
+        !context_same(run_context(comparison->run), run_context(comparison->baseline)))
+        return false;
+    for (guint i = 0; i < analysis->tests->len; i++)
+        if (comparison->costs[i].verdict != VERDICT_NONE)
+            return true;
+    return false;
+}
+
+static Trend *trend_new(const Analysis *analysis, GPtrArray *runs) {
+    Trend *trend = NEW(Trend, g_ptr_array_ref(runs), g_ptr_array_new(), list_owning(change_free));
+    const Comparison *from = NULL;
+    FOR_EACH (const Run, run, runs) {
+        const Comparison *to = analysis->comparison_of[run->index];
+        if (!has_own_cost(analysis, to) ||
+            (from && (from->baseline->asked_config != to->baseline->asked_config ||
+                      !settings_ask_alike(from->baseline->settings, to->baseline->settings))))
+            continue;
+        g_ptr_array_add(trend->comparisons, (Comparison *)to);
+        if (from)
+            g_ptr_array_add(trend->changes,
+                            NEW(Change, from, to,
+                                comparison_of_change(analysis->scores, analysis->tests, from, to)));
+        from = to;
+    }
+    allow_for_steps(analysis, trend->changes);
+    return trend;
+}
+
+// A second run in one context, as with another thread count, is no further point.
+static void join_its_trend(const Analysis *analysis, GPtrArray *candidates, const Run *run) {
+    FOR_EACH (GPtrArray, runs, candidates) {
+        const Run *first = runs->pdata[0];
+        bool fits =
+            settings_ask_alike(first->settings, run->settings) && first->emulated == run->emulated;
+        FOR_EACH (const Run, other, fits ? runs : NULL)
+            fits &= other->system != run->system ||
+                    !text_is(trend_point(analysis, other), trend_point(analysis, run));
+        if (fits) {
+            g_ptr_array_add(runs, (Run *)run);
+            return;
+        }
+    }
+    g_ptr_array_add(candidates, g_ptr_array_new());
+    g_ptr_array_add(candidates->pdata[candidates->len - 1], (Run *)run);
+}
+
+static bool check_part_is_known(const Analysis *analysis, GError **error) {
+    ContextPart by = analysis->options.by;
+    FOR_EACH (const Run, run, analysis->result->runs)
+        if (part_of(run_context(run), by))
+            return true;
+    FOR_EACH (const Warning, warning, by == BY_DATE ? analysis->result->warnings : NULL)
+        if (text_is(warning->code, "date"))
+            return refuse(error, "%s", warning->text);
+    return by == BY_NOTHING ||
+           refuse(error, "--by %s: no run says which. In a CSV file, add a column '%s'.",
+                  context_part_names[by], context_part_names[by]);
+}
+
+bool trends_find(Analysis *analysis, GError **error) {
+    analysis->trends = list_owning(trend_free);
+    ContextPart by = analysis->options.by;
+    g_autoptr(Map) by_config = map_owning(g_ptr_array_unref);
+    FOR_EACH (const Run, run, analysis->result->runs) {
+        g_autofree char *key =
+            g_strjoin("\n", run->asked_config, by == BY_SYSTEM ? NULL : run->system, NULL);
+        if (!map_get(by_config, key))
+            map_set(by_config, key, list_owning(g_ptr_array_unref));
+        join_its_trend(analysis, map_get(by_config, key), run);
+    }
+    FOR_EACH_ENTRY (config, by_config)
+        FOR_EACH (GPtrArray, runs, (GPtrArray *)config->value) {
+            // Our own runs are in the order in which they were asked for.
+            if (by || !((const Run *)runs->pdata[0])->method)
+                g_ptr_array_sort_with_data(runs, (GCompareDataFunc)run_order, &by);
+            if (list_size(analysis->options.pair) > 0 && !keep_pair(analysis, runs, error))
+                return false;
+            if (runs->len > (by ? 0 : 1))
+                g_ptr_array_add(analysis->trends, trend_new(analysis, runs));
+        }
+    return check_part_is_known(analysis, error);
+}

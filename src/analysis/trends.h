@@ -1,0 +1,21 @@
+// One config across the contexts that it ran in, and how its cost changed from each to the next.
+#pragma once
+
+#include "analysis/analysis.h"
+
+typedef struct {
+    const Comparison *from, *to;
+    Comparison *change; // its costs are the changes of those two's costs
+} Change;
+
+typedef struct {
+    GPtrArray *runs;        // in order, each in another context
+    GPtrArray *comparisons; // of those that have a cost within their context
+    GPtrArray *changes;     // from each of those to the next
+} Trend;
+
+// Fills the analysis' list. Without `by` or `pair`, a config with one context has no trend.
+bool trends_find(Analysis *analysis, GError **error);
+
+// The context's label, or where it has none, the part that the report goes by.
+const char *trend_point(const Analysis *analysis, const Run *run);

@@ -1,0 +1,125 @@
+"""check: its three answers, JUnit and git bisect."""
+
+import json
+import pathlib
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+
+from harness import PROGRAM, RESULT, measure, mitibench, printing, prose, write
+from histories import rows_of, save
+
+STATUS = {"pass": 0, "fail": 1, "undecided": 3}
+
+
+def check(answer, *arguments, path="history.csv"):
+    document = json.loads(mitibench("check", path, "--json", *arguments,
+                                    status=STATUS[answer]).stdout)
+    assert document["answer"] == answer
+    return document
+
+
+@pytest.mark.parametrize("costs, limit, answer, gate", [
+    ({"6.1": 0.2}, "25%", "pass", "cost"), ({"6.1": 0.2}, "15%", "fail", "cost"),
+    ({"6.1": 0.2}, "20%", "undecided", "cost"),
+    ({"6.1": 0.2, "6.12": 0.5}, "28%", "pass", "change"),
+    ({"6.1": 0.2, "6.12": 0.5}, "20%", "fail", "change"),
+    ({"6.1": 0.2, "6.12": 0.5}, "25%", "undecided", "change"),
+    ({"6.1": 0.5, "6.12": 0.2}, "0%", "pass", "change")])
+def test_three_answers(costs, limit, answer, gate):
+    save(rows_of(costs))
+    assert check(answer, "--max", limit)["gate"] == gate
+    said = mitibench("check", "history.csv", "--max", limit, "--bisect",
+                     status=125 if answer == "undecided" else STATUS[answer]).stdout
+    assert said.lower().startswith(answer)
+
+
+def test_the_rounds_that_it_asks_for_do_settle_it():
+    save(rows_of({"6.1": 0.2}, noise=0.05))
+    (item,) = check("undecided", "--max", "23%")["items"]
+    assert f"about {item['rounds_needed']} rounds" in item["why"]
+    save(rows_of({"6.1": item["value"]}, noise=0.05, rounds=item["rounds_needed"], seed=2))
+    check("pass", "--max", "23%")
+
+
+def test_a_pair_is_two_kernels_or_two_configs():
+    save(rows_of({"6.1.0-9": 0.2, "6.12.3": 0.5, "6.12.4": 0.2}))
+    check("fail", "--max", "5%")
+    check("pass", "--max", "5%", "--pair", "6.1,6.12.4")
+    check("fail", "--max", "5%", "--pair", "6.12.4,6.12.3")
+    assert check("fail", "--max", "30%", "--pair", "off,default")["gate"] == "cost"
+    check("pass", "--max", "0%", "--pair", "default,off")
+    for pair, complaint in [("6.1,6.12", "could be 6.12.3 or 6.12.4"), ("6.1,7", "has 6.1.0-9"),
+                            ("6.1", "two names")]:
+        assert complaint in prose(mitibench("check", "history.csv", "--max", "5%", "--pair", pair,
+                                            status=2).stderr)
+
+
+def without(rows, **cells):
+    return [row for row in rows if any(row[key] != cells[key] for key in cells)]
+
+
+FLAT = rows_of({"6.1": 0, "6.2": 0, "6.3": 0}, tests=2, status="ok")
+
+
+@pytest.mark.parametrize("rows, cause", [
+    (without(FLAT, config="default"), "No two configs"),
+    (without(FLAT, kernel="6.3", config="off"), "6.3 has no cost"),
+    (without(FLAT, kernel="6.3", config="default"), "6.3 has no cost"),
+    (without(FLAT, kernel="6.1", test="work/1"), "has no value"),
+    ([{**row, "status": "failed"} if row["kernel"] == "6.2" else row for row in FLAT], "6.2 has no cost"),
+    ([{**row, "status": "failed"} if row["test"] == "work/1" else row for row in FLAT], "has no value"),
+    ([row for row in FLAT if row["round"] == 1], "one boot or block"),
+    ([{**row, "emulated": "yes"} for row in FLAT], "emulator's timings"),
+])
+def test_what_was_not_measured_never_passes(rows, cause):
+    check("pass", "--max", "50%", path=save(FLAT))
+    save(rows)
+    assert any(cause in (item["why"] or "") for item in check("undecided", "--max", "50%")["items"])
+
+
+def test_junit_holds_every_item_as_text():
+    rows = [{**row, "test": row["test"].replace("0", '<&"0>')} for row in rows_of({"a": 0.2}, tests=1)]
+    save(rows + [{**row, "test": "quick/one"} for row in rows_of({"a": 0})]
+         + [{**row, "test": "near/one"} for row in rows_of({"a": 0.1})])
+    check("fail", "--max", "10%", "--junit", "gate.xml")
+    suite = ElementTree.parse("gate.xml").find("testsuite")
+    assert [case[0].tag for case in suite][:3] == ["failure", "system-out", "error"]
+    assert suite[0].get("name") == 'work/<&"0>' and int(suite.get("tests")) == len(suite)
+    mitibench("check", "history.csv", "--max", "1%", "--junit", "history.csv", status=2)
+
+
+def test_bisecting_never_takes_a_mistake_for_a_bad_commit():
+    mitibench("check", RESULT, "--max", "5%", "--bisect", status=125)
+    for _ in range(2):
+        measure("-c", "a:", "-c", "b:", "--rounds", 2, *printing("echo value 1"))
+    check("pass", "--max", "5%", path=RESULT)
+    for arguments in ["--max", "5%"], [], ["--max", "much"], ["--maximum", "5%"]:
+        mitibench("check", RESULT, "--bisect", *arguments, status=128)
+
+
+def test_git_bisect_finds_a_planted_slowdown():
+    def git(*arguments):
+        return subprocess.check_output(["git", "-C", "repository", "-c", "user.name=Test", "-c",
+                                        "user.email=test@example.invalid", *arguments], text=True)
+
+    pathlib.Path("repository").mkdir()
+    git("init", "-q")
+    for number in range(12):
+        # The work is counted and not timed, so that the test does not depend on the machine's load.
+        slowdown = "$((HARDENED * 30))" if number >= 7 else "0"
+        write("repository/job.sh", "exit 1" if number == 5 else
+              f"echo value $((1000 + {slowdown} * 10 + $$ % 7)) # {number}\n")
+        git("add", ".")
+        git("commit", "-qm", f"Commit {number}")
+    script = write("try.sh", f"""
+        rm -f ../r.mitibench
+        {PROGRAM} run -c plain:env=HARDENED=0 -c on:env=HARDENED=1 --rounds 5 -o ../r.mitibench \\
+            --read 'value (\\S+)' --better lower -- sh job.sh >/dev/null 2>&1
+        exec {PROGRAM} check ../r.mitibench --max 10% --bisect
+        """).resolve()
+    git("bisect", "start", "HEAD", "HEAD~11")
+    git("bisect", "run", "sh", script)
+    assert git("log", "-1", "--format=%s", "bisect/bad") == "Commit 7\n"
+    assert "# skip:" in git("bisect", "log")
