@@ -50,17 +50,15 @@ static const Run *nearest_baseline(const Result *result, const GPtrArray *baseli
     const Run *nearest = baselines->pdata[0];
     if (baselines->len == 1 || run->asked_config == nearest->asked_config)
         return nearest;
-    // A sweep or a CSV file has named the context, which is surer than sharing an invocation.
-    FOR_EACH (const Run, baseline, run->settings->context ? baselines : NULL)
-        if (settings_share_context(run->settings, baseline->settings) &&
-            context_same(run_context(run), run_context(baseline)))
-            return baseline;
     g_autoptr(Texts) own = run_invocations(result, run, false);
     int best = 0;
     FOR_EACH (const Run, baseline, baselines) {
         g_autoptr(Texts) theirs = run_invocations(result, baseline, false);
-        int nearness =
-            2 * texts_overlap(own, theirs) + context_same(run_context(run), run_context(baseline));
+        bool is_same = context_same(run_context(run), run_context(baseline));
+        // A context that a sweep or a CSV file has named is surer than a shared invocation.
+        bool is_named = is_same && run->settings->context &&
+                        settings_share_context(run->settings, baseline->settings);
+        int nearness = 4 * is_named + 2 * texts_overlap(own, theirs) + is_same;
         nearest = nearness > best ? baseline : nearest;
         best = MAX(best, nearness);
     }

@@ -59,20 +59,24 @@ def base_disk():
     return folder / "disk.raw"
 
 
-def copy_programs(share):
-    copy_build(share / "programs")
-    (share / "libraries").mkdir()
-    linked = subprocess.check_output(["ldd", BUILD / "mitibench"], text=True)
+def copy_libraries(program, share):
+    (share / "libraries").mkdir(exist_ok=True)
+    linked = subprocess.check_output(["ldd", program], text=True)
     for library in re.findall(r"=> (/\S+)", linked):
         shutil.copy(library, share / "libraries")
+
+
+def copy_programs(share):
+    copy_build(share / "programs")
+    copy_libraries(BUILD / "mitibench", share)
 
 
 class Machine:
     """Lives in the working folder. With `uefi` it boots by systemd-boot, and otherwise by GRUB."""
 
-    def __init__(self, first, each="", prepare="", uefi=False, network=()):
+    def __init__(self, first, each="", prepare="", uefi=False, network=(), cpu="qemu64"):
         """`network` is a prefix that enters a namespace, whose port 2222 then leads to port 22."""
-        self.network = network
+        self.network, self.cpu = network, cpu
         self.share = pathlib.Path("share")
         copy_programs(self.share)
         for name, script in [("boot.sh", BOOT_SCRIPT), ("first", first), ("each", each),
@@ -93,7 +97,7 @@ class Machine:
         nic = "user,model=virtio,restrict=on,hostfwd=tcp:127.0.0.1:2222-:22"
         qemu = subprocess.Popen([
             *self.network,
-            "qemu-system-x86_64", "-accel", "tcg", "-cpu", "qemu64", "-M", "q35,smm=off",
+            "qemu-system-x86_64", "-accel", "tcg", "-cpu", self.cpu, "-M", "q35,smm=off",
             "-m", "1G", "-nodefaults", "-display", "none", "-no-reboot",
             "-nic", nic if self.network else "none",
             "-chardev", "file,id=console,path=console.log,append=on", "-serial", "chardev:console",

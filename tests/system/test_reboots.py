@@ -1,9 +1,11 @@
 """--on reboot, inside a machine that really reboots."""
 
+import shutil
+
 import pytest
 
 from harness import codes, lines_of, results, write
-from machine import Machine
+from machine import Machine, copy_libraries
 
 RUN = "mitibench run --on reboot -o r.mitibench "
 NULL = RUN + "syscall/null -c off -c default --rounds 1 "
@@ -34,6 +36,38 @@ def test_a_whole_run(method):
     assert off["emulated"] and default["emulated"]
     assert [result["n"] for result in results(document).values()] == [1, 1]
     assert document["overall"] and "unfinished" not in codes(document)
+
+
+def test_the_host_is_switched_and_its_kvm_guest_is_not():
+    machine = Machine(
+        cpu="qemu64,+svm,+npt",
+        prepare="cp -r /mnt/qemu/usr /",
+        first=f"""
+            mkdir /etc/systemd/system/mitibench-reboot.service.d
+            printf '[Service]\\nExecStartPre=/sbin/modprobe kvm-amd\\n' \\
+                > /etc/systemd/system/mitibench-reboot.service.d/kvm.conf
+            modprobe kvm-amd
+            {NULL} --inside guest --trials 1 --vcpus 1 --memory 300M --disk 200M \\
+                --boot-timeout 15m --yes""")
+    qemu = shutil.which("qemu-system-x86_64")
+    copy_libraries(qemu, machine.share)
+    for source, target in [(qemu, "bin"), ("/usr/share/seabios/bios-256k.bin", "share/seabios"),
+                           ("/usr/share/qemu/linuxboot_dma.bin", "share/qemu"),
+                           ("/usr/share/qemu/kvmvapic.bin", "share/qemu")]:
+        (machine.share / "qemu/usr" / target).mkdir(parents=True, exist_ok=True)
+        shutil.copy(source, machine.share / "qemu/usr" / target)
+    machine.run()
+
+    assert sum("mitigations=off" in line for line in machine.boots) == 2
+    assert machine.boots[-1] == machine.boots[0]
+    document = machine.report
+    off, default = document["runs"]
+    assert "retpoline" in default["mechanisms"] and not off["mechanisms"]
+    assert "retpoline" in off["state"]["guest"]["mechanisms"]
+    assert off["state"]["guest"]["vulnerabilities"] == default["state"]["guest"]["vulnerabilities"]
+    assert off["emulated"] and default["emulated"] and "guest" not in codes(document)
+    assert [result["n"] for result in results(document).values()] == [1, 1]
+    assert "the work ran in its guest" in document["comparisons"][0]["headline"]
 
 
 def test_a_power_cut_and_a_panic_lose_nothing():
