@@ -20,7 +20,7 @@ int boots_planned(const Plan *plan) {
     // An attribution has two configs for each kernel.
     return plan->attributes
                ? boots_to_attribute(plan, USUAL_GROUPS, USUAL_GROUPS) * (int)plan->configs->len / 2
-               : (int)plan->configs->len * (1 + boots_rounds(plan));
+               : (int)plan->configs->len * (!plan->is_one_pass + boots_rounds(plan));
 }
 
 bool boots_visit(const BootSchedule *schedule, const Config *config, int round, GError **error) {
@@ -119,7 +119,7 @@ static void skip_everything(const BootSchedule *schedule) {
 static Config *shuffled_config(const Rounds *rounds, const Plan *plan, int round, guint place) {
     unsigned order[MAX_CONFIGS];
     design_order(plan->seed, 0, (uint64_t)round, order, rounds->visits);
-    return record_ref(rounds->items->pdata[order[place]]);
+    return record_ref(rounds->items->pdata[plan->is_one_pass ? place : order[place]]);
 }
 
 Rounds boots_shuffled(const GPtrArray *configs) {
@@ -159,7 +159,9 @@ bool boots_run(const BootSchedule *schedule, GError **error) {
         skip_everything(schedule);
         return true;
     }
-    if (!boots_prove(schedule, error))
+    if (experiment->plan->is_one_pass)
+        schedule->cursor->rounds.rounds = 1;
+    else if (!boots_prove(schedule, error))
         return false;
     if (experiment->out_of_time) {
         stop_for_budget(schedule, 0);

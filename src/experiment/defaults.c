@@ -170,9 +170,16 @@ static bool settle_counting(Plan *plan, GError **error) {
                              "--sensors counts does not go with --inside.");
     if (plan->options->site->accel != ACCEL_TCG)
         return refuse(error, "--sensors counts needs an emulated guest. Add --accel tcg.");
-    plan->rounds = plan->rounds > 0 ? plan->rounds : COUNTING_ROUNDS;
-    plan->trials = MAX(plan->trials, 1);
-    return compare_presets(plan, "off", error);
+    if (!compare_presets(plan, "off", error))
+        return false;
+    // A counting guest is slow to boot, and CI waits for a sweep.
+    plan->is_one_pass = plan->rounds == 0 && plan->options->site->kernels->len > 1 &&
+                        plan->configs->len == 1 && !plan->attributes;
+    if (plan->rounds == 0)
+        plan->rounds = plan->is_one_pass ? 1 : COUNTING_ROUNDS;
+    if (plan->trials == 0)
+        plan->trials = plan->is_one_pass ? COUNTING_ROUNDS : 1;
+    return true;
 }
 
 Site *defaults_settle(Plan *plan, Warnings *warnings, GError **error) {

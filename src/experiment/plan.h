@@ -25,6 +25,8 @@ typedef struct {
     const char *system; // NULL names the machine after its CPU
     // Whether to split the cost by mechanism. The configs are then `off` and the one to split.
     bool attributes;
+    // One boot for each config, in order and with no proof beforehand. Its trials prove the state.
+    bool is_one_pass;
     bool holds_warnings_back; // until after the report
     Texts *keep;              // the attack paths to keep protected; may be NULL
 

@@ -10,6 +10,17 @@ static guint count_of(const Texts *texts, const char *text) {
     return count;
 }
 
+// The length of the leading folders that all the names have.
+static size_t shared_folders(const Texts *names) {
+    const char *first = names->pdata[0];
+    size_t length = strlen(first);
+    FOR_EACH (const char, name, names)
+        while (length > 0 &&
+               (first[length - 1] != '/' || strncmp(first, name, length) != 0 || !name[length]))
+            length--;
+    return length;
+}
+
 // A kernel goes by its release. Two builds of one release also need what the user called them.
 static bool name_kernels(Plan *plan, GError **error) {
     const Texts *given = plan->options->site->kernels;
@@ -26,7 +37,8 @@ static bool name_kernels(Plan *plan, GError **error) {
         if (count_of(given, given->pdata[i]) > 1)
             g_string_append_printf(name, " (%u)", i + 1);
         else if (count_of(releases, release) > 1)
-            g_string_append_printf(name, " (%s)", (const char *)given->pdata[i]);
+            g_string_append_printf(name, " (%s)",
+                                   (const char *)given->pdata[i] + shared_folders(given));
         g_autofree char *printable = text_printable(name->str);
         map_set(plan->swept, printable, g_strdup(given->pdata[i]));
     }

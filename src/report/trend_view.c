@@ -138,6 +138,10 @@ static Grid *changes_grid(const Analysis *analysis) {
     return grid;
 }
 
+static Label count_label(double count) {
+    return exact_label(round(count * 100) / 100);
+}
+
 static Grid *counts_grid(const Analysis *analysis) {
     Grid *grid = grid_new("Counts that changed, and the kernel functions that changed most",
                           "Exact counts, and no timings. The JSON report has more functions.", 1,
@@ -148,8 +152,8 @@ static Grid *counts_grid(const Analysis *analysis) {
         g_autofree char *run = analysis_run_name(analysis, change->to);
         g_autofree char *name =
             g_strjoin(", ", change->test->id, analysis->result->runs->len > 2 ? run : NULL, NULL);
-        grid_add_row(grid, ARGUMENTS(name, label_printf("%.9g", change->before).text,
-                                     label_printf("%.9g", change->after).text));
+        grid_add_row(grid, ARGUMENTS(name, count_label(change->before).text,
+                                     count_label(change->after).text));
         for (guint i = 0; i < MIN(change->functions->len, FUNCTIONS_SHOWN); i++) {
             const FunctionChange *function = change->functions->pdata[i];
             g_autofree char *within = g_strconcat("in ", function->function, NULL);
@@ -163,17 +167,21 @@ static Grid *counts_grid(const Analysis *analysis) {
 static void add_busiest(const Analysis *analysis, const Test *test, const Run *run,
                         const char *meets, Grid *grid) {
     g_autoptr(TextMap) functions = series_functions(test_series(test, run));
-    g_autoptr(GString) list = g_string_new("");
+    if (map_size(functions) == 0 || grid_rows(grid) > MOST_ROWS)
+        return;
+    g_autofree char *name = analysis_run_name(analysis, run);
+    g_autofree char *count =
+        g_strjoin(", ", test->id, analysis->result->runs->len > 1 ? name : NULL, NULL);
+    g_autofree char *label = g_strdup_printf("%s, meeting %s", count, meets);
+    grid_add_row(
+        grid,
+        ARGUMENTS(label, count_label(analysis_score(analysis, test, run)->summary.mean).text));
     for (guint i = 0; i < MIN(map_size(functions), FUNCTIONS_SHOWN); i++) {
         const MapEntry *function = map_entries(functions)->pdata[i];
-        text_append_item(list, ", ", "%s (%g)", function->key,
-                         g_ascii_strtod(function->value, NULL));
+        g_autofree char *within = g_strconcat("in ", function->key, NULL);
+        grid_add_row(grid,
+                     ARGUMENTS(within, count_label(g_ascii_strtod(function->value, NULL)).text));
     }
-    g_autofree char *name = analysis_run_name(analysis, run);
-    g_autofree char *label =
-        g_strjoin(", ", test->id, analysis->result->runs->len > 1 ? name : NULL, NULL);
-    if (list->len > 0 && grid_rows(grid) <= MOST_ROWS)
-        grid_add_row(grid, ARGUMENTS(label, meets, list->str));
 }
 
 static Grid *busiest_grid(const Analysis *analysis) {
@@ -182,7 +190,7 @@ static Grid *busiest_grid(const Analysis *analysis) {
         [COUNT_INDIRECT_BRANCHES] = "retpoline, ibrs, its-thunks",
         [COUNT_ENTRIES] = "pti, verw, bhb-clear"};
     Grid *grid = grid_new("The kernel functions that meet each mechanism most",
-                          "Exact counts, of the last trial.", 3, "Count|Meets|Functions");
+                          "Exact counts, and no timings.", 1, "Count or function|Times");
     FOR_EACH (const Test, test, analysis->tests)
         FOR_EACH (const Run, run, meets[test_count_kind(test)] ? analysis->result->runs : NULL)
             add_busiest(analysis, test, run, meets[test_count_kind(test)], grid);

@@ -71,7 +71,7 @@ def test_the_count_gate_names_the_planted_function():
     said = prose(mitibench("check", RESULT, "--max", "5%", status=1).stdout)
     print(said)
     assert "exact counts" in said and f"planted_calls (+{PLANTED_CALLS})" in said
-    assert "planted_calls (10)" in prose(mitibench("report", RESULT).stdout)
+    assert "in planted_calls 10" in prose(mitibench("report", RESULT).stdout)
 
 
 def test_the_count_gate_passes_the_same_kernel_twice(request):

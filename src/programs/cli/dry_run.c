@@ -70,8 +70,9 @@ bool dry_run_print(const Plan *plan, Site *site, const char *output, GError **er
                             boots_rounds(plan), USUAL_GROUPS, boots_planned(plan)));
     else if (site->traits.boots)
         table_pair(table, "Rounds",
-                   g_strdup_printf("%d, after a boot to prove each config: %d boots",
-                                   boots_rounds(plan), boots_planned(plan)));
+                   g_strdup_printf("%d%s: %d boots", boots_rounds(plan),
+                                   plan->is_one_pass ? "" : ", after a boot to prove each config",
+                                   boots_planned(plan)));
     else if (plan->rounds > 0)
         table_pair(table, "Rounds", g_strdup_printf("%d", plan->rounds));
     else

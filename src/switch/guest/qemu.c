@@ -82,11 +82,13 @@ GStrv qemu_arguments(const Shape *shape, const Initramfs *initramfs, const char 
     add(arguments, "-initrd", "/proc/self/fd/3");
     // Level 6 prints the kernel's banner, which shows that the guest is alive, and little else.
     // Random addresses would change how many page tables a process has, and so the count of a fork.
+    // Gathering entropy without the CPU's help would take a counting guest seconds.
     // Until /proc is mounted, the loader cannot tell which folder the agent's libraries share with
     // it.
     g_autofree char *usual =
         g_strdup_printf("console=%s loglevel=6 panic=-1 rdinit=" GUEST_AGENT "%s%s",
-                        system_is_arm() ? "ttyAMA0" : "ttyS0", shape->counts ? " norandmaps" : "",
+                        system_is_arm() ? "ttyAMA0" : "ttyS0",
+                        shape->counts ? " norandmaps random.trust_cpu=on" : "",
                         HAS_STATIC_LIBRARIES ? "" : " LD_LIBRARY_PATH=" GUEST_HOME);
     g_autofree char *line = cmdline_add(usual, parameters);
     add(arguments, "-append", "%s", line);
