@@ -37,7 +37,7 @@ SKYLAKE_FOR_GUESTS = {
 
 
 def plant(files=SKYLAKE, kernel="6.1.0", cmdline="root=/dev/sda1 quiet", cpu=CPU, root="root"):
-    cpuinfo = f"processor\t: 0\nvendor_id\t: GenuineIntel\nmodel name\t: {cpu}\nflags\t: fpu lm sse2"
+    cpuinfo = f"processor\t: 0\nvendor_id\t: GenuineIntel\nmodel name\t: {cpu}\nflags\t: fpu lm nx"
     for old in pathlib.Path(root, VULNERABILITIES).glob("*"):
         old.unlink()
     for name, text in {"proc/cpuinfo": cpuinfo, "proc/cmdline": cmdline,

@@ -19,7 +19,8 @@ PAGES = {
     "l1tf": "hw-vuln/l1tf", "mds": "hw-vuln/mds", "tsx_async_abort": "hw-vuln/tsx_async_abort",
     "mmio_stale_data": "hw-vuln/processor_mmio_stale_data", "retbleed": "hw-vuln/rsb",
     "reg_file_data_sampling": "hw-vuln/reg-file-data-sampling", "itlb_multihit": "hw-vuln/multihit",
-    "srbds": "hw-vuln/special-register-buffer-data-sampling", "spec_rstack_overflow": "hw-vuln/srso",
+    "srbds": "hw-vuln/special-register-buffer-data-sampling",
+    "spec_rstack_overflow": "hw-vuln/srso",
     "indirect_target_selection": "hw-vuln/indirect-target-selection",
 }
 # docs/advise.md says where these come from.

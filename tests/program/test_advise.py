@@ -160,7 +160,8 @@ def test_the_brief_repeats_the_assumption_and_never_calls_a_machine_safe(untrust
     advice = advise(untrusted)
     for text in said, page:
         assert text.count(advice["assumption"]) >= 2 and "CI jobs" in text
-        assert not re.search(r"\b(safe|secure)\b(?!-ret)", re.sub(r"(?s)<style.*?</style>", "", text))
+        words = re.sub(r"(?s)<style.*?</style>", "", text)
+        assert not re.search(r"\b(safe|secure)\b(?!-ret)", words)
         assert all(cve in text for each in advice["reopened"] for cve in each["cves"])
         assert ("change.sh undo" in text) == bool(advice["parameters"])
     assert "<script>alert" not in page

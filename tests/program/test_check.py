@@ -63,13 +63,17 @@ def without(rows, **cells):
 FLAT = rows_of({"6.1": 0, "6.2": 0, "6.3": 0}, tests=2, status="ok")
 
 
+def failing(column, cell):
+    return [{**row, "status": "failed"} if row[column] == cell else row for row in FLAT]
+
+
 @pytest.mark.parametrize("rows, cause", [
     (without(FLAT, config="default"), "No two configs"),
     (without(FLAT, kernel="6.3", config="off"), "6.3 has no cost"),
     (without(FLAT, kernel="6.3", config="default"), "6.3 has no cost"),
     (without(FLAT, kernel="6.1", test="work/1"), "has no value"),
-    ([{**row, "status": "failed"} if row["kernel"] == "6.2" else row for row in FLAT], "6.2 has no cost"),
-    ([{**row, "status": "failed"} if row["test"] == "work/1" else row for row in FLAT], "has no value"),
+    (failing("kernel", "6.2"), "6.2 has no cost"),
+    (failing("test", "work/1"), "has no value"),
     ([row for row in FLAT if row["round"] == 1], "one boot or block"),
     ([{**row, "emulated": "yes"} for row in FLAT], "emulator's timings"),
 ])
@@ -80,7 +84,7 @@ def test_what_was_not_measured_never_passes(rows, cause):
 
 
 def test_junit_holds_every_item_as_text():
-    rows = [{**row, "test": row["test"].replace("0", '<&"0>')} for row in rows_of({"a": 0.2}, tests=1)]
+    rows = [{**row, "test": 'work/<&"0>'} for row in rows_of({"a": 0.2})]
     save(rows + [{**row, "test": "quick/one"} for row in rows_of({"a": 0})]
          + [{**row, "test": "near/one"} for row in rows_of({"a": 0.1})])
     check("fail", "--max", "10%", "--junit", "gate.xml")

@@ -27,7 +27,8 @@ def test_costs_are_within_a_kernel_and_their_change_is_between_two():
     assert [(run["config"], run["context"]["kernel"]) for run in document["runs"]] == [
         ("off", "6.1"), ("default", "6.1"), ("off", "6.12"), ("default", "6.12")]
     overall, first = document["changes"][:2]
-    assert (overall["config"], overall["baseline"], overall["verdict"]) == ("default", "off", "slower")
+    assert [overall[key] for key in ("config", "baseline", "verdict")] == [
+        "default", "off", "slower"]
     assert overall["low"] < 0.25 < overall["high"] and not document["fleet"]
 
     # The four runs share their rounds, so SciPy's one-sample t on each round's change is close.
@@ -52,7 +53,8 @@ def test_every_view_tells_the_change(name):
 @pytest.mark.parametrize("ending", ["csv", "xml", "mitibench"])
 def test_contexts_outlast_an_export_and_a_merge(ending):
     save(rows_of({"6.1": 0.2, "6.12": 0.5}, microcode="0xf0", date="2026-01-05"))
-    mitibench("merge" if ending == "mitibench" else "report", "history.csv", "-o", f"again.{ending}")
+    command = "merge" if ending == "mitibench" else "report"
+    mitibench(command, "history.csv", "-o", f"again.{ending}")
     document = report(f"again.{ending}")
     assert costs(document) == {"6.1": 0.2, "6.12": 0.5} and len(steps(document)) == 1
     assert {(run["context"]["microcode"], run["context"]["date"]) for run in document["runs"]} == {
@@ -119,7 +121,8 @@ def test_configs_measured_on_days_or_kernels_of_their_own_are_still_compared():
 
 def test_a_kernel_without_its_baseline_borrows_none():
     rows = rows_of({"6.1": 0.2, "6.12": 0.5})
-    document = report(save([row for row in rows if (row["kernel"], row["config"]) != ("6.12", "off")]))
+    save([row for row in rows if (row["kernel"], row["config"]) != ("6.12", "off")])
+    document = report("history.csv")
     assert costs(document) == {"6.1": 0.2} and not document["changes"]
     assert "left-out" in codes(document)
     said = mitibench("report", "history.csv", "--by", "microcode", status=2).stderr
@@ -135,14 +138,16 @@ def run_with_cost(percent, **options):
 def test_runs_added_to_one_result_keep_their_kernels_and_days():
     run_with_cost(20)
     run_with_cost(20)
-    document = run_with_cost(50, through=with_files_replaced({"/proc/sys/kernel/osrelease": "99.1"}))
+    upgraded = with_files_replaced({"/proc/sys/kernel/osrelease": "99.1"})
+    document = run_with_cost(50, through=upgraded)
     own = document["runs"][0]["context"]["kernel"]
-    assert steps(document) == [(own, "99.1", 0.25, "slower")] and "confounded" not in codes(document)
+    assert steps(document) == [(own, "99.1", 0.25, "slower")]
+    assert "confounded" not in codes(document)
     mitibench("report", RESULT, "-o", "again.csv")
     assert steps(report("again.csv")) == steps(document)
 
     with contextlib.closing(sqlite3.connect(RESULT)) as database, database:
-        database.execute("UPDATE invocations SET started = '2026-0' || (number + 1) || '-15 10:00:00'")
+        database.execute("UPDATE invocations SET started = '2026-0' || (number + 1) || '-15 10:00'")
     document = report(RESULT, "--by", "date")
     assert [step[2:] for step in steps(document)] == [(0, "negligible"), (0.25, "slower")]
     assert sorted(run["context"]["date"] for run in document["runs"])[::2] == [

@@ -95,7 +95,8 @@ def test_latency_has_a_cost_of_its_own_and_pools_only_at_one_rate():
     assert document["overall"][0]["cost"] == pytest.approx(-0.5)
     document = measure(*arguments, "--set", "latency_rate=70")
     assert results(document)["a"]["n"] == 4 and means(document)["latency-p50~2"] == 70
-    assert "plain digits" in mitibench("run", *arguments, "--set", "latency_rate=x", status=2).stderr
+    refused = mitibench("run", *arguments, "--set", "latency_rate=x", status=2)
+    assert "plain digits" in refused.stderr
 
 
 def test_a_latency_step_that_fails_costs_no_trial():

@@ -69,8 +69,8 @@ def test_a_file_from_windows_reads_the_same():
 
 @pytest.mark.parametrize("text, complaint", [
     ("", "neither JSON"), ("{}", "no saved state"), ('{\n"cpu": }', "line 2"),
-    ('{"choices": []}', "without --untrusted"), ('{"cpu": {}, "vulnerabilities": {"a": 1}}', "no text"),
-    ('{"a":' * 5000, "depth")])
+    ('{"choices": []}', "without --untrusted"), ('{"a":' * 5000, "depth"),
+    ('{"cpu": {}, "vulnerabilities": {"a": 1}}', "no text")])
 def test_what_is_no_saved_state_is_refused(text, complaint):
     said = prose(mitibench("status", "--against", write("saved.json", text), status=2).stderr)
     assert complaint in said and "saved.json" in said and "status --json" in said

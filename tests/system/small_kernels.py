@@ -12,10 +12,10 @@ from kernels import CACHE, cache_lock
 
 PLANTED_CALLS = 10
 OPTIONS = """
-    64BIT PRINTK TTY UNIX98_PTYS SERIAL_8250 SERIAL_8250_CONSOLE BLK_DEV_INITRD BINFMT_ELF PCI PCI_MSI
-    VIRTIO_MENU VIRTIO_PCI VIRTIO_CONSOLE BLOCK BLK_DEV VIRTIO_BLK EXT4_FS PROC_FS PROC_SYSCTL SYSFS
-    DEVTMPFS SHMEM TMPFS NET UNIX INET KALLSYMS FUTEX SIGNALFD EVENTFD MULTIUSER POSIX_TIMERS
-    FILE_LOCKING ACPI X86_PM_TIMER""".split()
+    64BIT PRINTK TTY UNIX98_PTYS SERIAL_8250 SERIAL_8250_CONSOLE BLK_DEV_INITRD BINFMT_ELF PCI
+    PCI_MSI VIRTIO_MENU VIRTIO_PCI VIRTIO_CONSOLE BLOCK BLK_DEV VIRTIO_BLK EXT4_FS PROC_FS
+    PROC_SYSCTL SYSFS DEVTMPFS SHMEM TMPFS NET UNIX INET KALLSYMS FUTEX SIGNALFD EVENTFD MULTIUSER
+    POSIX_TIMERS FILE_LOCKING ACPI X86_PM_TIMER""".split()
 PLANT = f"""
 static noinline void planted_target(void) {{ barrier(); }}
 static void (*volatile planted_pointer)(void) = planted_target;
@@ -39,7 +39,8 @@ def linux_source():
 @cache_lock()
 def small_kernels():
     """The plain kernel's image, and the build tree of the one with the planted calls."""
-    folder = CACHE / ("small-" + hashlib.sha256(json.dumps([OPTIONS, PLANT]).encode()).hexdigest()[:12])
+    recipe = json.dumps([OPTIONS, PLANT]).encode()
+    folder = CACHE / ("small-" + hashlib.sha256(recipe).hexdigest()[:12])
     tree = folder / "tree"
     if not (folder / "done").exists():
         shutil.rmtree(folder, ignore_errors=True)

@@ -10,7 +10,7 @@ import subprocess
 
 import pytest
 
-from advised import advise, mechanisms, plant_run
+from advised import advise, plant_run
 from harness import (PROGRAM, RESULT, children_of, codes, is_alive, lines_of, measure, mitibench,
                      printing, prose, report, results, start, wait_until)
 from kernels import emulated
@@ -312,6 +312,7 @@ def test_attribute_finds_the_groups_and_keeps_a_path(kernel):
     plant_run("default")
     advice = advise("guests", RESULT)
     assert "pti=off" in advice["parameters"] and advice["emulated"]
-    pti, retpoline = mechanisms(advice)["pti"], mechanisms(advice)["retpoline"]
+    choices = {each["mechanism"]: each for each in advice["mechanisms"]}
+    pti, retpoline = choices["pti"], choices["retpoline"]
     assert pti["basis"] == "measured" and pti["gain"] > retpoline["gain"]
     assert retpoline["gain_shared_with"] == ["rsb-fill"]

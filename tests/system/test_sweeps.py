@@ -49,7 +49,8 @@ def test_a_package_boots_and_a_kernel_that_does_not_is_named(kernel):
     subprocess.run(["apt-get", "download", "-qq", newest_package("6.12")], check=True)
     # With its modules out of reach, it cannot find its line to mitibench.
     broken = shutil.copy(kernel, "vmlinuz-broken")
-    done = mitibench("run", "syscall/null", *emulated(broken), "--kernel", next(pathlib.Path().glob("*.deb")),
+    (package,) = pathlib.Path().glob("*.deb")
+    done = mitibench("run", "syscall/null", *emulated(broken), "--kernel", package,
                      "--rounds", 1, "--trials", 1, "-c", "default", "-o", RESULT, status=1,
                      env={"XDG_CACHE_HOME": os.path.abspath("cache")}, timeout=1500)
     assert f"default on {kernel.name.removeprefix('vmlinuz-')} failed" in prose(done.stdout)
@@ -67,7 +68,8 @@ def test_the_count_gate_names_the_planted_function():
     document = count(*small_kernels())
     (branches,) = [each for each in document["count_changes"] if each["test"].endswith("branches")]
     assert branches["after"] - branches["before"] == PLANTED_CALLS
-    assert branches["functions"] == [{"function": "planted_calls", "before": 0, "after": PLANTED_CALLS}]
+    assert branches["functions"] == [
+        {"function": "planted_calls", "before": 0, "after": PLANTED_CALLS}]
     said = prose(mitibench("check", RESULT, "--max", "5%", status=1).stdout)
     print(said)
     assert "exact counts" in said and f"planted_calls (+{PLANTED_CALLS})" in said
