@@ -1,7 +1,18 @@
-"""CSV files with planted costs in several contexts."""
+"""CSV files and runs with planted costs in several contexts."""
 
 import csv
+import pathlib
 import random
+
+from harness import measure, printing, with_files_replaced
+
+
+def run_with_cost(percent, kernel=None, config="on:env=N=1", status=0):
+    """Adds a run to RESULT, as if under that kernel. A percent that is no number fails it."""
+    pathlib.Path("cost").write_text(str(percent))
+    through = with_files_replaced({"/proc/sys/kernel/osrelease": kernel}) if kernel else ()
+    return measure("-c", "plain:env=N=0", "-c", config, "--rounds", 5, through=through,
+                   *printing("echo value $((100 + N * $(cat cost)))"), status=status)
 
 
 def rows_of(costs, tests=1, rounds=8, noise=0.01, seed=1, column="kernel", **more):

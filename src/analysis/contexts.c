@@ -65,16 +65,25 @@ static const Run *nearest_baseline(const Result *result, const GPtrArray *baseli
     return nearest;
 }
 
-// A named context holds its own costs. Its config may have another context's baseline only if it is
-// not there too, as when each config was measured on a day or a kernel of its own.
-static bool stands_apart(const GPtrArray *runs, const Run *run, const Run *baseline) {
-    Context theirs = run_context(baseline);
-    if (!run->settings->context || context_same(run_context(run), theirs))
-        return false;
+// For a named context that lacks the baseline, as when each config was measured on a day or a
+// kernel of its own. It takes the system's only one, or the only one on its kernel, unless its
+// config ran there too. Otherwise it has none, and the run itself comes back.
+static const Run *borrowed_baseline(const GPtrArray *runs, const GPtrArray *baselines,
+                                    const Run *run) {
+    const Run *only = NULL;
+    guint count = 0;
+    FOR_EACH (const Run, baseline, baselines)
+        if (baselines->len == 1 || text_is(run_context(baseline).kernel, run_context(run).kernel)) {
+            only = baseline;
+            count++;
+        }
+    if (count != 1)
+        return run;
     FOR_EACH (const Run, other, runs)
-        if (other->asked_config == run->asked_config && context_same(run_context(other), theirs))
-            return true;
-    return false;
+        if (other->asked_config == run->asked_config &&
+            context_same(run_context(other), run_context(only)))
+            return run;
+    return only;
 }
 
 // `runs` are those of one system. Fills `chosen` by the run's index.
@@ -95,7 +104,10 @@ static void choose_baselines(const Result *result, const GPtrArray *runs, const 
             g_ptr_array_add(baselines, run);
     FOR_EACH (const Run, run, runs) {
         const Run *nearest = nearest_baseline(result, baselines, run);
-        chosen[run->index] = stands_apart(runs, run, nearest) ? run : nearest;
+        bool is_elsewhere =
+            (run->settings->context || (nearest->settings->context && !run->method)) &&
+            !context_same(run_context(run), run_context(nearest));
+        chosen[run->index] = is_elsewhere ? borrowed_baseline(runs, baselines, run) : nearest;
         if (chosen[run->index] == run && run->asked_config != first.run->asked_config)
             warn(warnings, "left-out", "%s has no cost in one context, where %s was not measured.",
                  run->config, first.run->asked_config);
@@ -133,12 +145,13 @@ static char *label_of(const GPtrArray *all, Context own) {
     bool dates = false;
     FOR_EACH (const ComparedContext, other, all) {
         kernels |= !text_is(own.kernel, other->context.kernel);
-        microcodes |= contexts_differ_in(own.microcode, other->context.microcode);
+        microcodes |= !own.is_unproved && !other->context.is_unproved &&
+                      !text_is(own.microcode, other->context.microcode);
         dates |= !text_is(own.date, other->context.date);
     }
     GString *label = g_string_new(kernels ? text_or(kernel, "an unknown kernel") : "");
     if (microcodes)
-        text_append_item(label, ", ", "microcode %s", own.microcode);
+        text_append_item(label, ", ", "microcode %s", text_or(own.microcode, "unknown"));
     if (dates)
         text_append_item(label, ", ", "%s", text_or(own.date, "an unknown date"));
     return text_finish(label);

@@ -2,6 +2,7 @@
 
 #include "analysis/counts.h"
 #include "analysis/trends.h"
+#include "result/history.h"
 #include "stats/design.h"
 #include "workload/sensor_metrics.h"
 
@@ -45,24 +46,14 @@ static GateItem *add_item(const Judging *judging, const char *subject, const Tes
     return item;
 }
 
-// Ids sort by time. What follows a slash is a stage of the same invocation.
-static GHashTable *find_current(const Analysis *analysis) {
-    g_autoptr(TextMap) newest = text_map_new();
-    g_autoptr(GPtrArray) latest = list_owning(g_free);
-    FOR_EACH (const Run, run, analysis->result->runs) {
-        g_autoptr(Texts) ids = run->method ? run_invocations(analysis->result, run, false) : NULL;
-        const char *own = "";
-        FOR_EACH (const char, id, ids)
-            own = strcmp(id, own) > 0 ? id : own;
-        g_ptr_array_add(latest, g_strndup(own, strcspn(own, "/")));
-        if (g_strcmp0(latest->pdata[run->index], map_get(newest, run->system)) > 0)
-            text_map_set(newest, run->system, latest->pdata[run->index]);
-    }
+static GHashTable *find_current(const Analysis *analysis, const TextMap *newest) {
     GHashTable *current = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const Run, run, analysis->result->runs)
-        if (!run->method || list_size(analysis->options.pair) > 0 ||
-            text_is(latest->pdata[run->index], map_get(newest, run->system)))
+    FOR_EACH (const Run, run, analysis->result->runs) {
+        g_autofree char *latest = history_latest_invocation(analysis->result, run);
+        if (!latest || list_size(analysis->options.pair) > 0 ||
+            text_is(latest, map_get(newest, run->system)))
             g_hash_table_add(current, (void *)analysis->context_of[run->index]);
+    }
     return current;
 }
 
@@ -70,9 +61,21 @@ static bool is_current(const Judging *judging, const Run *run) {
     return g_hash_table_contains(judging->current, judging->analysis->context_of[run->index]);
 }
 
-static bool is_judged(const Judging *judging, const Run *from, const Run *to) {
-    return (is_current(judging, from) || is_current(judging, to)) &&
-           (!judging->only_config || text_is(to->config, judging->only_config));
+static bool is_judged(const Judging *judging, const Run *run) {
+    const char *only = judging->only_config;
+    return is_current(judging, run) &&
+           (!only || text_is(run->config, only) || text_is(run->asked_config, only));
+}
+
+// A sweep is judged within itself, and any other run against what came before it.
+static bool is_step_judged(const Judging *judging, const Run *from, const Run *to) {
+    if (!is_judged(judging, to) || is_current(judging, from))
+        return is_judged(judging, to);
+    FOR_EACH (const Trend, trend, judging->analysis->trends)
+        FOR_EACH (const Run, run, g_ptr_array_find(trend->runs, to, NULL) ? trend->runs : NULL)
+            if (run != to && is_current(judging, run))
+                return false;
+    return true;
 }
 
 static bool is_gated(const Judging *judging, const Test *test) {
@@ -101,8 +104,9 @@ static void add_missing(const Judging *judging, const char *subject, const GPtrA
         g_autofree char *name = analysis_run_name(analysis, lacking);
         add_item(
             judging, subject, test,
-            g_strdup_printf("%s has no value: %s. Mend that, or leave the test out with --skip.",
-                            name, text_or(failure ? failure->reason : NULL, "it was not run")));
+            g_strdup_printf(
+                "%s has no value: %s. Mend that, or choose what to judge with --skip or --pair.",
+                name, text_or(failure ? failure->reason : NULL, "it was not run")));
     }
 }
 
@@ -146,14 +150,37 @@ static void add_comparison(const Judging *judging, const char *subject,
                  g_strdup("No test has a value on every side. 'mitibench report' says why."));
 }
 
+static void add_no_cost(const Judging *judging, const char *subject, const Run *run) {
+    add_item(
+        judging, subject, NULL,
+        g_strdup_printf("%s has no cost of its own. It needs the baseline and another config, both "
+                        "with values.",
+                        judging->analysis->context_of[run->index]->full_label));
+}
+
+// A context in which only one config ran is in no comparison.
+static void add_idle_contexts(const Judging *judging) {
+    const Analysis *analysis = judging->analysis;
+    g_autoptr(GHashTable) compared = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Comparison, comparison, analysis->comparisons)
+        if (is_judged(judging, comparison->run))
+            g_hash_table_add(compared, (Run *)comparison->baseline);
+    FOR_EACH (const Trend, trend, analysis->comparisons->len > 0 ? analysis->trends : NULL)
+        FOR_EACH (const Run, run, trend->runs)
+            if (is_current(judging, run) && !analysis->comparison_of[run->index] &&
+                !g_hash_table_contains(compared, run))
+                add_no_cost(judging, run->config, run);
+}
+
 static void add_costs(const Judging *judging) {
     FOR_EACH (const Comparison, comparison, judging->analysis->comparisons) {
         const Run *sides[] = {comparison->run, comparison->baseline};
         g_autofree char *name = analysis_run_name(judging->analysis, comparison->run);
         g_autofree char *subject = g_strdup_printf("%s against %s", name, sides[1]->config);
-        if (is_judged(judging, sides[1], sides[0]))
+        if (is_judged(judging, sides[0]))
             add_comparison(judging, subject, comparison, &(GPtrArray){(gpointer *)sides, 2});
     }
+    add_idle_contexts(judging);
 }
 
 static char *step_subject(const Analysis *analysis, const Run *from, const Run *to) {
@@ -167,10 +194,16 @@ static char *step_subject(const Analysis *analysis, const Run *from, const Run *
                            trend_point(analysis, to));
 }
 
-static void add_no_cost(const Judging *judging, const char *subject, const Run *run) {
-    add_item(judging, subject, NULL,
-             g_strdup_printf("%s has no cost of its own. 'mitibench report' says why.",
-                             trend_point(judging->analysis, run)));
+// Something that ran in only one context has no change, and must not slip through for that.
+static void add_lone_run(const Judging *judging, const Trend *trend) {
+    const Run *run = trend->runs->pdata[0];
+    if (trend->runs->len > 1 || !is_judged(judging, run))
+        return;
+    g_autofree char *name = analysis_run_name(judging->analysis, run);
+    add_item(
+        judging, name, NULL,
+        g_strdup("It was measured with these settings in only one context, so it has no change. "
+                 "Run it under another --kernel, or judge it with --gate cost."));
 }
 
 // The runs that a trend leaves out for want of a cost would otherwise go unnoticed.
@@ -179,10 +212,12 @@ static void add_gaps(const Judging *judging, const Trend *trend) {
     bool is_of_costs = false;
     FOR_EACH (const Run, run, trend->runs)
         is_of_costs |= analysis->comparison_of[run->index] != NULL;
+    if (is_of_costs || judging->gate->kind == GATE_ON_COUNTS)
+        add_lone_run(judging, trend);
     for (guint i = 1; i < trend->runs->len; i++) {
         const Run *sides[] = {trend->runs->pdata[i - 1], trend->runs->pdata[i]};
         g_autofree char *subject = step_subject(analysis, sides[0], sides[1]);
-        if (!is_judged(judging, sides[0], sides[1]))
+        if (!is_step_judged(judging, sides[0], sides[1]))
             continue;
         if (judging->gate->kind == GATE_ON_COUNTS) {
             add_missing(judging, subject, &(GPtrArray){(gpointer *)sides, 2});
@@ -195,25 +230,14 @@ static void add_gaps(const Judging *judging, const Trend *trend) {
     }
 }
 
-// A context in which only the baseline ran is in none of the trends of costs.
-static void add_idle_baselines(const Judging *judging, const Trend *trend) {
-    const Analysis *analysis = judging->analysis;
-    g_autoptr(GPtrArray) idle = g_ptr_array_copy(trend->runs, NULL, NULL);
-    FOR_EACH (const Comparison, comparison, analysis->comparisons)
-        g_ptr_array_remove(idle, (Run *)comparison->baseline);
-    FOR_EACH (const Run, run, idle->len < trend->runs->len ? idle : NULL)
-        if (is_judged(judging, run, run) && !analysis->comparison_of[run->index])
-            add_no_cost(judging, run->asked_config, run);
-}
-
 static void add_changes(const Judging *judging) {
+    add_idle_contexts(judging);
     FOR_EACH (const Trend, trend, judging->analysis->trends) {
-        add_idle_baselines(judging, trend);
         FOR_EACH (const Change, change, trend->changes) {
             const Run *sides[] = {change->from->run, change->to->run, change->from->baseline,
                                   change->to->baseline};
             g_autofree char *subject = step_subject(judging->analysis, sides[0], sides[1]);
-            if (is_judged(judging, sides[0], sides[1]))
+            if (is_step_judged(judging, sides[0], sides[1]))
                 add_comparison(judging, subject, change->change,
                                &(GPtrArray){(gpointer *)sides, 4});
         }
@@ -251,18 +275,52 @@ static void add_count(const Judging *judging, const CountChange *change) {
 
 static void add_counts(const Judging *judging) {
     const Analysis *analysis = judging->analysis;
-    bool by_config = analysis->trends->len == 0 || judging->only_config;
+    bool by_config = !trends_have_steps(analysis) || judging->only_config;
     g_autoptr(GPtrArray) changes = count_changes_of(analysis, by_config);
     FOR_EACH (const CountChange, change, changes)
-        if (is_judged(judging, change->from, change->to))
+        if (is_step_judged(judging, change->from, change->to))
             add_count(judging, change);
     FOR_EACH (const Trend, trend, by_config ? NULL : analysis->trends)
         add_gaps(judging, trend);
     FOR_EACH (const Comparison, comparison, by_config ? analysis->comparisons : NULL) {
         const Run *sides[] = {comparison->baseline, comparison->run};
         g_autofree char *subject = step_subject(analysis, sides[0], sides[1]);
-        if (is_judged(judging, sides[0], sides[1]))
+        if (is_judged(judging, sides[1]))
             add_missing(judging, subject, &(GPtrArray){(gpointer *)sides, 2});
+    }
+    FOR_EACH (const Test, test, analysis->tests)
+        if (test_count_kind(test) == COUNT_INSTRUCTIONS && !is_gated(judging, test))
+            add_item(
+                judging, "its counts", test,
+                g_strdup("Its workload gives a rate, so it may do more work in one trial than in "
+                         "another, and its counts do not compare. Leave it out with --skip."));
+}
+
+static void add_unjudged_timings(const Judging *judging) {
+    FOR_EACH (const Comparison, comparison, judging->analysis->comparisons)
+        if (!comparison->run->emulated && is_judged(judging, comparison->run)) {
+            add_item(judging, "the timings", NULL,
+                     g_strdup("The result holds timings as well as counts. Choose which to judge "
+                              "with --gate."));
+            return;
+        }
+}
+
+// A later run takes the place of one that was given up. A machine of a fleet may have no trial.
+static void add_unfinished(const Judging *judging, const TextMap *newest) {
+    const GPtrArray *invocations = judging->analysis->result->invocations;
+    FOR_EACH (const Invocation, invocation, invocations) {
+        bool is_replaced = false;
+        FOR_EACH (const Invocation, other, invocation->progress->finished ? NULL : invocations)
+            is_replaced |= strcmp(other->id, invocation->id) > 0 &&
+                           text_is(other->options->machine, invocation->options->machine);
+        FOR_EACH_ENTRY (system, is_replaced ? newest : NULL)
+            is_replaced &= !text_is(system->value, invocation->id);
+        if (!invocation->progress->finished && !is_replaced)
+            add_item(
+                judging, "an unfinished run", NULL,
+                g_strdup_printf("The run of %s has not finished. Go on with 'mitibench resume'.",
+                                text_or(invocation->started, "unknown date")));
     }
 }
 
@@ -303,17 +361,17 @@ static GateKind kind_for(const Analysis *analysis, const char *only_config) {
     FOR_EACH (const Test, test, analysis->tests)
         if (test_count_kind(test) < COUNT_KINDS)
             return GATE_ON_COUNTS;
-    FOR_EACH (const Trend, trend, only_config ? NULL : analysis->trends)
-        if (trend->runs->len > 1 && analysis->comparisons->len > 0)
-            return GATE_ON_CHANGE;
-    return GATE_ON_COST;
+    return !only_config && trends_have_steps(analysis) && analysis->comparisons->len > 0
+               ? GATE_ON_CHANGE
+               : GATE_ON_COST;
 }
 
 Gate *gate_judge(const Analysis *analysis, GateKind kind, double limit, const char *only_config) {
     Gate *gate = record_new(&gate_codec);
     gate->kind = kind ? kind : kind_for(analysis, only_config);
     gate->limit = limit;
-    g_autoptr(GHashTable) current = find_current(analysis);
+    g_autoptr(TextMap) newest = history_newest_by_system(analysis->result);
+    g_autoptr(GHashTable) current = find_current(analysis, newest);
     g_autoptr(GArray) timed = g_array_new(false, false, sizeof(Timed));
     Judging judging = {analysis, gate, only_config, current, timed};
     void (*const add[])(const Judging *) = {NULL, add_costs, add_changes, add_counts};
@@ -327,12 +385,9 @@ Gate *gate_judge(const Analysis *analysis, GateKind kind, double limit, const ch
         "counts."};
     if (gate->items->len == 0)
         add_item(&judging, "nothing to judge", NULL, g_strdup(remedies[gate->kind]));
-    FOR_EACH (const Invocation, invocation, analysis->result->invocations)
-        if (!invocation->progress->finished)
-            add_item(
-                &judging, "an unfinished run", NULL,
-                g_strdup_printf("The run of %s has not finished. Go on with 'mitibench resume'.",
-                                text_or(invocation->started, "unknown date")));
+    if (!kind && gate->kind == GATE_ON_COUNTS)
+        add_unjudged_timings(&judging);
+    add_unfinished(&judging, newest);
     FOR_EACH (const GateItem, item, gate->items)
         gate->answer = MAX(gate->answer, item->answer);
     return gate;

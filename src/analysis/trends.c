@@ -1,6 +1,7 @@
 #include "analysis/trends.h"
 
 #include "analysis/cohorts.h"
+#include "result/history.h"
 
 static void change_free(Change *change) {
     comparison_free(change->change);
@@ -20,6 +21,13 @@ static const char *part_of(Context context, ContextPart part) {
     return parts[part];
 }
 
+bool trends_have_steps(const Analysis *analysis) {
+    FOR_EACH (const Trend, trend, analysis->trends)
+        if (trend->runs->len > 1)
+            return true;
+    return false;
+}
+
 const char *trend_point(const Analysis *analysis, const Run *run) {
     const char *label = analysis->context_of[run->index]->label;
     if (analysis->options.by == BY_SYSTEM)
@@ -32,7 +40,10 @@ static int kernel_order(const char *left, const char *right) {
     g_autofree char *first = text_find(left, "^\\D*(\\d+\\.\\d+(?:\\.[1-9]\\d*)?)");
     g_autofree char *second = text_find(right, "^\\D*(\\d+\\.\\d+(?:\\.[1-9]\\d*)?)");
     int order = strverscmp(text_or(first, ""), text_or(second, ""));
-    order = order ? order : text_has(right, "rc") - text_has(left, "rc");
+    static const char candidate[] = "(?<![a-z])rc\\d";
+    if (order == 0)
+        order = g_regex_match_simple(candidate, right, 0, 0) -
+                g_regex_match_simple(candidate, left, 0, 0);
     return order ? order : strverscmp(left, right);
 }
 
@@ -53,6 +64,27 @@ static int run_order(const Run *const *left, const Run *const *right, const Cont
     return order;
 }
 
+static guint place_in_sweep(const Result *result, const char *id, const Run *run) {
+    guint place = 0;
+    FOR_EACH (const Invocation, invocation,
+              run_named_context(run)->kernel ? result->invocations : NULL)
+        if (text_is(invocation->id, id))
+            g_ptr_array_find_with_equal_func(invocation->options->swept,
+                                             run_named_context(run)->kernel, g_str_equal, &place);
+    return place;
+}
+
+// Our own runs go by when they were last measured, and within a sweep as they were asked for.
+static int measured_order(const Run *const *left, const Run *const *right, const Result *result) {
+    g_autofree char *first = history_latest_invocation(result, *left);
+    g_autofree char *second = history_latest_invocation(result, *right);
+    if (!first && !second)
+        return run_order(left, right, &(ContextPart){BY_NOTHING});
+    return text_is(first, second) ? (int)place_in_sweep(result, first, *left) -
+                                        (int)place_in_sweep(result, first, *right)
+                                  : g_strcmp0(first, second);
+}
+
 // "6.1" names 6.1.0-40-amd64, and not 6.12.
 static bool is_named(const Analysis *analysis, const Run *run, const char *name, bool exactly) {
     Context context = run_context(run);
@@ -67,7 +99,7 @@ static bool is_named(const Analysis *analysis, const Run *run, const char *name,
     return false;
 }
 
-// Leaves the two that the pair names, in its order, or else none.
+// Leaves those that the pair names, in its order.
 static bool keep_pair(const Analysis *analysis, GPtrArray *runs, GError **error) {
     g_autoptr(GPtrArray) kept = g_ptr_array_new();
     FOR_EACH (const char, name, analysis->options.pair) {
@@ -82,8 +114,9 @@ static bool keep_pair(const Analysis *analysis, GPtrArray *runs, GError **error)
                           trend_point(analysis, kept->pdata[before + 1]));
     }
     g_ptr_array_set_size(runs, 0);
-    if (kept->len == 2 && kept->pdata[0] != kept->pdata[1])
-        g_ptr_array_extend(runs, kept, NULL, NULL);
+    FOR_EACH (Run, run, kept)
+        if (!g_ptr_array_find(runs, run, NULL))
+            g_ptr_array_add(runs, run);
     return true;
 }
 
@@ -177,12 +210,14 @@ bool trends_find(Analysis *analysis, GError **error) {
     }
     FOR_EACH_ENTRY (config, by_config)
         FOR_EACH (GPtrArray, runs, (GPtrArray *)config->value) {
-            // Our own runs are in the order in which they were asked for.
-            if (by || !((const Run *)runs->pdata[0])->method)
+            if (by)
                 g_ptr_array_sort_with_data(runs, (GCompareDataFunc)run_order, &by);
+            else
+                g_ptr_array_sort_with_data(runs, (GCompareDataFunc)measured_order,
+                                           (void *)analysis->result);
             if (list_size(analysis->options.pair) > 0 && !keep_pair(analysis, runs, error))
                 return false;
-            if (runs->len > (by ? 0 : 1))
+            if (runs->len > 0)
                 g_ptr_array_add(analysis->trends, trend_new(analysis, runs));
         }
     return check_part_is_known(analysis, error);

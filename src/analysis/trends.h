@@ -14,8 +14,10 @@ typedef struct {
     GPtrArray *changes;     // from each of those to the next
 } Trend;
 
-// Fills the analysis' list. Without `by` or `pair`, a config with one context has no trend.
+// Fills the analysis' list. Every run is in one trend, unless `pair` leaves it out.
 bool trends_find(Analysis *analysis, GError **error);
 
+// Whether any config ran in several contexts.
+bool trends_have_steps(const Analysis *analysis);
 // The context's label, or where it has none, the part that the report goes by.
 const char *trend_point(const Analysis *analysis, const Run *run);

@@ -41,6 +41,7 @@ static bool name_kernels(Plan *plan, GError **error) {
                                    (const char *)given->pdata[i] + shared_folders(given));
         g_autofree char *printable = text_printable(name->str);
         map_set(plan->swept, printable, g_strdup(given->pdata[i]));
+        texts_add_once(plan->options->swept, printable);
     }
     return true;
 }

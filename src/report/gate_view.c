@@ -42,8 +42,10 @@ static char *answer_of(const Gate *gate) {
             ? " These are exact counts of the kernel's work in an emulator, and no timings."
             : "";
     if (gate->answer == GATE_UNDECIDED)
-        return g_strdup_printf("Undecided: %s cannot be placed under or over the limit of %g%%.%s",
-                               which, gate->limit * 100, note);
+        return g_strdup_printf(
+            "Undecided: no %s is shown to be over the limit of %g%%, and not all "
+            "are shown to be under it.%s",
+            figures[gate->kind], gate->limit * 100, note);
     return g_strdup_printf("%s: %s %s %s the limit of %g%%.%s",
                            gate->answer == GATE_PASS ? "Pass" : "Fail", which, verb,
                            gate->answer == GATE_PASS ? "under" : "over", gate->limit * 100, note);

@@ -148,7 +148,7 @@ char *headline_of(const Analysis *analysis, const Comparison *comparison) {
     GString *sentence = g_string_new("");
     const char *context = analysis->context_of[run->index]->label;
     g_string_printf(sentence, "On %s%s%s%s, %s%s", run->system, run->emulated ? " (emulated)" : "",
-                    context ? " with " : "", text_or(context, ""),
+                    context ? ", " : "", text_or(context, ""),
                     run_state(run)->guest ? "its host's " : "", run->config);
     g_autoptr(GPtrArray) compared = g_ptr_array_new();
     const Cost *cost = &comparison->overall;

@@ -34,6 +34,51 @@ Label history_first_day(const Result *result, const Run *run) {
     return first;
 }
 
+// What follows a slash is a stage of the same invocation.
+char *history_latest_invocation(const Result *result, const Run *run) {
+    g_autoptr(Texts) ids = run_invocations(result, run, false);
+    const char *latest = NULL;
+    FOR_EACH (const char, id, ids)
+        if ((run->method || history_invocation_has_day(id)) && g_strcmp0(id, latest) > 0)
+            latest = id;
+    return latest ? g_strndup(latest, strcspn(latest, "/")) : NULL;
+}
+
+TextMap *history_newest_by_system(const Result *result) {
+    TextMap *newest = text_map_new();
+    FOR_EACH (const Run, run, result->runs) {
+        g_autofree char *latest = history_latest_invocation(result, run);
+        if (g_strcmp0(latest, map_get(newest, run->system)) > 0)
+            text_map_set(newest, run->system, latest);
+    }
+    return newest;
+}
+
+static void keep_trials_of(Series *series, const char *invocation) {
+    guint kept = 0;
+    for (guint i = 0; i < series->trial_count; i++)
+        if (g_str_has_prefix(text_or(series->trials[i].origin->invocation, ""), invocation))
+            series->trials[kept++] = series->trials[i];
+    series->trial_count = kept > 0 ? kept : series->trial_count;
+}
+
+void history_keep_newest(Result *result) {
+    g_autoptr(TextMap) newest = history_newest_by_system(result);
+    g_autoptr(Map) runs_of = map_owning(g_ptr_array_unref);
+    FOR_EACH (const Run, run, result->runs) {
+        g_autofree char *latest = history_latest_invocation(result, run);
+        if (latest && text_is(latest, map_get(newest, run->system)))
+            map_group(runs_of, latest, run);
+    }
+    FOR_EACH_ENTRY (invocation, runs_of) {
+        const GPtrArray *runs = invocation->value;
+        FOR_EACH (const Run, run, runs->len > 1 ? runs : NULL)
+            FOR_EACH (const Test, test, result->tests)
+                if (test_series(test, run) && !test_series(test, run)->stated)
+                    keep_trials_of(test_series(test, run), invocation->key);
+    }
+}
+
 static void set_day(Run *run, const char *day) {
     const NamedContext *named = run_named_context(run);
     g_autoptr(NamedContext) context = named_context_new(named->kernel, named->microcode, day);
@@ -96,12 +141,22 @@ void history_split_days(Result *result) {
 }
 
 Result *history_join_days(Result *result) {
+    g_autoptr(GPtrArray) dated = g_ptr_array_new();
     FOR_EACH (Run, run, result->runs)
         if (run_named_context(run)->date) {
             text_replace(&run->facts->date, g_strdup(run_named_context(run)->date));
             set_day(run, NULL);
+            g_ptr_array_add(dated, run);
         }
+    if (dated->len == 0)
+        return result;
     Result *joined = result_new();
     result_merge(joined, result);
+    FOR_EACH (const Run, run, dated) {
+        Facts *facts = result_run(joined, run)->facts;
+        if (g_strcmp0(run->facts->date, facts->date) < 0)
+            text_replace(&facts->date, g_strdup(run->facts->date));
+    }
+    result_free(result);
     return joined;
 }

@@ -262,18 +262,17 @@ Context run_context(const Run *run) {
     const char *kernel = text_or(state->kernel, map_get(run->facts->software, "Kernel"));
     const char *microcode = text_or(
         state->microcode, run->method ? NULL : map_get(run->facts->details, "cpu-microcode"));
-    return (Context){run->system, text_or(named->kernel, kernel), state->kernel_build,
-                     text_or(named->microcode, microcode), named->date};
-}
-
-static bool may_be_same(const char *left, const char *right) {
-    return !left || !right || text_is(left, right);
+    return (Context){run->system,         text_or(named->kernel, kernel),
+                     state->kernel_build, text_or(named->microcode, microcode),
+                     named->date,         run->method && !run->state};
 }
 
 bool context_same(Context left, Context right) {
     return text_is(left.system, right.system) && text_is(left.kernel, right.kernel) &&
-           may_be_same(left.kernel_build, right.kernel_build) &&
-           may_be_same(left.microcode, right.microcode) && text_is(left.date, right.date);
+           text_is(left.date, right.date) &&
+           (left.is_unproved || right.is_unproved ||
+            (text_is(left.kernel_build, right.kernel_build) &&
+             text_is(left.microcode, right.microcode)));
 }
 
 bool result_refuse_name(const char *lead, const char *name, const GPtrArray *names,

@@ -199,11 +199,11 @@ typedef struct {
     const char *system;
     const char *kernel, *kernel_build, *microcode;
     const char *date; // only where runs of other days are kept apart; see history.h
+    bool is_unproved; // its boots failed, so it told no build and no microcode
 } Context;
 
 // Its own, or a blank one.
 const NamedContext *run_named_context(const Run *run);
 // Its texts are the run's.
 Context run_context(const Run *run);
-// A boot that failed told no build and no microcode, so those agree where they are unknown.
 bool context_same(Context left, Context right);

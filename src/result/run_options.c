@@ -13,7 +13,7 @@ const Codec run_options_codec = CODEC(
     KEYED("read", command.reads), KEYED("unit", command.units, .inner = &read_setting_codec),
     KEYED("better", command.betters, .inner = &read_setting_codec),
     KEYED("", workloads, .inner = &workload_options_codec), KEYED("config", configs),
-    FIELD(sensors), FIELD(keep), FIELD(baseline), FIELD(attribute),
+    FIELD(sensors), FIELD(keep), FIELD(swept), FIELD(baseline), FIELD(attribute),
     KEYED("", site, .inner = &site_options_codec), FIELD(rounds), FIELD(trials),
     FIELD(warmup, .unset = -1), FIELD(seed, .unset = -1), FIELD(precision), FIELD(budget),
     FIELD(timeout), FIELD(output), FIELD(title), KEYED("system-name", system_name),

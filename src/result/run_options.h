@@ -27,6 +27,7 @@ typedef struct {
     CommandOptions command;
     WorkloadOptions *workloads;
     Texts *configs, *sensors, *keep;
+    Texts *swept; // the names that a sweep gave its kernels, in order
     char *baseline;
     bool attribute;
 

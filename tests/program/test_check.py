@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from harness import PROGRAM, RESULT, measure, mitibench, printing, prose, write
-from histories import rows_of, save
+from histories import rows_of, run_with_cost, save
 
 STATUS = {"pass": 0, "fail": 1, "undecided": 3}
 
@@ -81,6 +81,53 @@ def test_what_was_not_measured_never_passes(rows, cause):
     check("pass", "--max", "50%", path=save(FLAT))
     save(rows)
     assert any(cause in (item["why"] or "") for item in check("undecided", "--max", "50%")["items"])
+
+
+def test_a_system_or_config_without_a_change_or_a_cost_never_passes():
+    lone = rows_of({"6.1": 0.9}, system="b")
+    save(rows_of({"6.1": 0, "6.2": 0}, system="a") + lone)
+    check("undecided", "--max", "5%")
+    check("undecided", "--max", "5%", "--pair", "6.1,6.2")
+    save(rows_of({"6.1": 0}, system="a") + without(lone, config="off"))
+    check("undecided", "--max", "5%")
+
+
+def test_a_history_is_judged_by_its_newest_run():
+    def answer_is(answer, *arguments):
+        check(answer, "--max", "10%", *arguments, path=RESULT)
+        mitibench("report", RESULT, "-o", "history.csv")
+        check(answer, "--max", "10%", *arguments)
+
+    for percent in 0, 0, 0, 0, 20:
+        run_with_cost(percent, "6.2")
+    answer_is("fail")
+    run_with_cost("?", "6.2", status=1)
+    answer_is("undecided")
+    run_with_cost(0, "6.2")
+    answer_is("pass")
+    run_with_cost(50, "6.1")
+    answer_is("fail")
+    answer_is("fail", "--pair", "plain,on")
+    run_with_cost(0, "6.2")
+    answer_is("pass")
+    run_with_cost(50, "6.3", config="new:env=N=1")
+    answer_is("undecided")
+
+
+def counts(before, after, better="lower"):
+    return [{"test": f"job/{better}:{name}", "title": "A job", "config": "off", "kernel": kernel,
+             "value": value, "unit": "per operation", "better": better, "role": "derived",
+             "emulated": "yes", "round": 1}
+            for name in ("kernel-instructions", "returns")
+            for kernel, value in [("6.1", before), ("6.2", after)]]
+
+
+@pytest.mark.parametrize("rows, answer", [
+    (counts(100, 101), "pass"), (counts(0, 0.02), "pass"), (counts(100, 103), "fail"),
+    (counts(0, 1), "fail"), (counts(1, 1) + counts(1, 11, "unknown"), "undecided"),
+    (counts(1, 1)[:-1], "undecided")])
+def test_the_gate_on_counts(rows, answer):
+    assert check(answer, "--max", "2%", path=save(rows))["gate"] == "counts"
 
 
 def test_junit_holds_every_item_as_text():

@@ -1,14 +1,13 @@
 """Costs within contexts, and their changes: from CSV files, and from runs added to one result."""
 
 import contextlib
-import pathlib
 import sqlite3
 
 import pytest
 from scipy import stats
 
-from harness import RESULT, codes, measure, mitibench, printing, prose, report, with_files_replaced
-from histories import rows_of, save
+from harness import RESULT, codes, mitibench, prose, report
+from histories import rows_of, run_with_cost, save
 
 
 def steps(document):
@@ -62,7 +61,8 @@ def test_contexts_outlast_an_export_and_a_merge(ending):
 
 
 @pytest.mark.parametrize("column, order", [
-    ("kernel", ["5.9", "5.10.3", "6.9.12-2-amd64", "6.13.0-rc2", "6.13.0-rc10", "6.13", "6.13.1"]),
+    ("kernel", ["5.9", "5.10.3", "6.9.12-2-amd64", "6.13.0-rc2", "6.13.0-rc10", "6.13",
+                "6.13.0-arch1-1", "6.13.1"]),
     ("microcode", ["0x9", "0xa", "0x10", "0xf0", "0x100"]),
     ("date", ["2025-12-31", "2026-01-02", "2026-02-01"]),
     ("system", ["node2", "node10", "other"])])
@@ -86,7 +86,8 @@ def test_a_long_flat_history_seldom_shows_a_step():
 def test_by_kernel_pools_its_days():
     save([row for day in (1, 2, 3) for row in rows_of(
         {"6.1" if day < 3 else "6.2": 0.2}, seed=day, date=f"2026-01-0{day}")])
-    assert len(costs(report("history.csv"))) == 3
+    assert len(costs(report("history.csv", "--by", "date"))) == 3
+    assert [run["context"]["date"][-1] for run in report("history.csv")["runs"]] == list("1133")
     document = report("history.csv", "--by", "kernel")
     assert costs(document) == {"6.1": 0.2, "6.2": 0.2}
     assert [each["n"] for each in document["tests"][0]["results"]] == [16, 16, 8, 8]
@@ -129,22 +130,36 @@ def test_a_kernel_without_its_baseline_borrows_none():
     assert "add a column 'microcode'" in prose(said)
 
 
-def run_with_cost(percent, **options):
-    pathlib.Path("cost").write_text(str(percent))
-    return measure("-c", "plain:env=N=0", "-c", "on:env=N=1", "--rounds", 5,
-                   *printing("echo value $((100 + N * $(cat cost)))"), **options)
+def test_a_config_that_never_ran_beside_the_baseline_takes_that_of_its_own_kernel():
+    rows = rows_of({"6.1": 0.1, "6.2": 0.5})
+    save([{**row, "microcode": "0x1" if row["config"] == "off" else "0x2"} for row in rows])
+    assert costs(report("history.csv")) == {"6.1": 0.1, "6.2": 0.5}
+    save([{**row, "kernel": row["kernel"] + row["config"]} for row in rows])
+    assert not costs(report("history.csv"))
+
+
+def test_microcodes_are_numbers_and_a_blank_one_is_another():
+    save(rows_of({"0xF0": 0.1, "0x000000f0": 0.1, "": 0.5}, column="microcode"))
+    assert costs(report("history.csv")) == {"microcode 0xf0": 0.1, "microcode unknown": 0.5}
+
+
+def test_a_round_a_day_pools_into_a_verdict():
+    save([row for day in range(1, 9)
+          for row in rows_of({f"2026-01-0{day}": 0.2}, rounds=1, seed=day, column="date")])
+    mitibench("report", "history.csv", "--fail-over", "5%", status=1)
 
 
 def test_runs_added_to_one_result_keep_their_kernels_and_days():
     run_with_cost(20)
     run_with_cost(20)
-    upgraded = with_files_replaced({"/proc/sys/kernel/osrelease": "99.1"})
-    document = run_with_cost(50, through=upgraded)
+    document = run_with_cost(50, "99.1")
     own = document["runs"][0]["context"]["kernel"]
     assert steps(document) == [(own, "99.1", 0.25, "slower")]
     assert "confounded" not in codes(document)
     mitibench("report", RESULT, "-o", "again.csv")
     assert steps(report("again.csv")) == steps(document)
+    mitibench("report", RESULT, "-o", "again.xml")
+    assert steps(report("again.xml")) == [(own, "99.1", 0.25, "unreplicated")]
 
     with contextlib.closing(sqlite3.connect(RESULT)) as database, database:
         database.execute("UPDATE invocations SET started = '2026-0' || (number + 1) || '-15 10:00'")

@@ -207,19 +207,37 @@ static char *config_as_asked(const Import *import) {
     return cells[TITLE] && cells[KERNEL] ? text_find(cells[CONFIG], "^(.+) \\(\\d+\\)\\z") : NULL;
 }
 
+// A revision is a number, however it is padded.
+static char *microcode_of_row(const Import *import) {
+    g_autofree char *digits = text_find(import->cells[MICROCODE], "^0[xX]0*([[:xdigit:]]+)\\z");
+    g_autofree char *lower = digits ? g_ascii_strdown(digits, -1) : NULL;
+    return lower ? g_strconcat("0x", lower, NULL) : g_strdup(import->cells[MICROCODE]);
+}
+
+static char *key_of_run(const Import *import, const char *microcode) {
+    const char *const *cells = import->cells;
+    return g_strjoin("\n", text_or(cells[SYSTEM], UNKNOWN_SYSTEM), cells[CONFIG],
+                     text_or(cells[KERNEL], ""), text_or(microcode, ""), day_of_row(import), NULL);
+}
+
 static Run *run_of_row(Import *import) {
     const char *const *cells = import->cells;
     const char *system = text_or(cells[SYSTEM], UNKNOWN_SYSTEM);
-    g_autofree char *key = g_strjoin("\n", system, cells[CONFIG], text_or(cells[KERNEL], ""),
-                                     text_or(cells[MICROCODE], ""), day_of_row(import), NULL);
+    g_autofree char *key = key_of_run(import, cells[MICROCODE]);
     Run *run = g_hash_table_lookup(import->runs, key);
     if (!run) {
         g_autofree char *asked = config_as_asked(import);
-        run = result_add_run(
-            import->result,
-            &(Run){.system = system, .config = cells[CONFIG], .asked_config = asked});
-        run->settings->context =
-            named_context_new(cells[KERNEL], cells[MICROCODE], day_of_row(import));
+        g_autofree char *microcode = microcode_of_row(import);
+        g_autofree char *plain_key = key_of_run(import, microcode);
+        run = g_hash_table_lookup(import->runs, plain_key);
+        if (!run)
+            run = result_add_run(
+                import->result,
+                &(Run){.system = system, .config = cells[CONFIG], .asked_config = asked});
+        if (!run->settings->context)
+            run->settings->context =
+                named_context_new(cells[KERNEL], microcode, day_of_row(import));
+        g_hash_table_insert(import->runs, g_steal_pointer(&plain_key), run);
         g_hash_table_insert(import->runs, g_steal_pointer(&key), run);
     }
     run->emulated |= cells[EMULATED] && !is_one_of(cells[EMULATED], "|no|false|0|");

@@ -82,14 +82,20 @@ static void append_system(GString *out, const Analysis *analysis, const Run *run
     bool state_is_own = run->state && !map_get(details, "security");
     if (state_is_own)
         text_map_take(details, "security", security_from_state(run->state));
+    Context context = run_context(run);
+    bool has_others = analysis->context_of[run->index]->label != NULL;
+    g_autofree char *kernel = has_others ? context_kernel_name(analysis->contexts, context) : NULL;
+    g_autoptr(NamedContext) named = has_others
+                                        ? named_context_new(kernel, context.microcode, context.date)
+                                        : record_ref(run->settings->context);
     ExportedRun own = {.identifier = identifier,
                        .system = run->system,
-                       .config = run->config,
+                       .config = has_others ? run->asked_config : run->config,
                        .baseline = analysis_baseline(analysis, run) == run,
                        .emulated = run->emulated,
                        .is_virtual = run->method == METHOD_GUEST || run->facts->is_virtual,
                        .state = state_is_own || run_state(run)->kernel ? run->state : NULL,
-                       .context = run->settings->context};
+                       .context = named};
     text_map_take(details, COMPOSITE_EXTENSION, codec_to_text(&exported_run_codec, &own));
     append_json(out, 2, details);
     append_optional(out, 2, FIELD_COST_VALUE, run->facts->price);

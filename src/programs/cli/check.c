@@ -8,6 +8,7 @@
 #include "programs/cli/console.h"
 #include "programs/cli/reporting.h"
 #include "report/gate_view.h"
+#include "result/history.h"
 
 typedef struct {
     GStrv inputs;
@@ -35,9 +36,9 @@ static bool refuse_pair(const Result *result, AnalysisOptions options, const cha
     options.pair = NULL;
     g_autoptr(Analysis) analysis = analysis_new(result, &options, NULL);
     g_autoptr(Texts) names = texts_new();
-    FOR_EACH (const Trend, trend, analysis->trends)
-        FOR_EACH (const Run, run, trend->runs)
-            texts_add_once(names, trend_point(analysis, run));
+    FOR_EACH (const ComparedContext, context, analysis->contexts)
+        if (context->label)
+            texts_add_once(names, context->label);
     FOR_EACH (const Run, run, analysis->result->runs)
         texts_add_once(names, run->config);
     g_autofree char *some = text_name_some(names, 12);
@@ -59,7 +60,7 @@ static Gate *judge(CheckOptions *options, const Result *result, GError **error) 
     asked.baseline = is_of_configs ? pair[0] : asked.baseline;
     asked.pair = contexts;
     g_autoptr(Analysis) analysis = analysis_new(result, &asked, error);
-    if (!analysis || (list_size(contexts) > 0 && analysis->trends->len == 0 &&
+    if (!analysis || (list_size(contexts) > 0 && !trends_have_steps(analysis) &&
                       !refuse_pair(result, asked, options->pair, error)))
         return NULL;
     console_warn(analysis->warnings);
@@ -97,10 +98,11 @@ static int check(CheckOptions *options, GError **error) {
     if (!check_options(options, error))
         return EXIT_STOP_BISECTING;
     g_autoptr(Result) result =
-        report_read(options->inputs, options->repeats, &options->analysis, error);
+        report_read(options->inputs, options->repeats, true, &options->analysis, error);
     // A commit that does not build leaves no result.
     if (!result)
         return EXIT_SKIP_COMMIT;
+    history_keep_newest(result);
     g_autoptr(Gate) gate = !options->bisect || check_is_of_one_commit(result, error)
                                ? judge(options, result, error)
                                : NULL;

@@ -69,8 +69,11 @@ static int run(void *given, GError **error) {
     const Format *format = report_check_output(output, options->inputs, error)
                                ? choose_format(options->format, output, error)
                                : NULL;
-    g_autoptr(Result) result =
-        format ? report_read(options->inputs, options->repeats, &options->analysis, error) : NULL;
+    // A list of all samples must not lose their dates.
+    bool keeps_days = format && format->shows_steps && isnan(options->fail_over);
+    g_autoptr(Result) result = format ? report_read(options->inputs, options->repeats, keeps_days,
+                                                    &options->analysis, error)
+                                      : NULL;
     bool by_suite = options->means == MEANS_BY_SUITE;
     g_autoptr(Map) suites = result && by_suite ? describe_suites(error) : NULL;
     if (!result || (by_suite && !suites))

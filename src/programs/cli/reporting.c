@@ -25,14 +25,15 @@ static void split_at_commas(Texts *values) {
     texts_take(values, texts_from_strv(items));
 }
 
-Result *report_read(GStrv inputs, bool repeats, AnalysisOptions *options, GError **error) {
+Result *report_read(GStrv inputs, bool repeats, bool keeps_days, AnalysisOptions *options,
+                    GError **error) {
     split_at_commas(options->only);
     split_at_commas(options->skip);
     g_autoptr(Result) result = input_read_all(inputs, repeats, error);
     if (result && options->by == BY_DATE)
         history_split_days(result);
-    else if (result && options->by)
-        return history_join_days(result);
+    else if (result && (options->by || !keeps_days))
+        return history_join_days(g_steal_pointer(&result));
     return result && result_check_size(result, error) ? g_steal_pointer(&result) : NULL;
 }
 

@@ -11,8 +11,9 @@ extern const Option choosing_options[];
         KEYED("skip", analysis.skip), KEYED("system", analysis.systems),                           \
         KEYED("by", analysis.by, .names = context_part_names)
 
-// Reads the inputs into one result, with its days apart or together as the options need.
-Result *report_read(GStrv inputs, bool repeats, AnalysisOptions *options, GError **error);
+// Reads the inputs into one result. Without --by, the days of a CSV file pool unless `keeps_days`.
+Result *report_read(GStrv inputs, bool repeats, bool keeps_days, AnalysisOptions *options,
+                    GError **error);
 // Refuses a file that is an input or a result. It takes NULL.
 bool report_check_output(const char *output, GStrv inputs, GError **error);
 
