@@ -47,7 +47,7 @@ def test_the_host_is_switched_and_its_kvm_guest_is_not():
             printf '[Service]\\nExecStartPre=/sbin/modprobe kvm-amd\\n' \\
                 > /etc/systemd/system/mitibench-reboot.service.d/kvm.conf
             modprobe kvm-amd
-            {NULL} --inside guest --trials 1 --vcpus 1 --memory 300M --disk 200M \\
+            {NULL} --inside guest --trials 1 --vcpus 1 --memory 300M --disk 256M \\
                 --boot-timeout 15m --yes""")
     qemu = shutil.which("qemu-system-x86_64")
     copy_libraries(qemu, machine.share)

@@ -41,13 +41,18 @@ def test_out_and_back_by_reboots(loader):
 @pytest.mark.sample
 def test_ansible_changes_nothing_the_second_time():
     """The playbook's absolute paths are moved into a planted machine with systemd-boot."""
-    odd = "{{ lookup('pipe', 'touch ran') }} {% raw $(touch ran) ' \" \\ #: \u2028"
-    plant({**SKYLAKE, "new": f"Mitigation: {odd}"}, cmdline=f"root=/dev/sda1 pti={ODD}")
+    odd = "{{ lookup('pipe', 'touch ran') }} {% raw $(touch ran) ' \" \\ #: x"
+
+    def emit(text):
+        plant({**SKYLAKE, "new": f"Mitigation: {text}"}, cmdline=f"root=/dev/sda1 pti={ODD}")
+        return mitibench("advise", "--sysroot", "root", "--untrusted", "guests",
+                         "--emit", "ansible").stdout
+
+    # YAML would end a line at that separator.
+    write("whole.yaml", emit(odd + "\u2028]"))
+    text = emit(odd)
     entry = write("root/boot/loader/entries/a.conf", f"options root=/dev/sda1 pti={ODD}\n")
     write("root/sys/firmware/efi/efivars/LoaderInfo-0", "systemd-boot")
-    text = mitibench("advise", "--sysroot", "root", "--untrusted", "guests",
-                     "--emit", "ansible").stdout
-    write("whole.yaml", text)
     write("moved.yaml", re.sub(r"(?<![\w/])/(proc|sys|etc|boot|efi)/",
                                lambda found: f"{os.getcwd()}/root{found[0]}", text))
 
