@@ -6,6 +6,7 @@ import platform
 import random
 import shlex
 import struct
+import subprocess
 
 import pytest
 
@@ -208,3 +209,30 @@ def test_another_clock_source_is_a_confounder():
         document = measure("-c", f"{name}:", "--rounds", 1, "--", "true",
                            through=with_files_replaced({clock: name}))
     assert "differ in the clock source" in str(document["warnings"])
+
+
+def test_a_sweep_takes_packages_and_build_trees():
+    for folder in "files/lib/modules/7.1.0", "tree/arch/x86/boot":
+        pathlib.Path(folder).mkdir(parents=True)
+    image("files/lib/modules/7.1.0/vmlinuz", "7.1.0")
+    subprocess.run(["tar", "-C", "files", "-caf", "linux.pkg.tar.xz", "."], check=True)
+    write("tree/.config", "")
+    image("tree/arch/x86/boot/bzImage")
+    boots = planned("--kernel", "linux.pkg.tar.xz", "--kernel", "tree")
+    assert [(os.path.basename(os.path.dirname(value_of("-kernel", each))),
+             "mitigations=off" in value_of("-append", each)) for each in boots[2:]] == [
+        ("7.1.0", True), ("7.1.0", False), ("boot", True), ("boot", False)]
+
+
+@pytest.mark.parametrize("arguments, complaint", [
+    (["--kernel", "junk.deb"], "junk.deb: cannot unpack it"),
+    (["--kernel", "tree"], "Run 'make' in it first"),
+    (["--kernel", "vmlinuz", "-c", "own:kernel=vmlinuz"], "has a kernel of its own"),
+    (["--kernel", "vmlinuz"] * 32, "The limits are 32 kernels"),
+    (["--inside", "guest"], "needs --on reboot"),
+])
+def test_a_sweep_that_cannot_work_is_refused(arguments, complaint):
+    write("junk.deb", "junk")
+    write("tree/.config", "")
+    assert complaint in prose(mitibench("run", "syscall/null", "--accel", "tcg", "--kernel",
+                                        image(), *arguments, status=2).stderr)
