@@ -35,7 +35,7 @@ metric: {read: 'Requests per second: +(\S+)', unit: req/s}
 latency:
   rate: 1000
   command: |
-    exec "$HELPERS/mitibench-stand-in" paced http "$PORT" "$latency_rate" "$latency_requests" "/$page"
+    exec "$PACER" paced http "$PORT" "$latency_rate" "$latency_requests" "/$page"
 cases:
   static:
     title: nginx under ab, a 3 KiB page without keep-alive

@@ -39,6 +39,8 @@ GStrv environment_for(const Workload *workload, const char *scratch) {
     environment_put(&environment, "SCRATCH", "%s", scratch);
     environment_put(&environment, "HOME", "%s/home", scratch);
     environment_put(&environment, "TMPDIR", "%s/tmp", scratch);
+    if (workload->recipe && workload->recipe->unprivileged && workload->recipe->latency)
+        environment_put(&environment, "PACER", "%s/" PACER_NAME, scratch);
     if (workload->recipe)
         put_recipe(&environment, workload->recipe);
     return environment;

@@ -3,6 +3,8 @@
 
 #include "workload/workload.h"
 
+#define PACER_NAME "mitibench-stand-in"
+
 // Ours, with a private HOME, the C locale and a recipe's variables. A user's own command gets ours
 // as it is.
 GStrv environment_for(const Workload *workload, const char *scratch);

@@ -2,6 +2,7 @@
 
 #include "base/codec.h"
 #include "base/guest_orders.h"
+#include "programs/agent/environment.h"
 #include "programs/agent/profile_steps.h"
 #include "programs/agent/share.h"
 #include "programs/agent/side_readings.h"
@@ -46,8 +47,22 @@ static void make_home_folders(const char *scratch, uid_t user) {
         chmod(scratch, S_ISVTX | S_IRWXU | S_IRWXG);
 }
 
+// Another user may not reach our programs, as when they are under /root.
+static void copy_pacer(const Recipe *recipe, const char *scratch) {
+    g_autofree char *source =
+        g_build_filename(text_or(recipe->helpers, "."), "mitibench-stand-in", NULL);
+    g_autofree char *copy = g_build_filename(scratch, PACER_NAME, NULL);
+    g_autoptr(GMappedFile) program = g_mapped_file_new(source, false, NULL);
+    if (program &&
+        g_file_set_contents_full(copy, g_mapped_file_get_contents(program),
+                                 (gssize)g_mapped_file_get_length(program), 0, 0700, NULL))
+        chmod(copy, 0755);
+}
+
 Session *session_new(const Workload *workload, const GPtrArray *configs, const char *scratch,
                      const char *smt, bool isolated) {
+    if (workload->recipe && workload->recipe->unprivileged && workload->recipe->latency)
+        copy_pacer(workload->recipe, scratch);
     make_home_folders(scratch, setup_user(workload));
     Session *session =
         NEW(Session, .workload = workload,
