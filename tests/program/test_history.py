@@ -49,6 +49,13 @@ def test_every_view_tells_the_change(name):
     assert name not in ("html", "svg") or "<6.12>" not in said
 
 
+def test_each_run_has_one_bar_of_its_geometric_mean():
+    page = mitibench("report", save(rows_of({"6.1": 0.2, "6.12": 0.5}, tests=2)),
+                     "--format", "html").stdout
+    chart = page.partition("id=geomeans")[2].partition("</section>")[0]
+    assert chart.count(">default on 6.12<") == 1
+
+
 @pytest.mark.parametrize("ending", ["csv", "xml", "mitibench"])
 def test_contexts_outlast_an_export_and_a_merge(ending):
     save(rows_of({"6.1": 0.2, "6.12": 0.5}, microcode="0xf0", date="2026-01-05"))

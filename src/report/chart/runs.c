@@ -166,7 +166,8 @@ Chart *chart_of_geomeans(const Analysis *analysis) {
     const GPtrArray *runs = analysis->result->runs;
     FOR_EACH (const Run, baseline, runs)
         FOR_EACH (const Run, run, analysis_baseline(analysis, baseline) == baseline ? runs : NULL) {
-            if (run->system != baseline->system || isnan(analysis->geomeans[run->index]))
+            if (analysis_baseline(analysis, run) != baseline ||
+                isnan(analysis->geomeans[run->index]))
                 continue;
             Bar bar = run_bar(chart, analysis, run, -1);
             bar.to = analysis->geomeans[run->index];
