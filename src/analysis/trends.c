@@ -21,6 +21,11 @@ static const char *part_of(Context context, ContextPart part) {
     return parts[part];
 }
 
+const Cost *trend_change_into(const Analysis *analysis, const Trend *trend, guint place) {
+    const Change *change = place > 0 ? trend->changes->pdata[place - 1] : NULL;
+    return change ? machine_cost(analysis, change->change) : NULL;
+}
+
 bool trends_have_steps(const Analysis *analysis) {
     FOR_EACH (const Trend, trend, analysis->trends)
         if (trend->runs->len > 1)

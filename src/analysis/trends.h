@@ -17,6 +17,8 @@ typedef struct {
 // Fills the analysis' list. Every run is in one trend, unless `pair` leaves it out.
 bool trends_find(Analysis *analysis, GError **error);
 
+// The overall change that led to the comparison at that place. NULL for the first, or without one.
+const Cost *trend_change_into(const Analysis *analysis, const Trend *trend, guint place);
 // Whether any config ran in several contexts.
 bool trends_have_steps(const Analysis *analysis);
 // The context's label, or where it has none, the part that the report goes by.

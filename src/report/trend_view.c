@@ -101,10 +101,7 @@ static Grid *history_grid(const Analysis *analysis) {
              i++) {
             const Comparison *comparison = trend->comparisons->pdata[i];
             const Cost *cost = machine_cost(analysis, comparison);
-            const Cost *change =
-                i > 0
-                    ? machine_cost(analysis, ((const Change *)trend->changes->pdata[i - 1])->change)
-                    : NULL;
+            const Cost *change = trend_change_into(analysis, trend, i);
             g_autofree char *name = point_label(analysis, comparison->run);
             if (cost)
                 grid_add_row(grid, ARGUMENTS(name, figure_of(cost).text, interval_label(cost).text,

@@ -3,9 +3,12 @@
 #include "base/codec.h"
 #include "result/merge.h"
 
+// The CSV export asks for each of its rows, so the pattern is compiled once.
 static Label day_in(const char *text) {
-    g_autofree char *day = text_find(text, "^(\\d{4}-\\d\\d-\\d\\d)");
-    return label_printf("%s", text_or(day, ""));
+    static GRegex *day;
+    if (!day)
+        day = g_regex_new("^\\d{4}-\\d\\d-\\d\\d", G_REGEX_RAW, 0, NULL);
+    return label_printf("%.10s", text && g_regex_match(day, text, 0, NULL) ? text : "");
 }
 
 bool history_invocation_has_day(const char *id) {

@@ -85,9 +85,7 @@ static void add_trend(Chart *chart, const Analysis *analysis, const Trend *trend
     for (guint i = 0; i < trend->comparisons->len; i++) {
         const Comparison *comparison = trend->comparisons->pdata[i];
         const Cost *cost = machine_cost(analysis, comparison);
-        const Cost *change =
-            i > 0 ? machine_cost(analysis, ((const Change *)trend->changes->pdata[i - 1])->change)
-                  : NULL;
+        const Cost *change = trend_change_into(analysis, trend, i);
         if (!cost)
             continue;
         Bar bar = {
