@@ -125,7 +125,7 @@ configure_file(
 all_static = programs == 'static'
 libraries = [maths, cc.find_library('csv', static: all_static)]
 libraries += dependency('glib-2.0', version: '>= 2.66', static: all_static, include_type: 'system')
-foreach name : ['jansson', 'sqlite3', 'yaml-0.1', 'gsl', 'libxml-2.0', 'minizip']
+foreach name : ['jansson', 'sqlite3', 'yaml-0.1', 'gsl', 'libxml-2.0', 'minizip', 'zlib']
   libraries += dependency(name, static: all_static, include_type: 'system')
 endforeach
 agent_libraries = [maths]

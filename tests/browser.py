@@ -21,6 +21,17 @@ def open_browser() -> webdriver.Chrome:
     return webdriver.Chrome(service=Service(driver), options=options)
 
 
+def texts_of_page(path: str, *selectors: str) -> list[list[str]]:
+    """Opens a page, whose script must run cleanly, and gives the texts that each selector finds."""
+    with open_browser() as browser:
+        browser.get(f"file://{os.path.abspath(path)}")
+        assert browser.find_element("id", "search").is_displayed()
+        assert browser.get_log("browser") == []
+        return [[each.get_attribute("textContent")
+                 for each in browser.find_elements("css selector", selector)]
+                for selector in selectors]
+
+
 def emulate(browser: webdriver.Chrome, width: int, scheme: str = "light") -> None:
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
         "width": width, "height": 1000, "deviceScaleFactor": 1, "mobile": False})

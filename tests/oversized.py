@@ -33,6 +33,10 @@ def zipped_spaces(path: pathlib.Path) -> None:
 INPUTS: dict[str, Maker] = {
     "tests.csv": repeating(HEADER, "\nt{},a,1,s,lower", 2_000_000),
     "runs.csv": repeating(HEADER, "\nt,c{},1,s,lower", 100_000),
+    "wide.csv": repeating("test,off,on", "\nt,1,2", 2_000_000),
+    "columns.csv": repeating("test", ",c{}", 1_500_000),
+    "go.txt": repeating("", "BenchmarkT{} 1 1 ns/op\n", 500_000),
+    "bars.txt": repeating("", "T{}\n\ns < Lower Is Better\na . 1 |=\n\n", 300_000),
     "huge.csv": sparse(HEADER),
     "endless.csv": lambda path: path.symlink_to("/dev/zero"),
     "tests.xml": repeating(XML, RESULT, 200_000),

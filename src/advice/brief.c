@@ -41,7 +41,7 @@ static char *work_in_words(const Advice *advice) {
 static char *names_of(const Advice *advice, bool drop) {
     g_autoptr(Texts) names = advice_mechanisms(advice, drop, false);
     texts_take(names, advice_mechanisms(advice, drop, true));
-    return texts_join(names, ", ");
+    return text_name_some(names, names->len);
 }
 
 static void add_answer(Document *brief, const Advice *advice) {
@@ -163,7 +163,7 @@ static void add_choice(Document *brief, const MechanismChoice *choice) {
     g_string_append_printf(line, "%s %s. %s", choice->mechanism, choice->drop ? "can go" : "stays",
                            choice->why);
     if (choice->parameters)
-        g_string_append_printf(line, " Alone, %s would switch it off, and reopen %s%s%s.",
+        g_string_append_printf(line, " Its own switch is %s, which reopens %s%s%s.",
                                choice->parameters, cves, *cves ? " on " : "", paths);
     if (choice->for_guests)
         g_string_append(line, " Only hosted guests pay for it.");
@@ -255,8 +255,8 @@ Document *brief_of_choices(const AdvisedMachine *machine, const GPtrArray *choic
     if (gainful && gainful->machines_saved)
         document_add(brief, PASSAGE_PARAGRAPH, "The count of machines assumes that %s.",
                      gainful->machines_saved->assumes);
+    add_warnings(brief, warnings);
     document_add(brief, PASSAGE_PARAGRAPH,
                  "For the whole brief, add --untrusted none, users, guests or users,guests.");
-    add_warnings(brief, warnings);
     return brief;
 }

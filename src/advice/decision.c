@@ -93,7 +93,7 @@ static GPtrArray *served_by(const Decision *decision, const Mechanism *mechanism
 static char *reason_to_drop(Paths paths) {
     bool users = paths & (USER_KERNEL | USER_USER);
     bool guests = paths & (GUEST_HOST | GUEST_GUEST);
-    return g_strdup_printf("It guards only against %s, and you said that none runs untrusted code.",
+    return g_strdup_printf("It guards only against %s, which you said run no untrusted code.",
                            users && guests ? "local users and guests"
                            : users         ? "local users"
                                            : "guests");
@@ -279,8 +279,10 @@ static void warn_of_side_effects(const Decision *decision) {
              "Add nosmt to keep it off.");
     if (advice->uses_vectors && opens_kept_paths(decision))
         warn(advice->warnings, "restores",
-             "Today's command line leaves paths open that the assumption needs guarded. The change "
-             "guards them again, and the gain leaves out what that costs.");
+             "Today's mitigations= parameter switches off protection that --untrusted %s needs. "
+             "The change for that answer switches it on again, and its gain leaves out what that "
+             "costs.",
+             untrusted_names[advice->untrusted]);
 }
 
 Advice *decision_make(const AdvisedMachine *machine, Untrusted untrusted) {

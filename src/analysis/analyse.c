@@ -1,5 +1,6 @@
 #include "analysis/analyse.h"
 
+#include "analysis/categories.h"
 #include "analysis/caveats.h"
 #include "analysis/cohorts.h"
 #include "analysis/counts.h"
@@ -42,7 +43,8 @@ static const Result *view_of(const Result *whole, const AnalysisOptions *options
 void analysis_free(Analysis *analysis) {
     GPtrArray *lists[] = {analysis->cohorts,     analysis->tests,        analysis->estimates,
                           analysis->comparisons, analysis->attributions, analysis->contexts,
-                          analysis->warnings,    analysis->trends,       analysis->count_changes};
+                          analysis->warnings,    analysis->trends,       analysis->count_changes,
+                          analysis->categories};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_clear_pointer(&lists[i], g_ptr_array_unref);
     if (analysis->result != analysis->whole) {
@@ -75,6 +77,8 @@ static void compare_within_contexts(Analysis *analysis) {
         Comparison *comparison = comparison_new(analysis->scores, analysis->tests, run, baseline);
         g_ptr_array_add(analysis->comparisons, comparison);
         analysis->comparison_of[run->index] = comparison;
+        for (guint i = 0; i < analysis->tests->len; i++)
+            analysis->has_replicated_cost |= comparison->costs[i].verdict > VERDICT_UNREPLICATED;
     }
 }
 
@@ -119,13 +123,14 @@ Analysis *analysis_new(const Result *whole, const AnalysisOptions *options, GErr
         selection_sort(analysis);
         compare_within_contexts(analysis);
     }
-    analysis_geomeans(analysis, analysis->tests, analysis->geomeans);
+    analysis_geomeans(analysis, analysis->tests, 2, analysis->geomeans);
     if (!trends_find(analysis, error))
         return NULL;
     analysis->count_changes = count_changes_of(analysis, false);
     analysis->attributions = attributions_of(analysis);
+    analysis->categories = categories_of(analysis);
     analysis->cohorts = cohorts_of(analysis);
-    analysis->is_brief = analysis->cohorts->len > 0 && analysis->systems > MOST_SYSTEMS_IN_FULL;
+    analysis->is_brief = cohorts_have_several(analysis) && analysis->systems > MOST_SYSTEMS_IN_FULL;
     caveats_find(analysis);
     return g_steal_pointer(&analysis);
 }

@@ -50,7 +50,8 @@ bool analysis_is_complete(const Analysis *analysis, const Test *test) {
     return true;
 }
 
-guint analysis_geomeans(const Analysis *analysis, const GPtrArray *tests, double *geomeans) {
+void analysis_geomeans(const Analysis *analysis, const GPtrArray *tests, guint least,
+                       double *geomeans) {
     const GPtrArray *runs = analysis->result->runs;
     memset(geomeans, 0, runs->len * sizeof *geomeans);
     guint count = 0;
@@ -64,8 +65,7 @@ guint analysis_geomeans(const Analysis *analysis, const GPtrArray *tests, double
         }
     }
     for (guint i = 0; i < runs->len; i++)
-        geomeans[i] = count > 1 ? exp(geomeans[i] / count) : NAN;
-    return count;
+        geomeans[i] = count >= least ? exp(geomeans[i] / count) : NAN;
 }
 
 Measure measure_of(const Analysis *analysis, const Test *test) {

@@ -6,6 +6,7 @@
 
 typedef enum { SORT_AS_GIVEN, SORT_BY_COST, SORT_BY_TITLE, SORT_BY_UNIT, SORT_BY_TIME } TestOrder;
 typedef enum { BARS_AS_GIVEN, BARS_BY_RESULT, BARS_BY_NAME } BarOrder;
+typedef enum { MEANS_OVERALL, MEANS_BY_FAMILY, MEANS_BY_SUITE, MEANS_BY_CATEGORY } Means;
 
 typedef struct {
     const char *baseline; // NULL leaves the choice to the result
@@ -18,8 +19,9 @@ typedef struct {
     BarOrder bars;
     bool normalise;
     bool steps;        // shows the steps of `attribute` as configs
-    bool group_means;  // in the terminal too
-    const Map *suites; // the ids of each one's workloads, to group means by in place of families
+    Means means;       // pages and files have those by family even if none are asked for
+    const Map *suites; // the ids of each one's workloads, for means by suite
+    const char *files; // the names of the inputs, which charts give as their source
 } AnalysisOptions;
 
 typedef struct {
@@ -31,9 +33,10 @@ typedef struct {
     GPtrArray *comparisons; // every run that is not its system's baseline
     GPtrArray *estimates;   // those shown
     GPtrArray *attributions;
-    GPtrArray *cohorts;
+    GPtrArray *cohorts, *categories;
     GPtrArray *trends, *count_changes;
     bool is_brief; // a fleet too large to show run by run
+    bool has_replicated_cost;
     guint systems;
     GPtrArray *contexts;                // of ComparedContext
     const ComparedContext **context_of; // by the run's index
@@ -57,8 +60,9 @@ const Cost *analysis_cost(const Analysis *analysis, guint position, const Run *r
 double analysis_normalised(const Analysis *analysis, const Test *test, const Run *run);
 
 // As the Phoronix Test Suite has it: over the tests that every run completed, with 100/x where
-// lower is better. Fills `geomeans` by the run's index, and returns the number of those tests.
-guint analysis_geomeans(const Analysis *analysis, const GPtrArray *tests, double *geomeans);
+// lower is better. Fills `geomeans` by the run's index, with NaN if those are fewer than `least`.
+void analysis_geomeans(const Analysis *analysis, const GPtrArray *tests, guint least,
+                       double *geomeans);
 // Whether every run that measured anything has a positive value for it.
 bool analysis_is_complete(const Analysis *analysis, const Test *test);
 

@@ -17,7 +17,27 @@ typedef struct {
     Analysis *analysis;
     const Comparison *comparison;
     char *name; // "X against Y"
+    Map *shared;
 } Subject;
+
+// What holds for several comparisons or machines is said once, of them all. `shared` has their
+// names under the code and the text.
+static void share_caveat(Map *shared, const char *code, const char *name, const char *text) {
+    g_autofree char *key = g_strjoin(" ", code, text, NULL);
+    if (!map_get(shared, key))
+        map_set(shared, key, texts_new());
+    Texts *names = map_get(shared, key);
+    if (names->len == 0 || !text_is(names->pdata[names->len - 1], name))
+        texts_add(names, name);
+}
+
+static void add_shared_caveats(Analysis *analysis, const Map *shared) {
+    FOR_EACH_ENTRY (entry, shared) {
+        g_auto(GStrv) parts = g_strsplit(entry->key, " ", 2);
+        g_autofree char *names = text_name_some(entry->value, NAMES_SHOWN);
+        add_caveat(analysis, parts[0], "%s: %s", names, parts[1]);
+    }
+}
 
 // A comparison's tests, sorted by what there is to say about them.
 typedef struct {
@@ -64,8 +84,9 @@ static void sort_test(const Subject *subject, guint position, Findings *findings
 static void warn_of(const Subject *subject, const char *code, GPtrArray *ids, const char *before,
                     const char *after) {
     g_autofree char *names = text_name_some(ids, NAMES_SHOWN);
+    g_autofree char *text = g_strdup_printf("%s %s%s", before, names, after);
     if (ids->len > 0)
-        add_caveat(subject->analysis, code, "%s: %s %s%s", subject->name, before, names, after);
+        share_caveat(subject->shared, code, subject->name, text);
     g_ptr_array_unref(ids);
 }
 
@@ -81,11 +102,9 @@ static void check_states(const Subject *subject) {
     const Run *baseline = comparison->baseline;
     bool known = run->state && baseline->state;
     if (known && state_same(run->state, baseline->state))
-        add_caveat(
-            subject->analysis, "same-state",
-            "%s: both ran in the same state, so any difference between them is not a mitigation's "
-            "cost.",
-            subject->name);
+        share_caveat(subject->shared, "same-state", subject->name,
+                     "both ran in the same state, so any difference between them is not a "
+                     "mitigation's cost.");
 
     g_autoptr(Texts) differences = known ? state_differences(run->state, baseline->state) : NULL;
     GPtrArray *others = g_ptr_array_new();
@@ -115,6 +134,7 @@ static void check_states(const Subject *subject) {
     } components[] = {{FACTS_HARDWARE, "Processor", "the processor's clock or threads"},
                       {FACTS_HARDWARE, "Motherboard", "the motherboard"},
                       {FACTS_HARDWARE, "Memory", "the memory"},
+                      {FACTS_DETAILS, "host-name", "the host's name"},
                       {FACTS_SOFTWARE, "OS", "the operating system"},
                       {FACTS_SOFTWARE, "Compiler", "the compiler"},
                       {FACTS_SOFTWARE, "File-System", "the file system"}};
@@ -125,10 +145,10 @@ static void check_states(const Subject *subject) {
             ", and the cost includes that.");
 }
 
-static void check_comparison(Analysis *analysis, const Comparison *comparison) {
+static void check_comparison(Analysis *analysis, const Comparison *comparison, Map *shared) {
     g_autofree char *run = analysis_run_name(analysis, comparison->run);
     g_autofree char *name = g_strdup_printf("%s against %s", run, comparison->baseline->config);
-    Subject subject = {analysis, comparison, name};
+    Subject subject = {analysis, comparison, name, shared};
     Findings findings = {g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
                          g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), 0};
     for (guint i = 0; i < analysis->tests->len; i++)
@@ -157,12 +177,12 @@ static void check_comparison(Analysis *analysis, const Comparison *comparison) {
 }
 
 // What differs between the two contexts besides the one part that the change is put down to.
-static void check_change(Analysis *analysis, const Change *change) {
+static void check_change(Analysis *analysis, const Change *change, Map *shared) {
     const Run *from = change->from->run;
     const Run *to = change->to->run;
     g_autofree char *name = g_strdup_printf("%s from %s to %s", to->asked_config,
                                             trend_point(analysis, from), trend_point(analysis, to));
-    Subject subject = {analysis, change->change, name};
+    Subject subject = {analysis, change->change, name, shared};
     GPtrArray *versions = g_ptr_array_new();
     for (guint i = 0; i < analysis->tests->len; i++) {
         const Test *test = analysis->tests->pdata[i];
@@ -293,15 +313,14 @@ static void check_step(Analysis *analysis, const Run *step) {
     }
 }
 
-static void check_invocation(Analysis *analysis, const Invocation *invocation) {
+static void check_invocation(Analysis *analysis, const Invocation *invocation, Map *shared) {
     const RunOptions *options = invocation->options;
     const char *machine = options->fleet ? text_or(options->system_name, options->machine) : NULL;
-    FOR_EACH (const Warning, warning, machine ? invocation->warnings : NULL) {
-        bool of_all = text_is(warning->code, "by-node");
-        add_caveat(analysis, warning->code, "%s%s%s", of_all ? "" : machine, of_all ? "" : ": ",
-                   warning->text);
-    }
-    warn_all(analysis->warnings, machine ? NULL : invocation->warnings);
+    FOR_EACH (const Warning, warning, invocation->warnings)
+        if (machine && !text_is(warning->code, "by-node"))
+            share_caveat(shared, warning->code, machine, warning->text);
+        else
+            add_caveat(analysis, warning->code, "%s", warning->text);
     const char *problem = invocation->progress->problem;
     if (invocation->progress->finished && problem)
         add_caveat(analysis, "machine", "%s was measured in full, but then: %s", machine, problem);
@@ -333,13 +352,15 @@ static void shorten(Analysis *analysis) {
 
 void caveats_find(Analysis *analysis) {
     const Result *result = analysis->result;
+    g_autoptr(Map) shared = map_owning(g_ptr_array_unref);
     warn_all(analysis->warnings, result->warnings);
     FOR_EACH (const CostEstimate, estimate, analysis->estimates)
-        FOR_EACH (const char, warning, estimate->warnings)
-            add_caveat(analysis, "estimate", "%s on %s: %s", estimate->test, estimate->system,
-                       warning);
+        FOR_EACH (const char, warning, estimate->warnings) {
+            g_autofree char *name = g_strdup_printf("%s on %s", estimate->test, estimate->system);
+            share_caveat(shared, "estimate", name, warning);
+        }
     FOR_EACH (const Invocation, invocation, result->invocations)
-        check_invocation(analysis, invocation);
+        check_invocation(analysis, invocation, shared);
     FOR_EACH (const Run, run, result->runs) {
         if (run->config != run->asked_config && !analysis->context_of[run->index]->label)
             add_caveat(
@@ -368,10 +389,11 @@ void caveats_find(Analysis *analysis) {
                        "samples are kept apart.",
                        test->id, test->asked_id);
     FOR_EACH (const Comparison, comparison, analysis->comparisons)
-        check_comparison(analysis, comparison);
+        check_comparison(analysis, comparison, shared);
     FOR_EACH (const Trend, trend, analysis->trends)
         FOR_EACH (const Change, change, trend->changes)
-            check_change(analysis, change);
+            check_change(analysis, change, shared);
+    add_shared_caveats(analysis, shared);
     FOR_EACH (const Run, run, analysis->whole->runs)
         if (run_is_step(run))
             check_step(analysis, run);

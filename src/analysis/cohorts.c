@@ -33,14 +33,24 @@ static Cohort *cohort_for(const Analysis *analysis, GPtrArray *cohorts,
     return cohorts->pdata[cohorts->len - 1];
 }
 
+Estimate cohort_mean_of(const GArray *costs) {
+    g_autofree double *logs = g_new(double, costs->len + 1);
+    for (guint i = 0; i < costs->len; i++)
+        logs[i] = log1p(g_array_index(costs, double, i));
+    Summary summary = summarise(logs, costs->len);
+    return interval_of((Contrast){summary.mean, summary.se, costs->len - 1.0});
+}
+
 // An outlier is far from the others, and by more than its own noise explains.
 static void summarise_cohort(const Analysis *analysis, Cohort *cohort, double level) {
     guint count = cohort->members->len;
     g_autofree double *logs = g_new(double, count);
-    for (guint i = 0; i < count; i++)
-        logs[i] = log1p(machine_cost(analysis, cohort->members->pdata[i])->estimate.cost);
-    Summary summary = summarise(logs, count);
-    cohort->mean = interval_of((Contrast){summary.mean, summary.se, count - 1.0});
+    g_autoptr(GArray) costs = g_array_new(false, false, sizeof(double));
+    FOR_EACH (const Comparison, member, cohort->members) {
+        logs[costs->len] = log1p(machine_cost(analysis, member)->estimate.cost);
+        g_array_append_val(costs, machine_cost(analysis, member)->estimate.cost);
+    }
+    cohort->mean = cohort_mean_of(costs);
     cohort->least = expm1(gsl_stats_min(logs, 1, count));
     cohort->most = expm1(gsl_stats_max(logs, 1, count));
     g_autofree bool *far = g_new0(bool, count);
@@ -56,12 +66,27 @@ static void summarise_cohort(const Analysis *analysis, Cohort *cohort, double le
     }
 }
 
+bool cohorts_have_several(const Analysis *analysis) {
+    FOR_EACH (const Cohort, cohort, analysis->cohorts)
+        if (cohort->members->len > 1)
+            return true;
+    return false;
+}
+
+bool cohorts_have_outlier(const Analysis *analysis, const Comparison *comparison) {
+    FOR_EACH (const Cohort, cohort, analysis->cohorts)
+        if (g_ptr_array_find(cohort->outliers, comparison, NULL))
+            return true;
+    return false;
+}
+
 GPtrArray *cohorts_of(const Analysis *analysis) {
     GPtrArray *cohorts = list_owning(cohort_free);
     const char *first = NULL;
     bool several = false;
     FOR_EACH (Comparison, comparison, analysis->comparisons) {
-        if (!comparison->run->method || !machine_cost(analysis, comparison))
+        if ((!comparison->run->method && !comparison->run->facts->cpu) ||
+            !machine_cost(analysis, comparison))
             continue;
         first = first ? first : comparison->run->system;
         several |= comparison->run->system != first;

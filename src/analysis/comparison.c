@@ -4,6 +4,8 @@
 
 static const double negligible_cost = 0.01;
 static const double significance = 0.05;
+static const Cost no_cost = {{NAN, NAN, NAN, NAN},   {NAN, NAN, NAN}, NAN, NAN, NAN,
+                             .verdict = VERDICT_NONE};
 
 // One round's or boot's part in a test's error. Tests that shared it err together, so for the
 // overall cost these are added up before they are squared.
@@ -252,10 +254,8 @@ static Cost pooled_cost(Pool *pool, guint tests, bool is_change) {
 // Of `to`, or where `from` is given, of the change from that.
 static Comparison *compare(Scores scores, const GPtrArray *tests, const Comparison *from,
                            const Comparison *to) {
-    const Cost none = {{NAN, NAN, NAN, NAN}, {NAN, NAN, NAN}, NAN,  NAN, NAN, 0,
-                       VERDICT_NONE,         false,           false};
     Comparison *comparison = NEW(Comparison, to->run, from ? from->run : to->baseline,
-                                 g_new(Cost, tests->len + 1), none, g_ptr_array_new());
+                                 g_new(Cost, tests->len + 1), no_cost, g_ptr_array_new());
     g_autoptr(GArray) pooled_terms = g_array_new(false, false, sizeof(Term));
     g_autoptr(GArray) terms = g_array_new(false, false, sizeof(Term));
     Pool pool = {.terms = pooled_terms, .least_units = G_MAXUINT, .replicated = true};
@@ -266,7 +266,7 @@ static Comparison *compare(Scores scores, const GPtrArray *tests, const Comparis
         g_array_set_size(terms, 0);
         bool weighed = from ? weigh_change(scores, test, from, to, &evidence, terms)
                             : weigh(scores, test, to, &evidence, terms);
-        comparison->costs[i] = weighed ? cost_of(&evidence) : none;
+        comparison->costs[i] = weighed ? cost_of(&evidence) : no_cost;
         p[i] = comparison->costs[i].estimate.p;
         if (weighed && counts_overall(test)) {
             pool_add(&pool, &evidence, terms);
@@ -287,6 +287,25 @@ static Comparison *compare(Scores scores, const GPtrArray *tests, const Comparis
 Comparison *comparison_new(Scores scores, const GPtrArray *tests, const Run *run,
                            const Run *baseline) {
     return compare(scores, tests, NULL, &(Comparison){.run = run, .baseline = baseline});
+}
+
+Cost comparison_overall_cost(Scores scores, const GPtrArray *tests, const Comparison *comparison,
+                             guint *counted) {
+    g_autoptr(GArray) pooled_terms = g_array_new(false, false, sizeof(Term));
+    g_autoptr(GArray) terms = g_array_new(false, false, sizeof(Term));
+    Pool pool = {.terms = pooled_terms, .least_units = G_MAXUINT, .replicated = true};
+    *counted = 0;
+    FOR_EACH (const Test, test, tests) {
+        Evidence evidence;
+        g_array_set_size(terms, 0);
+        if (counts_overall(test) && weigh(scores, test, comparison, &evidence, terms)) {
+            pool_add(&pool, &evidence, terms);
+            ++*counted;
+        }
+    }
+    Cost cost = *counted > 0 ? pooled_cost(&pool, *counted, false) : no_cost;
+    judge(&cost);
+    return cost;
 }
 
 Comparison *comparison_of_change(Scores scores, const GPtrArray *tests, const Comparison *from,

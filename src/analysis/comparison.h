@@ -46,6 +46,9 @@ Comparison *comparison_new(Scores scores, const GPtrArray *tests, const Run *run
 // earlier. Costs of 20% and then 50% are a change of 25%.
 Comparison *comparison_of_change(Scores scores, const GPtrArray *tests, const Comparison *from,
                                  const Comparison *to);
+// The overall cost of some of its tests. `counted` receives how many of them are in it.
+Cost comparison_overall_cost(Scores scores, const GPtrArray *tests, const Comparison *comparison,
+                             guint *counted);
 // With a p that allows for more than the list of tests. NaN leaves it as it is.
 void cost_judge_again(Cost *cost, double p_adjusted);
 static inline bool cost_is_step(const Cost *cost) {

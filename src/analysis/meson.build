@@ -1,6 +1,7 @@
 core_sources += files(
   'analyse.c',
   'analysis.c',
+  'categories.c',
   'caveats.c',
   'cohorts.c',
   'comparison.c',

@@ -1,5 +1,6 @@
 #include "analysis/summary.h"
 
+#include "analysis/categories.h"
 #include "result/test_names.h"
 
 enum { MOST_RUNS_IN_PAIRS = 64 };
@@ -15,9 +16,9 @@ static Estimate cost_of_mean(const Analysis *analysis, const GPtrArray *complete
     if (fabs(whole->overall.estimate.cost - cost) < 1e-9 &&
         whole->overall_tests->len == complete->len)
         return whole->overall.estimate;
-    g_autoptr(Comparison) part = comparison_new(analysis->scores, complete, run, whole->baseline);
-    return fabs(part->overall.estimate.cost - cost) < 1e-9 ? part->overall.estimate
-                                                           : (Estimate){cost, NAN, NAN, NAN};
+    guint counted = 0;
+    Estimate part = comparison_overall_cost(analysis->scores, complete, whole, &counted).estimate;
+    return fabs(part.cost - cost) < 1e-9 ? part : (Estimate){cost, NAN, NAN, NAN};
 }
 
 static void add_geometric(GPtrArray *means, const Analysis *analysis, const char *group,
@@ -27,12 +28,14 @@ static void add_geometric(GPtrArray *means, const Analysis *analysis, const char
         if (!test->derived && test_is_one_number(test) && analysis_is_complete(analysis, test))
             g_ptr_array_add(complete, test);
     g_autofree double *geomeans = g_new(double, analysis->result->runs->len + 1);
-    guint count = analysis_geomeans(analysis, complete, geomeans);
+    bool is_kind = group && analysis->options.means == MEANS_BY_CATEGORY;
+    analysis_geomeans(analysis, complete, is_kind ? 1 : 2, geomeans);
     FOR_EACH (const Run, run, analysis->result->runs) {
         if (isnan(geomeans[run->index]))
             continue;
-        g_ptr_array_add(means, NEW(RunMean, run, true, group, NULL, count, geomeans[run->index],
-                                   cost_of_mean(analysis, complete, run, geomeans)));
+        g_ptr_array_add(means,
+                        NEW(RunMean, run, true, group, NULL, g_ptr_array_ref(complete),
+                            geomeans[run->index], cost_of_mean(analysis, complete, run, geomeans)));
     }
 }
 
@@ -55,11 +58,10 @@ static void add_harmonic(GPtrArray *means, const Analysis *analysis, const char 
             double inverses = 0;
             FOR_EACH (const Test, test, rates)
                 inverses += 1 / analysis_score(analysis, test, run)->summary.mean;
-            RunMean mean = {run,        false,
-                            group,      ((const Test *)rates->pdata[0])->unit,
-                            rates->len, .mean = rates->len / inverses};
             if (rates->len > 1 && !isnan(inverses))
-                g_ptr_array_add(means, g_memdup2(&mean, sizeof mean));
+                g_ptr_array_add(
+                    means, NEW(RunMean, run, false, group, ((const Test *)rates->pdata[0])->unit,
+                               g_ptr_array_ref(unit->value), .mean = rates->len / inverses));
         }
     }
 }
@@ -74,15 +76,23 @@ static void group_test(Map *groups, const Map *suites, const Test *test) {
             map_group(groups, suite->key, test);
 }
 
+static void mean_free(RunMean *mean) {
+    g_ptr_array_unref(mean->tests);
+    g_free(mean);
+}
+
 GPtrArray *summary_means(const Analysis *analysis, size_t most) {
-    GPtrArray *means = list_owning(g_free);
+    GPtrArray *means = list_owning(mean_free);
     add_geometric(means, analysis, NULL, analysis->tests);
     add_harmonic(means, analysis, NULL, analysis->tests);
     g_autoptr(Map) groups = map_owning(g_ptr_array_unref);
-    FOR_EACH (const Test, test, most > 0 ? analysis->tests : NULL)
+    bool by_category = analysis->options.means == MEANS_BY_CATEGORY;
+    FOR_EACH (const Category, category, by_category ? analysis->categories : NULL)
+        map_set(groups, text_or(category->name, "unknown"), g_ptr_array_ref(category->tests));
+    FOR_EACH (const Test, test, most > 0 && !by_category ? analysis->tests : NULL)
         group_test(groups, analysis->options.suites, test);
     FOR_EACH_ENTRY (group, groups)
-        if (list_size(group->value) > 1 && means->len < most) {
+        if ((list_size(group->value) > 1 || by_category) && means->len < most) {
             add_geometric(means, analysis, g_intern_string(group->key), group->value);
             add_harmonic(means, analysis, g_intern_string(group->key), group->value);
         }

@@ -6,14 +6,14 @@
 typedef struct {
     const Run *run;
     bool is_geometric; // or else harmonic
-    const char *group; // a family or suite; NULL for all the tests
+    const char *group; // a family, suite or category; NULL for all the tests
     const char *unit;  // of a harmonic mean
-    guint tests;
+    GPtrArray *tests;
     double mean;
     Estimate cost; // of a geometric mean, against the baseline
 } RunMean;
 
-// Overall, and then for each family or suite until the list has `most`.
+// Overall, and then for each group until the list has `most`.
 GPtrArray *summary_means(const Analysis *analysis, size_t most);
 
 // How often a run came first and last, by value alone.

@@ -42,6 +42,10 @@ GStrv text_words(const char *text) {
     return words;
 }
 
+GStrv text_lines(const char *text) {
+    return g_regex_split_simple("\r\n?|\n", text, G_REGEX_RAW, 0);
+}
+
 GStrv text_items(const char *text) {
     g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
     FOR_EACH_TAKEN (item, g_strsplit(text_or(text, ""), ",", -1))
@@ -164,29 +168,31 @@ int text_width(const char *text) {
     return width;
 }
 
-static int start_line(GString *out, int indent) {
-    g_string_append_printf(out, "\n%*s", indent, "");
-    return indent;
+// A quoted command stays on one line where it fits, so that it can be copied.
+static size_t length_kept_whole(const char *text, int room) {
+    bool is_command = g_str_has_prefix(text, "'mitibench ") || g_str_has_prefix(text, "'sudo ");
+    const char *closing = is_command ? strchr(text + 1, '\'') : NULL;
+    size_t length = closing ? (size_t)(closing - text) + strcspn(closing, " ") : 0;
+    return length > 0 && length <= (size_t)room ? length : strcspn(text, " ");
 }
 
 void text_wrap(GString *out, const char *text, int indent, int width) {
     g_autofree char *printable = text_printable(text);
-    g_auto(GStrv) words = text_words(printable);
     const char *newline = memrchr(out->str, '\n', out->len);
     int column = text_width(newline ? newline + 1 : out->str);
-    for (GStrv word = words; *word; word++) {
-        if (word != words && column + 1 + text_width(*word) > width) {
-            column = start_line(out, indent);
-        } else if (word != words) {
+    const char *first = printable + strspn(printable, " ");
+    for (const char *at = first; *at; at += strspn(at, " ")) {
+        g_autofree char *word = g_strndup(at, length_kept_whole(at, MAX(width - indent, 0)));
+        if (at != first && column > width - 1 - text_width(word)) {
+            g_string_append_printf(out, "\n%*s", indent, "");
+            column = indent;
+        } else if (at != first) {
             g_string_append_c(out, ' ');
             column++;
         }
-        for (const char *at = *word; *at; at = g_utf8_next_char(at)) {
-            if (column + character_width(at) > width)
-                column = start_line(out, indent);
-            g_string_append_len(out, at, g_utf8_next_char(at) - at);
-            column += character_width(at);
-        }
+        g_string_append(out, word);
+        column += text_width(word);
+        at += strlen(word);
     }
     g_string_append_c(out, '\n');
 }

@@ -15,6 +15,8 @@ void text_replace(char **place, char *text);
 
 // The runs of non-blank characters. NULL has none.
 GStrv text_words(const char *text);
+// Whichever way its lines end.
+GStrv text_lines(const char *text);
 // What stands between the commas, trimmed, less the empty ones. NULL has none.
 GStrv text_items(const char *text);
 // Within the text, after its last line break.
@@ -41,7 +43,7 @@ char *text_printable(const char *text);
 // Terminal columns taken by printable text.
 int text_width(const char *text);
 // Appends printable text as lines of at most `width` columns. The first line goes on from what
-// `out` already holds, and the others are indented.
+// `out` already holds, and the others are indented. A word is never broken, even if it is longer.
 void text_wrap(GString *out, const char *text, int indent, int width);
 
 // The arguments as a shell would need them typed.

@@ -39,13 +39,18 @@ void estimate_state_limits(CostEstimate *estimate, const Observation *observatio
                      calls_matter && may_count_calls
                          ? " --count-calls counts them, which narrows the range but slows them."
                          : "");
-    add_sentence(unseen, "Refills of caches, the TLB and branch predictors after a crossing%s.",
+    add_sentence(unseen,
+                 "Refills of caches, the TLB and branch predictors after a visit to the kernel%s.",
                  estimate->basis == BASIS_CALIBRATION ? ", beyond those of 128 pages" : "");
     FOR_EACH (const Price, price, estimate->prices)
         if (price_rule_of(price->mechanism)->paid_on == ON_UNCOUNTED ||
             isnan(price->seconds.likely))
             add_sentence(unseen, "%s, which is paid on %s.", price->mechanism,
                          mechanism_find(price->mechanism)->paid_on);
+        else if (price->seconds.high == 0)
+            add_sentence(unseen,
+                         "The price of %s, which was too small to time here. It counts as free.",
+                         price->mechanism);
     add_sentence(unseen, "Hardening that is compiled into programs, and SMT that is switched off.");
     add_sentence(unseen, "Work that other programs, kernel threads or a hypervisor do for it.");
 }

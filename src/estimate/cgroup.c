@@ -80,7 +80,7 @@ char *cgroup_of_service(const char *name, GError **error) {
     // With systemd's word that it is not running, a cgroup of that name is a user's or container's.
     if (found->len == 1 && told)
         return refuse_null(error,
-                           "--service: %s is no running system service. For the user's or "
+                           "--service: %s is not a running system service. For the user's or "
                            "container's unit of that name, give --cgroup %s",
                            unit, (char *)found->pdata[0]);
     if (found->len == 1)

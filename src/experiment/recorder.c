@@ -146,6 +146,7 @@ static Test *find_test(Recorder *recorder, const Destination *destination, guint
                     .arguments = arguments,
                     .better = metric->better,
                     .role = workload->role,
+                    .category = workload->category,
                     .derived = metric->sensor != NULL};
     if (workload_profile(workload) && !pattern.derived) {
         pattern.version = version;

@@ -194,7 +194,8 @@ bool fleet_run_by_slurm(const Fleet *fleet, bool detach, GError **error) {
     g_autoptr(Map) lost = map_new(NULL);
     FOR_EACH (Invocation, machine, fleet->machines) {
         if (strchr(fleet_name(machine), '/'))
-            return refuse(error, "the result is damaged ('%s' is no node). Use an undamaged copy.",
+            return refuse(error,
+                          "the result is damaged ('%s' is not a node). Use an undamaged copy.",
                           fleet_name(machine));
         g_ptr_array_add(imports, journal_import_new(store_result(fleet->store),
                                                     store_writer(fleet->store), machine));

@@ -1,20 +1,61 @@
-// hyperfine's --export-json. People put the config in the command, a parameter, the file's name or
-// its folder; whatever else tells commands apart names the test. docs/formats.md has the rules.
-#include "base/json.h"
+// hyperfine's --export-json and --export-csv. People put the config in the command, a parameter,
+// the file's name or its folder; whatever else tells commands apart names the test. docs/formats.md
+// has the rules.
+#include "base/numbers.h"
+#include "formats/csv/rows.h"
 #include "formats/readers.h"
 #include "result/config_names.h"
 #include "result/test_names.h"
 
-// Each table gives, for a text, the set of other texts that it was seen with.
-struct SiblingFiles {
-    Map *folders_by_stem, *files_by_commands;
-};
+static bool is_heading(const char *cell) {
+    return g_ascii_strcasecmp(cell, "mean") == 0 || g_ascii_strcasecmp(cell, "stddev") == 0;
+}
 
-static json_t *parse(GBytes *contents, json_error_t *cause) {
-    gsize size = 0;
-    const char *text = g_bytes_get_data(contents, &size);
-    size_t mark = g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
-    return json_loadb(text + mark, size - mark, 0, cause);
+// A row as the JSON export has it, with the mean as its only time.
+static json_t *command_of_row(const Row *header, const Row *row) {
+    json_t *command = json_pack("{s{}}", "parameters");
+    for (guint column = 0; column < header->cells->len; column++) {
+        g_autofree char *key = g_ascii_strdown(row_cell(header, column), -1);
+        const char *cell = row_cell(row, column);
+        double seconds = 0;
+        // hyperfine groups no digits, so a comma is a spreadsheet's decimal mark.
+        bool is_number = number_parse(cell, strchr(cell, ',') ? ',' : '.', &seconds);
+        if (g_str_has_prefix(key, "parameter_"))
+            json_put_text(json_object_get(command, "parameters"), key + strlen("parameter_"), cell);
+        else if (text_is(key, "command"))
+            json_put_text(command, key, cell);
+        else if (is_number && text_is(key, "mean"))
+            json_object_set_new(command, "times", json_pack("[f]", seconds));
+        else if (is_number && (text_is(key, "user") || text_is(key, "system")))
+            json_object_set_new(command, key, json_real(seconds));
+    }
+    return command;
+}
+
+static json_t *commands_of(const InputFile *file, GError **error) {
+    if (file->json)
+        return json_is_array(json_object_get(file->json, "results"))
+                   ? json_incref(json_object_get(file->json, "results"))
+                   : json_array();
+    g_autoptr(GPtrArray) rows = rows_read(file->path, file->text, is_heading, NULL, error);
+    g_autoptr(json_t) commands = rows ? json_array() : NULL;
+    const Row *header = NULL;
+    FOR_EACH (const Row, row, rows) {
+        bool is_header =
+            row_find(row, ARGUMENTS("command")) >= 0 && row_find(row, ARGUMENTS("mean")) >= 0;
+        header = is_header ? row : header;
+        if (!header || is_header || json_array_size(commands) > MAX_RUNS)
+            continue;
+        json_t *command = command_of_row(header, row);
+        json_array_append_new(commands, command);
+        if (!json_object_get(command, "command") || !json_object_get(command, "times") ||
+            row->cells->len > header->cells->len)
+            return refuse_null(error,
+                               "%s:%d: this row lacks a command or a mean in seconds, or has more "
+                               "cells than the header. Export it again with hyperfine.",
+                               file->path, row->line);
+    }
+    return g_steal_pointer(&commands);
 }
 
 static char *commands_in(const json_t *commands) {
@@ -25,43 +66,9 @@ static char *commands_in(const json_t *commands) {
     return g_string_free(lines, false);
 }
 
-static char *folder_of(const char *path) {
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_autofree char *folder = g_path_get_dirname(absolute);
-    return g_filename_display_basename(folder);
-}
-
-// Takes both texts.
-static void note(Map *table, char *key, char *member) {
-    if (!map_get(table, key))
-        map_set(table, key, texts_new());
-    // It is enough to know that there are several.
-    if (list_size(map_get(table, key)) < 2)
-        texts_add_once(map_get(table, key), member);
-    g_free(key);
-    g_free(member);
-}
-
-static bool has_several(const Map *table, const char *key) {
-    return list_size(map_get(table, key)) > 1;
-}
-
-SiblingFiles *siblings_new(void) {
-    return NEW(SiblingFiles, map_owning(g_ptr_array_unref), map_owning(g_ptr_array_unref));
-}
-
-void siblings_add(SiblingFiles *siblings, const char *path) {
-    g_autoptr(GBytes) contents = file_read_input(path, MAX_JSON_BYTES, NULL);
-    g_autoptr(json_t) document = contents ? parse(contents, NULL) : NULL;
-    note(siblings->folders_by_stem, input_stem(path), folder_of(path));
-    note(siblings->files_by_commands, commands_in(json_object_get(document, "results")),
-         g_canonicalize_filename(path, NULL));
-}
-
-void siblings_free(SiblingFiles *siblings) {
-    map_free(siblings->folders_by_stem);
-    map_free(siblings->files_by_commands);
-    g_free(siblings);
+char *hyperfine_commands(const InputFile *file) {
+    g_autoptr(json_t) commands = commands_of(file, NULL);
+    return json_array_size(commands) > 0 ? commands_in(commands) : NULL;
 }
 
 // What one file's names stand for.
@@ -79,14 +86,6 @@ static void layout_clear(Layout *layout) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Layout, layout_clear)
 
-static char *label_of(const char *path, const char *stem, const SiblingFiles *siblings) {
-    g_autofree char *folder = folder_of(path);
-    bool by_folder = config_name_sense(stem) == NAME_SAYS_NOTHING &&
-                     (config_name_is_label(folder) ||
-                      (siblings && has_several(siblings->folders_by_stem, stem)));
-    return g_strdup(by_folder ? folder : stem);
-}
-
 static const char *config_parameter(const json_t *commands) {
     for (size_t i = 0; i < json_array_size(commands); i++) {
         const char *name = NULL;
@@ -102,7 +101,7 @@ static const char *config_parameter(const json_t *commands) {
 
 static Layout layout_of(const char *path, const json_t *commands, const SiblingFiles *siblings) {
     Layout layout = {input_stem(path), .is_lone = json_array_size(commands) == 1};
-    layout.label = label_of(path, layout.stem, siblings);
+    layout.label = siblings_config_of(siblings, path);
     g_autofree char *lines = commands_in(commands);
     bool has_label = false;
     for (size_t i = 0; i < json_array_size(commands); i++)
@@ -110,8 +109,8 @@ static Layout layout_of(const char *path, const json_t *commands, const SiblingF
             config_name_is_label(text_or(json_text_at(json_array_get(commands, i), "command"), ""));
     // The same real commands in another file were run again in another state of the machine.
     bool file_is_config = config_name_is_label(layout.label) ||
-                          (siblings && has_several(siblings->files_by_commands, lines) &&
-                           strpbrk(lines, " /") && config_name_sense(lines) == NAME_SAYS_NOTHING);
+                          (siblings_share_commands(siblings, lines) && strpbrk(lines, " /") &&
+                           config_name_sense(lines) == NAME_SAYS_NOTHING);
     layout.commands_are_configs = has_label || (!layout.is_lone && !file_is_config);
     layout.parameter =
         has_label || (file_is_config && !layout.is_lone) ? NULL : config_parameter(commands);
@@ -191,24 +190,23 @@ static bool add_command(Result *result, const json_t *command, const Layout *lay
     return add_times(result, result_series(result, test, run, NULL), command);
 }
 
-bool read_hyperfine(const char *path, GBytes *contents, const SiblingFiles *siblings,
-                    Result *result, GError **error) {
-    json_error_t cause;
-    g_autoptr(json_t) document = parse(contents, &cause);
-    if (!document)
-        return refuse(error, "%s:%d: not valid JSON (%s). Use an intact copy.", path, cause.line,
-                      cause.text);
-    const json_t *commands = json_object_get(document, "results");
+bool read_hyperfine(const InputFile *file, Result *result, GError **error) {
+    const char *path = file->path;
+    const SiblingFiles *siblings = file->siblings;
+    g_autoptr(json_t) commands = commands_of(file, error);
     size_t count = json_array_size(commands);
+    if (!commands)
+        return false;
     if (count == 0 || count > MAX_RUNS)
-        return refuse(error,
-                      "%s:1: not hyperfine's JSON, which lists 1 to %d commands under 'results'. "
-                      "Name a file from its --export-json.",
-                      path, MAX_RUNS);
+        return refuse(
+            error,
+            "%s:1: not hyperfine's export of 1 to %d commands, Google Benchmark's JSON or "
+            "mitibench's JSON report. Name one of these.",
+            path, MAX_RUNS);
     g_auto(Layout) layout = layout_of(path, commands, siblings);
     g_autofree char *lines = commands_in(commands);
-    if (layout.is_lone && layout.commands_are_configs && siblings &&
-        has_several(siblings->files_by_commands, lines) && !text_has(layout.stem, lines))
+    if (layout.is_lone && layout.commands_are_configs && siblings_share_commands(siblings, lines) &&
+        !text_has(layout.stem, lines))
         warn(result->warnings, "repeated",
              "Several files give no command but '%s', and were taken to time the same work. If "
              "they do not, name them as in build-%s.json.",

@@ -9,12 +9,6 @@
 enum { OPENING_BYTES = 512 };
 static const char sqlite_mark[] = "SQLite format 3";
 
-char *input_stem(const char *path) {
-    g_autofree char *name = g_filename_display_basename(path);
-    const char *dot = strrchr(name, '.');
-    return g_strndup(name, dot && dot > name ? (size_t)(dot - name) : strlen(name));
-}
-
 static gssize read_from_file(Stream *stream, char *buffer, size_t size, GError **error) {
     size_t count = fread(buffer, 1, size, stream->handle);
     if (!ferror(stream->handle))
@@ -47,6 +41,82 @@ bool input_is_native(const char *path) {
     return text_is(opening, sqlite_mark);
 }
 
+const char *input_text(const char *path, GBytes *contents, GError **error) {
+    gsize size = 0;
+    const char *text = g_bytes_get_data(contents, &size);
+    const char *end = NULL;
+    if (size == 0)
+        return refuse_null(error, "%s: the file is empty. Name another.", path);
+    if (g_utf8_validate_len(text, size, &end))
+        return text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0);
+    int line = 1;
+    for (; text < end; text++)
+        line += *text == '\n';
+    return refuse_null(error,
+                       "%s:%d: not a mitibench result, and not UTF-8 text. If it is a spreadsheet, "
+                       "save it as \"CSV UTF-8\".",
+                       path, line);
+}
+
+static Reader *reader_of_json(const json_t *json) {
+    if (json_is_array(json_object_get(json, "tests")) && json_object_get(json, "runs"))
+        return read_json_report;
+    return json_object_get(json, "benchmarks") ? read_google_benchmark : read_hyperfine;
+}
+
+static Reader *reader_of_text(const char *text) {
+    enum { TELLING_BYTES = 1 << 20 };
+    static const struct {
+        const char *pattern;
+        Reader *read;
+    } layouts[] = {
+        {"(?i)^(?=.{0,200}\\bcommand\\b)(?=.{0,200}\\bmean\\b).{0,200}\\bstddev\\b",
+         read_hyperfine},
+        {" \\. [^ |]{1,40} {0,40}\\||\\.\\. [^ |]{1,40} {0,40}\\|=*\\h*\\r?$| Is Better\\h*\\r?\\n"
+         ".{1,1000} \\.+ ",
+         read_pts_text},
+        {"^\\h{0,40}Benchmark\\S*+\\h++\\d++\\h++\\S++\\h\\w+/\\w|^ {0,9}\\d++\\t *+\\S++ ns/op",
+         read_go_benchmarks}};
+    if (csv_has_samples(text))
+        return read_samples_csv;
+    g_autofree char *start = g_strndup(text, strnlen(text, TELLING_BYTES));
+    for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++)
+        if (g_regex_match_simple(layouts[i].pattern, start, G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+            return layouts[i].read;
+    return read_wide_table;
+}
+
+static bool is_past_printed_limits(const char *text) {
+    size_t lines = 0;
+    for (const char *at = text; (at = strpbrk(at, "\r\n")); at++)
+        lines += *at == '\n' || at[1] != '\n';
+    return lines > MAX_PRINTED_LINES || strlen(text) > MAX_PRINTED_BYTES;
+}
+
+static bool read_text(InputFile file, Result *result, GError **error) {
+    json_error_t cause;
+    bool is_json = first_sign(file.text) == '{';
+    g_autoptr(json_t) json = is_json ? json_loads(file.text, 0, &cause) : NULL;
+    if (is_json && !json)
+        return refuse(error, "%s:%d: not valid JSON (%s). Use an intact copy.", file.path,
+                      cause.line, cause.text);
+    file.json = json;
+    Reader *read = json ? reader_of_json(json) : reader_of_text(file.text);
+    if (!json && read != read_samples_csv && is_past_printed_limits(file.text))
+        return refuse(
+            error,
+            "%s: past the limit of %d MiB or %d lines. Split it, or use CSV with a header of test, "
+            "config, value, unit, better.",
+            file.path, MAX_PRINTED_BYTES >> 20, MAX_PRINTED_LINES);
+    return read(&file, result, error);
+}
+
+static size_t limit_for(const char *opening) {
+    if (first_sign(opening) != '{')
+        return MAX_CSV_BYTES;
+    return strstr(opening, "\"format\"") ? MAX_REPORT_BYTES : MAX_JSON_BYTES;
+}
+
 static bool read_foreign(const char *path, const SiblingFiles *siblings, Result *result,
                          GError **error) {
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
@@ -60,19 +130,15 @@ static bool read_foreign(const char *path, const SiblingFiles *siblings, Result 
     if (first_sign(opening) == '<')
         return read_xml(path, fopen(path, "re"), result, error);
 
-    g_autoptr(GBytes) contents =
-        file_read_input(path, first_sign(opening) == '{' ? MAX_JSON_BYTES : MAX_CSV_BYTES, error);
+    g_autoptr(GBytes) contents = file_read_input(path, limit_for(opening), error);
     if (!contents)
         return false;
     gsize size = 0;
     const char *text = g_bytes_get_data(contents, &size);
-    if (size == 0)
-        return refuse(error, "%s: the file is empty. Name one that holds results.", path);
-    if (first_sign(text) == '<')
+    if (size > 0 && first_sign(text) == '<')
         return read_xml(path, fmemopen((char *)text, size, "r"), result, error);
-    if (first_sign(text) == '{')
-        return read_hyperfine(path, contents, siblings, result, error);
-    return read_samples_csv(path, contents, result, error);
+    text = input_text(path, contents, error);
+    return text && read_text((InputFile){path, text, NULL, siblings}, result, error);
 }
 
 static Result *read_one(const char *path, const SiblingFiles *siblings, GError **error) {
@@ -90,13 +156,24 @@ Result *input_read(const char *path, GError **error) {
     return read_one(path, NULL, error);
 }
 
+// NULL unless the file is hyperfine's. A pipe can be read only once, and has no opening.
+static char *commands_timed_in(const char *path) {
+    char opening[OPENING_BYTES];
+    file_read_opening(path, opening, sizeof opening);
+    g_autoptr(GBytes) contents =
+        strcasestr(opening, "command") ? file_read_input(path, MAX_JSON_BYTES, NULL) : NULL;
+    const char *text = contents ? input_text(path, contents, NULL) : NULL;
+    g_autoptr(json_t) json = text ? json_loads(text, 0, NULL) : NULL;
+    return json || (text && reader_of_text(text) == read_hyperfine)
+               ? hyperfine_commands(&(InputFile){path, text, json, NULL})
+               : NULL;
+}
+
 static SiblingFiles *siblings_of(char *const *paths) {
     SiblingFiles *siblings = siblings_new();
     for (; *paths; paths++) {
-        char opening[OPENING_BYTES];
-        file_read_opening(*paths, opening, sizeof opening);
-        if (first_sign(opening) == '{')
-            siblings_add(siblings, *paths);
+        g_autofree char *commands = commands_timed_in(*paths);
+        siblings_add(siblings, *paths, commands);
     }
     return siblings;
 }

@@ -8,5 +8,8 @@ Result *input_read(const char *path, GError **error);
 // All the files as one result.
 Result *input_read_all(char *const *paths, bool join_repeats, GError **error);
 
+// Within the contents, after any byte-order mark. It refuses what is empty or not UTF-8.
+const char *input_text(const char *path, GBytes *contents, GError **error);
+
 // Whether the file starts as a mitibench result does.
 bool input_is_native(const char *path);

@@ -1,5 +1,19 @@
 #include "formats/output.h"
 
+enum { MOST_TRIALS_IN_PAGE = 100000 };
+
+bool render_html(const Analysis *analysis, const Terminal *terminal, GString *out, GError **error) {
+    size_t trials = 0;
+    FOR_EACH (const Test, test, analysis->tests)
+        FOR_EACH (const Run, run, analysis->result->runs)
+            trials += test_series(test, run) ? MAX(test_series(test, run)->trial_count, 1) : 0;
+    g_autoptr(GString) csv = trials > 0 && trials <= MOST_TRIALS_IN_PAGE ? g_string_new("") : NULL;
+    if (csv && !render_csv(analysis, terminal, csv, error))
+        return false;
+    render_page(analysis, csv, out);
+    return true;
+}
+
 const Format formats[] = {
     {.name = "terminal", .render = render_terminal},
     {"text", ".txt", .holds_warnings = true, .render = render_text},

@@ -2,9 +2,13 @@
 // errors with the file's name.
 #pragma once
 
+#include "base/json.h"
+#include "formats/siblings.h"
 #include "result/result.h"
 
-enum { MAX_XML_BYTES = 512 << 20, MAX_CSV_BYTES = 256 << 20, MAX_JSON_BYTES = 16 << 20 };
+enum { MAX_XML_BYTES = 512 << 20, MAX_CSV_BYTES = 256 << 20, MAX_REPORT_BYTES = 128 << 20 };
+// Of other programs' JSON, and of what people print or type.
+enum { MAX_JSON_BYTES = 16 << 20, MAX_PRINTED_BYTES = 16 << 20, MAX_PRINTED_LINES = 200000 };
 
 #define UNKNOWN_SYSTEM "an unknown system"
 
@@ -18,17 +22,24 @@ struct Stream {
 
 bool read_composite(Stream *stream, Result *result, GError **error);
 bool read_archive(const char *path, Result *result, GError **error);
-bool read_samples_csv(const char *path, GBytes *contents, Result *result, GError **error);
 
-// The hyperfine files that are read together, whose likenesses tell what their names stand for.
-typedef struct SiblingFiles SiblingFiles;
-SiblingFiles *siblings_new(void);
-void siblings_add(SiblingFiles *siblings, const char *path);
-void siblings_free(SiblingFiles *siblings);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SiblingFiles, siblings_free)
-// `siblings` is NULL for a file that is read alone.
-bool read_hyperfine(const char *path, GBytes *contents, const SiblingFiles *siblings,
-                    Result *result, GError **error);
+typedef struct {
+    const char *path;
+    const char *text;             // valid UTF-8, without a byte-order mark
+    const json_t *json;           // NULL unless the text is JSON
+    const SiblingFiles *siblings; // NULL for a file that is read alone
+} InputFile;
 
-// A file's name without its folder and ending.
-char *input_stem(const char *path);
+typedef bool Reader(const InputFile *file, Result *result, GError **error);
+Reader read_samples_csv, read_wide_table, read_hyperfine, read_google_benchmark, read_go_benchmarks,
+    read_pts_text, read_json_report;
+
+// Whether a CSV file's header is meant for a sample in each row, even if it lacks a column.
+bool csv_has_samples(const char *text);
+// The command lines of a hyperfine export, one to a line. NULL when it has none.
+char *hyperfine_commands(const InputFile *file);
+
+// Whether these are the names of a mean over other tests, or of a sensor's readings.
+bool names_derived_figure(const char *title, const char *description, const char *unit);
+// Adds a trial that belongs to no round. With a reason, it is a failure.
+void add_imported_trial(Result *result, Series *series, double value, const char *reason);

@@ -70,7 +70,7 @@ Texts *exposure_parse_paths(const Texts *lists, GError **error) {
     g_autoptr(Texts) paths = texts_new();
     for (GStrv word = words; *word || word == words; word++) {
         if (!*word || !g_strv_contains(attack_paths, *word))
-            return refuse_null(error, "'%s' is no attack path. The paths are %s.",
+            return refuse_null(error, "'%s' is not an attack path. The paths are %s.",
                                text_or(*word, ""), all);
         texts_add_once(paths, *word);
     }

@@ -8,6 +8,7 @@ shared_sources += files(
   'identity.c',
   'load.c',
   'mechanism.c',
+  'pasted.c',
   'pci.c',
   'privacy.c',
   'protection.c',

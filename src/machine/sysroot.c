@@ -1,6 +1,7 @@
 #include "machine/sysroot.h"
 
 #include "base/scratch.h"
+#include "machine/pasted.h"
 #include "machine/privacy.h"
 
 // /proc/cpuinfo of 8,192 CPUs is about 25 MiB.
@@ -9,6 +10,7 @@ enum { MAX_FILE_BYTES = 64 * 1024 * 1024 };
 struct Sysroot {
     char *root; // NULL for this machine
     Scratch *unpacked;
+    bool is_pasted;
     GHashTable *kept; // path → GBytes
     GStringChunk *texts;
 };
@@ -35,6 +37,36 @@ static bool holds_machine(const char *folder) {
            g_strv_contains((const char *const *)names, "sys");
 }
 
+static bool write_under(const char *folder, const char *path, const char *data, size_t size,
+                        GError **error) {
+    g_autofree char *target = g_build_filename(folder, path, NULL);
+    g_autofree char *parent = g_path_get_dirname(target);
+    g_mkdir_with_parents(parent, 0755);
+    return g_file_set_contents_full(target, size ? data : "", (gssize)size,
+                                    G_FILE_SET_CONTENTS_NONE, 0644, error);
+}
+
+// Every archive has a NUL in its header, and a pipe has no opening to look at.
+static bool may_be_pasted(const char *path) {
+    char opening[256];
+    file_read_opening(path, opening, sizeof opening);
+    struct stat status;
+    return stat(path, &status) == 0 &&
+           (off_t)strlen(opening) == MIN(status.st_size, (off_t)sizeof opening - 1);
+}
+
+static bool unpack_pasted(const char *path, const char *folder, GError **error) {
+    g_autoptr(GBytes) contents = file_read_input(path, MAX_PASTED_BYTES, error);
+    if (!contents)
+        return false;
+    g_autofree char *text = g_utf8_make_valid(text_or(g_bytes_get_data(contents, NULL), ""), -1);
+    g_autoptr(TextMap) files = pasted_files(text, error);
+    FOR_EACH_ENTRY (file, files)
+        if (!write_under(folder, file->key, file->value, strlen(file->value), error))
+            return false;
+    return files || fail_within(error, "%s: ", path);
+}
+
 static bool find_root(Sysroot *sysroot, const char *path, GError **error) {
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return refuse(error, "%s: no such file or folder", path);
@@ -43,10 +75,16 @@ static bool find_root(Sysroot *sysroot, const char *path, GError **error) {
         folder = sysroot->unpacked = scratch_new(error);
         if (!folder)
             return false;
-        if (!program_run(
-                ARGUMENTS("tar", "--force-local", "--no-same-owner", "-xf", path, "-C", folder),
-                NULL, NULL))
-            return refuse(error, "%s: not a tar archive. Make one with 'status --capture'.", path);
+        sysroot->is_pasted = may_be_pasted(path);
+        if (sysroot->is_pasted && !unpack_pasted(path, folder, error))
+            return false;
+        if (!sysroot->is_pasted && !program_run(ARGUMENTS("tar", "--force-local", "--no-same-owner",
+                                                          "-xf", path, "-C", folder),
+                                                NULL, NULL))
+            return refuse(
+                error,
+                "%s: not a tar archive, nor UTF-8 text. Make an archive with 'status --capture'.",
+                path);
     }
     // Archives often wrap everything in one folder.
     g_auto(GStrv) names = folder_names(folder);
@@ -64,6 +102,10 @@ Sysroot *sysroot_open(const char *path, GError **error) {
 
 bool sysroot_is_live(const Sysroot *sysroot) {
     return !sysroot->root;
+}
+
+bool sysroot_is_pasted(const Sysroot *sysroot) {
+    return sysroot->is_pasted;
 }
 
 static char *locate(const Sysroot *sysroot, const char *path) {
@@ -129,14 +171,10 @@ const char *sysroot_probe(Sysroot *sysroot, const char *name, LiveProbe *live) {
 }
 
 static bool write_kept(const char *folder, const char *path, GBytes *kept, GError **error) {
-    g_autofree char *target = g_build_filename(folder, path, NULL);
-    g_autofree char *parent = g_path_get_dirname(target);
-    g_mkdir_with_parents(parent, 0755);
     g_autoptr(GBytes) scrubbed = privacy_scrub_file(path, kept);
     size_t size = 0;
     const char *data = g_bytes_get_data(scrubbed, &size);
-    return g_file_set_contents_full(target, size ? data : "", (gssize)size,
-                                    G_FILE_SET_CONTENTS_NONE, 0644, error);
+    return write_under(folder, path, data, size, error);
 }
 
 bool sysroot_capture(Sysroot *sysroot, const char *path, GError **error) {

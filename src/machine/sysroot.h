@@ -7,12 +7,13 @@
 typedef struct Sysroot Sysroot;
 
 Sysroot *sysroot_live(void);
-// A folder that stands for "/", or a tar archive of one.
+// A folder that stands for "/", a tar archive of one, or text as pasted.h describes it.
 Sysroot *sysroot_open(const char *path, GError **error);
 void sysroot_free(Sysroot *sysroot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sysroot, sysroot_free)
 
 bool sysroot_is_live(const Sysroot *sysroot);
+bool sysroot_is_pasted(const Sysroot *sysroot);
 
 // A file's text without the final newline; NULL when it is missing or empty. Like all text from
 // here, it lives as long as the sysroot.

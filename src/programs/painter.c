@@ -1,4 +1,5 @@
-// mitibench-painter png|pdf DRAWING OUTPUT: draws the pages that drawing.h describes.
+// mitibench-painter png|pdf DRAWING FOLDER: draws the pages that drawing.h describes. The files are
+// numbered from 0: one PDF, or a PNG for each page.
 #include "base/codec.h"
 #include "report/picture/drawing.h"
 
@@ -50,10 +51,10 @@ static void draw_page(cairo_t *cairo, PangoLayout *layout, const DrawnPage *page
     }
 }
 
-static cairo_status_t paint(const Drawing *drawing, bool pdf, const char *path) {
+static cairo_status_t paint(const GPtrArray *pages, bool pdf, const char *path) {
     double width = PICTURE_WIDTH;
     double scale = pdf ? a4_points / width : pixels_per_unit;
-    double height = ((const DrawnPage *)drawing->pages->pdata[0])->height * scale;
+    double height = ((const DrawnPage *)pages->pdata[0])->height * scale;
     cairo_surface_t *surface =
         pdf ? cairo_pdf_surface_create(path, a4_points, height)
             : cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)(width * scale), (int)height);
@@ -62,7 +63,7 @@ static cairo_status_t paint(const Drawing *drawing, bool pdf, const char *path) 
     PangoLayout *layout = pango_cairo_create_layout(cairo);
     pango_context_set_round_glyph_positions(pango_layout_get_context(layout), false);
     pango_layout_set_single_paragraph_mode(layout, true);
-    FOR_EACH (const DrawnPage, page, drawing->pages) {
+    FOR_EACH (const DrawnPage, page, pages) {
         draw_page(cairo, layout, page);
         cairo_show_page(cairo);
     }
@@ -83,7 +84,13 @@ int main(int argc, char **argv) {
         fputs("This program draws for 'mitibench report'.\n", stderr);
         return 2;
     }
-    cairo_status_t status = paint(drawing, text_is(argv[1], "pdf"), argv[3]);
+    bool pdf = text_is(argv[1], "pdf");
+    cairo_status_t status = CAIRO_STATUS_SUCCESS;
+    for (guint i = 0; !status && i < (pdf ? 1 : drawing->pages->len); i++) {
+        g_autofree char *path = g_strdup_printf("%s/%u", argv[3], i);
+        status =
+            paint(pdf ? drawing->pages : &(GPtrArray){drawing->pages->pdata + i, 1}, pdf, path);
+    }
     if (status)
         fprintf(stderr, "%s\n", cairo_status_to_string(status));
     return status != CAIRO_STATUS_SUCCESS;

@@ -16,7 +16,6 @@ static Label share_interval(Fraction fraction) {
 }
 
 char *blame_share_note(const Share *share) {
-
     return g_strdup_printf("%s; regains %.1f%% of the time (%.1f to %.1f%%)",
                            share_interval(share->fraction).text, share->regained * 100,
                            share->regained_low * 100, share->regained_high * 100);
@@ -37,9 +36,10 @@ static char *sentence_on(const Attribution *attribution, const Split *split) {
     bool stands_out = true;
     for (guint i = 0; i < attribution->parts->len; i++)
         stands_out &= i == largest || split->shares[i].fraction.high < fraction.low;
-    return g_strdup_printf("On %s, %s has the largest share of %s's %s: %s (95%% interval %s)%s.",
+    return g_strdup_printf("On %s, %s has the largest share of %s's %s%s: %s (95%% interval %s)%s.",
                            name, ((const Part *)attribution->parts->pdata[largest])->name,
-                           run->config, split->cost.estimate.cost < 0 ? "gain" : "cost",
+                           run->config, run->emulated ? "emulated " : "",
+                           split->cost.estimate.cost < 0 ? "gain" : "cost",
                            share_label(fraction.share).text, share_interval(fraction).text,
                            stands_out ? "" : ", though another's interval overlaps that");
 }
@@ -47,7 +47,7 @@ static char *sentence_on(const Attribution *attribution, const Split *split) {
 static char *sentences_on_kept(const Analysis *analysis, const Comparison *kept) {
     g_autofree char *paths = texts_join(kept->baseline->settings->keeps, ", ");
     g_autofree char *parameters = texts_join(kept->baseline->settings->drops, " ");
-    g_autofree char *headline = headline_of(analysis, kept);
+    g_autofree char *headline = headline_cost(analysis, kept);
     g_autofree char *reopened = headline_reopened(kept);
     return g_strdup_printf(
         "The cheapest config found that guards %s as %s does is %s, which boots with '%s'. It was "
@@ -56,7 +56,7 @@ static char *sentences_on_kept(const Analysis *analysis, const Comparison *kept)
         text_or(reopened, ""));
 }
 
-void blame_add_answer(const Analysis *analysis, GPtrArray *paragraphs) {
+void blame_add_shares(const Analysis *analysis, GPtrArray *paragraphs) {
     FOR_EACH (const Attribution, attribution, analysis->attributions) {
         const ComparedContext *context = analysis->context_of[attribution->total->run->index];
         GString *text =
@@ -68,9 +68,13 @@ void blame_add_answer(const Analysis *analysis, GPtrArray *paragraphs) {
                 text_append_item(text, " ", "%s", sentence);
         }
         g_ptr_array_add(paragraphs, g_string_free(text, false));
+    }
+}
+
+void blame_add_kept(const Analysis *analysis, GPtrArray *paragraphs) {
+    FOR_EACH (const Attribution, attribution, analysis->attributions)
         FOR_EACH (const Comparison, kept, attribution->kept)
             g_ptr_array_add(paragraphs, sentences_on_kept(analysis, kept));
-    }
 }
 
 static void add_clause(GString *text, const char *lead, const Texts *names) {

@@ -3,8 +3,10 @@
 
 #include "analysis/shares.h"
 
-// The answer: what weighs most, and what the configs that keep some paths regain.
-void blame_add_answer(const Analysis *analysis, GPtrArray *paragraphs);
+// The answer: what weighs most.
+void blame_add_shares(const Analysis *analysis, GPtrArray *paragraphs);
+// What the configs that keep some paths regain.
+void blame_add_kept(const Analysis *analysis, GPtrArray *paragraphs);
 
 // How to switch a part off, and what that gives up.
 char *blame_decision(const Part *part);

@@ -1,14 +1,5 @@
 #include "report/document.h"
 
-#include "report/page/markup.h"
-#include "report/render.h"
-
-typedef struct {
-    PassageKind kind;
-    char *text;
-    Grid *grid; // in place of the text
-} Passage;
-
 static void passage_free(Passage *passage) {
     g_free(passage->text);
     g_clear_pointer(&passage->grid, grid_free);
@@ -17,7 +8,8 @@ static void passage_free(Passage *passage) {
 
 Document *document_new(const char *title) {
     Document *document = list_owning(passage_free);
-    document_add(document, PASSAGE_TITLE, "%s", title);
+    if (title)
+        document_add(document, PASSAGE_TITLE, "%s", title);
     return document;
 }
 
@@ -48,7 +40,10 @@ static void append_passage(const Passage *passage, const Terminal *terminal, GSt
 
 void document_append_text(const Document *document, const Terminal *terminal, GString *out) {
     PassageKind last = PASSAGE_TITLE;
-    FOR_EACH (const Passage, passage, document) {
+    // A terminal gives the answer first, and the title after it.
+    bool has_title = document->len > 1 && ((Passage *)document->pdata[0])->kind == PASSAGE_TITLE;
+    for (guint i = 0; i < document->len; i++) {
+        const Passage *passage = document->pdata[has_title && i < 2 ? 1 - i : i];
         bool goes_on = last == PASSAGE_HEADING || passage->kind == PASSAGE_COMMAND ||
                        (last == passage->kind && last >= PASSAGE_ITEM);
         last = passage->kind;
@@ -58,26 +53,4 @@ void document_append_text(const Document *document, const Terminal *terminal, GS
             append_passage(passage, terminal,
                            g_string_append(out, goes_on || out->len == 0 ? "" : "\n"));
     }
-}
-
-void document_append_page(const Document *document, GString *out) {
-    static const char *const tags[][2] = {[PASSAGE_HEADING] = {"<h2>", "</h2>\n"},
-                                          [PASSAGE_ANSWER] = {"<p class=answer>", "</p>\n"},
-                                          [PASSAGE_PARAGRAPH] = {"<p>", "</p>\n"},
-                                          [PASSAGE_ITEM] = {"<li>", "\n"},
-                                          [PASSAGE_COMMAND] = {"<samp>", "</samp>\n"},
-                                          [PASSAGE_WARNING] = {"<p class=warning>", "</p>\n"}};
-    bool in_list = false;
-    FOR_EACH (const Passage, passage, document) {
-        if (in_list != (passage->kind == PASSAGE_ITEM))
-            g_string_append(out, in_list ? "</ul>" : "<ul>");
-        in_list = passage->kind == PASSAGE_ITEM;
-        if (passage->grid)
-            markup_grid(out, passage->grid, false);
-        else if (passage->kind == PASSAGE_TITLE)
-            markup_head(out, passage->text);
-        else
-            markup_element(out, tags[passage->kind][0], passage->text, tags[passage->kind][1]);
-    }
-    markup_foot(g_string_append(out, in_list ? "</ul>" : ""));
 }

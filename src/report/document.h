@@ -1,8 +1,7 @@
 // A short text of headings, paragraphs and tables, for the terminal or as a page.
 #pragma once
 
-#include "report/grids.h"
-#include "report/table.h"
+#include "report/grid.h"
 
 typedef enum {
     PASSAGE_TITLE, // the first of all
@@ -14,9 +13,16 @@ typedef enum {
     PASSAGE_WARNING,
 } PassageKind;
 
+typedef struct {
+    PassageKind kind;
+    char *text;
+    Grid *grid; // in place of the text
+} Passage;
+
 typedef GPtrArray Document;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Document, g_ptr_array_unref)
 
+// The title may be NULL.
 Document *document_new(const char *title);
 void document_add(Document *document, PassageKind kind, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
@@ -24,4 +30,3 @@ void document_add(Document *document, PassageKind kind, const char *format, ...)
 void document_add_grid(Document *document, Grid *grid);
 
 void document_append_text(const Document *document, const Terminal *terminal, GString *out);
-void document_append_page(const Document *document, GString *out);

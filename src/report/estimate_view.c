@@ -29,7 +29,7 @@ char *price_in_words(const Price *price) {
     case PRICE_TIMED:
         return g_strdup_printf("%s, timed on this CPU", each);
     case PRICE_BOUNDED:
-        return g_strdup_printf("about %s, bounded by %s (%.0f ns)", each, origin,
+        return g_strdup_printf("about %s, and at most %s (%.0f ns)", each, origin,
                                price->at_most * 1e9);
     case PRICE_PUBLISHED:
         return isnan(nanoseconds) ? g_strdup_printf("up to %.0f%% of a %s's time, published in %s",
@@ -184,6 +184,7 @@ static char *answer_for_many(const GPtrArray *estimates, const char *dearest) {
 static Grid *workloads_grid(const GPtrArray *estimates, const GPtrArray *mechanisms) {
     Grid *grid =
         grid_new("Estimated cost by workload and mechanism", NULL, 1, "Workload|Estimate|Range");
+    grid->names_workloads = true;
     guint named = mechanisms->len > MECHANISM_COLUMNS ? MECHANISM_COLUMNS - 1 : mechanisms->len;
     for (guint i = 0; i < MIN(mechanisms->len, MECHANISM_COLUMNS); i++, grid->columns++)
         grid_put(grid, i < named ? mechanisms->pdata[i] : "Others");

@@ -4,7 +4,7 @@ enum { LOG_LINES = 4, PANIC_LINES = 24, LINE_BYTES = 200, CAUSES_SHOWN = 8, TEST
 
 typedef struct {
     const Trial *example;
-    GPtrArray *tests;  // ids
+    GPtrArray *tests;
     guint count, most; // in the last of those tests, and in any
 } Cause;
 
@@ -16,6 +16,7 @@ static void cause_free(Cause *cause) {
 static void failure_free(Failure *failure) {
     g_free(failure->sentence);
     g_strfreev(failure->last_lines);
+    g_clear_pointer(&failure->tests, g_ptr_array_unref);
     g_free(failure);
 }
 
@@ -48,8 +49,8 @@ static void count_trial(Map *causes, const Test *test, const Trial *trial) {
     Cause *cause = map_get(causes, key);
     if (!cause)
         cause = map_set(causes, key, NEW(Cause, trial, .tests = g_ptr_array_new()))->value;
-    if (cause->tests->len == 0 || cause->tests->pdata[cause->tests->len - 1] != test->id) {
-        g_ptr_array_add(cause->tests, (char *)test->id);
+    if (cause->tests->len == 0 || cause->tests->pdata[cause->tests->len - 1] != test) {
+        g_ptr_array_add(cause->tests, (Test *)test);
         cause->count = 0;
     }
     cause->count++;
@@ -72,12 +73,17 @@ static Map *causes_in(const Analysis *analysis, const Run *run) {
     return causes;
 }
 
-static void add_failure(GPtrArray *failures, char *sentence, const char *log) {
-    g_ptr_array_add(failures, NEW(Failure, sentence, last_lines_of(log)));
+static void add_failure(GPtrArray *failures, char *sentence, const Cause *cause) {
+    g_ptr_array_add(failures, NEW(Failure, sentence,
+                                  last_lines_of(cause ? cause->example->detail->log : NULL),
+                                  cause ? g_ptr_array_ref(cause->tests) : NULL));
 }
 
 static char *describe(const char *run, const Cause *cause) {
-    g_autofree char *tests = text_name_some(cause->tests, TESTS_NAMED);
+    g_autoptr(GPtrArray) ids = g_ptr_array_new();
+    FOR_EACH (const Test, test, cause->tests)
+        g_ptr_array_add(ids, (char *)test->id);
+    g_autofree char *tests = text_name_some(ids, TESTS_NAMED);
     const char *reason = text_or(cause->example->detail->reason, "no reason was recorded");
     if (cause->example->status == STATUS_SKIPPED)
         return g_strdup_printf("%s skipped %s: %s.", run, tests, reason);
@@ -96,7 +102,7 @@ GPtrArray *failures_of(const Analysis *analysis) {
         guint shown = MIN(map_size(causes), CAUSES_SHOWN + analysis->tests->len);
         for (guint i = 0; i < shown; i++) {
             const Cause *cause = ((const MapEntry *)causes->entries->pdata[i])->value;
-            add_failure(failures, describe(name, cause), cause->example->detail->log);
+            add_failure(failures, describe(name, cause), cause);
         }
         if (shown < map_size(causes))
             add_failure(failures,

@@ -6,6 +6,7 @@
 typedef struct {
     char *sentence;   // which run, on which tests, how often and why
     GStrv last_lines; // of one such trial's output
+    GPtrArray *tests;
 } Failure;
 
 // One for each cause in each run.

@@ -39,7 +39,7 @@ static char *answer_of(const Gate *gate) {
     const char *verb = alike == 1 ? "is" : "are";
     const char *note =
         gate->kind == GATE_ON_COUNTS
-            ? " These are exact counts of the kernel's work in an emulator, and no timings."
+            ? " These are exact counts of the kernel's work in an emulator, not timings."
             : "";
     if (gate->answer == GATE_UNDECIDED)
         return g_strdup_printf(

@@ -1,47 +1,11 @@
 #include "report/grids.h"
 
+#include "analysis/categories.h"
 #include "analysis/cohorts.h"
 #include "analysis/summary.h"
 #include "report/labels.h"
 
 enum { MOST_PAIRS = 60, MOST_GROUP_ROWS = 2000 };
-
-Grid *grid_new(const char *title, const char *note, guint labels, const char *headings) {
-    Grid *grid = g_new(Grid, 1);
-    g_auto(GStrv) names = g_strsplit(headings, "|", -1);
-    *grid = (Grid){title, note, g_strv_length(names), labels, list_owning(g_free)};
-    for (GStrv name = names; *name; name++)
-        g_ptr_array_add(grid->cells, g_strdup(*name));
-    return grid;
-}
-
-void grid_free(Grid *grid) {
-    g_ptr_array_unref(grid->cells);
-    g_free(grid);
-}
-
-void grid_put(Grid *grid, const char *text) {
-    g_ptr_array_add(grid->cells, g_strdup(text_or(text, "")));
-}
-
-void grid_add_row(Grid *grid, const char *const *cells) {
-    for (guint i = 0; i < grid->columns; i++)
-        grid_put(grid, cells[i]);
-}
-
-void grids_keep(GPtrArray *grids, Grid *grid) {
-    if (grid_rows(grid) > 1)
-        g_ptr_array_add(grids, grid);
-    else
-        grid_free(grid);
-}
-
-bool grid_row_differs(const Grid *grid, guint row) {
-    for (guint column = 2; column < grid->columns; column++)
-        if (!text_is(grid_cell(grid, row, column), grid_cell(grid, row, 1)))
-            return true;
-    return false;
-}
 
 static TextMap *state_texts(const Run *run) {
     return state_flatten(run->state);
@@ -67,11 +31,27 @@ static TextMap *detail_texts(const Run *run) {
     return texts;
 }
 
+typedef enum { DIFFERS_FROM_BASELINE, DIFFERS_ACROSS_SYSTEMS, IS_ALIKE, LIKENESSES } Likeness;
+
+static Likeness likeness_of(const Analysis *analysis, const GPtrArray *columns, const char *key) {
+    Likeness likeness = IS_ALIKE;
+    FOR_EACH (const Run, run, analysis->result->runs) {
+        const char *text = map_get(columns->pdata[run->index], key);
+        if (!text_is(text, map_get(columns->pdata[analysis_baseline(analysis, run)->index], key)))
+            return DIFFERS_FROM_BASELINE;
+        if (!text_is(text, map_get(columns->pdata[0], key)))
+            likeness = DIFFERS_ACROSS_SYSTEMS;
+    }
+    return likeness;
+}
+
+// The rows that differ come first.
 static Grid *side_by_side(const Analysis *analysis, const char *title,
                           TextMap *(*texts_of)(const Run *)) {
     const GPtrArray *runs = analysis->result->runs;
     Grid *grid = grid_new(title, NULL, runs->len + 1, "Item");
     grid->columns += runs->len;
+    grid->is_by_run = true;
     g_autoptr(GPtrArray) columns = list_owning(map_free);
     g_autoptr(TextMap) rows = text_map_new();
     FOR_EACH (const Run, run, runs) {
@@ -79,11 +59,14 @@ static Grid *side_by_side(const Analysis *analysis, const char *title,
         g_ptr_array_add(columns, texts_of(run));
         text_map_merge(rows, columns->pdata[run->index], false);
     }
-    FOR_EACH_ENTRY (row, rows) {
-        grid_put(grid, row->key);
-        FOR_EACH (const TextMap, column, columns)
-            grid_put(grid, map_get(column, row->key));
-    }
+    for (Likeness likeness = 0; likeness < LIKENESSES; likeness++)
+        FOR_EACH_ENTRY (row, rows) {
+            if (likeness_of(analysis, columns, row->key) != likeness)
+                continue;
+            grid_put(grid, row->key);
+            FOR_EACH (const TextMap, column, columns)
+                grid_put(grid, map_get(column, row->key));
+        }
     return grid;
 }
 
@@ -111,9 +94,12 @@ static Grid *means_grid(const Analysis *analysis, const GPtrArray *means, bool g
             continue;
         g_autofree char *over = g_strjoin(", ", text_or(mean->group, "all"), mean->unit, NULL);
         g_autofree char *run = analysis_run_name(analysis, mean->run);
-        grid_add_row(
-            grid, ARGUMENTS(over, run, exact_label(mean->tests).text, value_label(mean->mean).text,
-                            isnan(mean->cost.cost) ? "" : percent_label(mean->cost.cost).text));
+        grid_add_row(grid,
+                     ARGUMENTS(over, run, exact_label(mean->tests->len).text,
+                               value_label(mean->mean).text,
+                               isnan(mean->cost.cost) ? "" : percent_label(mean->cost.cost).text));
+        FOR_EACH (const Test, test, mean->group ? mean->tests : NULL)
+            grid_tie_row(grid, test);
     }
     if (means->len >= MOST_GROUP_ROWS)
         grid->note = "The first groups only. The JSON report has them all.";
@@ -154,37 +140,66 @@ static Grid *pairs_grid(const Analysis *analysis) {
     return grid;
 }
 
-static Grid *cohorts_grid(const Analysis *analysis) {
-    Grid *grid = grid_new("Cost by CPU model", "The mean's interval has the machine as its unit.",
-                          2, "CPU|Config|Machines|Mean|95% interval");
+Grid *grid_of_cohorts(const Analysis *analysis) {
+    Grid *grid = grid_new("Cost by CPU model", "The cost is the mean over the machines.", 2,
+                          "CPU|Config|Machines|Median|Cost|95% interval");
     FOR_EACH (const Cohort, cohort, analysis->cohorts) {
+        const Run *run = ((const Comparison *)cohort->members->pdata[0])->run;
+        g_autofree char *cpu = g_strconcat(cohort->cpu, run->emulated ? " (emulated)" : "", NULL);
         g_autofree char *config = g_strjoin(" on ", cohort->config, cohort->context, NULL);
-        grid_add_row(grid, ARGUMENTS(cohort->cpu, config, exact_label(cohort->members->len).text,
+        grid_add_row(grid, ARGUMENTS(cpu, config, exact_label(cohort->members->len).text,
+                                     percent_label(cohort->median).text,
                                      percent_label(cohort->mean.cost).text,
                                      interval_label(&(Cost){.estimate = cohort->mean}).text));
     }
     return grid;
 }
 
-static Grid *machines_grid(const Analysis *analysis) {
-    Grid *grid = grid_new("Cost by machine", NULL, 2, "Machine|Config|Cost|95% interval|Verdict");
-    FOR_EACH (const Cohort, cohort, analysis->cohorts)
-        FOR_EACH (const Comparison, member, cohort->members) {
-            const Cost *cost = machine_cost(analysis, member);
-            bool is_outlier = g_ptr_array_find(cohort->outliers, member, NULL);
-            g_autofree char *name =
-                g_strconcat(member->run->system, is_outlier ? " (outlier)" : "", NULL);
-            g_autofree char *config = g_strjoin(" on ", cohort->config, cohort->context, NULL);
-            grid_add_row(grid, ARGUMENTS(name, config, percent_label(cost->estimate.cost).text,
-                                         interval_label(cost).text, verdict_name(cost->verdict)));
+static void put_cost(Grid *grid, guint tests, const Cost *cost, bool names_unreplicated) {
+    grid_put(grid, exact_label(tests).text);
+    grid_put(grid, percent_label(cost->estimate.cost).text);
+    grid_put(grid, interval_label(cost).text);
+    grid_put(grid, verdict_label(cost, names_unreplicated));
+}
+
+Grid *grid_of_comparisons(const Analysis *analysis) {
+    Grid *grid = grid_new(analysis->systems > 1 ? "Cost by machine" : "Cost by config", NULL, 2,
+                          "Machine|Config|Tests|Cost|95% interval|Verdict");
+    FOR_EACH (const Comparison, comparison, analysis->comparisons) {
+        const Run *run = comparison->run;
+        const Cost *cost = machine_cost(analysis, comparison);
+        if (!cost)
+            continue;
+        g_ptr_array_add(grid->cells,
+                        g_strconcat(run->system, run->emulated ? " (emulated)" : "",
+                                    cohorts_have_outlier(analysis, comparison) ? " (outlier)" : "",
+                                    NULL));
+        g_ptr_array_add(grid->cells, g_strjoin(" on ", run->config,
+                                               analysis->context_of[run->index]->label, NULL));
+        put_cost(grid, MAX(comparison->overall_tests->len, 1), cost, analysis->has_replicated_cost);
+    }
+    return grid;
+}
+
+Grid *grid_of_categories(const Analysis *analysis) {
+    Grid *grid =
+        grid_new("Cost by kind of work", NULL, 2, "Kind|Run|Tests|Cost|95% interval|Verdict");
+    FOR_EACH (const Category, category, analysis->categories)
+        FOR_EACH (const Comparison, comparison, analysis->comparisons) {
+            const Run *run = comparison->run;
+            if (!category_cost(category, run))
+                continue;
+            grid_put(grid, category_label(category));
+            g_ptr_array_add(grid->cells, analysis->comparisons->len > 1 ? run_label(analysis, run)
+                                                                        : g_strdup(""));
+            put_cost(grid, category->counted_tests[run->index], category_cost(category, run),
+                     analysis->has_replicated_cost);
         }
     return grid;
 }
 
 GPtrArray *grids_of_summaries(const Analysis *analysis, bool by_group) {
     GPtrArray *grids = list_owning(grid_free);
-    grids_keep(grids, cohorts_grid(analysis));
-    grids_keep(grids, machines_grid(analysis));
     if (analysis->is_brief)
         return grids;
     g_autoptr(GPtrArray) means = summary_means(analysis, by_group ? MOST_GROUP_ROWS : 0);

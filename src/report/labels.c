@@ -37,10 +37,17 @@ Label interval_label(const Cost *cost) {
                         percent_label(cost->estimate.high).text);
 }
 
-char *cost_label(const Cost *cost) {
+const char *verdict_label(const Cost *cost, bool names_unreplicated) {
+    return names_unreplicated || cost->verdict != VERDICT_UNREPLICATED
+               ? text_or(verdict_name(cost->verdict), "")
+               : "";
+}
+
+char *cost_label(const Cost *cost, bool names_unreplicated) {
     Label interval = interval_label(cost);
+    const char *verdict = verdict_label(cost, names_unreplicated);
     return g_strconcat(percent_label(cost->estimate.cost).text, *interval.text ? " (" : "",
-                       interval.text, *interval.text ? "), " : ", ", verdict_name(cost->verdict),
+                       interval.text, *interval.text ? ")" : "", *verdict ? ", " : "", verdict,
                        NULL);
 }
 

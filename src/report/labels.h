@@ -12,8 +12,11 @@ Label value_label(double value);
 Label score_word(const Score *score, const Series *series);
 // "+1.2 to +3.4%", or "" when there is no interval.
 Label interval_label(const Cost *cost);
-// "+10.3% (+9.1 to +11.5%), slower"
-char *cost_label(const Cost *cost);
+// "+10.3% (+9.1 to +11.5%), slower". Where all costs are unreplicated, a caveat says so once, and
+// `names_unreplicated` is false.
+char *cost_label(const Cost *cost, bool names_unreplicated);
+// The verdict's name by the same rule, or "".
+const char *verdict_label(const Cost *cost, bool names_unreplicated);
 // "up" or "down" for a change that is a step, and otherwise "". It takes NULL.
 const char *step_word(const Cost *change);
 // A config through all its contexts.

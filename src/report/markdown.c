@@ -39,13 +39,13 @@ static void append_cell(GString *out, const char *text) {
     g_string_append_c(out, ' ');
 }
 
-static void append_grid(GString *out, const Grid *grid, bool marks_differences) {
+static void append_grid(GString *out, const Grid *grid) {
     append_block(out, "## ", grid->title);
     append_block(out, "", grid->note);
     for (guint row = 0; row < grid_rows(grid); row++) {
         for (guint column = 0; column < grid->columns; column++) {
             append_cell(out, grid_cell(grid, row, column));
-            if (column == 0 && row > 0 && marks_differences && grid_row_differs(grid, row))
+            if (column == 0 && row > 0 && grid->is_by_run && grid_row_differs(grid, row))
                 g_string_append(out, "**(differs)** ");
         }
         g_string_append(out, "|\n");
@@ -57,17 +57,17 @@ static void append_grid(GString *out, const Grid *grid, bool marks_differences) 
 }
 
 static void append_chart(GString *out, const Chart *chart) {
-    bool of_test = chart->of_test;
+    bool of_test = chart->test;
     if (chart->bars->len == 0)
         return;
     append_block(out, of_test ? "### " : "## ", chart->title);
     append_block(out, of_test ? "Case: " : "", chart->subtitle);
-    append_block(out, of_test ? "Unit: " : "", of_test ? chart->scale : NULL);
+    append_block(out, of_test ? "Unit: " : "Figures: ", chart->scale);
     if (chart->of_shares)
         g_string_append(out, "| Of | Cost or share | 95% interval | |\n|---|--:|---|---|\n");
     else
         g_string_append(out, of_test ? "| Run | Mean | Spread | Cost |\n|---|--:|---|---|\n"
-                                     : "| Of | Cost | 95% interval and verdict |\n|---|--:|---|\n");
+                                     : "| Of | Cost | Notes |\n|---|--:|---|\n");
     const char *group = NULL;
     FOR_EACH_VALUE (const Bar, bar, chart->bars) {
         group = bar->group ? bar->group : group;
@@ -93,7 +93,7 @@ static void append_estimates(GString *out, const Analysis *analysis) {
     FOR_EACH (const EstimateView, view, views) {
         append_block(out, "", views->len > 1 ? view->answer : NULL);
         FOR_EACH (const Grid, grid, view->grids)
-            append_grid(out, grid, false);
+            append_grid(out, grid);
         append_block(out, "", view->basis);
         FOR_EACH (const char, spot, view->cannot_see)
             append_block(out, "The estimate cannot see: ", spot);
@@ -104,16 +104,19 @@ bool render_markdown(const Analysis *analysis, const Terminal *terminal, GString
                      GError **error) {
     (void)terminal, (void)error;
     append_block(out, "# ", analysis->title);
-    g_autoptr(GPtrArray) answer = overview_answer(analysis, false);
-    FOR_EACH (const char, paragraph, answer)
-        append_block(out, "", paragraph);
+    g_autoptr(Document) answer = overview_answer(analysis);
+    FOR_EACH (const Passage, passage, answer)
+        if (passage->grid)
+            append_grid(out, passage->grid);
+        else
+            append_block(out, "", passage->text);
     g_autofree char *baselines = headline_baselines(analysis);
     append_block(out, "", baselines);
     append_block(out, "Description: ", analysis->result->source->description);
     append_block(out, "Notes: ", analysis->result->notes);
-    g_autoptr(GPtrArray) warnings = overview_warnings(analysis);
+    g_autoptr(GPtrArray) warnings = overview_caveats(analysis);
     FOR_EACH (const char, warning, warnings)
-        append_block(out, "> ", warning);
+        append_block(out, "> Warning: ", warning);
     append_estimates(out, analysis);
     if (analysis_has_only_estimates(analysis))
         return true;
@@ -121,21 +124,21 @@ bool render_markdown(const Analysis *analysis, const Terminal *terminal, GString
     g_autoptr(GPtrArray) changes = trend_grids(analysis);
     append_chart(out, trend);
     FOR_EACH (const Grid, grid, changes)
-        append_grid(out, grid, false);
+        append_grid(out, grid);
     FOR_EACH (const Attribution, attribution, analysis->attributions) {
         g_autoptr(Chart) shares = chart_of_shares(analysis, attribution);
         append_chart(out, shares);
     }
-    g_autoptr(Chart) overall = chart_of_overall(analysis);
-    g_autoptr(Chart) costs = chart_of_costs(analysis);
-    append_chart(out, overall);
-    append_chart(out, costs);
+    g_autoptr(GPtrArray) charts = charts_of_costs(analysis);
+    FOR_EACH (const Chart, chart, charts)
+        if (!chart->is_in_summary)
+            append_chart(out, chart);
     g_autoptr(GPtrArray) runs = grids_of_runs(analysis);
     FOR_EACH (const Grid, grid, runs)
-        append_grid(out, grid, true);
+        append_grid(out, grid);
     g_autoptr(GPtrArray) summaries = grids_of_summaries(analysis, true);
     FOR_EACH (const Grid, grid, summaries)
-        append_grid(out, grid, false);
+        append_grid(out, grid);
     append_block(out, "## ", analysis->is_brief ? NULL : "Results");
     for (guint i = 0; i < analysis->tests->len && !analysis->is_brief; i++) {
         g_autoptr(Chart) chart = chart_of_test(analysis, i);

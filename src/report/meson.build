@@ -8,24 +8,27 @@ core_sources += files(
   'estimate_view.c',
   'failures.c',
   'gate_view.c',
+  'grid.c',
   'grids.c',
   'headline.c',
   'labels.c',
   'markdown.c',
   'overview.c',
-  'page/heat_map.c',
   'page/html.c',
   'page/markup.c',
-  'page/views.c',
+  'page/tables.c',
+  'page/view.c',
+  'picture/bars.c',
+  'picture/chart_files.c',
   'picture/layout.c',
+  'picture/pen.c',
   'picture/picture.c',
   'table.c',
   'terminal.c',
-  'text.c',
   'trend_view.c',
 )
 
-foreach name : ['page.css', 'page.js']
+foreach name : ['page.css', 'page.js', 'print.js', 'save.js']
   core_sources += custom_target(
     name,
     input: 'page' / name,

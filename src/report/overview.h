@@ -2,12 +2,23 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "report/document.h"
 
-// The part of the answer that is about several machines together.
-GPtrArray *overview_of_fleet(const Analysis *analysis);
-// The answer: each comparison's headline, what it reopens and, `with_differences`, what differs.
-GPtrArray *overview_answer(const Analysis *analysis, bool with_differences);
-// "Warning (code): text"
-GPtrArray *overview_warnings(const Analysis *analysis);
+// The answer: estimates, changes and costs. Many costs come as one table.
+Document *overview_answer(const Analysis *analysis);
+// The part of that which is about the costs.
+void overview_add_costs(Document *answer, const Analysis *analysis);
+// For each comparison, all that differs in the state.
+Texts *overview_differences(const Analysis *analysis);
+
+// What the way of measuring leaves open, which is no warning of the analysis.
+Texts *overview_limits(const Analysis *analysis);
+// Those, and then the warnings.
+Texts *overview_caveats(const Analysis *analysis);
+
+// The first few of those, for a chart that stands alone.
+Texts *overview_chart_caveats(const Analysis *analysis);
+// "Source: ...", for a chart that stands alone.
+char *overview_source(const Analysis *analysis);
 
 extern const char overview_method[], overview_estimate_method[];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "report/document.h"
 #include "report/estimate_view.h"
 #include "report/grids.h"
 #include "report/table.h"
@@ -9,14 +10,11 @@
 typedef bool Renderer(const Analysis *analysis, const Terminal *terminal, GString *out,
                       GError **error);
 
-Renderer render_terminal, render_text, render_markdown, render_html, render_svg, render_png,
-    render_pdf;
+Renderer render_terminal, render_markdown, render_svg, render_png, render_pdf;
 
-// The terminal's report without the estimates.
+// The terminal's report without the estimates, and without the means if it has costs.
 Renderer render_measurements;
 
-// After an empty line and its title.
-void terminal_append_grid(const Grid *grid, const Terminal *terminal, GString *out);
 // The list is of CostEstimate.
 void terminal_append_estimates(const GPtrArray *estimates, const Terminal *terminal, GString *out);
 // All but the answer and the warnings.
@@ -25,6 +23,10 @@ void terminal_append_estimate_details(const EstimateView *view, const Terminal *
 // The part of the terminal's report that the plain text shares.
 void terminal_append_trends(const Analysis *analysis, const Terminal *terminal, GString *out);
 void terminal_append_shares(const Analysis *analysis, const Terminal *terminal, GString *out);
+
+// `csv` is the data that the page offers to save, or NULL.
+void render_page(const Analysis *analysis, const GString *csv, GString *out);
+void render_document_page(const Document *document, GString *out);
 
 // How every page of ours starts, which tells it from a file that must not be replaced.
 #define PAGE_OPENING                                                                               \

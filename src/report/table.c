@@ -5,7 +5,8 @@ enum { MAX_COLUMNS = 16, LEAST_WRAPPED_WIDTH = 12, GAP = 2 };
 typedef struct {
     char *text;
     TextColour colour;
-    GStrv lines; // once it is wrapped
+    GStrv lines;   // once it is wrapped
+    bool is_above; // a name too long for the first column, which gets a line above its row
 } Cell;
 
 struct Table {
@@ -61,20 +62,45 @@ void table_colour(Table *table, TextColour colour) {
     g_array_index(table->cells, Cell, table->cells->len - 1).colour = colour;
 }
 
-// Takes from the widest column that may wrap, until the table fits.
-static void narrow(Table *table) {
+static int longest_word(const char *text) {
+    int longest = 0;
+    FOR_EACH_TAKEN (word, text_words(text))
+        longest = MAX(longest, text_width(word));
+    return longest;
+}
+
+// Takes from the widest column that may wrap, until the table fits or all are at their floors.
+static void narrow_to(Table *table, const int *floors) {
     int total = GAP * ((int)table->columns - 1);
     for (guint i = 0; i < table->columns; i++)
         total += table->widths[i];
     for (; total > table->terminal.width; total--) {
         int *widest = NULL;
         for (guint i = 0; i < table->columns; i++)
-            if (table->kinds[i] == COLUMN_WRAP && (!widest || table->widths[i] > *widest))
+            if (table->kinds[i] == COLUMN_WRAP && table->widths[i] > floors[i] &&
+                (!widest || table->widths[i] > *widest))
                 widest = &table->widths[i];
-        if (!widest || *widest <= LEAST_WRAPPED_WIDTH)
+        if (!widest)
             return;
         --*widest;
     }
+}
+
+// No word is ever broken, so only the first column can be narrower than its longest.
+static void narrow(Table *table) {
+    int floors[MAX_COLUMNS] = {0};
+    for (guint i = 0; i < table->cells->len; i++) {
+        const char *text = g_array_index(table->cells, Cell, i).text;
+        int *least = &floors[i % table->columns];
+        if (table->kinds[i % table->columns] == COLUMN_WRAP && text_width(text) > *least)
+            *least = MAX(MAX(*least, LEAST_WRAPPED_WIDTH), longest_word(text));
+    }
+    // One long word would otherwise make every line of the last column as long.
+    if (table->columns > 1)
+        floors[table->columns - 1] = MIN(floors[table->columns - 1], table->terminal.width / 3);
+    narrow_to(table, floors);
+    floors[0] = LEAST_WRAPPED_WIDTH;
+    narrow_to(table, floors);
 }
 
 // Lines end at words, so a column may then need less room than it was given.
@@ -83,10 +109,12 @@ static void wrap(Table *table) {
     for (guint i = 0; i < table->cells->len; i++) {
         Cell *cell = &g_array_index(table->cells, Cell, i);
         guint column = i % table->columns;
-        g_autoptr(GString) lines = g_string_new("");
-        if (text_width(cell->text) > table->widths[column])
+        bool fits = text_width(cell->text) <= table->widths[column];
+        cell->is_above = column == 0 && !fits && longest_word(cell->text) > table->widths[0];
+        g_autoptr(GString) lines = g_string_new(fits ? cell->text : "");
+        if (!fits && !cell->is_above)
             text_wrap(lines, cell->text, 0, table->widths[column]);
-        cell->lines = g_strsplit(lines->len > 0 ? g_strchomp(lines->str) : cell->text, "\n", -1);
+        cell->lines = g_strsplit(g_strchomp(lines->str), "\n", -1);
         for (GStrv line = cell->lines; *line; line++)
             needed[column] = MAX(needed[column], text_width(*line));
     }
@@ -117,9 +145,13 @@ void table_finish(Table *table, GString *out) {
     g_assert(table->columns > 0);
     narrow(table);
     wrap(table);
-    for (guint first = 0; first < table->cells->len; first += table->columns)
+    for (guint first = 0; first < table->cells->len; first += table->columns) {
+        const Cell *name = &g_array_index(table->cells, Cell, first);
+        if (name->is_above)
+            text_wrap(out, name->text, 0, table->terminal.width);
         for (guint number = 0; append_line(table, first, number, out);)
             number++;
+    }
     FOR_EACH_VALUE (Cell, cell, table->cells) {
         g_free(cell->text);
         g_strfreev(cell->lines);

@@ -52,19 +52,18 @@ static void add_cost_row(Table *table, const char *name, const Cost *cost, Scale
     table_colour(table, colours[cost->verdict]);
 }
 
-static bool append_costs(const Analysis *analysis, const Comparison *comparison,
+static void append_costs(const Analysis *analysis, const Comparison *comparison,
                          const Terminal *terminal, GString *out) {
     Scale scale = {0, log1p(0.05)};
-    guint rows = 0;
+    const char *spread = "";
     for (guint i = 0; i < analysis->tests->len; i++) {
-        scale.least = fmin(scale.least, chart_cost_place(comparison->costs[i].estimate.cost));
-        scale.most = fmax(scale.most, chart_cost_place(comparison->costs[i].estimate.cost));
-        rows += comparison->costs[i].verdict != VERDICT_NONE;
+        const Cost *cost = &comparison->costs[i];
+        scale.least = fmin(scale.least, chart_cost_place(cost->estimate.cost));
+        scale.most = fmax(scale.most, chart_cost_place(cost->estimate.cost));
+        spread = isnan(cost->estimate.low) ? spread : "95% INTERVAL";
     }
-    if (rows == 0)
-        return false;
     Table *table = table_new(*terminal, COLUMNS({"TEST", COLUMN_WRAP}, {"COST", COLUMN_RIGHT},
-                                                {"95% INTERVAL", COLUMN_RIGHT}, {"", COLUMN_LEFT},
+                                                {spread, COLUMN_RIGHT}, {"", COLUMN_LEFT},
                                                 {"VERDICT", COLUMN_LEFT}));
     for (guint i = 0; i < analysis->tests->len; i++)
         if (comparison->costs[i].verdict != VERDICT_NONE)
@@ -72,9 +71,7 @@ static bool append_costs(const Analysis *analysis, const Comparison *comparison,
                          &comparison->costs[i], scale);
     if (comparison->overall_tests->len > 1)
         add_cost_row(table, "overall", &comparison->overall, scale);
-    g_string_append_c(out, '\n');
     table_finish(table, out);
-    return true;
 }
 
 static void append_differences(const Comparison *comparison, const Terminal *terminal,
@@ -84,7 +81,7 @@ static void append_differences(const Comparison *comparison, const Terminal *ter
         return;
     g_autoptr(TextMap) before = state_flatten(comparison->baseline->state);
     g_autoptr(TextMap) after = state_flatten(comparison->run->state);
-    Table *table = table_new(*terminal, COLUMNS({"READ BACK", COLUMN_WRAP},
+    Table *table = table_new(*terminal, COLUMNS({"IN FORCE", COLUMN_WRAP},
                                                 {comparison->baseline->config, COLUMN_WRAP},
                                                 {comparison->run->config, COLUMN_WRAP}));
     FOR_EACH (const char, key, keys) {
@@ -94,9 +91,6 @@ static void append_differences(const Comparison *comparison, const Terminal *ter
     }
     g_string_append_c(out, '\n');
     table_finish(table, out);
-    g_autofree char *reopened = headline_reopened(comparison);
-    if (reopened)
-        text_wrap(g_string_append_c(out, '\n'), reopened, 0, terminal->width);
 }
 
 static void add_score_cells(Table *table, const Score *score, const Series *series) {
@@ -142,19 +136,6 @@ static void append_failures(const Analysis *analysis, const Terminal *terminal, 
         for (GStrv line = failure->last_lines; *line; line++)
             text_wrap(g_string_append(out, "  > "), *line, 4, terminal->width);
     }
-}
-
-void terminal_append_grid(const Grid *grid, const Terminal *terminal, GString *out) {
-    Table *table = table_new(*terminal, NULL);
-    for (guint i = 0; i < grid->cells->len; i++) {
-        g_autofree char *heading = g_ascii_strup(grid->cells->pdata[i], -1);
-        if (i < grid->columns)
-            table_column(table, heading, i < grid->labels ? COLUMN_WRAP : COLUMN_RIGHT);
-        else
-            table_cell(table, grid->cells->pdata[i]);
-    }
-    text_wrap(g_string_append_c(out, '\n'), grid->title, 0, terminal->width);
-    table_finish(table, out);
 }
 
 static void append_shares_chart(const Chart *chart, const Terminal *terminal, GString *out) {
@@ -209,23 +190,22 @@ void terminal_append_trends(const Analysis *analysis, const Terminal *terminal, 
 }
 
 static void append_every_run(const Analysis *analysis, const Terminal *terminal, GString *out) {
-    if (analysis->comparisons->len == 0 && analysis->count_changes->len == 0) {
-        g_autofree char *sentence = headline_without_comparison(analysis);
-        text_wrap(g_string_append(out, out->len > 0 ? "\n" : ""), sentence, 0, terminal->width);
-    }
     FOR_EACH (const Comparison, comparison, analysis->comparisons) {
-        g_autofree char *sentence = headline_of(analysis, comparison);
-        if (out->len > 0)
-            g_string_append_c(out, '\n');
-        text_wrap(out, sentence, 0, terminal->width);
-        if (append_costs(analysis, comparison, terminal, out))
-            append_differences(comparison, terminal, out);
+        if (!comparison_has_cost(analysis, comparison))
+            continue;
+        g_autofree char *run = run_label(analysis, comparison->run);
+        g_autofree char *title =
+            g_strdup_printf("%s against %s", run, comparison->baseline->config);
+        g_string_append_c(out, '\n');
+        if (analysis->comparisons->len > 1)
+            text_wrap(out, title, 0, terminal->width);
+        append_costs(analysis, comparison, terminal, out);
+        append_differences(comparison, terminal, out);
     }
-    g_autoptr(GPtrArray) blame = list_owning(g_free);
-    blame_add_answer(analysis, blame);
-    FOR_EACH (const char, paragraph, blame)
-        text_wrap(g_string_append_c(out, '\n'), paragraph, 0, terminal->width);
     terminal_append_shares(analysis, terminal, out);
+}
+
+static void append_all_means(const Analysis *analysis, const Terminal *terminal, GString *out) {
     g_autofree Measure *measures = g_new(Measure, analysis->tests->len + 1);
     bool any_higher = false;
     for (guint i = 0; i < analysis->tests->len; i++) {
@@ -235,14 +215,30 @@ static void append_every_run(const Analysis *analysis, const Terminal *terminal,
     for (guint first = 0; analysis->tests->len > 0 && first < analysis->result->runs->len;
          first += RUNS_PER_TABLE)
         append_means(analysis, measures, first, terminal, out);
-    if (any_higher)
-        g_string_append(
-            out, "↑ Higher is better. A positive cost is always extra time for the same work.\n");
+    if (analysis->tests->len > 0)
+        text_wrap(out,
+                  any_higher
+                      ? "SE is the standard error of N samples. ↑ means that higher is better."
+                      : "SE is the standard error of N samples.",
+                  0, terminal->width);
 }
 
-bool render_measurements(const Analysis *analysis, const Terminal *terminal, GString *out,
-                         GError **error) {
-    (void)error;
+static void append_limits(const Analysis *analysis, const Terminal *terminal, GString *out) {
+    g_autoptr(Texts) limits = overview_limits(analysis);
+    g_string_append(out, limits->len > 0 ? "\n" : "");
+    FOR_EACH (const char, limit, limits)
+        text_wrap(out, limit, 0, terminal->width);
+}
+
+static void append_categories(const Analysis *analysis, const Terminal *terminal, GString *out) {
+    Grid *made = analysis->options.means == MEANS_BY_CATEGORY ? grid_of_categories(analysis) : NULL;
+    g_autoptr(Grid) grid = made && grid_finish(made) ? made : NULL;
+    if (grid)
+        terminal_append_grid(grid, terminal, out);
+}
+
+static void append_measurements(const Analysis *analysis, bool with_means, const Terminal *terminal,
+                                GString *out) {
     g_autoptr(GPtrArray) changes = list_owning(g_free);
     trend_add_answer(analysis, changes);
     FOR_EACH (const char, paragraph, changes)
@@ -251,28 +247,47 @@ bool render_measurements(const Analysis *analysis, const Terminal *terminal, GSt
     if (analysis->options.by || changes->len > 0)
         terminal_append_trends(analysis, terminal, out);
     if (analysis->options.by) {
+        append_limits(analysis, terminal, out);
+        append_categories(analysis, terminal, out);
         append_failures(analysis, terminal, out);
-        return true;
+        return;
     }
-    g_autoptr(GPtrArray) fleet = overview_of_fleet(analysis);
-    FOR_EACH (const char, paragraph, fleet)
-        text_wrap(g_string_append(out, out->len > 0 ? "\n" : ""), paragraph, 0, terminal->width);
+    g_autoptr(Document) answer = document_new(NULL);
+    overview_add_costs(answer, analysis);
+    document_append_text(answer, terminal, out);
+    append_limits(analysis, terminal, out);
+    append_categories(analysis, terminal, out);
     if (!analysis->is_brief)
         append_every_run(analysis, terminal, out);
+    if (!analysis->is_brief && with_means)
+        append_all_means(analysis, terminal, out);
     if (changes->len == 0)
         terminal_append_trends(analysis, terminal, out);
-    g_autoptr(GPtrArray) summaries = grids_of_summaries(analysis, analysis->options.group_means);
-    FOR_EACH (const Grid, grid, summaries)
+    Means means = analysis->options.means;
+    g_autoptr(GPtrArray) summaries =
+        grids_of_summaries(analysis, means == MEANS_BY_FAMILY || means == MEANS_BY_SUITE);
+    FOR_EACH (const Grid, grid, with_means ? summaries : NULL) {
         terminal_append_grid(grid, terminal, out);
+        if (grid->note)
+            text_wrap(out, grid->note, 0, terminal->width);
+    }
     append_failures(analysis, terminal, out);
+}
+
+bool render_measurements(const Analysis *analysis, const Terminal *terminal, GString *out,
+                         GError **error) {
+    (void)error;
+    append_measurements(analysis, analysis->comparisons->len == 0, terminal, out);
     return true;
 }
 
 bool render_terminal(const Analysis *analysis, const Terminal *terminal, GString *out,
                      GError **error) {
+    (void)error;
     terminal_append_estimates(analysis->estimates, terminal, out);
-    return analysis_has_only_estimates(analysis) ||
-           render_measurements(analysis, terminal, out, error);
+    if (!analysis_has_only_estimates(analysis))
+        append_measurements(analysis, true, terminal, out);
+    return true;
 }
 
 void terminal_append_estimate_details(const EstimateView *view, const Terminal *terminal,
@@ -292,8 +307,8 @@ void terminal_append_estimates(const GPtrArray *estimates, const Terminal *termi
     g_autoptr(GPtrArray) views = estimate_views(estimates);
     FOR_EACH (const EstimateView, view, views) {
         text_wrap(g_string_append(out, out->len > 0 ? "\n" : ""), view->answer, 0, terminal->width);
+        terminal_append_estimate_details(view, terminal, out);
         FOR_EACH (const char, warning, view->warnings)
             text_wrap(g_string_append(out, "Warning: "), warning, 2, terminal->width);
-        terminal_append_estimate_details(view, terminal, out);
     }
 }

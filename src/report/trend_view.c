@@ -64,8 +64,8 @@ static char *counts_in_words(const Analysis *analysis) {
     const FunctionChange *function =
         furthest->functions->len > 0 ? furthest->functions->pdata[0] : NULL;
     return g_strdup_printf(
-        "%u of %u exact counts of the kernel's work changed. The furthest is %s: %g with %s, "
-        "and %g with %s.%s%s%s These are counts, and no timings.",
+        "%u of %u exact counts of the kernel's work changed. The largest change "
+        "is in %s: %g with %s, and %g with %s.%s%s%s These are counts, not timings.",
         moved, analysis->count_changes->len, furthest->test->id, furthest->before, from,
         furthest->after, to, function ? " It changed most in " : "",
         function ? function->function : "", function ? "." : "");
@@ -118,9 +118,11 @@ static void add_change_rows(const Analysis *analysis, const Trend *trend, const 
         const Cost *cost = &change->change->costs[i];
         const char *test = ((const Test *)analysis->tests->pdata[i])->id;
         g_autofree char *label = g_strjoin(", ", test, is_only_one ? NULL : name, NULL);
-        if (cost->verdict != VERDICT_NONE && (trend->changes->len == 1 || cost_is_step(cost)))
-            grid_add_row(grid, ARGUMENTS(label, figure_of(cost).text, interval_label(cost).text,
-                                         verdict_name(cost->verdict)));
+        if (cost->verdict == VERDICT_NONE || (trend->changes->len > 1 && !cost_is_step(cost)))
+            continue;
+        grid_add_row(grid, ARGUMENTS(label, figure_of(cost).text, interval_label(cost).text,
+                                     verdict_name(cost->verdict)));
+        grid_tie_row(grid, analysis->tests->pdata[i]);
     }
 }
 
@@ -141,7 +143,7 @@ static Label count_label(double count) {
 
 static Grid *counts_grid(const Analysis *analysis) {
     Grid *grid = grid_new("Counts that changed, and the kernel functions that changed most",
-                          "Exact counts, and no timings. The JSON report has more functions.", 1,
+                          "Exact counts, not timings. The JSON report has more functions.", 1,
                           "Count or function|Before|After");
     FOR_EACH (const CountChange, change, analysis->count_changes) {
         if (!has_moved(change) || grid_rows(grid) > MOST_ROWS)
@@ -151,11 +153,13 @@ static Grid *counts_grid(const Analysis *analysis) {
             g_strjoin(", ", change->test->id, analysis->result->runs->len > 2 ? run : NULL, NULL);
         grid_add_row(grid, ARGUMENTS(name, count_label(change->before).text,
                                      count_label(change->after).text));
+        grid_tie_row(grid, change->test);
         for (guint i = 0; i < MIN(change->functions->len, FUNCTIONS_SHOWN); i++) {
             const FunctionChange *function = change->functions->pdata[i];
             g_autofree char *within = g_strconcat("in ", function->function, NULL);
             grid_add_row(grid, ARGUMENTS(within, exact_label(function->before).text,
                                          exact_label(function->after).text));
+            grid_tie_row(grid, change->test);
         }
     }
     return grid;
@@ -173,11 +177,13 @@ static void add_busiest(const Analysis *analysis, const Test *test, const Run *r
     grid_add_row(
         grid,
         ARGUMENTS(label, count_label(analysis_score(analysis, test, run)->summary.mean).text));
+    grid_tie_row(grid, test);
     for (guint i = 0; i < MIN(map_size(functions), FUNCTIONS_SHOWN); i++) {
         const MapEntry *function = map_entries(functions)->pdata[i];
         g_autofree char *within = g_strconcat("in ", function->key, NULL);
         grid_add_row(grid,
                      ARGUMENTS(within, count_label(g_ascii_strtod(function->value, NULL)).text));
+        grid_tie_row(grid, test);
     }
 }
 
@@ -187,7 +193,7 @@ static Grid *busiest_grid(const Analysis *analysis) {
         [COUNT_INDIRECT_BRANCHES] = "retpoline, ibrs, its-thunks",
         [COUNT_ENTRIES] = "pti, verw, bhb-clear"};
     Grid *grid = grid_new("The kernel functions that meet each mechanism most",
-                          "Exact counts, and no timings.", 1, "Count or function|Times");
+                          "Exact counts, not timings.", 1, "Count or function|Times");
     FOR_EACH (const Test, test, analysis->tests)
         FOR_EACH (const Run, run, meets[test_count_kind(test)] ? analysis->result->runs : NULL)
             add_busiest(analysis, test, run, meets[test_count_kind(test)], grid);

@@ -32,11 +32,10 @@ static const char schema[] =
     " major_faults INTEGER, server_cpu_seconds REAL);"
     "COMMIT;";
 
-static const char to_format_2[] = "BEGIN IMMEDIATE;"
-                                  "ALTER TABLE origins ADD COLUMN source TEXT;"
-                                  "ALTER TABLE stated ADD COLUMN source TEXT;"
-                                  "PRAGMA user_version = 2;"
-                                  "COMMIT;";
+static const char *const from_format[RESULT_FORMAT_VERSION] = {
+    [1] = ("ALTER TABLE origins ADD COLUMN source TEXT;"
+           "ALTER TABLE stated ADD COLUMN source TEXT;"),
+    [2] = "ALTER TABLE tests ADD COLUMN category TEXT;"};
 
 bool database_fail_with(sqlite3 *database, int status, GError **error) {
     const char *path = sqlite3_db_filename(database, "main");
@@ -80,7 +79,13 @@ bool database_migrate(sqlite3 *database, GError **error) {
     sqlite3_stmt *query = database_prepare(database, "PRAGMA user_version", error);
     int version = query && sqlite3_step(query) == SQLITE_ROW ? sqlite3_column_int(query, 0) : 0;
     sqlite3_finalize(query);
-    return query && (version >= 2 || database_execute(database, to_format_2, error));
+    if (!query || version >= RESULT_FORMAT_VERSION)
+        return query != NULL;
+    g_autoptr(GString) steps = g_string_new("BEGIN IMMEDIATE;");
+    for (version = MAX(version, 1); version < RESULT_FORMAT_VERSION; version++)
+        g_string_append(steps, from_format[version]);
+    g_string_append_printf(steps, "PRAGMA user_version = %d; COMMIT;", version);
+    return database_execute(database, steps->str, error);
 }
 
 static guint32 big_endian(const char *at, size_t bytes) {

@@ -36,13 +36,14 @@ static void note_series(Writer *self, const Test *test, const Run *run) {
     const Series *series = test_series(test, run);
     g_autoptr(TextMap) details = series_details(series);
     tell_if_new((Journal *)self, test->index, run->index,
-                json_pack("[sii{ss ss ss* ss* ss* ss sb sb ss* ss* ss* ss* so}]", "series",
+                json_pack("[sii{ss ss ss* ss* ss* ss sb sb ss* ss* ss* ss* ss* so}]", "series",
                           test->index, run->index, "id", test->asked_id, "title", test->title,
                           "unit", test->unit, "arguments", test->arguments, "better",
                           better_name(test->better), "role", role_names[test->role], "imported",
                           test->imported, "derived", test->derived, "case", test->description,
                           "profile", test->phoronix.profile, "parent", test->phoronix.parent,
-                          "version", series->version, "details", text_map_to_json(details)));
+                          "category", test->category, "version", series->version, "details",
+                          text_map_to_json(details)));
 }
 
 static void note_trial(Writer *self, const Test *test, const Run *run, const Trial *trial) {

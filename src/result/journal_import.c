@@ -69,6 +69,7 @@ static bool add_series(JournalImport *import, const json_t *row) {
         .arguments = json_text_at(told, "arguments"),
         .better = better_from_name(json_text_at(told, "better")),
         .role = role_from_name(json_text_at(told, "role")),
+        .category = json_text_at(told, "category"),
         .imported = json_flag_at(told, "imported"),
         .derived = json_flag_at(told, "derived"),
         .description = json_text_at(told, "case"),
@@ -196,7 +197,7 @@ bool journal_import_file(JournalImport *import, const char *path, GError **error
     fclose(file);
     import->invocation->progress->imported = MAX(import->offset, imported);
     if (damaged)
-        sound = fail(error, "it is no line of a journal");
+        sound = fail(error, "it is not a line of a journal");
     return sound || fail_within(error, "%s: after byte %" G_GINT64_FORMAT ", ", path,
                                 (gint64)import->offset);
 }

@@ -104,7 +104,7 @@ static bool read_test(Result *result, sqlite3_stmt *row) {
                         .derived = sqlite3_column_int(row, 9),
                         .description = text_in(row, 10),
                         .version = text_in(row, 11),
-
+                        .category = text_in(row, 16),
                         .annotation = text_in(row, 14),
                         .phoronix = {text_in(row, 12), text_in(row, 13), text_in(row, 15)}});
     return test->id && test == numbered(result->tests, row, 0);

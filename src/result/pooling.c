@@ -216,6 +216,8 @@ Test *result_test(Result *result, const Test *pattern, const Run *run, const cha
             &named, run, version);
     if (test && !test->unit)
         test->unit = named.unit;
+    if (test && named.category)
+        test->category = result_text(result, named.category);
     if (test)
         return test;
     g_autofree char *id = free_id(result, &named);

@@ -89,7 +89,8 @@ typedef struct {
     const char *arguments;
     Better better;
     Role role;
-    GPtrArray *series; // by the run's index; see test_series
+    const char *category; // where its source gave one; see test_category
+    GPtrArray *series;    // by the run's index; see test_series
     guint index;
 
     // The rest is for imports, whose title and case take part in telling them apart.

@@ -27,7 +27,7 @@ static const char *const sql[STATEMENTS] = {
     [PROGRESS] = ("INSERT INTO progress VALUES (?1, ?2, ?3) ON CONFLICT (invocation) DO UPDATE SET "
                   "place = ?2, warnings = ?3"),
     [RUN] = "REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-    [TEST] = "REPLACE INTO tests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    [TEST] = "REPLACE INTO tests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     [SERIES] = "REPLACE INTO series VALUES (?, ?, ?, ?)",
     [ORIGIN] = "REPLACE INTO origins VALUES (?, ?, ?, ?, ?)",
     [STATED] = "INSERT INTO stated VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -192,11 +192,11 @@ static void store_run(Writer *self, const Run *run) {
 }
 
 static void store_test(Store *store, const Test *test) {
-    write_row(store, TEST, "itttttttiitttttt", (int)test->index, test->id, test->asked_id,
+    write_row(store, TEST, "itttttttiittttttt", (int)test->index, test->id, test->asked_id,
               test->title, test->unit, test->arguments, better_name(test->better),
               role_names[test->role], test->imported, test->derived, test->description,
               test->version, test->phoronix.profile, test->phoronix.display, test->annotation,
-              test->phoronix.parent);
+              test->phoronix.parent, test->category);
 }
 
 static void store_series(Writer *self, const Test *test, const Run *run) {

@@ -1,5 +1,7 @@
 #include "result/test_names.h"
 
+#include "workload/category.h"
+
 char *slug_of(const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text_or(text, ""), -1);
     g_autofree char *composed = g_utf8_normalize(valid, -1, G_NORMALIZE_NFC);
@@ -23,6 +25,11 @@ char *slug_of_test(const char *title, const char *description) {
     return g_strjoin("/", family, name, NULL);
 }
 
+bool name_is_id(const char *name) {
+    size_t family = strspn(name, G_CSET_a_2_z G_CSET_DIGITS "-_.");
+    return family > 0 && name[family] == '/' && name[family + 1] && !strchr(name, ' ');
+}
+
 char *test_name(const Test *test) {
     if (!test->imported)
         return g_strdup(test->id);
@@ -31,6 +38,26 @@ char *test_name(const Test *test) {
 
 char *test_family(const Test *test) {
     return test->imported ? g_strdup(test->title) : g_strndup(test->id, strcspn(test->id, "/"));
+}
+
+char *test_profile_name(const Test *test) {
+    const char *profile = test->phoronix.profile;
+    if (!profile)
+        return NULL;
+    const char *name = strchr(profile, '/') ? strrchr(profile, '/') + 1 : profile;
+    const char *dash = strrchr(name, '-');
+    bool has_version = dash && strchr(dash, '.') && !dash[strspn(dash, "-." G_CSET_DIGITS)];
+    return has_version ? g_strndup(name, (size_t)(dash - name)) : g_strdup(name);
+}
+
+const char *test_category(const Test *test) {
+    if (test->category)
+        return g_ascii_strcasecmp(test->category, "unknown") == 0 ? NULL : test->category;
+    size_t length = strcspn(test->id, "/:~");
+    g_autofree char *family = g_strndup(test->id, length);
+    g_autofree char *profile = test_profile_name(test);
+    const char *category = profile ? category_of_program(profile, test->id + length) : NULL;
+    return category ? category : category_of_program(family, test->id + length);
 }
 
 const char *test_role(const Test *test) {

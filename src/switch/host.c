@@ -47,10 +47,12 @@ static char *verify(Site *site, const Config *config, const State *state, Warnin
         cause = other_kernel(config, state);
     if (!cause)
         cause = other_parameters(config, warnings);
-    return cause ? g_strdup_printf("this machine was not booted so (%s); boot it so, or use --on "
-                                   "guest or --on reboot",
-                                   cause)
-                 : NULL;
+    return cause
+               ? g_strdup_printf("this machine was booted differently (%s); change its boot line, "
+                                 "add --on guest or --on reboot, or measure it as it is with "
+                                 "-c mine:",
+                                 cause)
+               : NULL;
 }
 
 Site *host_site_new(const SiteOptions *options) {

@@ -17,7 +17,8 @@ static Preset *add(GPtrArray *presets, const char *name, const char *title,
 static void add_attack_vectors(GPtrArray *presets) {
     for (const char *const *path = attack_paths; *path; path++) {
         g_autofree char *name = g_strconcat("no-", *path, NULL);
-        g_autofree char *title = g_strdup_printf("Leave the %s path open (Linux 6.17)", *path);
+        g_autofree char *title =
+            g_strdup_printf("Switches off what guards only the %s path (Linux 6.17)", *path);
         g_autofree char *parameters =
             g_strdelimit(g_strconcat("mitigations=auto,", name, NULL), "-", '_');
         add(presets, name, title, parameters);
@@ -27,7 +28,7 @@ static void add_attack_vectors(GPtrArray *presets) {
 GPtrArray *presets_list(void) {
     GPtrArray *presets = records_new();
     bool is_arm = system_is_arm();
-    add(presets, "ssbd", "Speculative Store Bypass Disable for the workload", NULL);
+    add(presets, "ssbd", "Blocks speculative store bypass in the workload", NULL);
     add(presets, "stibp", "STIBP and IBPB for the workload", NULL);
     add(presets, "hardened-build",
         is_arm ? "Built-in workloads with SLS barriers, PAC and BTI"
@@ -42,7 +43,7 @@ GPtrArray *presets_list(void) {
     FOR_EACH_MECHANISM (each) {
         const char *parameters = mechanism_off_parameters(each);
         g_autofree char *name = g_strconcat("no-", each->name, NULL);
-        g_autofree char *title = g_strconcat("Without ", each->title, NULL);
+        g_autofree char *title = g_strconcat("Switches off ", each->title, NULL);
         if (parameters)
             add(presets, name, title, parameters)->mechanism = each->name;
     }

@@ -67,7 +67,7 @@ bool ssh_check_destinations(const SshOptions *options, GError **error) {
         // The user's ProxyCommand may put it before a shell.
         if (!g_regex_match_simple("\\A[\\w\\[][\\w.:@/%+=\\[\\]-]*\\z", *each, G_REGEX_RAW, 0))
             return refuse(error,
-                          "--ssh '%s' is no destination. Give [USER@]HOST or "
+                          "--ssh '%s' is not a destination. Give [USER@]HOST or "
                           "ssh://[USER@]HOST[:PORT], and repeat --ssh for more.",
                           *each);
         if (g_strv_contains((const char *const *)each + 1, *each))

@@ -77,6 +77,7 @@ static const Key family_keys[40] = {
     {"note",          .type = KEY_TEXT},
     {"stand-in",      .type = KEY_TEXT},
     {"role",          KEY_TEXT,  .rule = &role_rule},
+    {"category",      .type = KEY_TEXT},
     {"with",          KEY_NAMED, .rule = &variable_rule, .inner = &any_text},
     {"asks",          KEY_NAMED, .rule = &variable_rule, .inner = &any_text},
     {"needs",         KEY_NAMED, .inner = &packages},
@@ -245,6 +246,7 @@ static Workload *workload_of(const char *family, const char *name, const json_t 
     workload->recipe = recipe;
     workload->arguments = describe_work(keys, recipe, options);
     workload->role = role_from_name(json_text_at(keys, "role"));
+    workload->category = g_strdup(text_or(json_text_at(keys, "category"), NULL));
     workload->timeout = recipe->timeout > 0
                             ? recipe->timeout
                             : fmax(LEAST_TIMEOUT, recipe->takes * TIMEOUT_PER_SECOND_TAKEN);

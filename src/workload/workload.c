@@ -1,5 +1,7 @@
 #include "workload/workload.h"
 
+#include "workload/category.h"
+
 // Where a YAML file can set a field, its key here is that of the file.
 #define OWNER Metric
 const Codec metric_codec =
@@ -12,9 +14,9 @@ const Codec metric_codec =
 #define OWNER Workload
 const Codec workload_codec =
     CODEC(FIELD(id), FIELD(title), FIELD(version), FIELD(arguments),
-          FIELD(role, .names = role_names), FIELD(metrics, .inner = &metric_codec), FIELD(timeout),
-          FIELD(lacks), FIELD(built_in), FIELD(command), FIELD(prepare), FIELD(folder),
-          FIELD(scratch), FIELD(recipe, .inner = &recipe_codec));
+          FIELD(role, .names = role_names), FIELD(category), FIELD(metrics, .inner = &metric_codec),
+          FIELD(timeout), FIELD(lacks), FIELD(built_in), FIELD(command), FIELD(prepare),
+          FIELD(folder), FIELD(scratch), FIELD(recipe, .inner = &recipe_codec));
 
 Workload *workload_new(const char *id, const char *title) {
     return record_adopt(&workload_codec, &(Workload){.id = g_strdup(id), .title = g_strdup(title)});
@@ -38,6 +40,12 @@ int decimal_mark_named(const char *name) {
 
 char *workload_test_id(const Workload *workload, const Metric *metric) {
     return g_strjoin(":", text_or(metric->id, workload->id), metric->name, NULL);
+}
+
+const char *workload_category(const Workload *workload) {
+    size_t length = strcspn(workload->id, "/");
+    g_autofree char *family = g_strndup(workload->id, length);
+    return text_or(workload->category, category_of_program(family, workload->id + length));
 }
 
 const ProfileRecipe *workload_profile(const Workload *workload) {

@@ -35,6 +35,7 @@ typedef struct {
     // What else decides the work done. Tests with different arguments never pool.
     char *arguments;
     Role role;
+    char *category; // where its file gives one; see workload_category
     GPtrArray *metrics;
     double timeout;
     char *lacks; // why this machine cannot run it, if known beforehand
@@ -58,6 +59,8 @@ int decimal_mark_named(const char *name);
 // By its id or its family's name.
 bool workload_is_named(const Workload *workload, const char *name);
 char *workload_test_id(const Workload *workload, const Metric *metric);
+// Its kind of work: as its file gives it, or else by its program's name. NULL when it is unknown.
+const char *workload_category(const Workload *workload);
 // NULL unless it was made from a profile.
 const ProfileRecipe *workload_profile(const Workload *workload);
 // What its recipe declares for one trial; 0 when it does not say.

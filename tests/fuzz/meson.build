@@ -1,6 +1,6 @@
 # Only Clang links these: see `./dev fuzz`.
 fuzzers = []
-foreach name : ['csv', 'hyperfine', 'journal', 'output', 'profile', 'state', 'sysfs', 'xml', 'yaml']
+foreach name : ['groups', 'input', 'journal', 'output', 'pasted', 'profile', 'state', 'sysfs', 'xml', 'yaml']
   fuzzers += executable(
     'fuzz-' + name, 'fuzz_' + name + '.c', 'fuzzing.c',
     dependencies: core,

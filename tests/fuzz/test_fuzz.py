@@ -26,7 +26,13 @@ def exported(name):
 def hyperfine():
     return [json.dumps({"results": [
         {"command": f"sleep {n}", "mean": n, "times": [n, n + 0.1, n + 0.3],
-         "exit_codes": [0, 0, n - 1], "parameters": {"n": str(n)}} for n in (1, 2)]})]
+         "exit_codes": [0, 0, n - 1], "parameters": {"n": str(n)}} for n in (1, 2)]}),
+        "command,mean,stddev,user,parameter_m\na off,2,0.1,1,off\na on,3,0.1,1,on\n"]
+
+
+def pasted():
+    return [subprocess.run(command, shell=True, capture_output=True, text=True).stdout for command
+            in ("lscpu", "lscpu -J", "grep . /sys/devices/system/cpu/vulnerabilities/*")]
 
 
 def journal():
@@ -62,7 +68,20 @@ def sysfs():
 
 SEEDS = {
     "csv": lambda: exported("csv") + ["A title\n\nTest;Config;Value\nx;off;1,5\nx;default;2,5\n"],
+    "go": lambda: [
+        "pkg: a\ncpu: b\nBenchmarkA/b-8 \t 10\t 2.5 ns/op\t 1 B/op\n--- FAIL: BenchmarkC\n"],
+    "google": lambda: [json.dumps({"context": {"num_cpus": 2}, "benchmarks": [
+        {"name": f"a/b_{kind}", "run_name": "a/b", "run_type": "aggregate", "aggregate_name": kind,
+         "repetitions": 3, "real_time": 2} for kind in ("mean", "stddev")
+    ] + [{"name": "c", "real_time": 1, "time_unit": "us"}]})],
+    "groups": lambda: ["test,category\nredis,Mine\n", "a;b\n# c\n"],
     "hyperfine": hyperfine,
+    "json": lambda: [json.dumps(json.loads(text)) for text in exported("json")],
+    "pasted": pasted,
+    "text": lambda: exported("text"),
+    "wide": lambda: ['test,off,on,Notes\nPipe (us),30,36 ms,a\n"B (x, higher is better)",1,fail\n',
+                     ' ,,"a","b"\nProcessor,,x,y\n\n ,,"a","b"\n"T - c (sec)",LIB,1,2\n',
+                     "| Config | A (s) | B (s) |\n|--|--|--|\n| off | 1,5 | 2 |\n| on | 2 | 3 |\n"],
     "journal": journal,
     "output": lambda: ["value 1,234.5 ms\n", "rate: 3e4 KiB/s\n", "all 1:02:03.5\n"],
     "profile": profile_and_log,
@@ -82,8 +101,11 @@ def test_nothing_crashes_leaks_or_hangs(target, request):
     seconds = request.config.getoption("--fuzz-seconds")
     extent = [f"-max_total_time={seconds}"] if seconds else ["-runs=500", "-seed=1"]
     folder = ROOT / "build-fuzz"
+    # The formats that are told apart by their text share a target, and each has its own seeds.
+    program = "input" if target in ("csv", "go", "google", "hyperfine", "json", "text",
+                                    "wide") else target
     done = subprocess.run(
-        [folder / "tests" / "fuzz" / f"fuzz-{target}", corpus, *extent, "-max_len=16384",
+        [folder / "tests" / "fuzz" / f"fuzz-{program}", corpus, *extent, "-max_len=16384",
          "-timeout=60", "-print_final_stats=1"], env={**os.environ, "G_SLICE": "always-malloc"},
         capture_output=True, text=True, errors="replace")
     for finding in pathlib.Path().glob("*-" + "?" * 40):

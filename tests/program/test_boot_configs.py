@@ -173,7 +173,7 @@ def test_a_qemu_that_cannot_start_says_why():
     ("no-verw", "mds=off", "Mitigation: Clear CPU buffers; SMT disabled", "still pays for verw"),
     ("default", "quiet mitigations=off", "Vulnerable", "has mitigations=off"),
     ("default", "mitigations=auto,no_user_kernel", "Vulnerable", "no_user_kernel"),
-    ("nosmt", "mitigations=off", "Vulnerable", "not booted so"),
+    ("nosmt", "mitigations=off", "Vulnerable", "booted differently"),
     ("mine:cmdline=mds=off", "quiet", "Vulnerable", "lacks mds=off"),
     ("mine:cmdline=mds=off", "quiet mds=off", "Vulnerable", None),
     ("default", "quiet mitigations=auto", "Mitigation: Clear CPU buffers; SMT disabled", None),

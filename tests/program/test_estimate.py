@@ -144,7 +144,7 @@ def test_status_prices_each_mechanism_in_use(paid):
 
 def test_status_opens_with_the_mitigations(paid):
     opening = mitibench("status").stdout.split("\n\n")[0]
-    assert all(f"  {name}: " in opening for name in paid)
+    assert all(f"  {name}  " in opening for name in paid)
 
 
 def test_bare_run_with_nothing_to_switch_gives_the_estimate():
@@ -170,7 +170,7 @@ def test_bare_run_with_nothing_to_switch_gives_the_estimate():
     (["attribute", "--on", "host"], "needs boots"),
     (["attribute", "-c", "default", "-c", "nosmt"], "one config"),
     (["attribute", "-c", "ssbd"], "chosen at boot"),
-    (["attribute", "--keep", "user-kernel,network"], "'network' is no attack path"),
+    (["attribute", "--keep", "user-kernel,network"], "'network' is not an attack path"),
 ])
 def test_bad_usage(arguments, words):
     assert words in prose(mitibench(*arguments, status=2).stderr)

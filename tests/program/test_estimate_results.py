@@ -84,7 +84,7 @@ def test_a_run_on_the_host_opens_with_the_estimate_and_ends_with_the_warnings():
                      "smoke", "-o", RESULT, through=["sh", "-c", 'exec "$@" 2>&1', "sh"])
     text = done.stdout
     assert text.startswith("Estimate") and text.count("not a measurement") == 1
-    assert text.index("syscall/null") < text.index("hardened-build") < text.index("warning (")
+    assert text.index("syscall/null") < text.index("hardened-build") < text.rindex("Warning: ")
     document = report()
     assert [each["test"] for each in document["estimates"]] == ["syscall/null", "user/sort"]
     assert {each["config"] for each in document["overall"]} >= {"hardened-build"}

@@ -64,7 +64,7 @@ def test_every_format_says_emulated_and_what_is_given_up():
     database.close()
     for ending in "txt", "md", "html", "svg", "pdf", "xml":
         text = prose(exported(RESULT, ending))
-        for phrase in ("Warning (emulated)", "Baseline: off", "reopens meltdown, mds",
+        for phrase in ("These runs were emulated", "Baseline: off", "reopens meltdown, mds",
                        "Mitigation: PTI"):
             assert phrase in text, (ending, phrase)
     assert "(emulated)" in mitibench("report", RESULT).stdout
@@ -84,10 +84,10 @@ def test_labels_stay_text():
     assert report("out.xml")["runs"][0]["config"] == label
 
 
-def test_a_png_is_a_png_however_many_tests():
+def test_a_png_is_no_long_strip_however_many_tests():
     mitibench("report", grid("c.xml", 400, 2), "-o", "out.png")
     picture = pathlib.Path("out.png").read_bytes()
-    assert picture[1:4] == b"PNG" and 20000 < int.from_bytes(picture[20:24], "big") <= 32000
+    assert picture[1:4] == b"PNG" and 1000 < int.from_bytes(picture[20:24], "big") <= 4800
 
 
 def mixed():

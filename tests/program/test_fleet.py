@@ -35,7 +35,7 @@ def test_a_large_fleet_names_its_outlier_and_stays_brief():
         mitibench("report", RESULT, "--format", name, "-o", "out")
 
 
-@pytest.mark.parametrize("damage, words", [(b"", None), (b"junk\n", "no line of a journal")])
+@pytest.mark.parametrize("damage, words", [(b"", None), (b"junk\n", "not a line of a journal")])
 def test_a_journal_that_is_cut_short_keeps_its_whole_lines(damage, words):
     generate(PROGRAM, RESULT, 2, 1, 10, lambda node: 0.1)
     journal = next(pathlib.Path("journals").glob("*/node1.jsonl"))
@@ -68,8 +68,8 @@ def test_nodes_are_the_unit_when_features_are_compared():
 
 
 @pytest.mark.parametrize("arguments, words", [
-    (["--ssh=-oProxyCommand=x"], "no destination"),
-    (["--ssh", "a;b"], "no destination"),
+    (["--ssh=-oProxyCommand=x"], "not a destination"),
+    (["--ssh", "a;b"], "not a destination"),
     (["--ssh", "a", "--ssh", "a"], "twice"),
     (["--ssh", "a", "--slurm"], "either"),
     (["--partition", "p"], "is for --slurm"),

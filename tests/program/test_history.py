@@ -37,7 +37,7 @@ def test_costs_are_within_a_kernel_and_their_change_is_between_two():
 
     changes = [d / c / (b / a) - 1 for a, b, c, d in zip(
         *(values(kernel, config) for kernel in ("6.1", "6.12") for config in ("off", "default")))]
-    interval = stats.ttest_1samp(changes, 0).confidence_interval()
+    interval = stats.t.interval(0.95, len(changes) - 1, stats.tmean(changes), stats.sem(changes))
     assert (first["low"], first["high"]) == pytest.approx(interval, abs=0.001)
 
 
@@ -52,7 +52,7 @@ def test_every_view_tells_the_change(name):
 def test_each_run_has_one_bar_of_its_geometric_mean():
     page = mitibench("report", save(rows_of({"6.1": 0.2, "6.12": 0.5}, tests=2)),
                      "--format", "html").stdout
-    chart = page.partition("id=geomeans")[2].partition("</section>")[0]
+    chart = page.partition('id="geometric-mean"')[2].partition("</section>")[0]
     assert chart.count(">default on 6.12<") == 1
 
 

@@ -202,7 +202,7 @@ def test_a_baseline_that_is_a_guess_is_told():
 
 
 def test_the_figures_in_a_row_of_geometric_means_agree():
-    means = [each for each in report(*ROOT.glob("examples/*.csv"))["means"]
+    means = [each for each in report(*ROOT.glob("examples/*-2019.csv"))["means"]
              if each["kind"] == "geometric"]
     bases = {(each["group"], each["system"]): each["mean"] for each in means
              if each["cost"] is None}

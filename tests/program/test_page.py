@@ -1,6 +1,10 @@
 """The page and the SVG in Chromium."""
 
+import base64
+import csv
 import pathlib
+import subprocess
+import xml.etree.ElementTree as tree
 
 import pytest
 from selenium.webdriver import ActionChains
@@ -9,10 +13,14 @@ from selenium.webdriver.support.select import Select
 
 from browser import emulate, open_browser
 from generated import entry, grid, result, system, write
-from harness import SANITIZED, mitibench, report
+from harness import (PROGRAM, RESULT, ROOT, SANITIZED, measure, mitibench, printing, prose, report,
+                     wait_until)
+from histories import rows_of, save
+from journals import generate
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="both builds write the same page")
 
+COFFEE_LAKE = ROOT / "examples" / "coffee-lake-2019.csv"
 MISPLACED = """
 document.querySelectorAll("details").forEach(each => each.open = true);
 document.querySelectorAll("section").forEach(each => each.style.contentVisibility = "visible");
@@ -43,20 +51,30 @@ def browser():
         yield opened
 
 
-def show(browser, source, name="page.html"):
-    mitibench("report", source, "-o", name)
+def show(browser, source, *options, name="page.html"):
+    mitibench("report", source, "-o", name, *options)
     emulate(browser, 1200)
     browser.get(pathlib.Path(name).resolve().as_uri())
 
 
 def texts(browser, selector):
+    """Of the elements that no filter hides."""
     return browser.execute_script(
-        "return [...document.querySelectorAll(arguments[0])].map(each => each.textContent)",
-        selector)
+        "return [...document.querySelectorAll(arguments[0])]"
+        ".filter(each => !each.closest('[hidden]')).map(each => each.textContent.trim())", selector)
+
+
+def settle(browser):
+    wait_until(lambda: not browser.find_elements("css selector", "[aria-busy]"))
+
+
+def search(browser, words):
+    browser.find_element("id", "search").send_keys(Keys.CONTROL + "a" + Keys.NULL + words)
 
 
 def choose(browser, control, text):
     Select(browser.find_element("id", control)).select_by_visible_text(text)
+    settle(browser)
 
 
 def awkward():
@@ -75,33 +93,244 @@ def test_no_label_is_clipped_or_overlaps(browser, shape):
     assert browser.execute_script("return performance.getEntriesByType('resource')") == []
     assert browser.get_log("browser") == []
     if shape != (322, 2, 2):
-        show(browser, "c.xml", "picture.svg")
+        show(browser, "c.xml", name="picture.svg")
         assert browser.execute_script(MISPLACED_IN_SVG) == []
 
 
-@pytest.mark.parametrize("configs, verdict", [(3, "unreplicated"), (40, "no interval")])
-def test_a_change_of_baseline_gives_the_programs_costs(browser, configs, verdict):
-    show(browser, grid("c.xml", 6, configs))
-    choose(browser, "baseline", "default")
-    document = report("c.xml", "--baseline", "default")
-    for section, costs in (("#overall", document["overall"]),
-                           ("#costs", sum((test["costs"] for test in document["tests"]), []))):
-        assert [float(text[:-1]) for text in texts(browser, section + " b")] == pytest.approx(
-            sorted((100 * each["cost"] for each in costs), reverse=True), abs=0.051)
-    first, second = texts(browser, "#test-1 .cost")[:2]
-    assert first.startswith(f"{document['tests'][1]['costs'][0]['cost']:+.1%}")
-    assert first.endswith(verdict) and second == "baseline"
-    assert "default" in texts(browser, "#baselines")[0]
+def test_the_first_screen_has_the_answer_and_its_chart_and_the_controls_stay(browser):
+    show(browser, COFFEE_LAKE)
+    box = "return document.querySelector(arguments[0]).getBoundingClientRect()"
+    assert browser.execute_script(box, "#summary")["bottom"] <= 850
+    assert "+21.1% on i5-8400" in texts(browser, ".answer")[0]
+    browser.find_element("link text", "Method").click()
+    assert browser.execute_script("return scrollY") > 5000
+    assert all(0 <= browser.execute_script(box, each)["top"] < 100 for each in ("#search", "nav"))
 
 
-def test_search_sort_and_hiding_work_by_keyboard(browser):
+def saved(browser, selector, name):
+    browser.execute_cdp_cmd("Browser.setDownloadBehavior", {
+        "behavior": "allow", "downloadPath": str(pathlib.Path.cwd())})
+    browser.execute_script("document.querySelector(arguments[0]).click()", selector)
+    wait_until(lambda: pathlib.Path(name).exists() and pathlib.Path(name).stat().st_size > 0)
+    return pathlib.Path(name)
+
+
+def test_a_chart_is_saved_as_a_picture_and_the_data_as_csv(browser):
+    show(browser, COFFEE_LAKE)
+    choose(browser, "theme", "dark")
+    picture = tree.parse(saved(browser, "#summary button", "summary.svg"))
+    words = " ".join(each.text for each in picture.findall("{*}text"))
+    for phrase in ("Summary of the cost", "lower is better", "i5-8400 overall (63 tests) +21.1%",
+                   "unreplicated", "Source: coffee-lake-2019.csv"):
+        assert phrase in words
+    assert picture.find("{*}text").get("fill") == "rgb(27, 31, 36)"
+    widths = [float(each.get("width"))
+              for each in picture.findall("{*}rect[@fill='rgb(43, 140, 203)']")]
+    assert len(widths) == 14 and widths[1] > 5 * widths[0] > 100
+    png = saved(browser, "[id='test-redis/test-get'] button:nth-child(2)",
+                "test-redis-test-get.png")
+    assert png.read_bytes()[1:4] == b"PNG" and png.stat().st_size > 20000
+    document = report(COFFEE_LAKE)
+    with saved(browser, "#summary button:nth-child(3)", "summary.csv").open() as file:
+        first = next(csv.DictReader(file))
+    assert float(first["value"]) == pytest.approx(100 * document["overall"][0]["cost"])
+    assert report(saved(browser, "#save-data", "data.csv"))["overall"] == document["overall"]
+
+
+def test_each_cause_of_failure_is_shown_with_its_output(browser):
+    measure("-c", "a:", "-c", "b:", "--rounds", 6, *printing(
+        "echo >> calls; case $(wc -l < calls) in 4) echo disk is full; exit 3;; "
+        "7) echo port is taken; exit 3;; esac; echo value 1"), status=1)
+    show(browser, RESULT)
+    failures = texts(browser, ".failure")
+    assert len(failures) == 2 and all("status 3" in each for each in failures)
+    assert sorted(texts(browser, ".failure samp")) == ["disk is full", "port is taken"]
+
+
+def view(browser):
+    return (texts(browser, ".answer, #tests .case, .cost"),
+            browser.execute_script("return document.documentElement.dataset.theme"))
+
+
+def test_a_copied_address_shows_the_same_view_and_anchors_go_by_name(browser):
+    show(browser, grid("c.xml", 40, 3))
+    as_reported = view(browser)
+    search(browser, "case-1")
+    for control, text in ("sort", "cost"), ("baseline", "default"), ("theme", "dark"):
+        choose(browser, control, text)
+    browser.execute_script("document.querySelector('#tests > :not([hidden]):nth-child(n+20) a')"
+                           ".click()")
+    address, chosen = browser.current_url, view(browser)
+    target = texts(browser, ":target .case")
+    browser.get("about:blank")
+    browser.get(address)
+    settle(browser)
+    assert view(browser) == chosen != as_reported
+    assert 0 <= browser.execute_script(
+        "return document.getElementById(location.hash.slice(1)).getBoundingClientRect().top") < 200
+    mitibench("report", "c.xml", "--sort", "unit", "-o", "page.html")
+    browser.get("about:blank")
+    browser.get(pathlib.Path("page.html").resolve().as_uri() + "#" + address.partition("#")[2])
+    assert texts(browser, ":target .case") == target != []
+
+
+def test_going_back_to_the_reported_baseline_keeps_the_rest(browser):
     show(browser, grid("c.xml", 12, 2))
-    shown = "#tests > :not([hidden]) .case"
+    search(browser, "case-1")
+    choose(browser, "sort", "cost")
+    choose(browser, "theme", "dark")
+    before = view(browser)
+    choose(browser, "baseline", "default")
+    assert view(browser) != before
+    choose(browser, "baseline", "as reported")
+    assert view(browser) == before
+    assert browser.switch_to.active_element.get_attribute("id") == "baseline"
+
+
+@pytest.mark.parametrize("shape, options", [
+    ((6, 3), ["--normalise"]), ((6, 40), []), ((322, 5, 4), [])])
+def test_all_of_the_page_follows_a_change_of_baseline(browser, shape, options):
+    whole = "return document.getElementById('view').innerHTML"
+    show(browser, grid("c.xml", *shape), *options, "--baseline", "default")
+    expected = browser.execute_script(whole)
+    show(browser, "c.xml", *options)
+    assert browser.execute_script(whole) != expected
+    choose(browser, "baseline", "default")
+    assert hash(browser.execute_script(whole)) == hash(expected)
+    assert "against default" in texts(browser, "#summary .case")[0]
+    assert texts(browser, "#geometric-means") and "default" in texts(browser, ".answer")[0]
+    if options:
+        assert texts(browser, ".test b")[1] == "1.000"
+
+
+def test_only_negligible_tests_are_hidden_as_unaffected(browser):
+    def rows(name, cost, noise):
+        return [{**row, "test": name, "status": "ok"}
+                for row in rows_of({"6.1": cost}, noise=noise)]
+
+    flaky = rows("flaky", 0, 0.001)
+    flaky[0].update(status="failed", value="")
+    doubtful = [{**row, "value": 1 + 0.2 * (index % 4 in (0, 3))}
+                for index, row in enumerate(rows("inconclusive", 0, 0))]
+    clear = rows("negligible", 0, 0.001) + rows("slower", 0.2, 0.001)
+    show(browser, save(clear + flaky + doubtful))
+    browser.find_element("id", "affected").click()
+    assert texts(browser, ".test h3") == ["slower", "flaky", "inconclusive"]
+
+
+def test_search_matches_names_only_and_everywhere(browser):
+    show(browser, grid("c.xml", 126, 2))
+    assert texts(browser, "#costs summary") == ["103 more"]
+    search(browser, "seconds")
+    assert texts(browser, ".test, #costs .bar, #overview tbody tr") == []
+    search(browser, "program-3/")
+    assert len(texts(browser, ".test")) == len(texts(browser, "#costs .bar[data-tests]")) == 4
+    assert texts(browser, "#costs summary") == [] and len(texts(browser, "#overview tbody tr")) == 4
+    assert {name.split(" 3")[0] for name in texts(browser, "#geometric-means tbody th")} == {
+        "all off", "all default", "Program"}
+    assert len(texts(browser, "#geometric-means tbody tr")) == 4
+    search(browser, "program-1")
+    assert texts(browser, "#costs summary") == ["21 more"]
+
+
+def test_search_and_sort_work_by_keyboard(browser):
+    show(browser, grid("c.xml", 12, 2))
     ActionChains(browser).send_keys(Keys.TAB, "case-11").perform()
-    assert texts(browser, shown) == ["Case: 11 - Threads: 4"]
-    ActionChains(browser).send_keys(Keys.BACKSPACE * 7, Keys.TAB, "c", Keys.TAB * 2, " ").perform()
-    assert texts(browser, shown) == [
-        test["case"] for test in report("c.xml", "--sort", "cost")["tests"][:8]]
+    assert texts(browser, ".test .case") == ["Case: 11 - Threads: 4"]
+    ActionChains(browser).send_keys(Keys.BACKSPACE * 7, Keys.TAB, "c").perform()
+    assert texts(browser, ".test .case") == [
+        test["case"] for test in report("c.xml", "--sort", "cost")["tests"]]
+
+
+def fleet(nodes=14, tests=3):
+    generate(PROGRAM, RESULT, nodes, tests, 3, lambda node: 0.2)
+    mitibench("resume", RESULT)
+    return RESULT
+
+
+@pytest.mark.parametrize("form", ["result", "export", "plain CSV"])
+def test_a_large_fleet_has_controls_and_a_heat_map(browser, form):
+    if form == "plain CSV":
+        source = save(rows_of({f"node{n}": 0.2 for n in range(14)}, tests=3, column="system"))
+    else:
+        source = fleet()
+    if form == "export":
+        mitibench("report", RESULT, "-o", source := "fleet.csv")
+    show(browser, source)
+    assert browser.find_element("id", "search").is_displayed()
+    assert len(texts(browser, "#heat td")) == 14 * 4
+    search(browser, "/1")
+    assert len(texts(browser, "#heat td")) == 14 * 2
+    choose(browser, "baseline", "default")
+    assert [text[0] for text in texts(browser, "#heat td")] == ["-"] * 14 * 2
+
+
+def printed(browser):
+    pathlib.Path("page.pdf").write_bytes(base64.b64decode(browser.execute_cdp_cmd(
+        "Page.printToPDF", {"paperWidth": 8.27, "paperHeight": 11.69})["data"]))
+    return subprocess.run(["pdftotext", "-raw", "page.pdf", "-"], capture_output=True, text=True,
+                          check=True).stdout
+
+
+@pytest.mark.parametrize("tests", [14, 40])
+def test_a_printed_fleet_has_every_column(browser, tests):
+    show(browser, fleet(tests=tests))
+    words = printed(browser).split()
+    assert {f"generated/{test}" for test in range(tests)} <= set(words)
+    assert sum(word.rstrip("?").endswith("%") for word in words) >= 14 * (tests + 1)
+    assert len(browser.find_elements("css selector", "#heat table")) == 1
+
+
+def test_print_is_compact_dark_on_white_unfolded_and_names_its_filter(browser):
+    show(browser, COFFEE_LAKE)
+    assert printed(browser).count("\f") <= 16
+    show(browser, grid("c.xml", 126, 2))
+    choose(browser, "theme", "dark")
+    search(browser, "program-1")
+    text = prose(printed(browser))
+    assert "44 of 126 tests are shown" in text and "21 more" not in text
+    for case in [*range(4, 8), *range(40, 80)]:
+        # In the chart of costs, which has a fold, and in the table.
+        assert text.count(f"Program {case // 4}: Case: {case} ") >= 2
+    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
+    ink = browser.find_element("tag name", "body").value_of_css_property("color")
+    assert ink == "rgba(27, 31, 36, 1)"
+
+
+LEFT_THE_SCREEN = """
+const wrong = [];
+document.querySelectorAll("*").forEach(each => each.style.contentVisibility = "visible");
+for (const holder of document.querySelectorAll(".scroll"))
+  for (holder.scrollLeft of [0, 1e6])
+    for (const cell of holder.querySelectorAll("th[scope=row], .key")) {
+      const box = cell.getBoundingClientRect();
+      if (box.left < 0 || box.right > innerWidth) wrong.push(holder.ariaLabel);
+    }
+return [wrong, document.querySelectorAll(".scroll:has(td.key)").length];
+"""
+
+
+def test_row_names_and_the_cost_stay_on_a_phones_screen(browser):
+    show(browser, grid("c.xml", 12, 3, 3))
+    emulate(browser, 360)
+    assert browser.execute_script(LEFT_THE_SCREEN) == [[], 5]
+
+
+def test_warnings_are_words_captions_are_true_and_differences_come_first(browser):
+    show(browser, COFFEE_LAKE)
+    assert not any("95%" in text or "Lines" in text or "Dots" in text
+                   for text in texts(browser, ".scale, th"))
+    show(browser, save(rows_of({"a": 0.2, "b": 0.3}, tests=2, rounds=3, column="system")))
+    assert "95% intervals" in texts(browser, "#summary .scale")[0]
+    (caveat,) = [text for text in texts(browser, "#caveats li") if "fewer than 5 rounds" in text]
+    assert "a: default" in caveat and "b: default" in caveat
+    assert "few-rounds" not in texts(browser, "main")[0]
+    alike = "itlb_multihit: Not affected + l1tf: Not affected + meltdown: "
+    show(browser, write("c.xml", system("off", alike + "Vulnerable"),
+                        system("on", alike + "Mitigation of PTI"),
+                        result("Pipe", [entry("off", 1), entry("on", 2)])))
+    assert texts(browser, "#mitigation-state tbody th")[:3] == [
+        "meltdown differs", "mechanisms differs", "itlb_multihit"]
 
 
 def test_it_is_dark_on_request_and_readable_without_its_script(browser):

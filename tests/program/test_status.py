@@ -47,7 +47,8 @@ def test_every_public_capture_has_lscpus_counts():
         assert cpu["architecture"], archive.name
         for model in set(re.findall(r"Model name:\s+(.*)", lscpu)) - {"-"}:
             assert " ".join(model.split()) in cpu["model"]
-        assert "Processor" in mitibench("status", "--sysroot", archive).stdout
+        assert "Processor" in mitibench("status", "--all", "--sysroot", archive).stdout
+        assert len(mitibench("status", "--sysroot", archive).stdout.splitlines()) <= 24
 
 
 def test_this_machine_has_lscpus_thread_count():
@@ -120,7 +121,8 @@ def test_forced_pti_shows_in_the_flags_and_a_mere_feature_does_not():
 def test_ssbd_forced_by_seccomp_is_shown():
     found = planted({"proc/self/status": "Speculation_Store_Bypass:\tthread force mitigated"})
     assert found["mechanisms"] == ["ssbd"]
-    assert "seccomp" in prose(mitibench("status", "--sysroot", "root").stdout)
+    assert "seccomp" in prose(
+        mitibench("status", "--all", "--sysroot", "root").stdout)
 
 
 def workstation():
@@ -267,4 +269,5 @@ def test_stibp_that_is_always_on_is_not_called_off():
              "Mitigation: Retpolines; IBPB: conditional; STIBP: always-on",
              f"{CPU}/smt/active": "1",
              "proc/self/status": "SpeculationIndirectBranch: conditional enabled"})
-    assert "STIBP is always on here" in prose(mitibench("status", "--sysroot", "root").stdout)
+    assert "STIBP is always on here" in prose(
+        mitibench("status", "--all", "--sysroot", "root").stdout)

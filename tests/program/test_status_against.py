@@ -63,7 +63,7 @@ def test_advice_is_the_state_that_it_foretells():
 
 def test_a_file_from_windows_reads_the_same():
     text = save().read_text()
-    pathlib.Path("saved.json").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    pathlib.Path("saved.json").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
     assert not differences(status=0)
 
 

@@ -66,7 +66,8 @@ def test_a_missing_program_is_not_the_switchs_fault(fake_kernel):
 def test_ssbd_forced_on_has_no_other_side(fake_kernel):
     said = mitibench("run", "-c", "a:", "-c", "ssbd", "--rounds", 2, "--", "true", status=1,
                      through=[fake_kernel, "forced"]).stderr
-    assert "not-applied" in said and "seccomp" in said and "no unmitigated side" in said
+    assert "ssbd did not take effect" in prose(said)
+    assert "seccomp" in said and "no unmitigated side" in prose(said)
 
 
 def test_bare_run_compares_what_it_can_and_names_the_rest(fake_kernel):

@@ -5,11 +5,12 @@ import io
 import os
 import pathlib
 import pty
+import shlex
 import subprocess
 
 import pytest
 
-from harness import PROGRAM, RESULT, measure, mitibench, printing
+from harness import PROGRAM, RESULT, ROOT, measure, mitibench, prose, printing, report
 
 TWO = ["-c", "a:env=V=1", "-c", "b:env=V=2", "--rounds", "5"]
 
@@ -35,12 +36,29 @@ def test_colour_and_progress_need_a_terminal():
     assert "\033[" not in mitibench("report", RESULT).stdout
 
 
-def test_long_and_hostile_names_fit_and_stay_text():
+def test_long_and_hostile_names_stay_whole_and_stay_text():
     measure("syscall/null", "-c", "界" * 40 + ":env=V=1", "-c", "x" * 64 + ":env=V=1e9",
             "--rounds", 3, "--name", "\033[2J" + "n" * 200, *printing("echo value $V"))
     shown = mitibench("report", RESULT).stdout
     assert "\033" not in shown
-    assert max(len(line) + line.count("界") for line in shown.splitlines()) <= 80
+    assert shown.count("界") == 40 * shown.count("界" * 40) > 0 and "x" * 64 in shown
+
+
+def test_test_names_stay_whole_in_80_columns():
+    study = ROOT / "examples" / "coffee-lake-2019.csv"
+    shown = mitibench("report", study).stdout
+    assert {test["id"] for test in report(study)["tests"]} <= set(shown.split())
+    assert [line for line in shown.splitlines() if len(line) > 80 and " " in line] == []
+
+
+@pytest.mark.parametrize("command", ["status", "list", "list syscall/null", "list hardened-build",
+                                     f"report {RESULT}", f"check {RESULT} --max 500%",
+                                     f"merge {RESULT} -o all.mitibench"])
+def test_a_command_ends_with_a_next_one_that_works(command):
+    measure(*TWO, *printing("echo value $V"))
+    last = on_terminal(*command.split()).splitlines()[-1]
+    mitibench(*shlex.split(last.partition("mitibench ")[2]),
+              *["--dry-run"] * (" run " in last))
 
 
 def test_csv_has_every_sample_and_no_formula():
@@ -60,3 +78,8 @@ def test_a_report_never_replaces_its_input():
     assert "--format" in mitibench("report", RESULT, "-o", "out.doc", status=2).stderr
     assert "has a and b" in mitibench("report", RESULT, "--baseline", "zzz", status=2).stderr
     assert pathlib.Path(RESULT).read_bytes() == before
+
+
+def test_a_lone_config_that_gave_nothing_says_so_first():
+    said = mitibench("run", "-c", "a:", "--rounds", 2, "--", "false", status=1).stdout
+    assert prose(said).startswith("Nothing was measured: every trial of a failed")

@@ -56,9 +56,21 @@ def test_list():
     listed = json.loads(mitibench("list", "--json").stdout)
     assert all(entry["ready"] == (entry["lacks"] is None) for kind in listed.values()
                for entry in kind)
-    text = mitibench("list").stdout
+    text = mitibench("list", "--all").stdout
     assert all(entry["name"] in text for kind in listed.values() for entry in kind)
-    assert "quick" in text and max(map(len, text.splitlines())) <= 80
+    short = mitibench("list").stdout
+    assert all(entry["name"].split("/")[0] in short for kind in listed.values() for entry in kind)
+    assert len(short.splitlines()) <= 50 and max(map(len, (text + short).splitlines())) <= 80
+
+
+@pytest.mark.parametrize("name, phrases", [
+    ("off", ["Kernel parameters mitigations=off"]),
+    ("no-ssbd", ["Switches off the blocking of speculative store bypass"]),
+    ("redis/get", ["Redis GET", "databases", "database=empty", "pipelined"]),
+    ("study/mds-2019", ["34 workloads", "no-verw, default", "redis/set"])])
+def test_list_tells_all_about_one(name, phrases):
+    said = prose(mitibench("list", name).stdout)
+    assert all(phrase in said for phrase in phrases) and " mitibench " in said
 
 
 def test_a_dry_run_runs_and_writes_nothing():

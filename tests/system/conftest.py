@@ -1,4 +1,3 @@
-import os
 import platform
 
 import pytest
@@ -19,13 +18,6 @@ def kernel():
 @pytest.fixture(scope="session")
 def newer_kernel():
     return debian_kernel("6.12")
-
-
-@pytest.hookimpl(trylast=True)
-def pytest_runtest_logreport(report):
-    """A run takes most of an hour, so a failure is told at once."""
-    if report.failed and "PYTEST_XDIST_WORKER" not in os.environ:
-        print(f"\nFAILED {report.nodeid}\n{report.longreprtext[-3000:]}", flush=True)
 
 
 def pytest_collection_modifyitems(items):

@@ -126,7 +126,9 @@ def test_services_and_cgroups_under_systemd():
     service, cgroup = read("service"), read("cgroup")
     assert service["emulated"] and service["test"] == "service/copier.service"
     assert service["counts"]["system_calls"] > 1000 and cgroup["counts"]["system_calls"] == 0
-    assert service["cost"] > cgroup["cost"] and cgroup["seconds"]["user"] > 0.5
+    # An emulator can time a retpoline as free, so the costs themselves have no certain order.
+    assert service["cost"] > 0 and service["seconds"]["system"] > 10 * cgroup["seconds"]["system"]
+    assert cgroup["seconds"]["user"] > 0.5
     ranked = [each["name"] for each in read("system")["services"]]
     assert ranked[0] == "copier.service" and "counter.service" in ranked
     assert "no service 'ssh.service'" in (machine.share / "stopped.said").read_text()

@@ -14,6 +14,7 @@ from advised import advise, plant_run
 from harness import (PROGRAM, RESULT, children_of, codes, is_alive, lines_of, measure, mitibench,
                      printing, prose, report, results, start, wait_until)
 from kernels import emulated
+from shown_commands import first_missing, steps_of
 from siblings import with_planted_siblings
 
 ONCE = ["--rounds", 1, "--trials", 1]
@@ -293,8 +294,11 @@ def test_bare_run_gives_up_on_a_kvm_that_never_boots(kernel):
 
 
 def test_attribute_finds_the_groups_and_keeps_a_path(kernel):
-    mitibench("attribute", "syscall/null", *emulated(kernel), "--rounds", 3, "--keep", "guest-host",
-              "-o", RESULT, timeout=2400)
+    said = mitibench("attribute", "syscall/null", *emulated(kernel), "--rounds", 3,
+                     "--keep", "guest-host", "-o", RESULT, timeout=2400).stdout
+    assert said.startswith("On syscall/null, pti has the largest share")
+    assert prose(said).count("not its host's") <= 1
+    assert first_missing(steps_of("docs/attribute.md")[0].shown, said) is None
     document = report()
     (attribution,) = document["attributions"]
     parts = {part["mechanism"]: part for part in attribution["mechanisms"]}

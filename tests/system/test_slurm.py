@@ -5,9 +5,11 @@ import pathlib
 import signal
 import subprocess
 import tempfile
+import time
 
 import pytest
 
+from browser import texts_of_page
 from harness import (RESULT, codes, lines_of, measure, mitibench, printing, prose, report, start,
                      wait_until)
 from kernels import emulated
@@ -90,6 +92,8 @@ def test_a_requeued_job_goes_on_and_is_collected_later(inside):
     job = slurm(inside, "squeue", "-h", "-w", "n2", "-o", "%i").strip()
     slurm(inside, "scontrol", "requeue", job)
     wait_until(lambda: slurm(inside, "squeue", "-h", "-j", job, "-o", "%t") == "PD\n")
+    # Slurm refuses a job's new credential if it is made in the second in which the old was revoked.
+    time.sleep(2)
     slurm(inside, "scontrol", "update", f"job={job}", "StartTime=now")
     mitibench("resume", RESULT, through=inside, timeout=600)
     assert counts(report()) == full(4) and len(lines_of("n2")) == 9
@@ -101,6 +105,16 @@ def test_groups_of_nodes_have_the_node_as_their_unit(inside):
     (cost,) = document["tests"][0]["costs"]
     assert (cost["baseline"], cost["cost"], cost["verdict"]) == ("mit_off", -0.5, "unreplicated")
     assert "by-node" in codes(document)
+
+
+def test_the_page_of_a_run_with_a_failed_and_a_lost_node(inside):
+    slurm(inside, "scontrol", "update", "node=n2", "state=down", "reason=no power")
+    mitibench("run", "syscall/null", *SLURM, *CONFIGS, "--rounds", 3, "--budget", "60s",
+              "-o", RESULT, *printing("echo no such disk; exit 3"), through=inside, status=1)
+    answer, caveats, failures = texts_of_page("r.html", ".answer", "#caveats li", ".failure")
+    assert "n1" in answer[0] and "syscall/null" in answer[0]
+    assert sum("n2 has not finished" in each and "no power" in each for each in caveats) == 1
+    assert len(failures) == 2 and all("no such disk" in each for each in failures)
 
 
 @pytest.mark.parametrize("state", ["drain", "down"])

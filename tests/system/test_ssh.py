@@ -11,6 +11,7 @@ import threading
 
 import pytest
 
+from browser import texts_of_page
 from harness import (RESULT, children_of, codes, lines_of, measure, mitibench, printing, prose,
                      report, start, wait_until, write)
 from kernels import emulated
@@ -61,6 +62,23 @@ def test_a_host_that_cannot_be_reached_is_named_and_made_up(ssh):
     config.write_text(config.read_text().replace("Host dead", "Host x").replace("stranger", "y"))
     mitibench("resume", RESULT, through=inside)
     assert list(counts(report()).values()) == [2] * 6 and "unfinished" not in codes(report())
+
+
+def test_the_page_of_a_run_with_a_failed_and_a_lost_host(ssh):
+    inside, options = ssh
+    options[1].write_text("Host broken\n  HostName 127.0.0.1\n  BindAddress 127.0.0.2\n"
+                          + options[1].read_text())
+    script = ("case $SSH_CLIENT in 127.0.0.2*) echo no such disk; exit 3;; esac; echo value $N")
+    mitibench("run", *BOTH, "--ssh", "broken", "--ssh", "dead", *options, *CONFIGS, "--rounds", 3,
+              "-o", RESULT, *printing(script), through=inside, status=1)
+    answer, rows, caveats, failures = texts_of_page(
+        "r.html", ".answer", "#heat tbody tr:has(td)", "#caveats li", ".failure")
+    assert "On 2 machines" in answer[0] and "+100.0%" in answer[0]
+    assert sorted(row.strip() for row in rows) == [
+        "broken--", "one+100.0%+100.0%", "two+100.0%+100.0%"]
+    assert sum("dead has not finished" in each for each in caveats) == 1
+    assert len(failures) == 2 and all("broken" in each and "no such disk" in each
+                                      for each in failures)
 
 
 STALLS = printing("echo >> calls; [ $(wc -l < calls) != 4 ] || { touch stalled; exec sleep 999; }; "

@@ -41,6 +41,7 @@ def test_a_sweep_that_is_killed_goes_on_to_both_costs_and_their_change(kernel, n
     print(before, after, change)
     assert (change["from"], change["to"]) == (old, new) and before > 0 and after > 0
     assert change["change"] == pytest.approx((1 + after) / (1 + before) - 1)
+    assert prose(mitibench("report", RESULT).stdout).count("The config default switches on") == 1
     assert "confounded" not in codes(document) and not document["fleet"]
     assert "emulator's timings" in prose(mitibench("check", RESULT, "--max", "5%", status=3).stdout)
 

@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
+import time
 
 import pytest
 
@@ -186,6 +187,8 @@ def test_a_stopped_run_leaves_nothing(name, working, number, contained):
         wait_until(lambda: any(
             line.startswith(name.partition("/")[0]) and working in line
             for each in descendants(pid) for line in lines_of(f"/proc/{each}/cmdline")), 300)
+        # Stopped in its first milliseconds, stress-ng itself leaves a message queue behind.
+        time.sleep(1)
         running = [pid, *descendants(pid)]
         os.kill(pid, number)
         wait_until(lambda: not any(map(is_alive, running)))

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "estimate/blind_spots.h"
 #include "estimate/forecast.h"
 #include "machine/mechanism.h"
 
@@ -41,6 +42,17 @@ static Observation kernel_time(double user, double system) {
 static double cost_of(const Observation *observation, const Prices *prices) {
     g_autoptr(CostEstimate) estimate = forecast(observation, prices, NULL);
     return estimate->cost.likely;
+}
+
+static void a_price_that_timed_as_nothing_is_named(void) {
+    g_autoptr(Prices) prices = prices_for("retpoline-lfence safe-ret", 500 * NANO);
+    ((Price *)prices->each->pdata[0])->seconds = (Range){0, 0, 0};
+    Observation observation = kernel_time(1, 1);
+    g_autoptr(CostEstimate) estimate = forecast(&observation, prices, NULL);
+    estimate_state_limits(estimate, &observation, false);
+    g_autofree char *unseen = texts_join(estimate->cannot_see, " ");
+    g_assert_true(text_has(unseen, "The price of retpoline-lfence, which was too small"));
+    g_assert_false(text_has(unseen, "safe-ret"));
 }
 
 static void every_mechanism_has_a_price(void) {
@@ -169,6 +181,7 @@ static void any_observation_gives_a_whole_estimate(void) {
 
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/prices/too-small", a_price_that_timed_as_nothing_is_named);
     g_test_add_func("/prices/every-mechanism", every_mechanism_has_a_price);
     g_test_add_func("/prices/untimeable", what_cannot_be_timed_is_bounded_or_published);
     g_test_add_func("/forecast/exact", exact_counts_are_multiplied_by_the_prices);

@@ -64,8 +64,9 @@ static void wrapped_text_fits_and_is_harmless(void) {
         g_assert_true(g_utf8_validate(out->str, -1, NULL));
         g_assert_null(strpbrk(out->str, "\033\r\a\b"));
         g_auto(GStrv) lines = g_strsplit(out->str, "\n", -1);
+        // A word that is too long stays whole, on a line of its own.
         for (GStrv line = lines; *line; line++)
-            g_assert_cmpint(text_width(*line), <=, 30);
+            g_assert_true(text_width(*line) <= 30 || !strchr(g_strchug(*line), ' '));
     }
 }
 

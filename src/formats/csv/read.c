@@ -1,22 +1,18 @@
 // CSV with a sample or a summary in each row. docs/formats.md lists the columns.
 #include "base/numbers.h"
+#include "formats/csv/columns.h"
 #include "formats/csv/dates.h"
-#include "formats/csv/sheet.h"
 #include "formats/openbenchmarking/system.h"
 #include "result/history.h"
 #include "result/identity.h"
 #include "result/test_names.h"
 
 // clang-format off
-typedef enum {
-    TEST, CONFIG, VALUE, UNIT, BETTER, CASE, VERSION, SYSTEM, INVOCATION, BOOT, ROUND, SE, N,
-    TITLE, ARGUMENTS, ROLE, EMULATED, BASELINE, STATED_MEAN, STATUS, REASON, DISPLAY, TEXT, SOURCE,
-    KERNEL, MICROCODE, DATE, USAGE
-} Column;
 static const char *const named_columns[USAGE] = {
     "test", "config", "value", "unit", "better", "case", "version", "system", "invocation", "boot",
     "round", "se", "n", "title", "arguments", "role", "emulated", "baseline", "stated_mean",
-    "status", "reason", "display", "text", "source", "kernel", "microcode", "date"};
+    "status", "reason", "display", "text", "source", "kernel", "microcode", "date",
+    "category", "cpu_model"};
 // clang-format on
 
 typedef struct {
@@ -240,23 +236,20 @@ static Run *run_of_row(Import *import) {
         g_hash_table_insert(import->runs, g_steal_pointer(&plain_key), run);
         g_hash_table_insert(import->runs, g_steal_pointer(&key), run);
     }
+    if (!run->facts->cpu)
+        run->facts->cpu = g_strdup(cells[CPU_MODEL]);
     run->emulated |= cells[EMULATED] && !is_one_of(cells[EMULATED], "|no|false|0|");
     run->reference |= text_is(cells[BASELINE], cells[CONFIG]);
     return run;
 }
 
 static bool repeats_test(const Import *import) {
-    static const Column identity[] = {TEST,  CASE,      VERSION, UNIT,   BETTER,
-                                      TITLE, ARGUMENTS, ROLE,    DISPLAY};
+    static const Column identity[] = {TEST,  CASE,      VERSION, UNIT,    BETTER,
+                                      TITLE, ARGUMENTS, ROLE,    DISPLAY, CATEGORY};
     for (size_t i = 0; import->cells_before && i < G_N_ELEMENTS(identity); i++)
         if (!text_is(import->cells[identity[i]], import->cells_before[identity[i]]))
             return false;
     return import->cells_before != NULL;
-}
-
-static bool looks_like_id(const char *test) {
-    size_t family = strspn(test, G_CSET_a_2_z G_CSET_DIGITS "-_.");
-    return family > 0 && test[family] == '/' && test[family + 1] && !strchr(test, ' ');
 }
 
 static bool find_test(Import *import, const Run *run, GError **error) {
@@ -271,7 +264,7 @@ static bool find_test(Import *import, const Run *run, GError **error) {
                           text_or(cells[BETTER], ""));
     // Our own export has told its tests apart already, and gives their titles beside their ids.
     bool exported = cells[TITLE] != NULL;
-    g_autofree char *id = exported || (!cells[CASE] && looks_like_id(cells[TEST]))
+    g_autofree char *id = exported || (!cells[CASE] && name_is_id(cells[TEST]))
                               ? g_strdup(cells[TEST])
                               : slug_of_test(cells[TEST], cells[CASE]);
     Test pattern = {.id = id,
@@ -280,6 +273,7 @@ static bool find_test(Import *import, const Run *run, GError **error) {
                     .arguments = cells[ARGUMENTS],
                     .better = better,
                     .role = role_from_name(cells[ROLE]),
+                    .category = cells[CATEGORY],
                     .imported = true,
                     .derived = text_is(cells[ROLE], "derived"),
                     .description = cells[CASE],
@@ -403,23 +397,22 @@ static char *name_invocation(Import *import) {
     return g_strdup_printf(INVENTED_INVOCATION "%.12s", g_checksum_get_string(sum));
 }
 
-bool read_samples_csv(const char *path, GBytes *contents, Result *result, GError **error) {
-    const char *names[USAGE + USAGE_COUNT + 1] = {0};
+static const SheetLayout *layout_of_samples(void) {
+    static const char *names[COLUMN_COUNT + 1];
+    static const SheetLayout layout = {names, BETTER + 1, MAX_TESTS};
     memcpy(names, named_columns, sizeof named_columns);
     memcpy(names + USAGE, usage_names, sizeof usage_names);
-    g_autoptr(Sheet) sheet =
-        sheet_read(path, contents, &(SheetLayout){names, BETTER + 1, MAX_TESTS}, error);
-    if (!sheet)
-        return false;
-    if (sheet->lines->len == 0)
-        return refuse(error, "%s:1: there is a header and no row. Add the samples.", path);
+    return &layout;
+}
+
+bool read_sheet_of_samples(const char *path, const Sheet *sheet, Result *result, GError **error) {
     g_autoptr(GHashTable) runs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(TextMap) days = text_map_new();
     Import import = {.path = path,
                      .days = days,
                      .result = result,
                      .sheet = sheet,
-                     .names = names,
+                     .names = layout_of_samples()->names,
                      .first_round = 1,
                      .runs = runs};
     if (!find_decimal_mark(&import, error) || !check_grouping(&import, error))
@@ -433,4 +426,17 @@ bool read_samples_csv(const char *path, GBytes *contents, Result *result, GError
             return false;
     }
     return true;
+}
+
+// A table with a row for each config has a column of that name too, and nothing else of ours.
+bool csv_has_samples(const char *text) {
+    guint64 present = sheet_columns_present(text, layout_of_samples());
+    return present >> VALUE & 1 || (present >> CONFIG & 1 && present >> TEST & 1);
+}
+
+bool read_samples_csv(const InputFile *file, Result *result, GError **error) {
+    g_autoptr(Sheet) sheet = sheet_read(file->path, file->text, layout_of_samples(), error);
+    if (sheet && sheet->lines->len == 0)
+        return refuse(error, "%s:1: there is a header and no row. Add the samples.", file->path);
+    return sheet && read_sheet_of_samples(file->path, sheet, result, error);
 }

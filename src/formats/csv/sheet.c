@@ -1,7 +1,5 @@
 #include "formats/csv/sheet.h"
 
-#include <csv.h>
-
 enum { LINES_BEFORE_HEADER = 50, MAX_COLUMNS = 1000, UNWANTED = -1 };
 
 typedef struct {
@@ -29,8 +27,7 @@ void sheet_free(Sheet *sheet) {
     g_free(sheet);
 }
 
-// Without blanks at either end, no-break spaces among them.
-static char *trimmed(char *text) {
+char *sheet_trim(char *text) {
     while (g_unichar_isspace(g_utf8_get_char(text)))
         text = g_utf8_next_char(text);
     char *end = text + strlen(text);
@@ -45,7 +42,7 @@ static void on_heading(void *cell, size_t length, void *context) {
     Header *header = context;
     if (header->count == MAX_COLUMNS)
         return;
-    const char *name = g_strdelimit(trimmed(cell), " -", '_');
+    const char *name = g_strdelimit(sheet_trim(cell), " -", '_');
     int found = UNWANTED;
     for (int i = 0; header->layout->names[i]; i++)
         if (g_ascii_strcasecmp(name, header->layout->names[i]) == 0)
@@ -58,14 +55,14 @@ static void on_heading(void *cell, size_t length, void *context) {
     header->present |= (guint64)1 << found;
 }
 
-static struct csv_parser parser_for(char separator) {
+struct csv_parser sheet_parser(char separator) {
     struct csv_parser parser;
     csv_init(&parser, CSV_APPEND_NULL);
     csv_set_delim(&parser, (unsigned char)separator);
     return parser;
 }
 
-static size_t line_length(const char *text) {
+size_t sheet_line_length(const char *text) {
     size_t length = strcspn(text, "\r\n");
     return length + (text[length] == '\r' && text[length + 1] == '\n' ? 2 : text[length] != '\0');
 }
@@ -78,10 +75,10 @@ static int required_found(const Header *header) {
 static const char *find_header(const char *text, Header *best, char *separator, int *line) {
     const char *after = text;
     for (int number = 1; *text && number <= LINES_BEFORE_HEADER; number++) {
-        size_t length = line_length(text);
+        size_t length = sheet_line_length(text);
         for (const char *each = ",;\t|"; *each; each++) {
             Header header = {.repeated = UNWANTED, .layout = best->layout};
-            struct csv_parser parser = parser_for(*each);
+            struct csv_parser parser = sheet_parser(*each);
             csv_parse(&parser, text, MIN(length, 65536), on_heading, NULL, &header);
             csv_fini(&parser, on_heading, NULL, &header);
             csv_free(&parser);
@@ -103,12 +100,6 @@ static bool check_header(const char *path, int line, const Header *header, GErro
     for (guint i = 0; i < layout->required; i++)
         if (!(header->present >> i & 1))
             text_append_item(missing, ", ", "%s", layout->names[i]);
-    if (required_found(header) == 0)
-        return refuse(
-            error,
-            "%s:1: not a mitibench result, a composite.xml, hyperfine's JSON, or CSV with "
-            "a header of %s. Name one of these.",
-            path, missing->str);
     if (missing->len > 0)
         return refuse(error, "%s:%d: the header lacks %s. Add those columns.", path, line,
                       missing->str);
@@ -120,7 +111,7 @@ static bool check_header(const char *path, int line, const Header *header, GErro
 static void on_cell(void *cell, size_t length, void *context) {
     (void)length;
     Body *body = context;
-    const char *text = trimmed(cell);
+    const char *text = sheet_trim(cell);
     guint column = body->column++;
     if (*text && column >= body->header->count && !body->wide_line)
         body->wide_line = body->row_line;
@@ -152,10 +143,10 @@ static bool is_past_limit(const Body *body) {
 }
 
 static bool read_body(const char *path, const char *text, Body *body, GError **error) {
-    struct csv_parser parser = parser_for(body->sheet->separator);
+    struct csv_parser parser = sheet_parser(body->sheet->separator);
     // Line by line, since libcsv does not count them.
     for (size_t length = 0; *text && !body->wide_line && !is_past_limit(body); text += length) {
-        length = line_length(text);
+        length = sheet_line_length(text);
         body->line++;
         if (body->column == 0 && !parser.quoted)
             body->row_line = body->line;
@@ -178,33 +169,24 @@ static bool read_body(const char *path, const char *text, Body *body, GError **e
            refuse(error, "%s:%d: a quote is never closed. Mend that row.", path, body->row_line);
 }
 
-static bool check_encoding(const char *path, const char *text, size_t size, GError **error) {
-    const char *end = NULL;
-    if (g_utf8_validate_len(text, size, &end))
-        return true;
-    int line = 1;
-    for (; text < end; text++)
-        line += *text == '\n';
-    return refuse(error,
-                  "%s:%d: not a mitibench result, and not UTF-8 text. If it is a spreadsheet, save "
-                  "it as \"CSV UTF-8\".",
-                  path, line);
+guint64 sheet_columns_present(const char *text, const SheetLayout *layout) {
+    Header header = {.layout = layout};
+    find_header(text, &header, &(char){0}, &(int){0});
+    return header.present;
 }
 
-Sheet *sheet_read(const char *path, GBytes *contents, const SheetLayout *layout, GError **error) {
-    gsize size = 0;
-    const char *text = g_bytes_get_data(contents, &size);
-    if (!check_encoding(path, text, size, error))
-        return NULL;
-    g_autoptr(Sheet) sheet =
-        NEW(Sheet, .width = g_strv_length((GStrv)layout->names), .cells = g_ptr_array_new(),
-            .lines = g_array_new(false, false, sizeof(int)), .texts = g_string_chunk_new(65536));
+Sheet *sheet_new(guint width) {
+    return NEW(Sheet, .width = width, .cells = g_ptr_array_new(),
+               .lines = g_array_new(false, false, sizeof(int)), .texts = g_string_chunk_new(65536));
+}
+
+Sheet *sheet_read(const char *path, const char *text, const SheetLayout *layout, GError **error) {
+    g_autoptr(Sheet) sheet = sheet_new(g_strv_length((GStrv)layout->names));
     Header header = {.layout = layout};
     g_autoptr(GHashTable) different = g_hash_table_new(g_str_hash, g_str_equal);
     Body body = {.sheet = sheet, .header = &header, .different = different};
     g_assert(sheet->width <= G_N_ELEMENTS(body.row));
-    text = find_header(g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text, &header,
-                       &sheet->separator, &body.line);
+    text = find_header(text, &header, &sheet->separator, &body.line);
     return check_header(path, body.line, &header, error) && read_body(path, text, &body, error)
                ? g_steal_pointer(&sheet)
                : NULL;

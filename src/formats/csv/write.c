@@ -36,7 +36,7 @@ typedef struct {
     const Analysis *analysis;
     const Test *test;
     const Run *run;
-    const char *shares, *kernel;
+    const char *shares, *kernel, *category;
 } Place;
 
 // A row has a trial, a stated block, or both.
@@ -80,6 +80,8 @@ static void append_row(GString *out, const Place *place, const Trial *trial, con
                  ? run_context(run).date
                  : history_day_of(place->analysis->result, trial ? trial->origin->invocation : NULL)
                        .text);
+    append_text(out, place->category);
+    append_text(out, run->facts->cpu);
     end_row(out);
 }
 
@@ -122,7 +124,7 @@ bool render_csv(const Analysis *analysis, const Terminal *terminal, GString *out
     for (int field = 0; field < USAGE_COUNT; field++)
         append_text(out, usage_names[field]);
     append_text(out, "shares");
-    FOR_EACH_OF (name, "source", "kernel", "microcode", "date")
+    FOR_EACH_OF (name, "source", "kernel", "microcode", "date", "category", "cpu_model")
         append_text(out, name);
     end_row(out);
     g_autoptr(GPtrArray) kernels = list_owning(g_free);
@@ -133,7 +135,8 @@ bool render_csv(const Analysis *analysis, const Terminal *terminal, GString *out
             g_autofree char *shares = shares_of(analysis, test, run);
             if (test_series(test, run))
                 append_series(out,
-                              &(Place){analysis, test, run, shares, kernels->pdata[run->index]},
+                              &(Place){analysis, test, run, shares, kernels->pdata[run->index],
+                                       test_category(test)},
                               test_series(test, run));
         }
     return true;

@@ -85,10 +85,8 @@ static bool add_samples(Import *import, Series *series, const Record *entry, GEr
 
 static void add_failure(Import *import, Series *series, const Record *entry) {
     g_autoptr(TextMap) details = text_map_from_text(entry->fields[FIELD_JSON]);
-    TrialDetail detail = {usage_unknown(), text_or(map_get(details, "error"), "it gave no result"),
-                          NULL};
-    result_add_trial(import->result, series,
-                     &(Trial){NAN, import->origin, &detail, NO_ROUND, STATUS_FAILED});
+    add_imported_trial(import->result, series, NAN,
+                       text_or(map_get(details, "error"), "it gave no result"));
 }
 
 static ExportedEntry *own_description(const Record *entry) {
@@ -126,8 +124,7 @@ static bool read_entry(Import *import, const Test *test, Series *series, const R
     } else if (!add_samples(import, series, entry, error)) {
         return false;
     } else if (series->trial_count == stated.first && !restore_summary(own, &stated)) {
-        result_add_trial(import->result, series,
-                         &(Trial){stated.mean, import->origin, NULL, NO_ROUND, STATUS_OK});
+        add_imported_trial(import->result, series, stated.mean, NULL);
     }
     stated.count = series->trial_count - stated.first;
     result_add_stated(import->result, series, &stated);
@@ -158,6 +155,7 @@ static Test *test_of(Import *import, const Record *record, const Record *entry, 
                     .arguments = arguments,
                     .better = better_from_proportion(fields[FIELD_PROPORTION]),
                     .role = role_from_name(own ? own->role : NULL),
+                    .category = own ? own->category : NULL,
                     .imported = true,
                     .derived = !fields[FIELD_IDENTIFIER] && !own,
                     .description = fields[FIELD_DESCRIPTION],

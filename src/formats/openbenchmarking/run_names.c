@@ -89,7 +89,7 @@ void runs_name(Result *result, GHashTable *exported) {
     int machine =
         two_way && machine_likeness(result, names, 1) > machine_likeness(result, names, 0);
     FOR_EACH (Run, run, result->runs) {
-        if (restore_name(result, taken, run, g_hash_table_lookup(exported, run)))
+        if (exported && restore_name(result, taken, run, g_hash_table_lookup(exported, run)))
             continue;
         if (two_way)
             give_name(result, taken, run, names[run->index].of[machine],

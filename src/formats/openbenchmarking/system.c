@@ -11,10 +11,10 @@ const Codec exported_run_codec =
 #undef OWNER
 
 #define OWNER ExportedEntry
-const Codec exported_entry_codec = CODEC(FIELD(id), FIELD(role), FIELD(se), FIELD(n), FIELD(text));
+const Codec exported_entry_codec =
+    CODEC(FIELD(id), FIELD(role), FIELD(category), FIELD(se), FIELD(n), FIELD(text));
 
-// "Key: value, Key: value". A piece without a key goes on with the value before it.
-static void read_components(const char *text, TextMap *components) {
+void components_read(const char *text, TextMap *components) {
     g_auto(GStrv) pieces = g_strsplit(text_or(text, ""), ", ", -1);
     const char *key = "Other";
     for (GStrv piece = pieces; *piece; piece++) {
@@ -53,8 +53,8 @@ bool system_describe(const Record *system, Run *run, ExportedRun **own, GError *
                                             .client = g_strdup(fields[FIELD_TEST_CLIENT_VERSION]),
                                             .notes = g_strdup(fields[FIELD_NOTES]),
                                             .price = g_strdup(fields[FIELD_COST_VALUE])});
-    read_components(fields[FIELD_HARDWARE], facts->hardware);
-    read_components(fields[FIELD_SOFTWARE], facts->software);
+    components_read(fields[FIELD_HARDWARE], facts->hardware);
+    components_read(fields[FIELD_SOFTWARE], facts->software);
     facts->is_virtual = names_hypervisor(map_get(facts->software, "System Layer"));
     *own = codec_from_text(&exported_run_codec, map_get(facts->details, COMPOSITE_EXTENSION), NULL);
     if (*own) {

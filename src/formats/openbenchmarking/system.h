@@ -21,7 +21,7 @@ typedef struct {
 DECLARE_RECORD(ExportedRun, exported_run_codec)
 
 typedef struct {
-    const char *id, *role;
+    const char *id, *role, *category;
     double se; // of a summary
     int n;
     const char *text; // a word in place of a bar's value
@@ -31,11 +31,13 @@ DECLARE_RECORD(ExportedEntry, exported_entry_codec)
 // A DisplayFormat as a test keeps it: NULL for bars, and for a word that is none.
 const char *composite_display(const char *format);
 
+// "Key: value, Key: value". A piece without a key goes on with the value before it.
+void components_read(const char *text, TextMap *components);
 // Gives the run its facts and state. `own` receives what our own export said of it, or NULL.
 bool system_describe(const Record *system, Run *run, ExportedRun **own, GError **error);
 
 // Turns the identifiers, which the runs hold as their configs, into systems and configs. `exported`
-// has the ExportedRun of each run that has one.
+// has the ExportedRun of each run that has one, and may be NULL.
 void runs_name(Result *result, GHashTable *exported);
 // From the Phoronix Test Suite's "LIB" and "HIB".
 Better better_from_proportion(const char *proportion);

@@ -118,7 +118,7 @@ static void append_entry(GString *out, const Analysis *analysis, const Test *tes
         text_map_put(details, "error", score->failure->reason);
     map_remove(details, COMPOSITE_EXTENSION);
     g_autofree char *slug = test->imported ? slug_of_test(test->title, test->description) : NULL;
-    ExportedEntry own = {.se = NAN};
+    ExportedEntry own = {.se = NAN, .category = test->category};
     if (!test->derived && (!test->phoronix.profile || !text_is(slug, test->asked_id))) {
         own.id = text_is(slug, test->asked_id) ? slug : test->id;
         own.role = role_names[test->role];
@@ -132,7 +132,7 @@ static void append_entry(GString *out, const Analysis *analysis, const Test *tes
     // A bar's value must be a number.
     own.text = test->phoronix.display ? NULL : text_or(text, NULL);
     text = test->phoronix.display ? text : NULL;
-    if (own.id || own.n > 0 || own.text)
+    if (own.id || own.n > 0 || own.text || own.category)
         text_map_take(details, COMPOSITE_EXTENSION, codec_to_text(&exported_entry_codec, &own));
     g_string_append(out, "      <Entry>\n");
     append_element(out, 4, FIELD_IDENTIFIER, identifier);
@@ -175,9 +175,13 @@ static void append_generated(GString *out, const Analysis *analysis, const char 
     const SourceNotes *source = analysis->result->source;
     g_autoptr(GString) findings = g_string_new("");
     g_autofree char *baselines = headline_baselines(analysis);
-    g_autoptr(GPtrArray) paragraphs = overview_answer(analysis, true);
-    g_ptr_array_extend_and_steal(paragraphs, overview_warnings(analysis));
+    g_autoptr(Document) answer = overview_answer(analysis);
+    g_autoptr(Texts) paragraphs = overview_caveats(analysis);
+    g_ptr_array_extend_and_steal(paragraphs, overview_differences(analysis));
     g_string_append(findings, baselines);
+    FOR_EACH (const Passage, passage, answer)
+        if (passage->text)
+            text_append_item(findings, " ", "%s", passage->text);
     FOR_EACH (const char, paragraph, paragraphs)
         text_append_item(findings, " ", "%s", paragraph);
     const char *description = text_or(source->description, findings->str);

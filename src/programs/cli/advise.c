@@ -112,7 +112,7 @@ static Document *brief_of(const AdviseOptions *options, const AdvisedMachine *ma
 static bool write_page(const AdviseOptions *options, const Document *brief, bool is_whole,
                        GError **error) {
     g_autoptr(GString) page = g_string_new("");
-    document_append_page(brief, page);
+    render_document_page(brief, page);
     const char *path = result_path(options);
     if (options->output)
         return file_write_output(options->output, page->str, page->len, error);

@@ -46,7 +46,8 @@ static bool refuse_pair(const Result *result, AnalysisOptions options, const cha
                   pair, text_or(some, "none"));
 }
 
-static Gate *judge(CheckOptions *options, const Result *result, GError **error) {
+static Gate *judge(CheckOptions *options, const Result *result, Warnings *warnings,
+                   GError **error) {
     g_auto(GStrv) pair = text_items(options->pair);
     if (options->pair && (g_strv_length(pair) != 2 || text_is(pair[0], pair[1])))
         return refuse_null(error,
@@ -63,7 +64,7 @@ static Gate *judge(CheckOptions *options, const Result *result, GError **error) 
     if (!analysis || (list_size(contexts) > 0 && !trends_have_steps(analysis) &&
                       !refuse_pair(result, asked, options->pair, error)))
         return NULL;
-    console_warn(analysis->warnings);
+    warn_all(warnings, analysis->warnings);
     return gate_judge(analysis, options->kind, options->limit, is_of_configs ? pair[1] : NULL);
 }
 
@@ -103,11 +104,16 @@ static int check(CheckOptions *options, GError **error) {
     if (!result)
         return EXIT_SKIP_COMMIT;
     history_keep_newest(result);
+    g_autoptr(Warnings) warnings = records_new();
     g_autoptr(Gate) gate = !options->bisect || check_is_of_one_commit(result, error)
-                               ? judge(options, result, error)
+                               ? judge(options, result, warnings, error)
                                : NULL;
     if (!gate || !print(options, gate, error))
         return EXIT_STOP_BISECTING;
+    console_warn(warnings);
+    if (!options->json)
+        report_say_next("For every figure", options->inputs,
+                        ARGUMENTS(options->repeats ? "--repeats" : NULL));
     if (gate->answer == GATE_UNDECIDED)
         return options->bisect ? EXIT_SKIP_COMMIT : EXIT_UNDECIDED;
     return gate->answer == GATE_FAIL;

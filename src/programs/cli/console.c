@@ -26,12 +26,6 @@ bool console_print(const GString *text, GError **error) {
            fail(error, "cannot write to standard output: %s", g_strerror(errno));
 }
 
-bool console_print_table(Table *table, GError **error) {
-    g_autoptr(GString) out = g_string_new("");
-    table_finish(table, out);
-    return console_print(out, error);
-}
-
 bool console_print_json(const json_t *value, GError **error) {
     g_autofree char *dumped = json_dumps(value, JSON_INDENT(2));
     g_autoptr(GString) text = g_string_append_c(g_string_new(dumped), '\n');
@@ -52,7 +46,22 @@ void console_warn(const Warnings *warnings) {
         said = map_new(NULL);
     FOR_EACH (const Warning, warning, warnings)
         if (map_add_to_count(said, warning->text, 1) == 1)
-            console_say("warning (%s): %s", warning->code, warning->text);
+            console_say("Warning: %s", warning->text);
+}
+
+void console_append_next(GString *out, const char *why, const char *const *words) {
+    g_autofree char *line = text_command_line((char *const *)words);
+    g_autofree char *command = text_printable(line);
+    bool fits = text_width(why) + (int)strlen(": mitibench ") + text_width(command) <=
+                console_terminal().width;
+    g_string_append_printf(out, "%s:%smitibench %s\n", why, fits ? " " : "\n  ", command);
+}
+
+void console_say_next(const char *why, const char *const *words) {
+    g_autoptr(GString) text = g_string_new("");
+    console_append_next(text, why, words);
+    console_progress_end();
+    fputs(text->str, stderr);
 }
 
 static bool bar_is_shown;

@@ -8,14 +8,17 @@
 Terminal console_terminal(void);
 
 bool console_print(const GString *text, GError **error);
-// Frees the table.
-bool console_print_table(Table *table, GError **error);
 bool console_print_json(const json_t *value, GError **error);
 
 // One line on standard error; on a terminal it is wrapped.
 void console_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 // Says those that it has not said before.
 void console_warn(const Warnings *warnings);
+
+// "WHY: mitibench WORDS", with the command on a line of its own if both do not fit.
+void console_append_next(GString *out, const char *why, const char *const *words);
+// The same on standard error, so that it follows the warnings.
+void console_say_next(const char *why, const char *const *words);
 
 // A bar on a terminal, and otherwise a line now and then. NaN keeps the last figure.
 void console_progress(const char *activity, double done, double seconds_left);

@@ -76,16 +76,18 @@ bool dry_run_print(const Plan *plan, Site *site, const char *output, GError **er
     else if (plan->rounds > 0)
         table_pair(table, "Rounds", g_strdup_printf("%d", plan->rounds));
     else
-        table_pair(
-            table, "Rounds",
-            g_strdup_printf("set by a pilot, for a precision of %g%%", plan->precision * 100));
+        table_pair(table, "Rounds",
+                   g_strdup_printf("as many as a precision of %g%% needs", plan->precision * 100));
     add_time_and_disk(table, plan, site);
     table_pair(table, "Seed", g_strdup_printf("%" G_GUINT64_FORMAT, plan->seed));
     table_pair(table, "Result",
                g_strdup_printf("%s%s", output,
                                g_file_test(output, G_FILE_TEST_EXISTS) ? ", added to" : ""));
     g_autoptr(GString) out = g_string_new("");
+    g_string_printf(out, "This would run %u workload%s under %u config%s. Nothing was done.\n\n",
+                    plan->workloads->len, text_plural(plan->workloads->len), plan->configs->len,
+                    text_plural(plan->configs->len));
     table_finish(table, out);
     return (!site->traits.boots || notice_of_changes(plan, site, out, error)) &&
-           console_print(out, error);
+           console_print(g_string_append(out, "\nTo do it, leave out --dry-run.\n"), error);
 }

@@ -100,7 +100,7 @@ static bool print(const EstimateOptions *options, const EstimateRequest *request
         return print_text(estimates, error);
     FOR_EACH (const CostEstimate, estimate, estimates)
         FOR_EACH (const char, warning, estimate->warnings)
-            console_say("warning (%s): %s", estimate->test, warning);
+            console_say("Warning: %s: %s", estimate->test, warning);
     if (options->json)
         return print_json(options, request, estimates, error);
     g_autoptr(GString) out = g_string_new("");
@@ -127,10 +127,12 @@ static int run(void *given, GError **error) {
     g_autoptr(GPtrArray) estimates = options->ssh->hosts->len > 0
                                          ? estimate_by_ssh(options->ssh, *request, &failures, error)
                                          : estimate_locally(options, request, error);
-    return estimates && print(options, request, estimates, error) &&
-                   (!saving || save(saving, options->output, estimates, error)) && failures == 0
-               ? 0
-               : EXIT_FELL_SHORT;
+    if (!estimates || !print(options, request, estimates, error) ||
+        (saving && !save(saving, options->output, estimates, error)))
+        return EXIT_FELL_SHORT;
+    if (!options->json && !options->prometheus && options->ssh->hosts->len == 0)
+        console_say_next("To see what could go", ARGUMENTS("advise", options->output));
+    return failures == 0 ? 0 : EXIT_FELL_SHORT;
 }
 
 static bool add_estimates(GPtrArray *all, const Plan *plan, EstimateRequest *request,

@@ -76,7 +76,27 @@ static bool print_json(const GPtrArray *hosts, GError **error) {
     return console_print_json(document, error);
 }
 
+static char *answer_of(const GPtrArray *hosts) {
+    guint odd = 0;
+    guint silent = 0;
+    FOR_EACH (const Host, host, hosts) {
+        odd += is_odd(host);
+        silent += !host->kind;
+    }
+    GString *answer = g_string_new("");
+    if (odd > 0)
+        g_string_printf(answer, "%u of %u hosts %s not in the usual state", odd, hosts->len,
+                        odd == 1 ? "is" : "are");
+    else if (silent < hosts->len)
+        g_string_assign(answer, "No host stands out from the others");
+    if (silent > 0)
+        text_append_item(answer, ", and ", "%u did not answer", silent);
+    return g_string_free(g_string_append(answer, ".\n\n"), false);
+}
+
 static bool print_table(const GPtrArray *hosts, GError **error) {
+    g_autofree char *answer = answer_of(hosts);
+    g_autoptr(GString) out = g_string_new(answer);
     Table *table = table_new(console_terminal(), COLUMNS({"HOST", COLUMN_LEFT}));
     FOR_EACH_OF (heading, "CPU", "KERNEL", "PAYING FOR", "ODD ONE OUT")
         table_column(table, heading, COLUMN_WRAP);
@@ -94,7 +114,8 @@ static bool print_table(const GPtrArray *hosts, GError **error) {
         table_cell(table, is_odd(host) ? odd : text_or(host->reply->problem, ""));
         table_colour(table, RED);
     }
-    return console_print_table(table, error);
+    table_finish(table, out);
+    return console_print(out, error);
 }
 
 Map *fleet_ask_status(const SshOptions *options, GError **error) {

@@ -39,6 +39,12 @@ static bool show_plan(const GPtrArray *workloads, const InstallOptions *options,
             texts_merge(unknown, workload->recipe->profile->unchecked);
         install_estimate(workload->recipe, options->workloads, counted, &cost);
     }
+    g_autoptr(GString) out = g_string_new("");
+    if (missing->len == 0)
+        g_string_append(out, "There is nothing to install.\n\n");
+    else
+        g_string_printf(out, "%u of %u workloads %s not ready yet.\n\n", missing->len,
+                        workloads->len, missing->len == 1 ? "is" : "are");
     Table *table = table_of_pairs(console_terminal());
     table_pair(table, "Ready", text_name_some(ready, ready->len));
     table_pair(table, "Not ready", text_name_some(missing, missing->len));
@@ -54,7 +60,8 @@ static bool show_plan(const GPtrArray *workloads, const InstallOptions *options,
         table_pair(table, "Time",
                    g_strdup_printf("about %s, besides packages and downloads",
                                    duration_label(cost.seconds).text));
-    return console_print_table(table, error);
+    table_finish(table, out);
+    return console_print(out, error);
 }
 
 static bool starts_services(const GPtrArray *workloads) {
@@ -132,6 +139,15 @@ static int finish_all(const GPtrArray *workloads, const InstallOptions *options,
         ready += !failed && !workload->lacks;
     }
     console_say("Ready to run: %u of %u.", ready, workloads->len);
+    g_autoptr(Texts) words = texts_copy(options->names);
+    g_ptr_array_insert(words, 0, g_strdup("run"));
+    if (options->workloads->size != SIZE_NORMAL)
+        FOR_EACH_OF (word, "--size", size_names[options->workloads->size])
+            texts_add(words, word);
+    g_auto(GStrv) command = texts_to_strv(words);
+    if (ready > 0 && options->workloads->set->len == 0 &&
+        list_size(options->workloads->profiles) == 0)
+        console_say_next("To measure", (const char *const *)command);
     return failures > 0 ? EXIT_FELL_SHORT : 0;
 }
 

@@ -14,6 +14,8 @@ cli_sources += files(
   'install.c',
   'invocation.c',
   'list.c',
+  'list_entries.c',
+  'list_text.c',
   'merge.c',
   'options.c',
   'plan_file.c',

@@ -1,33 +1,36 @@
 // mitibench report
 #include "analysis/analyse.h"
 #include "catalogue/catalogue.h"
+#include "formats/groups.h"
 #include "programs/cli/command.h"
+#include "programs/cli/console.h"
 #include "programs/cli/reporting.h"
+#include "report/picture/chart_files.h"
 #include "workload/workload.h"
-
-typedef enum { MEANS_OVERALL, MEANS_BY_FAMILY, MEANS_BY_SUITE } Means;
 
 typedef struct {
     GStrv inputs;
-    char *output, *format;
+    char *output, *format, *groups;
+    char *charts, *chart_format;
     bool repeats;
-    Means means;
     double fail_over;
     AnalysisOptions analysis;
 } ReportOptions;
 
-static const char *const means_names[] = {"", "family", "suite", NULL};
+static const char *const means_names[] = {"", "family", "suite", "category", NULL};
 static const char *const sort_names[] = {"", "cost", "title", "unit", "time", NULL};
 static const char *const bars_names[] = {"", "result", "name", NULL};
 
 #define OWNER ReportOptions
-static const Codec options_codec = CODEC(
-    KEYED("arguments", inputs), FIELD(output), FIELD(format), FIELD(repeats),
-    FIELD(means, .names = means_names), KEYED("fail-over", fail_over), CHOOSING_FIELDS,
-    KEYED("hide-noisy", analysis.hide_noisy), KEYED("hide-incomplete", analysis.hide_incomplete),
-    KEYED("sort", analysis.sort, .names = sort_names),
-    KEYED("bars", analysis.bars, .names = bars_names), KEYED("normalise", analysis.normalise),
-    KEYED("steps", analysis.steps));
+static const Codec options_codec =
+    CODEC(KEYED("arguments", inputs), FIELD(output), FIELD(format), FIELD(repeats), FIELD(groups),
+          FIELD(charts), KEYED("chart-format", chart_format),
+          KEYED("means", analysis.means, .names = means_names), KEYED("fail-over", fail_over),
+          CHOOSING_FIELDS, KEYED("hide-noisy", analysis.hide_noisy),
+          KEYED("hide-incomplete", analysis.hide_incomplete),
+          KEYED("sort", analysis.sort, .names = sort_names),
+          KEYED("bars", analysis.bars, .names = bars_names), KEYED("normalise", analysis.normalise),
+          KEYED("steps", analysis.steps));
 
 static const Format *choose_format(const char *name, const char *output, GError **error) {
     const Format *chosen = output && !name ? format_by_ending(output) : NULL;
@@ -63,8 +66,37 @@ static Map *describe_suites(GError **error) {
     return suites;
 }
 
+static char *names_of_inputs(GStrv inputs) {
+    g_autoptr(Texts) names = texts_new();
+    for (; *inputs; inputs++)
+        g_ptr_array_add(names, g_filename_display_basename(*inputs));
+    return text_name_some(names, 3);
+}
+
+// Without -o, a picture's format is that of the charts, and no report is written.
+static bool settle_charts(ReportOptions *options, GError **error) {
+    if (options->chart_format && !options->charts)
+        return refuse(error, "--chart-format is for --charts. Name a folder with that.");
+    if (options->charts && !options->output && !options->chart_format &&
+        (text_is(options->format, "svg") || text_is(options->format, "png")))
+        options->chart_format = g_steal_pointer(&options->format);
+    return true;
+}
+
+static bool write_charts(const Analysis *analysis, const ReportOptions *options, GError **error) {
+    guint count = 0;
+    if (!chart_files_write(analysis, options->charts, text_is(options->chart_format, "png"), &count,
+                           error))
+        return false;
+    console_warn(analysis->warnings);
+    console_say("Wrote %u chart%s to %s", count, text_plural(count), options->charts);
+    return true;
+}
+
 static int run(void *given, GError **error) {
     ReportOptions *options = given;
+    if (!settle_charts(options, error))
+        return EXIT_BAD_INPUT;
     const char *output = text_is(options->output, "-") ? NULL : options->output;
     const Format *format = report_check_output(output, options->inputs, error)
                                ? choose_format(options->format, output, error)
@@ -74,20 +106,29 @@ static int run(void *given, GError **error) {
     g_autoptr(Result) result = format ? report_read(options->inputs, options->repeats, keeps_days,
                                                     &options->analysis, error)
                                       : NULL;
-    bool by_suite = options->means == MEANS_BY_SUITE;
+    bool by_suite = options->analysis.means == MEANS_BY_SUITE;
     g_autoptr(Map) suites = result && by_suite ? describe_suites(error) : NULL;
-    if (!result || (by_suite && !suites))
+    if (!result || (by_suite && !suites) ||
+        (options->groups && !groups_apply(options->groups, result, error)))
         return EXIT_BAD_INPUT;
     AnalysisOptions *asked = &options->analysis;
     asked->steps |= format->shows_steps;
-    asked->group_means = options->means != MEANS_OVERALL;
+    g_autofree char *files = names_of_inputs(options->inputs);
+    asked->files = files;
     asked->suites = suites;
     g_autoptr(Analysis) analysis = analysis_new(result, asked, error);
-    if (!analysis || !report_write(analysis, format, output, error))
+    bool wants_report = !options->charts || options->output || options->format;
+    if (!analysis || (wants_report && !report_write(analysis, format, output, error)) ||
+        (options->charts && !write_charts(analysis, options, error)))
         return EXIT_BAD_INPUT;
-    return !isnan(options->fail_over) && fail_over_trips(analysis, options->fail_over)
-               ? EXIT_FELL_SHORT
-               : 0;
+    if (output)
+        console_say("Wrote %s", output);
+    if (!isnan(options->fail_over))
+        return fail_over_trips(analysis, options->fail_over) ? EXIT_FELL_SHORT : 0;
+    if (!options->output && !options->format && !options->charts)
+        report_say_next("For a page with charts", options->inputs,
+                        ARGUMENTS("-o", "report.html", options->repeats ? "--repeats" : NULL));
+    return 0;
 }
 
 static const Option writing[] = {
@@ -97,6 +138,10 @@ static const Option writing[] = {
      "terminal, text, markdown, csv, json, html, svg, png, pdf or openbenchmarking. Otherwise by "
      "the ending of -o",
      0, 0},
+    {"charts", 0, OPTION_TEXT, "DIR", "Write each chart into this folder, as a picture of its own",
+     0, 0},
+    {"chart-format", 0, OPTION_CHOICE, "svg|png", "The format of those pictures. Otherwise svg", 0,
+     0},
     HELP_OPTION,
     {0},
 };
@@ -108,7 +153,10 @@ static const Option analysing[] = {
     {"bars", 0, OPTION_CHOICE, "result|name", "Order each test's bars", 0, 0},
     {"normalise", 0, OPTION_FLAG, NULL, "Show values relative to the baseline", 0, 0},
     {"steps", 0, OPTION_FLAG, NULL, "Show each step of 'attribute' as a config", 0, 0},
-    {"means", 0, OPTION_CHOICE, "family|suite", "Give means for each of these too", 0, 0},
+    {"means", 0, OPTION_CHOICE, "category|family|suite",
+     "Give the cost of each kind of work, or means for each family or suite", 0, 0},
+    {"groups", 0, OPTION_TEXT, "FILE",
+     "Say which test is which kind of work, in rows such as 'redis,databases'", 0, 0},
     {"fail-over", 0, OPTION_PERCENT, "PERCENT",
      "Exit with 1 if a test is slower and its whole interval lies above this, or could not be "
      "measured",
@@ -122,14 +170,17 @@ const Command report_command = {
     .usage = "RESULT... [OPTION...]",
     .description =
         "Gives each config's cost against the baseline, with its 95% interval and a verdict. Reads "
-        "mitibench results, the Phoronix Test Suite's composite.xml (alone, in its folder or "
-        "zipped), CSV and hyperfine's JSON.",
+        "mitibench's results and reports; CSV with a row for each sample or a column for each "
+        "config; the Phoronix Test Suite's composite.xml, "
+        "CSV and text; and the output of hyperfine, Google Benchmark and 'go test -bench'.",
     .groups = (const OptionGroup[]){{"Output", writing},
                                     {"What to look at", choosing_options},
                                     {"Analysis", analysing},
                                     {0}},
     .examples = "  mitibench report my.mitibench\n"
                 "  mitibench report my.mitibench composite.xml -o report.html\n"
+                "  mitibench report results.csv --means category\n"
+                "  mitibench report results.csv --charts charts --chart-format png\n"
                 "  mitibench report history.mitibench --by kernel\n"
                 "  mitibench report my.mitibench --only redis,nginx --fail-over 5%\n",
     .least_arguments = 1,

@@ -64,6 +64,15 @@ bool report_write(const Analysis *analysis, const Format *format, const char *ou
     return true;
 }
 
+void report_say_next(const char *why, GStrv inputs, const char *const *options) {
+    g_autoptr(Texts) words = texts_from_strv(inputs);
+    g_ptr_array_insert(words, 0, g_strdup("report"));
+    for (; *options; options++)
+        texts_add(words, *options);
+    g_auto(GStrv) command = texts_to_strv(words);
+    console_say_next(why, (const char *const *)command);
+}
+
 static bool may_replace_page(const char *path) {
     if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
         return false;
@@ -108,6 +117,11 @@ void report_page_beside(const char *path, const char *ending, const GString *tex
         console_say("%s", cause->message);
 }
 
+static Analysis *analyse_saved(const Result *result, const char *path, GError **error) {
+    const char *slash = strrchr(path, '/');
+    return analysis_new(result, &(AnalysisOptions){.files = slash ? slash + 1 : path}, error);
+}
+
 static void say_saved(const Analysis *analysis, const char *path) {
     console_say("Saved in %s", path);
     g_autoptr(GString) page = g_string_new("");
@@ -116,7 +130,7 @@ static void say_saved(const Analysis *analysis, const char *path) {
 }
 
 bool report_saved(const Result *result, const char *path, GError **error) {
-    g_autoptr(Analysis) analysis = analysis_new(result, &(AnalysisOptions){0}, error);
+    g_autoptr(Analysis) analysis = analyse_saved(result, path, error);
     if (analysis)
         say_saved(analysis, path);
     return analysis != NULL;
@@ -125,9 +139,13 @@ bool report_saved(const Result *result, const char *path, GError **error) {
 bool report_after_run(const Result *result, const char *path, GError **error) {
     // A run prints its own estimates before it measures.
     static const Format measurements = {.name = "terminal", .render = render_measurements};
-    g_autoptr(Analysis) analysis = analysis_new(result, &(AnalysisOptions){0}, error);
+    g_autoptr(Analysis) analysis = analyse_saved(result, path, error);
     if (!analysis || !report_write(analysis, &measurements, NULL, error))
         return false;
     say_saved(analysis, path);
-    return write_export(result, path, error);
+    if (!write_export(result, path, error))
+        return false;
+    if (analysis->comparisons->len > 0)
+        console_say_next("For the means as well", ARGUMENTS("report", path));
+    return true;
 }

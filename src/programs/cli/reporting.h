@@ -20,6 +20,8 @@ bool report_check_output(const char *output, GStrv inputs, GError **error);
 // Without `output`, to standard output.
 bool report_write(const Analysis *analysis, const Format *format, const char *output,
                   GError **error);
+// Names 'mitibench report INPUTS OPTIONS' as the next command.
+void report_say_next(const char *why, GStrv inputs, const char *const *options);
 // What `run` and `resume` show when they end, and the page beside the result.
 bool report_after_run(const Result *result, const char *path, GError **error);
 // Only says where it is, and writes the page.

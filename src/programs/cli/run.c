@@ -109,6 +109,9 @@ static void repeat_answer(const GPtrArray *estimates) {
         estimates && isatty(STDOUT_FILENO) ? estimate_views(estimates) : NULL;
     FOR_EACH (const EstimateView, view, views)
         console_say("%s", view->answer);
+    if (estimates)
+        console_say_next("To estimate the cost to what is running",
+                         ARGUMENTS("estimate", "--system"));
 }
 
 static int estimate_then_run(const char *path, Plan *plan, Site *site, const Invocation *pattern,

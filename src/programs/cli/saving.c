@@ -47,6 +47,7 @@ bool saving_finish(Saving *saving, GError **error) {
     console_say("Saved %u run%s and %u test%s%s in %s", result->runs->len,
                 text_plural(result->runs->len), result->tests->len, text_plural(result->tests->len),
                 result->estimates->len > 0 ? estimates : "", saving->path);
+    console_say_next("To see it", ARGUMENTS("report", saving->path));
     return true;
 }
 

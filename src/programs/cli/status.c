@@ -11,13 +11,13 @@
 
 typedef struct {
     char *sysroot, *capture, *against;
-    bool json, cost;
+    bool json, cost, all;
     SshOptions *ssh;
 } StatusOptions;
 
 #define OWNER StatusOptions
 static const Codec options_codec =
-    CODEC(FIELD(sysroot), FIELD(capture), FIELD(against), FIELD(json), FIELD(cost),
+    CODEC(FIELD(sysroot), FIELD(capture), FIELD(against), FIELD(json), FIELD(cost), FIELD(all),
           KEYED("", ssh, .inner = &ssh_options_codec));
 
 // What `status` shows of one machine.
@@ -134,21 +134,54 @@ static void append_vulnerabilities(const Description *status, const Terminal *te
     table_finish(table, g_string_append_c(out, '\n'));
     if (unaffected->len > 0)
         text_wrap(g_string_append(out, "\nNot affected: "), unaffected->str, 2, terminal->width);
-    if (map_size(status->state->vulnerabilities) == 0)
-        g_string_append(
-            out, "This kernel has no vulnerability files, so its mitigations are unknown.\n");
 }
 
-static void append_payments(const Description *status, const Terminal *terminal, GString *out) {
+static void append_answer(const Description *status, const char *subject, bool in_full,
+                          const Terminal *terminal, GString *out) {
     const Texts *names = status->state->mechanisms;
-    g_string_append(out, names->len > 0 ? "An ordinary process pays for these mitigations:\n"
-                                        : "An ordinary process pays for no known mechanism.\n");
+    g_autofree char *answer =
+        names->len > 0 ? g_strdup_printf("%s pays for %u mitigation%s.", subject, names->len,
+                                         text_plural(names->len))
+        : map_size(status->state->vulnerabilities) > 0
+            ? g_strdup_printf("%s pays for no known mitigation.", subject)
+            : g_strdup_printf("%s has a kernel that does not tell its mitigations.", subject);
+    text_wrap(out, answer, 0, terminal->width);
+    Table *table = table_of_pairs(*terminal);
     FOR_EACH (const char, name, names) {
         const Mechanism *mechanism = mechanism_find(name);
-        g_autofree char *line =
-            g_strdup_printf("%s: %s, on %s", mechanism->name, mechanism->title, mechanism->paid_on);
-        text_wrap(g_string_append(out, "  "), line, 4, terminal->width);
+        g_autofree char *key = g_strconcat("  ", name, NULL);
+        table_pair(
+            table, key,
+            g_strjoin(", paid on ", mechanism->title, in_full ? mechanism->paid_on : NULL, NULL));
     }
+    table_finish(table, out);
+}
+
+static void append_protection(const Description *status, const Terminal *terminal, GString *out) {
+    static const struct {
+        Protection protection;
+        const char *heading;
+    } rows[] = {{PROTECTION_VULNERABLE, "Vulnerable to"},
+                {PROTECTION_PARTIAL, "Partly protected from"},
+                {PROTECTION_UNKNOWN, "Not known for"},
+                {PROTECTION_PROTECTED, "Protected from"}};
+    Table *table = table_of_pairs(*terminal);
+    guint shown = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        GString *names = g_string_new("");
+        FOR_EACH_ENTRY (file, status->state->vulnerabilities)
+            if (protection_on_cpu(file->value, status->cpuinfo) == rows[i].protection) {
+                text_append_item(names, ", ", "%s", file->key);
+                shown++;
+            }
+        table_pair(table, rows[i].heading, text_finish(names));
+    }
+    guint others = map_size(status->state->vulnerabilities) - shown;
+    table_pair(table, "Not affected by",
+               others > 0 ? g_strdup_printf("%u other%s", others, text_plural(others)) : NULL);
+    table_pair(table, "CPU", g_strdup(status->cpu->model));
+    table_pair(table, "Kernel", g_strdup(status->state->kernel));
+    table_finish(table, g_string_append_c(out, '\n'));
 }
 
 static void append_switch(const char *which, SpeculationMode mode, const char *note,
@@ -165,10 +198,27 @@ static void append_switches(const Description *status, const Terminal *terminal,
     const State *state = status->state;
     append_switch("ssbd", state->process.ssbd, NULL, terminal, out);
     append_switch("stibp", state->process.stibp, state_stibp_note(state), terminal, out);
+}
+
+static void append_ending(const Description *status, const StatusOptions *options, bool is_pasted,
+                          const Terminal *terminal, GString *out) {
+    if (is_pasted)
+        text_wrap(g_string_append_c(out, '\n'),
+                  "This is from pasted text. What it does not name is unknown.", 0,
+                  terminal->width);
     if (status->facts->is_virtual)
-        g_string_append(
-            out,
-            "\nThis is a virtual machine: its host's own mitigations cannot be seen from here.\n");
+        text_wrap(g_string_append_c(out, '\n'),
+                  "This is a virtual machine, and cannot see its host's own mitigations.", 0,
+                  terminal->width);
+    g_string_append_c(out, '\n');
+    const char *root = options->sysroot;
+    if (!options->all)
+        console_append_next(out, "For every detail",
+                            ARGUMENTS("status", "--all", root ? "--sysroot" : NULL, root));
+    if (status->state->mechanisms->len > 0)
+        console_append_next(out, root ? "To see what could go" : "To see what they cost",
+                            root ? ARGUMENTS("advise", "--sysroot", root)
+                                 : ARGUMENTS("estimate", "quick"));
 }
 
 // Those that only guests pay for are priced too.
@@ -221,18 +271,24 @@ static int run(void *given, GError **error) {
 
     Terminal terminal = console_terminal();
     g_autoptr(GString) out = g_string_new("");
-    append_payments(&status, &terminal, out);
+    append_answer(&status, root ? "That machine" : "This machine", options->all, &terminal, out);
     if (status.prices && status.prices->each->len > 0)
         append_prices(status.prices, cpu_is_emulated(sysroot), &terminal, out);
-    if (!root && status.state->mechanisms->len > 0)
-        g_string_append(out, "\n'mitibench estimate quick' says what they cost.\n");
-    append_vulnerabilities(&status, &terminal, out);
-    append_switches(&status, &terminal, out);
-    append_machine(&status, &terminal, out);
+    if (options->all) {
+        append_vulnerabilities(&status, &terminal, out);
+        if (!sysroot_is_pasted(sysroot))
+            append_switches(&status, &terminal, out);
+        append_machine(&status, &terminal, out);
+    } else if (!status.prices) {
+        append_protection(&status, &terminal, out);
+    }
+    append_ending(&status, options, sysroot_is_pasted(sysroot), &terminal, out);
     return !console_print(out, error);
 }
 
 static const Option options[] = {
+    {"all", 0, OPTION_FLAG, NULL,
+     "Give the kernel's own text for each vulnerability, and describe the machine", 0, 0},
     JSON_OPTION,
     {"cost", 0, OPTION_FLAG, NULL, "Also give the price of each mechanism in use", 0, 0},
     {"against", 0, OPTION_TEXT, "FILE",
@@ -240,7 +296,7 @@ static const Option options[] = {
      "the JSON of status or advise",
      0, 0},
     {"sysroot", 0, OPTION_TEXT, "DIR",
-     "Describe a capture, as a folder or an archive, instead of this machine", 0, 0},
+     "Describe another machine, from a capture or from a file with what lscpu printed", 0, 0},
     {"capture", 0, OPTION_TEXT, "FILE",
      "Also write what was read as a .tar.gz file, without serial numbers or host names", 0, 0},
     SSH_OPTIONS,
@@ -252,9 +308,8 @@ const Command status_command = {
     .name = "status",
     .summary = "What protects this machine, and what it is paying for",
     .usage = "[OPTION...]",
-    .description =
-        "Names the mechanisms that are being paid for. For each vulnerability it gives the "
-        "kernel's text and whether that protects. Then it describes the machine.",
+    .description = "Names the mitigations that ordinary programs pay for on this machine, and the "
+                   "vulnerabilities that it is and is not protected from.",
     .groups = (const OptionGroup[]){{"Options", options}, {0}},
     .codec = &options_codec,
     .run = run,

@@ -9,7 +9,7 @@
 
 enum { MOST_MARKS = 60 };
 
-static Bar run_bar(Chart *chart, const Analysis *analysis, const Run *run, int position) {
+static Bar run_bar(Chart *chart, const Analysis *analysis, const Run *run, const Test *test) {
     const Bar *last =
         chart->bars->len > 0 ? &g_array_index(chart->bars, Bar, chart->bars->len - 1) : NULL;
     bool starts_group = analysis->systems > 1 && (!last || last->run->system != run->system);
@@ -22,7 +22,7 @@ static Bar run_bar(Chart *chart, const Analysis *analysis, const Run *run, int p
                  .first_mark = chart->marks->len,
                  .colour = chart_colour(analysis, run),
                  .run = run,
-                 .position = position};
+                 .test = test};
 }
 
 // Adds the footnote unless it is there, and refers to it in the note.
@@ -44,7 +44,8 @@ static void note_spread(Summary shown, GString *note) {
         int decimals = shown.se >= 0.1 || shown.se == 0 ? 2 : 1 - (int)floor(log10(shown.se));
         g_string_append_printf(note, "SE ± %s, ", fixed_label(shown.se, MIN(decimals, 15)).text);
     }
-    g_string_append_printf(note, "N = %zu", shown.n);
+    if (shown.n > 1)
+        g_string_append_printf(note, "N = %zu", shown.n);
 }
 
 static void note_details(Chart *chart, const Series *series, Measure measure, GString *note) {
@@ -82,7 +83,7 @@ static GArray *values_of(const Series *series) {
 }
 
 static void mark_samples(Chart *chart, const Analysis *analysis, Measure measure, Bar *bar) {
-    const Test *test = analysis->tests->pdata[bar->position];
+    const Test *test = bar->test;
     g_autoptr(GArray) values = values_of(test_series(test, bar->run));
     g_autoptr(GString) list = g_string_sized_new(100);
     double least = INFINITY;
@@ -112,7 +113,7 @@ static void add_test_bar(Chart *chart, const Analysis *analysis, guint position,
     const Series *series = test_series(test, run);
     const Score *score = analysis_score(analysis, test, run);
     Summary shown = summary_shown(analysis, test, run, measure);
-    Bar bar = run_bar(chart, analysis, run, (int)position);
+    Bar bar = run_bar(chart, analysis, run, test);
     bar.value =
         chart_keep(chart, (shown.n > 0 ? value_label(shown.mean) : score_word(score, series)).text);
     bar.to = shown.mean;
@@ -128,7 +129,7 @@ static void add_test_bar(Chart *chart, const Analysis *analysis, guint position,
     bar.note = chart_keep(chart, note->str);
     const Cost *cost = analysis_cost(analysis, position, run);
     if (cost)
-        bar.cost = chart_take(chart, cost_label(cost));
+        bar.cost = chart_take(chart, cost_label(cost, analysis->has_replicated_cost));
     else if (analysis_baseline(analysis, run) == run && analysis->comparisons->len > 0)
         bar.cost = "baseline";
     mark_samples(chart, analysis, measure, &bar);
@@ -139,8 +140,9 @@ Chart *chart_of_test(const Analysis *analysis, guint position) {
     static const char *const directions[] = {NULL, "lower is better", "higher is better"};
     const Test *test = analysis->tests->pdata[position];
     Measure measure = measure_of(analysis, test);
-    Chart *chart = chart_new(NULL);
-    chart->of_test = true;
+    g_autofree char *name = g_strconcat("test-", test->id, NULL);
+    Chart *chart = chart_new(name, NULL);
+    chart->test = test;
     g_autofree char *versions = test_versions(analysis, test);
     chart->title =
         chart_take(chart, test->imported ? g_strjoin(" ", test->title, versions, NULL)
@@ -156,12 +158,12 @@ Chart *chart_of_test(const Analysis *analysis, guint position) {
         add_test_bar(chart, analysis, position, run, measure);
     if (test->annotation)
         g_ptr_array_add(chart->footnotes, (char *)test->annotation);
-    chart_fit(chart, NULL, 0);
+    chart_fit(chart, AXIS_OF_VALUES, 0);
     return chart;
 }
 
 Chart *chart_of_geomeans(const Analysis *analysis) {
-    Chart *chart = chart_new("Geometric mean of all test results");
+    Chart *chart = chart_new("geometric-mean", "Geometric mean of all test results");
     chart->scale = "Geometric mean, higher is better";
     const GPtrArray *runs = analysis->result->runs;
     FOR_EACH (const Run, baseline, runs)
@@ -169,11 +171,11 @@ Chart *chart_of_geomeans(const Analysis *analysis) {
             if (analysis_baseline(analysis, run) != baseline ||
                 isnan(analysis->geomeans[run->index]))
                 continue;
-            Bar bar = run_bar(chart, analysis, run, -1);
+            Bar bar = run_bar(chart, analysis, run, NULL);
             bar.to = analysis->geomeans[run->index];
             bar.value = chart_keep(chart, value_label(bar.to).text);
             g_array_append_val(chart->bars, bar);
         }
-    chart_fit(chart, NULL, 0);
+    chart_fit(chart, AXIS_OF_VALUES, 0);
     return chart;
 }

@@ -14,7 +14,7 @@ static void add_split(Chart *chart, const Attribution *attribution, const Split 
                                                : g_strconcat("no shares: ", split->why_not, NULL)),
                  .stacked = parts,
                  .run = attribution->total->run,
-                 .position = -1};
+                 .test = split->test};
     // Until the axis is fitted, these two hold how far the stack reaches on each side.
     for (guint i = 0; i < parts; i++)
         *(split->shares[i].fraction.share < 0 ? &whole.low : &whole.high) +=
@@ -32,13 +32,16 @@ static void add_split(Chart *chart, const Attribution *attribution, const Split 
                    .high = fmin(fraction.high, whole.high + 1),
                    .colour = part->parameters ? i % (CHART_COLOURS - 1) : CHART_COLOURS - 1,
                    .run = whole.run,
-                   .position = -1};
+                   .test = split->test};
         g_array_append_val(chart->bars, bar);
     }
 }
 
 Chart *chart_of_shares(const Analysis *analysis, const Attribution *attribution) {
-    Chart *chart = chart_new("Cost by mechanism");
+    g_autofree char *whose = analysis_run_name(analysis, attribution->total->run);
+    g_autofree char *name =
+        g_strjoin("-", "mechanisms", analysis->attributions->len > 1 ? whose : NULL, NULL);
+    Chart *chart = chart_new(name, "Cost by mechanism");
     g_autofree char *run = run_label(analysis, attribution->total->run);
     chart->of_shares = true;
     chart->subtitle = chart_take(
@@ -49,9 +52,17 @@ Chart *chart_of_shares(const Analysis *analysis, const Attribution *attribution)
         add_split(chart, attribution, split);
     FOR_EACH (const Part, part, attribution->parts)
         g_ptr_array_add(chart->footnotes, (char *)chart_take(chart, blame_decision(part)));
-    chart_fit(chart, NULL, 1);
-    for (Bar *bar = (Bar *)chart->bars->data, *end = bar + chart->bars->len; bar < end; bar++)
-        if (bar->group)
-            bar->low = bar->high = NAN;
+    chart_fit(chart, AXIS_OF_PERCENT, 1);
+    Bar *bar = (Bar *)chart->bars->data;
+    FOR_EACH (const Split, split, attribution->splits) {
+        Estimate total = split->cost.estimate;
+        memcpy(bar->figures, (double[]){total.cost, total.low, total.high}, sizeof bar->figures);
+        bar->low = bar->high = NAN;
+        for (guint i = 0; i < bar->stacked; i++) {
+            bar[1 + i].figures[1] = split->shares[i].fraction.low;
+            bar[1 + i].figures[2] = split->shares[i].fraction.high;
+        }
+        bar += 1 + bar->stacked;
+    }
     return chart;
 }

@@ -1,9 +1,10 @@
 "use strict";
+// The controls. What they are set to is kept in the address, so that a copy shows the same view.
 const byId = id => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
-const rows = byId("overview").querySelector("tbody");
-const tests = data.tests.map((test, position) =>
-  ({...test, position, card: byId("test-" + position), row: rows.rows[position]}));
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const SETTINGS = ["search", "sort", "baseline", "affected", "theme"];
+const reported = [...byId("view").childNodes];
+let data;
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -12,109 +13,55 @@ function element(tag, className, ...children) {
   return made;
 }
 
-// A cost is [cost, low, high, its label, the interval's label, verdict].
-function bareCost(ratio) {
-  const percent = (100 * (ratio - 1)).toFixed(1).replace("-0.0", "0.0");
-  return [ratio - 1, null, null, (percent[0] === "-" ? "" : "+") + percent + "%", "", "no interval"];
+function unpack(id) {
+  const bytes = Uint8Array.from(atob(byId(id).textContent), letter => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
 }
 
-// For a result too large to carry every baseline's statistics.
-function viewFromMeans(config) {
-  const baselines = data.runs.map((run, index) => {
-    const named = data.runs.findIndex(other => other.system === run.system && other.config === config);
-    return named >= 0 ? named : data.baselines[index];
-  });
-  const logs = data.runs.map(() => []);
-  const costs = {};
-  for (const test of tests)
-    costs[test.key] = baselines.map((baseline, run) => {
-      const [mean, base] = test.means ? [test.means[run], test.means[baseline]] : [];
-      if (run === baseline || !(mean > 0 && base > 0)) return null;
-      const ratio = test.higher ? base / mean : mean / base;
-      if (test.counts) logs[run].push(Math.log(ratio));
-      return bareCost(ratio);
-    });
-  const overall = logs.map(each => each.length > 1 ?
-    bareCost(Math.exp(each.reduce((sum, log) => sum + log) / each.length)) : null);
-  return {
-    baselines, costs, overall, summaries: "", heat: "", trends: "",
-    sentence: `Baseline: ${config}, on each system that has it.`,
-    answer: element("p", "warning", `These costs against ${config} are ratios of the means alone, ` +
-      "and the warnings are those of the baseline as reported. For intervals and verdicts, make " +
-      "the report again with --baseline.").outerHTML,
-  };
+// A fold holds the bars past the first few of those that are shown.
+function refold(fold) {
+  const bars = all(".bar", fold.parentNode);
+  let shown = 0;
+  const split = bars.findIndex(bar => !bar.hidden && ++shown > fold.dataset.after);
+  const folded = split < 0 ? [] : bars.splice(split);
+  if (fold.children.length - 1 !== folded.length) {
+    fold.before(...bars);
+    fold.append(...folded);
+  }
+  fold.firstChild.textContent = `${folded.filter(bar => !bar.hidden).length} more`;
+  fold.hidden = split < 0;
 }
 
-function drawCosts(section, entries) {
-  entries.sort((left, right) => right.cost[0] - left.cost[0]);
-  const drawn = entries.slice(0, data.mostBars);
-  const warp = cost => Math.log1p(Math.min(Math.max(cost, -0.999), 1000));
-  const ends = drawn.flatMap(entry => entry.cost.slice(0, 3).map(each => warp(each ?? 0)));
-  const least = Math.min(0, ...ends);
-  const span = Math.max(Math.log1p(0.05), ...ends) - least;
-  const place = cost => Math.round(1000 * (warp(cost) - least) / span);
-  const shape = (tag, from, to) => {
-    const made = element(tag);
-    made.style.cssText = `--a:${place(from)};--b:${place(to)}`;
-    return made;
-  };
-  const bars = drawn.map(({cost: [cost, low, high, label, interval, verdict], run, test}) => {
-    const {label: name, colour} = data.runs[run];
-    const bar = element("div", `bar c${colour}${verdict === "inconclusive" ? " uncertain" : ""}`,
-      element("div", "label", ...test ? [test.name + " ", element("small", "", name)] : [name]),
-      element("div", "plot", shape("i", Math.min(cost, 0), Math.max(cost, 0)),
-        ...low === null ? [] : [shape("u", low, high)]),
-      element("b", "", label),
-      element("div", "note", interval ? `${interval}, ${verdict}` : verdict));
-    bar.dataset.test = test ? test.position : -1;
-    return bar;
-  });
-  const folded = bars.splice(24);
-  if (folded.length)
-    bars.push(element("details", "", element("summary", "", `${folded.length} more`), ...folded));
-  const holder = section.querySelector(".bars");
-  holder.style.setProperty("--zero", place(0));
-  holder.replaceChildren(...bars);
-  section.hidden = entries.length === 0;
-}
-
-function showView(view) {
-  for (const part of ["answer", "trends", "heat", "warnings", "summaries"])
-    if (part in view) byId(part).innerHTML = view[part];
-  for (const line of document.querySelectorAll("#baselines, #overall .case, #costs .case"))
-    line.textContent = view.sentence;
-  const entriesOf = (costs, test) => costs.flatMap((cost, run) => cost ? [{cost, run, test}] : []);
-  drawCosts(byId("overall"), entriesOf(view.overall));
-  drawCosts(byId("costs"), tests.flatMap(test => entriesOf(view.costs[test.key], test)));
-  for (const test of tests) {
-    const costs = view.costs[test.key];
-    const sizes = costs.filter(Boolean).map(cost => cost[0]);
-    test.largest = sizes.length ? Math.max(...sizes) : null;
-    test.widest = sizes.length ? Math.max(...sizes.map(Math.abs)) : null;
-    costs.forEach((cost, run) => test.row.cells[run + 1].querySelector("small").textContent = cost?.[3] ?? "");
-    for (const bar of test.card.querySelectorAll(".bar")) {
-      const run = Number(bar.dataset.run);
-      const [, , , label, interval, verdict] = costs[run] ?? [];
-      bar.querySelector(".cost").textContent = label ?
-        `${label}${interval ? ` (${interval})` : ""}, ${verdict}` :
-        view.baselines[run] === run ? "baseline" : "";
-    }
+function hideIfEmpty(holders, items) {
+  for (const holder of all(holders)) {
+    const within = all(items, holder);
+    holder.hidden = within.length > 0 && within.every(item => item.hidden);
   }
 }
+
+const heatRows = () => all("#heat tr").filter(row => row.cells.length > 1);
 
 function filter() {
   const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
-  for (const test of tests) {
-    const text = `${test.name} ${test.id} ${test.unit}`.toLowerCase();
-    const unaffected = byId("affected").checked && test.widest !== null && test.widest <= 0.01;
-    test.card.hidden = test.row.hidden = unaffected || !words.every(word => text.includes(word));
-  }
-  for (const bar of byId("costs").querySelectorAll(".bar"))
-    bar.hidden = tests[bar.dataset.test].card.hidden;
-  if (words.length) byId("costs").querySelector("details")?.setAttribute("open", "");
-  const shown = tests.filter(test => !test.card.hidden).length;
-  byId("count").value = shown < tests.length ?
-    `${shown} of ${tests.length} tests shown; the overall figures include them all` : "";
+  const matches = name => words.every(word => name.toLowerCase().includes(word));
+  const hides = byId("affected").checked;
+  const shown = new Set(data.tests
+    .filter(test => matches(`${test.name} ${test.id}`) && !(hides && test.unaffected))
+    .map(test => String(test.key)));
+  for (const each of all("[data-tests]"))
+    each.hidden = !each.dataset.tests.split(" ").some(key => shown.has(key));
+  for (const each of all("[data-name]")) each.hidden = !matches(each.dataset.name);
+  const [headings, ...rows] = heatRows().map(row => [...row.cells]);
+  for (const cells of rows)
+    cells.forEach((cell, column) => cell.hidden = headings[column].hidden);
+  all("details[data-after]").forEach(refold);
+  hideIfEmpty("#costs .chart, #costs .set", ".bar[data-tests]");
+  hideIfEmpty("#blame .set", ".bar");
+  hideIfEmpty(".grid", "tbody tr");
+  const reasons = [words.length && `whose names have "${words.join(" ")}"`, hides && "not known to be unaffected"];
+  byId("count").value = words.length || hides ?
+    `${shown.size} of ${data.tests.length} tests are shown: those ${reasons.filter(Boolean).join(" and ")}. ` +
+    "Overall figures still include them all." : "";
 }
 
 function sort() {
@@ -126,25 +73,70 @@ function sort() {
     unit: (left, right) => right.higher - left.higher || collator.compare(left.unit, right.unit),
     time: (left, right) => right.seconds - left.seconds,
   }[byId("sort").value];
-  for (const test of [...tests].sort(order)) {
-    byId("tests").append(test.card);
-    rows.append(test.row);
-  }
+  const places = new Map([...data.tests].sort(order).map((test, place) => [String(test.key), place]));
+  const reorder = (holder, models) => {
+    const moves = [...holder.children].map((child, index) => [child, places.get(models[index].dataset.tests) ?? -1]);
+    if (moves.some(([, place], index) => place < moves[index - 1]?.[1]))
+      holder.append(...moves.sort((left, right) => left[1] - right[1]).map(([child]) => child));
+  };
+  for (const holder of all("#tests, #overview tbody")) reorder(holder, [...holder.children]);
+  const headings = all("#heat thead th");
+  for (const row of heatRows()) reorder(row, headings);
 }
 
-// The report's own baseline is in the markup alone, so going back to it loads the page again.
-function changeBaseline() {
-  const chosen = byId("baseline").value;
-  if (chosen === "") return location.reload();
-  showView(data.views[chosen] ?? viewFromMeans(data.configs[chosen]));
+function refresh() {
+  data = JSON.parse(byId("data").textContent);
+  addSaveButtons();
+  sort();
   filter();
-  if (byId("sort").value === "cost") sort();
 }
 
-data.configs.forEach((config, index) => byId("baseline").add(new Option(config, index)));
-byId("search").oninput = byId("affected").onchange = filter;
-byId("sort").onchange = sort;
-byId("baseline").onchange = changeBaseline;
-byId("theme").onchange = event => document.documentElement.dataset.theme = event.target.value;
-byId("controls").onsubmit = event => event.preventDefault();
-byId("controls").hidden = false;
+async function changeBaseline() {
+  const option = byId("baseline").selectedOptions[0];
+  byId("view").setAttribute("aria-busy", "true");
+  const markup = option.dataset.view && await unpack(option.dataset.view);
+  if (!option.selected) return;
+  // The reader stays at the part that was on the screen.
+  const place = all(".part, .chart").findLast(each => each.offsetParent && each.getBoundingClientRect().top < 100);
+  const top = place?.getBoundingClientRect().top;
+  if (markup) byId("view").innerHTML = markup;
+  else byId("view").replaceChildren(...reported);
+  refresh();
+  if (scrollY > 0 && byId(place?.id)) scrollBy(0, byId(place.id).getBoundingClientRect().top - top);
+  byId("view").removeAttribute("aria-busy");
+}
+
+const changeTheme = () => document.documentElement.dataset.theme = byId("theme").value;
+
+function writeAddress() {
+  const address = new URL(location);
+  for (const name of SETTINGS) {
+    const value = name === "affected" ? byId(name).checked && "only" : byId(name).value;
+    if (value) address.searchParams.set(name, value);
+    else address.searchParams.delete(name);
+  }
+  history.replaceState(null, "", address);
+}
+
+async function start() {
+  const asked = new URLSearchParams(location.search);
+  for (const name of SETTINGS) {
+    const control = byId(name);
+    if (name === "affected") control.checked = asked.has(name);
+    else control.value = asked.get(name) ?? "";
+    if (control.selectedIndex < 0) control.value = "";
+    const change = {sort, baseline: changeBaseline, theme: changeTheme}[name] ?? filter;
+    control.addEventListener(name === "search" ? "input" : "change", () => {
+      change();
+      writeAddress();
+    });
+  }
+  byId("controls").onsubmit = event => event.preventDefault();
+  document.querySelector("header").hidden = false;
+  changeTheme();
+  refresh();
+  if (byId("baseline").value) await changeBaseline();
+  if (asked.size > 0) byId(location.hash.slice(1))?.scrollIntoView();
+}
+
+addEventListener("DOMContentLoaded", start);

@@ -1,4 +1,5 @@
 // The report for programs. docs/formats.md lists its keys.
+#include "analysis/categories.h"
 #include "analysis/cohorts.h"
 #include "analysis/counts.h"
 #include "analysis/shares.h"
@@ -101,7 +102,7 @@ static void add_summaries(json_t *report, const Analysis *analysis) {
         json_t *object = json_pack(
             "{ss ss? ss? ss ss si so}", "kind", mean->is_geometric ? "geometric" : "harmonic",
             "group", mean->group, "unit", mean->unit, "system", mean->run->system, "config",
-            mean->run->config, "tests", mean->tests, "mean", json_from_number(mean->mean));
+            mean->run->config, "tests", mean->tests->len, "mean", json_from_number(mean->mean));
         with_context(object, analysis, mean->run);
         json_array_append_new(list,
                               mean->is_geometric ? with_estimate(object, mean->cost) : object);
@@ -155,6 +156,8 @@ static json_t *score_to_json(const Analysis *analysis, const Test *test, const R
     json_object_set_new(with_context(object, analysis, run), "trials", trials_to_json(series));
     json_object_set_new(object, "normalised",
                         json_from_number(analysis_normalised(analysis, test, run)));
+    if (series->stated)
+        json_object_set_new(object, "stated", json_true());
     if (series->stated || series->details) {
         g_autoptr(TextMap) details = series_all_details(series);
         json_put_text(object, "text", series->stated ? series->stated->text : NULL);
@@ -181,6 +184,21 @@ static json_t *cost_to_json(const Analysis *analysis, const Comparison *comparis
         json_from_number(cost->estimate.high), "p", json_from_number(cost->estimate.p),
         "p_adjusted", json_from_number(cost->p_adjusted), "verdict", verdict_name(cost->verdict));
     return with_context(object, analysis, comparison->run);
+}
+
+static void add_categories(json_t *report, const Analysis *analysis) {
+    json_t *list = json_member(report, "categories", json_array);
+    FOR_EACH (const Comparison, comparison, analysis->comparisons)
+        FOR_EACH (const Category, category, analysis->categories) {
+            const Cost *cost = category_cost(category, comparison->run);
+            if (!cost)
+                continue;
+            json_t *object = cost_to_json(analysis, comparison, cost);
+            json_object_set_new(object, "category", json_from_text(category->name));
+            json_object_set_new(object, "tests",
+                                json_integer(category->counted_tests[comparison->run->index]));
+            json_array_append_new(list, object);
+        }
 }
 
 // With NULL for the test, of the overall cost.
@@ -252,12 +270,12 @@ static json_t *test_to_json(const Analysis *analysis, guint position) {
     json_t *shares = analysis->attributions->len > 0 ? json_array() : NULL;
     FOR_EACH (const Attribution, attribution, analysis->attributions)
         add_shares(shares, analysis, attribution, test);
-    return json_pack("{ss ss ss? ss? ss? ss? ss? ss? ss ss? so so so*}", "id", test->id, "title",
-                     test->title, "case", test->description, "profile", test->phoronix.profile,
-                     "display", test->phoronix.display, "annotation", test->annotation, "unit",
-                     test->unit, "better", better_name(test->better), "role", test_role(test),
-                     "arguments", test->arguments, "results", results, "costs", costs, "shares",
-                     shares);
+    return json_pack("{ss ss ss? ss? ss? ss? ss? ss? ss ss? ss? so so so*}", "id", test->id,
+                     "title", test->title, "case", test->description, "profile",
+                     test->phoronix.profile, "display", test->phoronix.display, "annotation",
+                     test->annotation, "unit", test->unit, "better", better_name(test->better),
+                     "role", test_role(test), "category", test_category(test), "arguments",
+                     test->arguments, "results", results, "costs", costs, "shares", shares);
 }
 
 static json_t *comparison_to_json(const Analysis *analysis, const Comparison *comparison) {
@@ -346,6 +364,7 @@ bool render_json(const Analysis *analysis, const Terminal *terminal, GString *ou
     json_object_set_new(report, "source",
                         codec_encode(&source_notes_codec, analysis->result->source));
     add_changes(report, analysis);
+    add_categories(report, analysis);
     add_summaries(report, analysis);
     json_t *tests = json_member(report, "tests", json_array);
     for (guint i = 0; i < analysis->tests->len; i++)

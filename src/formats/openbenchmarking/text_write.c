@@ -1,10 +1,11 @@
 // The Phoronix Test Suite's plain-text layout, followed by the costs and the warnings.
 #include "analysis/selection.h"
 #include "base/numbers.h"
+#include "formats/openbenchmarking/text_layout.h"
+#include "formats/output.h"
 #include "report/headline.h"
 #include "report/labels.h"
 #include "report/overview.h"
-#include "report/render.h"
 
 enum { PLAIN_WIDTH = 80, WIDE_INDENT = 4, MOST_DECIMALS = 12 };
 
@@ -85,7 +86,8 @@ static void append_bars(const Page *page, const Test *test, Measure measure) {
         const Run *run = runs->pdata[i];
         values[i] = summary_shown(page->analysis, test, run, measure).mean;
         largest = fmax(largest, values[i]);
-        if (!test_is_one_number(test) || !isnan(values[i]))
+        if (!test_is_one_number(test) || !isnan(values[i]) ||
+            analysis_score(page->analysis, test, run)->failures > 0)
             longest_name = MAX(longest_name, text_width(page->names->pdata[run->index]));
     }
     int decimals = decimals_for(values, runs->len);
@@ -98,6 +100,12 @@ static void append_bars(const Page *page, const Test *test, Measure measure) {
     for (guint i = 0; i < runs->len; i++) {
         if (!test_is_one_number(test))
             append_words(page, test, runs->pdata[i], longest_name);
+        bool has_failed =
+            isnan(values[i]) && analysis_score(page->analysis, test, runs->pdata[i])->failures > 0;
+        if (test_is_one_number(test) && has_failed) {
+            append_name(page, runs->pdata[i], longest_name);
+            g_string_append(page->out, TEXT_LAYOUT_FAILED "\n");
+        }
         if (!test_is_one_number(test) || isnan(values[i]))
             continue;
         append_name(page, runs->pdata[i], longest_name);
@@ -110,12 +118,12 @@ static void append_bars(const Page *page, const Test *test, Measure measure) {
 }
 
 static void append_test(const Page *page, const Test *test) {
-    static const char *const directions[] = {"", " < Lower Is Better", " > Higher Is Better"};
     Measure measure = measure_of(page->analysis, test);
     g_autofree char *versions = test_versions(page->analysis, test);
     g_autofree char *title =
         g_strjoin(" ", test->imported ? test->title : test->id, versions, NULL);
-    g_autofree char *scale = g_strconcat(measure.unit, directions[measure.better], NULL);
+    g_autofree char *scale =
+        g_strconcat(measure.unit, text_layout_directions[measure.better], NULL);
     append_line(page->out, page->indent, title);
     append_line(page->out, page->indent, test->imported ? test->description : test->title);
     if (*measure.unit)
@@ -124,10 +132,21 @@ static void append_test(const Page *page, const Test *test) {
     g_string_append(page->out, "\n\n");
 }
 
-static void append_paragraphs(const Page *page, GPtrArray *paragraphs) {
+// Frees the list.
+static void append_paragraphs(const Page *page, const char *lead, Texts *paragraphs) {
     FOR_EACH (const char, paragraph, paragraphs)
-        text_wrap(g_string_append_c(page->out, '\n'), paragraph, 0, page->width);
+        text_wrap(g_string_append(g_string_append_c(page->out, '\n'), lead), paragraph, 0,
+                  page->width);
     g_ptr_array_unref(paragraphs);
+}
+
+static void append_uncounted(const Page *page) {
+    const char *heading = "\n" TEXT_LAYOUT_NOT_COUNTED "\n";
+    FOR_EACH (const Test, test, page->analysis->tests)
+        if (test->derived || test->role != ROLE_WORKLOAD) {
+            append_line(g_string_append(page->out, heading), 2, test->id);
+            heading = "";
+        }
 }
 
 bool render_text(const Analysis *analysis, const Terminal *terminal, GString *out, GError **error) {
@@ -150,15 +169,18 @@ bool render_text(const Analysis *analysis, const Terminal *terminal, GString *ou
     FOR_EACH (const Test, test, analysis->tests)
         append_test(&page, test);
     g_autofree char *baselines = headline_baselines(analysis);
-    text_wrap(out, baselines, 0, page.width);
+    append_line(out, 0, baselines);
     if (result->notes)
         text_wrap(g_string_append_c(out, '\n'), result->notes, 0, page.width);
-    append_paragraphs(&page, overview_answer(analysis, true));
+    g_autoptr(Document) answer = overview_answer(analysis);
+    document_append_text(answer, terminal, out);
+    append_paragraphs(&page, "", overview_differences(analysis));
     terminal_append_trends(analysis, terminal, out);
     terminal_append_shares(analysis, terminal, out);
     g_autoptr(GPtrArray) views = estimate_views(analysis->estimates);
     FOR_EACH (const EstimateView, view, views)
         terminal_append_estimate_details(view, terminal, out);
-    append_paragraphs(&page, overview_warnings(analysis));
+    append_paragraphs(&page, "Warning: ", overview_caveats(analysis));
+    append_uncounted(&page);
     return true;
 }
