@@ -1,0 +1,71 @@
+"""The guides that need a reboot or a guest, followed as written, with the portable archive."""
+
+import os
+import pathlib
+import shutil
+import subprocess
+
+from kernels import newest_package
+from machine import Machine, copy_libraries
+from shown_commands import check_steps, scripts_of, steps_of
+from packages import unpack_archive
+from small_kernels import small_kernels
+
+INSTALL = """
+cp -r /mnt/archive /root/archive
+ln -s /root/archive/bin/mitibench /usr/local/bin/
+ln -sf /usr/local/bin/mitibench /opt/mitibench/
+"""
+LOADED_REDIS = """
+systemd-run /mnt/redis-server --bind 127.0.0.1 --save ''
+systemd-run -p Restart=always -p RestartSec=3 /mnt/redis-benchmark -q -l -t set,get
+sleep 10
+"""
+
+
+def machine_that_follows(steps, first="", cpu="qemu64"):
+    scripts = scripts_of(steps, "/mnt")
+    machine = Machine(first=first, prepare=INSTALL, cpu=cpu, each=f"""
+        boot=$(wc -l < /mnt/boots)
+        sh /mnt/steps-$boot
+        [ $boot = {len(scripts)} ] || {{ systemctl reboot; sleep 999; }}""")
+    unpack_archive("x86_64", machine.share / "archive")
+    for boot, script in enumerate(scripts, 1):
+        (machine.share / f"steps-{boot}").write_text(script)
+    return machine
+
+
+def test_the_guide_for_operators():
+    steps = steps_of("docs/guides/operator.md")
+    machine = machine_that_follows(steps, LOADED_REDIS)
+    for name in "redis-server", "redis-benchmark":
+        copy_libraries(shutil.copy(shutil.which(name), machine.share), machine.share)
+    machine.run()
+    check_steps(steps, machine.share)
+    assert machine.boots[1] != machine.boots[0]
+    machine.assert_as_it_began()
+
+
+def test_the_guide_to_rebooting_by_hand():
+    steps = steps_of("docs/guides/by-hand.md")
+    machine = machine_that_follows(steps, cpu="Haswell-noTSX")
+    machine.run()
+    check_steps(steps, machine.share)
+    assert ["mitigations=off" in line for line in machine.boots] == [False, True, True, False]
+    machine.assert_as_it_began()
+
+
+def test_the_guide_for_kernel_engineers():
+    plain, planted = small_kernels()
+    for name, target in ("good", plain), ("patched", planted):
+        os.symlink(target, name)
+    for series in "6.1", "6.12":
+        package = newest_package(series)
+        subprocess.run(["apt-get", "download", "-qq", package], check=True)
+        next(pathlib.Path().glob(f"{package}_*.deb")).rename(f"linux-{series}.deb")
+    programs = os.path.dirname(unpack_archive("x86_64", "archive"))
+    steps = steps_of("docs/guides/kernels.md")
+    (script,) = scripts_of(steps, ".")
+    subprocess.run(["sh", "-c", script], stdin=subprocess.DEVNULL, timeout=3000,
+                   env={"PATH": f"{programs}:/usr/bin:/bin", "HOME": os.getcwd()})
+    check_steps(steps, ".")
