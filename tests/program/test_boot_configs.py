@@ -54,6 +54,13 @@ def test_parameters_replace_the_ones_they_conflict_with(config, parameters):
     assert value_of("-append", qemu).partition("mitibench-agent ")[2] == parameters
 
 
+def test_emulated_vcpus_share_a_thread_unless_they_are_pinned():
+    [free] = planned("-c", "off")
+    [pinned] = planned("-c", "off", "--vcpus", 1, "--pin", min(os.sched_getaffinity(0)))
+    assert value_of("-accel", free) == "tcg,thread=single"
+    assert value_of("-accel", pinned) == "tcg"
+
+
 def test_guests_compare_off_with_default_and_have_no_network():
     off, default = planned("--vcpus", 3, "--memory", "1.5GiB")
     assert "mitigations=off" in value_of("-append", off)

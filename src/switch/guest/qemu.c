@@ -58,6 +58,14 @@ static const char *unnamed_features(const Shape *shape) {
     return text_is(shape->cpu, "host") && !system_is_arm() ? ",migratable=off" : "";
 }
 
+// Emulated by a thread each, one vCPU can run stale code while another patches the kernel, which
+// then panics with "Oops: int3". Only pinning needs those threads.
+static const char *accelerator(const Shape *shape) {
+    if (!shape->emulated)
+        return "kvm";
+    return shape->pins ? "tcg" : "tcg,thread=single";
+}
+
 // With -icount the guest's clock follows its instructions, so the host's speed moves no count.
 static void add_plugin(GStrvBuilder *arguments) {
     g_autofree char *path = path_of_helper("mitibench-qemu-plugin.so");
@@ -69,11 +77,10 @@ static void add_plugin(GStrvBuilder *arguments) {
 
 GStrv qemu_arguments(const Shape *shape, const Initramfs *initramfs, const char *parameters) {
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-    g_strv_builder_add_many(arguments, shape->qemu, "-nodefaults", "-no-user-config", "-no-reboot",
-                            "-display", "none", "-nic", "none", "-name",
-                            "mitibench,debug-threads=on", "-M",
-                            system_is_arm() ? "virt,gic-version=max" : "q35", "-accel",
-                            shape->emulated ? "tcg" : "kvm", NULL);
+    g_strv_builder_add_many(
+        arguments, shape->qemu, "-nodefaults", "-no-user-config", "-no-reboot", "-display", "none",
+        "-nic", "none", "-name", "mitibench,debug-threads=on", "-M",
+        system_is_arm() ? "virt,gic-version=max" : "q35", "-accel", accelerator(shape), NULL);
     add(arguments, "-cpu", "%s%s%s", shape->cpu, unnamed_features(shape), sibling_feature(shape));
     add(arguments, "-smp", "%d,sockets=1,cores=%d,threads=%d", shape->vcpus,
         shape->vcpus / shape->threads_per_core, shape->threads_per_core);
