@@ -19,7 +19,8 @@ requestAnimationFrame(() => setTimeout(() => arguments[0](performance.now())));
 
 
 def run() -> Iterator[Finding]:
-    subprocess.run([PROGRAM, "report", grid("c.xml", 322, 2, 2), "-o", "page.html"], check=True)
+    subprocess.run([PROGRAM, "report", grid("c.xml", 322, 2, 2), "-o", "page.html"], check=True,
+                   capture_output=True)
     seconds = []
     with open_browser() as browser:
         emulate(browser, 1200)

@@ -7,6 +7,7 @@ that were cut.
 import dataclasses
 import pathlib
 import re
+import subprocess
 
 from harness import ROOT, prose
 
@@ -72,3 +73,10 @@ def check_steps(steps, folder):
     for step, printed, status in ran:
         assert status == step.status, step.command
         assert first_missing(step.shown, printed) is None, step.command
+
+
+def follow(steps, environment):
+    """Runs and checks, in this folder, steps that need no reboot."""
+    (script,) = scripts_of(steps, ".")
+    subprocess.run(["sh", "-c", script], stdin=subprocess.DEVNULL, timeout=3000, env=environment)
+    check_steps(steps, ".")

@@ -19,8 +19,7 @@ const char overview_method[] =
 const char overview_estimate_method[] =
     "Nothing was switched or measured. An estimate is how often the kernel meets each mechanism, "
     "times that mechanism's price on this CPU. Its range is not a confidence interval, and has "
-    "been "
-    "checked against measurements only for Safe RET and retpolines.";
+    "been checked against measurements only for Safe RET and retpolines.";
 
 enum { OUTLIERS_NAMED = 10, MACHINES_NAMED = 6, COHORTS_IN_WORDS = 2, CONFIGS_IN_WORDS = 3 };
 

@@ -167,12 +167,18 @@ void terminal_append_shares(const Analysis *analysis, const Terminal *terminal, 
     }
 }
 
-void terminal_append_trends(const Analysis *analysis, const Terminal *terminal, GString *out) {
-    g_autoptr(GPtrArray) grids = trend_grids(analysis);
+static void append_grids_with_notes(const GPtrArray *grids, const Terminal *terminal,
+                                    GString *out) {
     FOR_EACH (const Grid, grid, grids) {
         terminal_append_grid(grid, terminal, out);
-        text_wrap(out, grid->note, 0, terminal->width);
+        if (grid->note)
+            text_wrap(out, grid->note, 0, terminal->width);
     }
+}
+
+void terminal_append_trends(const Analysis *analysis, const Terminal *terminal, GString *out) {
+    g_autoptr(GPtrArray) grids = trend_grids(analysis);
+    append_grids_with_notes(grids, terminal, out);
     g_autoptr(Chart) chart = chart_of_trends(analysis);
     if (!analysis->options.by || chart->bars->len == 0)
         return;
@@ -266,11 +272,8 @@ static void append_measurements(const Analysis *analysis, bool with_means, const
     Means means = analysis->options.means;
     g_autoptr(GPtrArray) summaries =
         grids_of_summaries(analysis, means == MEANS_BY_FAMILY || means == MEANS_BY_SUITE);
-    FOR_EACH (const Grid, grid, with_means ? summaries : NULL) {
-        terminal_append_grid(grid, terminal, out);
-        if (grid->note)
-            text_wrap(out, grid->note, 0, terminal->width);
-    }
+    if (with_means)
+        append_grids_with_notes(summaries, terminal, out);
     append_failures(analysis, terminal, out);
 }
 
@@ -292,11 +295,7 @@ bool render_terminal(const Analysis *analysis, const Terminal *terminal, GString
 
 void terminal_append_estimate_details(const EstimateView *view, const Terminal *terminal,
                                       GString *out) {
-    FOR_EACH (const Grid, grid, view->grids) {
-        terminal_append_grid(grid, terminal, out);
-        if (grid->note)
-            text_wrap(out, grid->note, 0, terminal->width);
-    }
+    append_grids_with_notes(view->grids, terminal, out);
     text_wrap(g_string_append_c(out, '\n'), view->basis, 0, terminal->width);
     g_string_append(out, "It cannot see:\n");
     FOR_EACH (const char, spot, view->cannot_see)

@@ -4,12 +4,11 @@ import json
 import os
 import re
 import shutil
-import subprocess
 
 import pytest
 
 from harness import BUILD, ROOT, mitibench
-from shown_commands import check_steps, first_missing, scripts_of, steps_of
+from shown_commands import first_missing, follow, steps_of
 
 PAGES = [path.relative_to(ROOT).as_posix() for path in
          [ROOT / "README.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/**/*.md"))]]
@@ -26,10 +25,7 @@ def test_the_commands_print_what_the_page_shows(page):
     if needs_mitigations and not json.loads(mitibench("status", "--json").stdout)["mechanisms"]:
         pytest.skip("this machine pays for no mitigation")
     shutil.copytree(ROOT / "examples", "examples")
-    (script,) = scripts_of(steps, ".")
-    subprocess.run(["sh", "-c", script], stdin=subprocess.DEVNULL, timeout=600,
-                   env={**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"})
-    check_steps(steps, ".")
+    follow(steps, {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"})
 
 
 @pytest.mark.parametrize("printed, missing", [

@@ -7,8 +7,8 @@ import subprocess
 
 from kernels import newest_package
 from machine import Machine, copy_libraries
-from shown_commands import check_steps, scripts_of, steps_of
 from packages import unpack_archive
+from shown_commands import check_steps, follow, scripts_of, steps_of
 from small_kernels import small_kernels
 
 INSTALL = """
@@ -64,8 +64,5 @@ def test_the_guide_for_kernel_engineers():
         subprocess.run(["apt-get", "download", "-qq", package], check=True)
         next(pathlib.Path().glob(f"{package}_*.deb")).rename(f"linux-{series}.deb")
     programs = os.path.dirname(unpack_archive("x86_64", "archive"))
-    steps = steps_of("docs/guides/kernels.md")
-    (script,) = scripts_of(steps, ".")
-    subprocess.run(["sh", "-c", script], stdin=subprocess.DEVNULL, timeout=3000,
-                   env={"PATH": f"{programs}:/usr/bin:/bin", "HOME": os.getcwd()})
-    check_steps(steps, ".")
+    follow(steps_of("docs/guides/kernels.md"),
+           {"PATH": f"{programs}:/usr/bin:/bin", "HOME": os.getcwd()})
