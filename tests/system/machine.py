@@ -16,6 +16,9 @@ from kernels import CACHE, cache_lock
 MAKE_DISK = pathlib.Path(__file__).with_name("make-disk")
 PATIENCE = 1800
 MOST_BOOTS = 20
+NEEDED_MODULES = ["modules.*", "kernel/crypto/crc32c*", "kernel/lib/crc16*", "kernel/net/9p",
+                  "kernel/drivers/virtio", "kernel/drivers/block/virtio_blk*",
+                  *(f"kernel/fs/{name}*" for name in "ext4 jbd2 mbcache 9p netfs fat nls".split())]
 
 # Runs in every boot. `first` and `each` are the test's own; the last boot is the first to find
 # mitibench's unit gone.
@@ -64,6 +67,17 @@ def copy_libraries(program, share):
     linked = subprocess.check_output(["ldd", program], text=True)
     for library in re.findall(r"=> (/\S+)", linked):
         shutil.copy(library, share / "libraries")
+
+
+def copy_kernel(image, folder):
+    """With only the modules that the machine needs, as all would take minutes to install."""
+    modules = next(image.parent.parent.glob("**/lib/modules/*"))
+    shutil.copytree(image.parent, folder / "boot")
+    for pattern in NEEDED_MODULES:
+        for path in modules.glob(pattern):
+            target = folder / modules.name / path.relative_to(modules)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            (shutil.copytree if path.is_dir() else shutil.copy)(path, target)
 
 
 def copy_programs(share):

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from harness import codes, lines_of, results, write
-from machine import Machine, copy_libraries
+from machine import Machine, copy_kernel, copy_libraries
 
 RUN = "mitibench run --on reboot -o r.mitibench "
 NULL = RUN + "syscall/null -c off -c default --rounds 1 "
@@ -36,6 +36,28 @@ def test_a_whole_run(method):
     assert off["emulated"] and default["emulated"]
     assert [result["n"] for result in results(document).values()] == [1, 1]
     assert document["overall"] and "unfinished" not in codes(document)
+
+
+def test_a_sweep_of_two_installed_kernels(newer_kernel):
+    new = newer_kernel.name.removeprefix("vmlinuz-")
+    machine = Machine(
+        prepare=f"cp -r /mnt/kernel/boot /; cp -r /mnt/kernel/{new} /lib/modules/; "
+                f"depmod {new}; update-initramfs -c -k {new}",
+        first=NULL + f"--kernel $(uname -r) --kernel {new} --yes")
+    copy_kernel(newer_kernel, machine.share / "kernel")
+    machine.run()
+
+    ours = machine.boots[1:-1]
+    assert len(ours) == 8 and sum(new in line for line in ours) == 4
+    machine.assert_as_it_began()
+    document = machine.report
+    change = document["changes"][0]
+    assert change["from"] in machine.boots[0] and change["to"] == new
+    assert [(run["context"]["kernel"], run["config"], "retpoline" in run["mechanisms"])
+            for run in document["runs"]] == [
+        (change["from"], "off", False), (change["from"], "default", True),
+        (new, "off", False), (new, "default", True)]
+    assert [each["n"] for each in document["tests"][0]["results"]] == [1] * 4
 
 
 def test_the_host_is_switched_and_its_kvm_guest_is_not():
