@@ -10,10 +10,7 @@ static const double repeatability = 0.01;
 
 CountKind test_count_kind(const Test *test) {
     const char *colon = test->derived ? strrchr(test->asked_id, ':') : NULL;
-    CountKind kind = 0;
-    while (kind < COUNT_KINDS && !(colon && text_is(colon + 1, count_name(kind))))
-        kind++;
-    return kind;
+    return count_kind_named(colon ? colon + 1 : NULL);
 }
 
 // The kernel's own threads add a little to any count, which matters only where that is near zero.

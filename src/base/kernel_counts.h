@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <string.h>
 
 typedef enum {
     COUNT_INSTRUCTIONS,
@@ -20,6 +21,14 @@ static inline const char *count_name(CountKind kind) {
                                                    "indirect-branches",   "entries",
                                                    "system-calls",        "context-switches"};
     return names[kind];
+}
+
+// COUNT_KINDS when it names none, or is NULL.
+static inline CountKind count_kind_named(const char *name) {
+    CountKind kind = 0;
+    while (kind < COUNT_KINDS && !(name && strcmp(name, count_name(kind)) == 0))
+        kind++;
+    return kind;
 }
 
 // The kernel functions that the plugin must recognise.

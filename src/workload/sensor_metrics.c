@@ -57,10 +57,7 @@ static void make_per_work(Metric *metric, const Workload *workload, const char *
 }
 
 CountKind metric_count_kind(const Metric *metric) {
-    CountKind kind = 0;
-    while (kind < COUNT_KINDS && !text_is(metric->sensor, count_name(kind)))
-        kind++;
-    return kind;
+    return count_kind_named(metric->sensor);
 }
 
 MetricSource metric_source(const Metric *metric) {

@@ -17,14 +17,12 @@ typedef struct {
 } Planted;
 
 typedef struct {
-    Executor executor;
+    Booted booted;
     const Planted *planted;
     double interaction; // paid while the first two are both on
     double drift;       // with each boot
     gsl_rng *random;
-    State *state;
     double seconds;
-    int boots;
 } Kernel;
 
 static bool is_on(const Planted *planted, const char *line) {
@@ -39,40 +37,31 @@ static bool boot(Executor *executor, const GPtrArray *configs, GError **error) {
     (void)error;
     Kernel *kernel = (Kernel *)executor;
     g_autofree char *line = cmdline_for("", configs->pdata[0]);
-    record_unref(kernel->state);
-    kernel->state = record_new(&state_codec);
-    kernel->seconds = exp(gsl_ran_gaussian(kernel->random, 0.01) + kernel->drift * kernel->boots++);
+    record_unref(kernel->booted.state);
+    kernel->booted.state = record_new(&state_codec);
+    kernel->seconds =
+        exp(gsl_ran_gaussian(kernel->random, 0.01) + kernel->drift * kernel->booted.boots++);
     for (const Planted *each = kernel->planted; each->name; each++) {
         bool on = is_on(each, line);
         kernel->seconds *= on ? 1 + each->cost : 1;
         if (on)
-            texts_add(kernel->state->mechanisms, each->name);
-        text_map_put(kernel->state->vulnerabilities, each->file,
+            texts_add(kernel->booted.state->mechanisms, each->name);
+        text_map_put(kernel->booted.state->vulnerabilities, each->file,
                      on ? "Mitigation: some" : "Vulnerable");
     }
     if (is_on(kernel->planted, line) && is_on(kernel->planted + 1, line))
         kernel->seconds *= 1 + kernel->interaction;
     record_unref(executor->identity);
-    executor->identity = simulated_identity(kernel->boots);
-    return true;
-}
-
-static bool probe(Executor *executor, const Config *config, Outcome *outcome, GError **error) {
-    (void)config, (void)error;
-    *outcome = (Outcome){.state = record_ref(((Kernel *)executor)->state)};
+    executor->identity = simulated_identity(kernel->booted.boots);
     return true;
 }
 
 static bool trial(Executor *executor, const Config *config, double timeout, bool warm_up,
                   Outcome *outcome, GError **error) {
     (void)timeout, (void)warm_up;
-    probe(executor, config, outcome, error);
+    probe_booted(executor, config, outcome, error);
     outcome->readings[0] = (Reading){((Kernel *)executor)->seconds, {"s"}, NAN, NAN, {""}};
     return true;
-}
-
-static double now(Executor *executor) {
-    return ((Kernel *)executor)->boots;
 }
 
 static Result *attribute(Kernel *kernel, int seed, const char *keep) {
@@ -87,26 +76,19 @@ static Result *attribute(Kernel *kernel, int seed, const char *keep) {
     g_autoptr(Plan) plan = plan_new(options, NULL, 0, NULL, NULL);
 
     g_autoptr(Warnings) warnings = records_new();
-    kernel->executor = (Executor){.traits = {METHOD_GUEST, .boots = true},
-                                  .identity = simulated_identity(0),
-                                  .warnings = warnings,
-                                  .enter = boot,
-                                  .open = open_workload,
-                                  .probe = probe,
-                                  .trial = trial,
-                                  .close = close_workload,
-                                  .leave = leave,
-                                  .now = now};
+    kernel->booted = booted_machine(warnings);
+    kernel->booted.executor.enter = boot;
+    kernel->booted.executor.trial = trial;
     kernel->random = gsl_rng_alloc(gsl_rng_mt19937);
-    kernel->boots = 0;
     gsl_rng_set(kernel->random, seed + 1);
     Result *result = result_new();
     Invocation *invocation =
         result_add_invocation(result, &(Invocation){.id = "only", .options = options});
-    g_assert_true(schedule_run(plan, &kernel->executor, result, NULL, invocation, NULL, NULL));
+    g_assert_true(
+        schedule_run(plan, &kernel->booted.executor, result, NULL, invocation, NULL, NULL));
     gsl_rng_free(kernel->random);
-    g_clear_pointer(&kernel->state, record_unref);
-    record_unref(kernel->executor.identity);
+    g_clear_pointer(&kernel->booted.state, record_unref);
+    record_unref(kernel->booted.executor.identity);
     return result;
 }
 
@@ -132,7 +114,7 @@ static void check_shares(Kernel kernel) {
     int in_order = 0;
     for (int seed = 0; seed < EXPERIMENTS; seed++) {
         g_autoptr(Result) result = attribute(&kernel, seed, NULL);
-        g_assert_cmpint(kernel.boots, ==, 2 + 3 + 8 * (3 + 2));
+        g_assert_cmpint(kernel.booted.boots, ==, 2 + 3 + 8 * (3 + 2));
         g_autoptr(Analysis) analysis = analysis_new(result, &(AnalysisOptions){0}, NULL);
         g_assert_cmpuint(analysis->result->runs->len, ==, 2);
         const Attribution *attribution = analysis->attributions->pdata[0];

@@ -22,14 +22,12 @@ static const double sampling_slack = 0;
 #endif
 
 typedef struct {
-    Executor executor;
+    Booted booted;
     double costs[2];     // of PTI, under the old kernel and the new
     const char *broken;  // the kernel that does not boot, or NULL
     int interrupt_every; // boots; 0 for never
     gsl_rng *random;
-    State *state;
     double seconds, drift;
-    int boots;
     GString *order; // a letter for each boot's kernel
 } Machine;
 
@@ -37,8 +35,8 @@ static bool boot(Executor *executor, const GPtrArray *configs, GError **error) {
     Machine *machine = (Machine *)executor;
     const Config *config = configs->pdata[0];
     const char *kernel = config->settings->context->kernel;
-    machine->boots++;
-    if (machine->interrupt_every && machine->boots % machine->interrupt_every == 0)
+    machine->booted.boots++;
+    if (machine->interrupt_every && machine->booted.boots % machine->interrupt_every == 0)
         return fail_with(error, ERROR_REBOOTING, "rebooting");
     if (text_is(kernel, machine->broken))
         return fail(error, "the guest panicked while booting");
@@ -46,25 +44,19 @@ static bool boot(Executor *executor, const GPtrArray *configs, GError **error) {
     g_autofree char *line = cmdline_for("", config);
     bool isolates = !text_has(line, "=off");
     bool is_new = text_is(kernel, "new");
-    record_unref(machine->state);
-    machine->state = record_new(&state_codec);
-    machine->state->kernel = g_strdup(kernel);
-    text_map_put(machine->state->vulnerabilities, "meltdown",
+    record_unref(machine->booted.state);
+    machine->booted.state = record_new(&state_codec);
+    machine->booted.state->kernel = g_strdup(kernel);
+    text_map_put(machine->booted.state->vulnerabilities, "meltdown",
                  isolates ? "Mitigation: PTI" : "Vulnerable");
     if (isolates)
-        texts_add(machine->state->mechanisms, "pti");
+        texts_add(machine->booted.state->mechanisms, "pti");
     // The new kernel is slower in any case, which is no cost of a mitigation. The machine drifts.
     machine->drift += gsl_ran_gaussian(machine->random, 0.005);
     machine->seconds = (is_new ? 3 : 1) * (1 + isolates * machine->costs[is_new]) *
                        exp(machine->drift + gsl_ran_gaussian(machine->random, 0.02));
     record_unref(executor->identity);
-    executor->identity = simulated_identity(machine->boots);
-    return true;
-}
-
-static bool probe(Executor *executor, const Config *config, Outcome *outcome, GError **error) {
-    (void)config, (void)error;
-    *outcome = (Outcome){.state = record_ref(((Machine *)executor)->state)};
+    executor->identity = simulated_identity(machine->booted.boots);
     return true;
 }
 
@@ -72,14 +64,10 @@ static bool trial(Executor *executor, const Config *config, double timeout, bool
                   Outcome *outcome, GError **error) {
     (void)timeout, (void)warm_up;
     Machine *machine = (Machine *)executor;
-    probe(executor, config, outcome, error);
+    probe_booted(executor, config, outcome, error);
     double seconds = machine->seconds * exp(gsl_ran_gaussian(machine->random, 0.04));
     outcome->readings[0] = (Reading){seconds, {"s"}, NAN, NAN, {""}};
     return true;
-}
-
-static double now(Executor *executor) {
-    return ((Machine *)executor)->boots;
 }
 
 static char *console_tail(Executor *executor) {
@@ -109,24 +97,17 @@ static Plan *plan_of(const char *options_text, int tests, int seed) {
 static Result *sweep(Machine *machine, const char *options, int tests, int seed) {
     g_autoptr(Plan) plan = plan_of(options, tests, seed);
     g_autoptr(Warnings) warnings = records_new();
-    machine->executor = (Executor){.traits = {METHOD_GUEST, .boots = true},
-                                   .identity = simulated_identity(0),
-                                   .warnings = warnings,
-                                   .enter = boot,
-                                   .open = open_workload,
-                                   .probe = probe,
-                                   .trial = trial,
-                                   .close = close_workload,
-                                   .leave = leave,
-                                   .console_tail = console_tail,
-                                   .now = now};
+    machine->booted = booted_machine(warnings);
+    machine->booted.executor.enter = boot;
+    machine->booted.executor.trial = trial;
+    machine->booted.executor.console_tail = console_tail;
     machine->random = gsl_rng_alloc(gsl_rng_mt19937);
     gsl_rng_set(machine->random, seed + 1);
     Result *result = result_new();
     Invocation *invocation =
         result_add_invocation(result, &(Invocation){.id = "only", .options = plan->options});
     for (GError *stop = NULL;
-         !schedule_run(plan, &machine->executor, result, NULL, invocation, NULL, &stop);
+         !schedule_run(plan, &machine->booted.executor, result, NULL, invocation, NULL, &stop);
          g_clear_error(&stop)) {
         g_assert_true(error_is(stop, ERROR_REBOOTING));
         g_autofree char *saved = codec_to_text(&progress_codec, invocation->progress);
@@ -134,8 +115,8 @@ static Result *sweep(Machine *machine, const char *options, int tests, int seed)
         record_assign(&invocation->progress, progress);
     }
     gsl_rng_free(machine->random);
-    g_clear_pointer(&machine->state, record_unref);
-    record_unref(machine->executor.identity);
+    g_clear_pointer(&machine->booted.state, record_unref);
+    record_unref(machine->booted.executor.identity);
     return result;
 }
 
