@@ -129,7 +129,11 @@ def test_services_and_cgroups_under_systemd():
     # An emulator can time a retpoline as free, so the costs themselves have no certain order.
     assert service["cost"] > 0 and service["seconds"]["system"] > 10 * cgroup["seconds"]["system"]
     assert cgroup["seconds"]["user"] > 0.5
-    ranked = [each["name"] for each in read("system")["services"]]
-    assert ranked[0] == "copier.service" and "counter.service" in ranked
+    system = read("system")
+    paid = {each["name"]: each["extra"]["seconds"] for each in system["services"]}
+    assert {"copier.service", "counter.service"} <= set(paid)
+    assert list(paid.values()) == sorted(paid.values(), reverse=True)
+    # With a free retpoline the two pay about the same, and the estimate must say why.
+    assert next(iter(paid)) == "copier.service" or "too small to time" in str(system["cannot_see"])
     assert "no service 'ssh.service'" in (machine.share / "stopped.said").read_text()
     assert "covers only" in read("restarted")["warnings"][-1]
