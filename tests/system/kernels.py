@@ -54,3 +54,8 @@ def debian_kernel(series: str) -> pathlib.Path:
 
 def emulated(kernel: pathlib.Path, cpu: str = "Haswell-noTSX") -> list[str]:
     return ["--on", "guest", "--accel", "tcg", "--guest-cpu", cpu, "--kernel", str(kernel)]
+
+
+def modules_of(image: pathlib.Path) -> pathlib.Path:
+    """Newer packages keep them under /usr."""
+    return next(image.parent.parent.glob("**/lib/modules/*"))

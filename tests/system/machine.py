@@ -11,7 +11,7 @@ import subprocess
 import pytest
 
 from harness import BUILD, copy_build, lines_of, wait_until
-from kernels import CACHE, cache_lock
+from kernels import CACHE, cache_lock, modules_of
 
 MAKE_DISK = pathlib.Path(__file__).with_name("make-disk")
 PATIENCE = 1800
@@ -71,7 +71,7 @@ def copy_libraries(program, share):
 
 def copy_kernel(image, folder):
     """With only the modules that the machine needs, as all would take minutes to install."""
-    modules = next(image.parent.parent.glob("**/lib/modules/*"))
+    modules = modules_of(image)
     shutil.copytree(image.parent, folder / "boot")
     for pattern in NEEDED_MODULES:
         for path in modules.glob(pattern):

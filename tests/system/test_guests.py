@@ -13,7 +13,7 @@ import pytest
 from advised import advise, plant_run
 from harness import (PROGRAM, RESULT, children_of, codes, is_alive, lines_of, measure, mitibench,
                      printing, prose, report, results, start, wait_until)
-from kernels import emulated
+from kernels import emulated, modules_of
 from shown_commands import first_missing, steps_of
 from siblings import with_planted_siblings
 
@@ -119,7 +119,7 @@ def test_only_trials_that_still_read_the_share_warn(kernel, script, warned):
 def test_a_kernel_without_9p_uses_virtiofs(kernel):
     shutil.copytree(kernel.parent.parent, "package", copy_function=os.symlink,
                     ignore=shutil.ignore_patterns("9p*", "drivers", "sound"))
-    modules = next(kernel.parent.parent.glob("lib/modules/*"))
+    modules = modules_of(kernel)
     pathlib.Path("package/lib/modules", modules.name, "kernel/drivers").symlink_to(
         modules / "kernel/drivers")
     pathlib.Path("note").write_text("from the host\n")
@@ -246,7 +246,7 @@ def test_the_live_smt_switch_and_host_checks_on_a_real_kernel(kernel):
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="the outer guest loads KVM and changes user as root")
 def test_kvm_as_an_ordinary_user_inside_an_emulated_guest(kernel):
-    modules = next(kernel.parent.parent.glob("lib/modules/*"))
+    modules = modules_of(kernel)
     # The outer guest becomes a machine with its own kernel installed, and a group for KVM.
     script = f"""
         set -e
