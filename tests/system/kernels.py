@@ -57,5 +57,4 @@ def emulated(kernel: pathlib.Path, cpu: str = "Haswell-noTSX") -> list[str]:
 
 
 def modules_of(image: pathlib.Path) -> pathlib.Path:
-    """Newer packages keep them under /usr."""
-    return next(image.parent.parent.glob("**/lib/modules/*"))
+    return next(image.parent.parent.glob("lib/modules/*"))
