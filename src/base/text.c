@@ -83,6 +83,11 @@ bool text_matches(const char *text, const char *pattern) {
     return text && g_regex_match(pattern_compiled(pattern, G_REGEX_RAW), text, 0, NULL);
 }
 
+bool text_matches_whole(const char *text, const char *pattern) {
+    g_autofree char *whole = g_strdup_printf("\\A(?:%s)\\z", pattern);
+    return text_matches(text, whole);
+}
+
 bool text_matches_any_case(const char *text, const char *pattern) {
     return text && g_regex_match(pattern_compiled(pattern, G_REGEX_CASELESS), text, 0, NULL);
 }

@@ -29,6 +29,7 @@ char *text_as_key(const char *text);
 const GRegex *pattern_compiled(const char *pattern, GRegexCompileFlags flags);
 // It works on bytes. No pattern matches a NULL text.
 bool text_matches(const char *text, const char *pattern);
+bool text_matches_whole(const char *text, const char *pattern);
 // It works on UTF-8.
 bool text_matches_any_case(const char *text, const char *pattern);
 // The first match and then its groups, up to the last that took part. NULL without a match.

@@ -153,11 +153,10 @@ bool cmdline_switches_off(const char *line) {
 }
 
 char *cmdline_matching(const char *line, const char *pattern) {
-    g_autofree char *whole = g_strdup_printf("\\A(?:%s)\\z", pattern);
     GString *found = g_string_new("");
     g_auto(GStrv) words = cmdline_words(line);
     for (GStrv word = words; *word && !text_is(*word, "--"); word++)
-        if (g_regex_match_simple(whole, *word, G_REGEX_RAW, 0))
+        if (text_matches_whole(*word, pattern))
             text_append_item(found, " ", "%s", *word);
     return text_finish(found);
 }

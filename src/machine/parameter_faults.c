@@ -92,11 +92,6 @@ static const struct {
     for (const Parameter *(each) = parameters; (each)->name; (each)++)                             \
         if (text_is(text_or((each)->architecture, machine), machine))
 
-static bool is_whole_match(const char *text, const char *pattern) {
-    g_autofree char *whole = g_strdup_printf("\\A(?:%s)\\z", pattern);
-    return text_matches(text, whole);
-}
-
 // Short names are left alone, since "pci" and "tsc" are no slips for "pti" and "tsa".
 static char *wrong_name(const char *name, const char *architecture) {
     enum { LETTERS_FOR_A_SLIP = 7 };
@@ -104,7 +99,7 @@ static char *wrong_name(const char *name, const char *architecture) {
     const Parameter *nearest = NULL;
     size_t least = strlen(name) / LETTERS_FOR_A_SLIP + (strlen(name) >= 11) + 1;
     FOR_EACH_PARAMETER (each, architecture) {
-        size_t distance = each->mistaken && is_whole_match(lower, each->mistaken)
+        size_t distance = each->mistaken && text_matches_whole(lower, each->mistaken)
                               ? 0
                               : text_distance(name, each->name);
         nearest = distance < least ? each : nearest;
@@ -121,7 +116,7 @@ static char *wrong_value(const Parameter *parameter, const char *value) {
     g_autofree char *any = g_strdelimit(g_strdup(parameter->values), " ", '|');
     g_autofree char *listed = text_substitute(parameter->values, " ", " | ");
     // Early parameters that take no value ignore one.
-    if (!*parameter->values || is_whole_match(value, text_or(parameter->pattern, any)))
+    if (!*parameter->values || text_matches_whole(value, text_or(parameter->pattern, any)))
         return NULL;
     return g_strdup_printf("the kernel does not know that value. It knows these: %s.", listed);
 }
@@ -139,7 +134,7 @@ static char *too_new(const Parameter *parameter, const char *word, const State *
     if (parameter->file && map_size(files) > 0 && !map_get(files, parameter->file))
         return g_strdup_printf("this kernel is too old to know %s. Update it.", parameter->file);
     for (size_t i = 0; state_kernel_has(state, "0") && i < G_N_ELEMENTS(late_values); i++)
-        if (is_whole_match(word, late_values[i].words) &&
+        if (text_matches_whole(word, late_values[i].words) &&
             !state_kernel_has(state, late_values[i].since) &&
             !(late_values[i].shown_by && rule_match(late_values[i].shown_by, files, NULL)))
             return g_strdup_printf("it needs Linux %s, and this is %s.", late_values[i].since,
@@ -165,7 +160,7 @@ static char *overridden_by(const Parameter *parameter, const char *word, GStrv l
                            const State *state) {
     for (size_t i = 0; i < G_N_ELEMENTS(overridden); i++) {
         g_autofree char *winner = cmdline_matching(state->cmdline, overridden[i].winners);
-        if (winner && is_whole_match(word, overridden[i].words) &&
+        if (winner && text_matches_whole(word, overridden[i].words) &&
             (text_is(overridden[i].until, NO_KERNEL) ||
              (state_kernel_has(state, "0") && !state_kernel_has(state, overridden[i].until))))
             return g_strdup_printf("'%s' overrides it, wherever that stands.", winner);
@@ -176,7 +171,8 @@ static char *overridden_by(const Parameter *parameter, const char *word, GStrv l
     g_autofree char *name = g_strndup(word, strcspn(word, "=") + 1);
     const char *last = word;
     for (; *later; later++) {
-        if (!g_str_has_prefix(*later, name) || is_whole_match(*later, "retbleed=(nosmt|force|,)+"))
+        if (!g_str_has_prefix(*later, name) ||
+            text_matches_whole(*later, "retbleed=(nosmt|force|,)+"))
             continue;
         g_autofree char *fault = wrong_value(parameter, *later + strlen(name));
         last = fault ? last : *later;

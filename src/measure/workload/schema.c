@@ -18,8 +18,7 @@ static bool obeys(const YamlNode *node, const char *text, const Rule *rule, GErr
     if (rule == &pattern_rule)
         return output_pattern_check(text, error) ||
                fail_within(error, "%s:%d: ", node->path, node->line);
-    g_autofree char *whole = rule ? g_strdup_printf("\\A(?:%s)\\z", rule->pattern) : NULL;
-    return !rule || g_regex_match_simple(whole, text, 0, 0) ||
+    return !rule || text_matches_whole(text, rule->pattern) ||
            yaml_refuse(error, node, "'%.80s' is not %s", text, rule->words);
 }
 
