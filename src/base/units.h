@@ -22,6 +22,8 @@ Label bytes_label(double bytes);
 
 // "1%", as a fraction. A bare number is refused, because 1 could be 1% or 100%.
 bool percent_parse(const char *text, double *fraction);
+// Less than this is printed as 0.0%.
+#define LEAST_SHOWN_COST 0.0005
 // Signed: "+10.3%".
 Label percent_label(double fraction);
 

@@ -103,11 +103,11 @@ Texts *advised_machine_cves(const AdvisedMachine *machine, const Vulnerability *
 }
 
 Worth gain_worth(Gain gain) {
-    // Less than this is printed as 0.0%.
-    static const double least = 0.0005;
     if (gain.basis == GAIN_UNKNOWN)
         return WORTH_UNKNOWN;
-    return gain.low >= least ? WORTH_GAIN : gain.high <= -least ? WORTH_LOSS : WORTH_NOTHING;
+    if (gain.low >= LEAST_SHOWN_COST)
+        return WORTH_GAIN;
+    return gain.high <= -LEAST_SHOWN_COST ? WORTH_LOSS : WORTH_NOTHING;
 }
 
 bool gain_is_worthwhile(Gain gain) {

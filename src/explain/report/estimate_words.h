@@ -3,9 +3,6 @@
 
 #include "result/cost_estimate.h"
 
-// Less than this is printed as 0.0%.
-#define LEAST_SHOWN_COST 0.0005
-
 // Two significant digits, since an estimate has no more: "62%", "0.4%".
 Label estimated_cost_label(double cost);
 // "41 to 95%"

@@ -66,7 +66,7 @@ static GPtrArray *costs_to_show(const Analysis *analysis, const Comparison *comp
             g_ptr_array_add(costs, &comparison->costs[i]);
     guint all = costs->len;
     for (guint i = analysis->is_short && all > 1 ? all : 0; i-- > 0;)
-        if (fabs(((const Cost *)costs->pdata[i])->estimate.cost) < 0.0005)
+        if (fabs(((const Cost *)costs->pdata[i])->estimate.cost) < LEAST_SHOWN_COST)
             g_ptr_array_remove_index(costs, i);
     guint most = SHORT_ROWS / MIN(analysis->comparisons->len, SHORT_TABLES);
     if (analysis->is_short && costs->len > most) {
