@@ -208,8 +208,7 @@ void grids_add_switches(Document *report, const Analysis *analysis) {
                                interval_label(cost).text, text_or(hardest, "")));
     }
     if (grid_rows(grid) == 1)
-        document_add(report, PASSAGE_PARAGRAPH,
-                     "Nothing could be switched here, so no cost was measured.");
+        document_add(report, PASSAGE_PARAGRAPH, "No switch could be measured here.");
     document_keep_grid(report, grid);
 }
 
