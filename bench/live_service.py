@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 import pathlib
 import shlex
 import statistics
@@ -14,7 +15,7 @@ from bench.common import PROGRAM, Finding, describe, usage_of
 from bench.estimates.watching import ONE_CPU, ask_for_barriers
 from tests.loaded_servers import children_of
 
-RATE, STARTS, PAIRS = 3000, 6, 30
+RATE, STARTS, PAIRS = 3000, 6, 20
 NGINX_CONFIG = """
 daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
 http {
@@ -97,36 +98,38 @@ def compare(inside: list[str], name: str) -> Iterator[Finding]:
     yield Finding(f"{name} at loads that do not overlap", f"{len(costs)} costs", "none", not costs)
 
 
-def cpu_share(server: int, seconds: float) -> float:
-    def used() -> float:
-        return sum(int(path.read_text().split()[0]) / 1e9
-                   for path in pathlib.Path(f"/proc/{server}/task").glob("*/schedstat"))
-    before, began = used(), time.monotonic()
-    time.sleep(seconds)
-    return (used() - before) / (time.monotonic() - began)
+def cpu_seconds(server: int) -> float:
+    return sum(int(path.read_text().split()[0]) / 1e9
+               for path in pathlib.Path(f"/proc/{server}/task").glob("*/schedstat"))
 
 
-def added_by_observing(inside: list[str], server: int, window: int, pairs: int) -> Finding:
-    ratios = []
-    for _ in range(pairs):
-        alone = cpu_share(server, window)
-        with subprocess.Popen(observing(inside, "redis", server, f"weight-{window}.mitibench",
-                                        "--for", "1m", "--window", f"{window}s"),
-                              stderr=subprocess.DEVNULL) as watcher:
-            time.sleep(0.5)
-            ratios.append(cpu_share(server, window) / alone)
-            watcher.terminate()
-    added = statistics.median(ratios) - 1
-    return Finding(f"observing every {window} s adds to Redis's CPU time", f"{added:+.1%}", "1%",
-                   added < 0.01)
+def against_twin(inside: list[str], server: int, twin: int, window: int) -> float:
+    """The CPU time of a server that is observed, over that of one beside it that is not."""
+    with subprocess.Popen(observing(inside, "redis", server, f"weight-{window}.mitibench", "--for",
+                                    "1m", "--window", f"{window}s"),
+                          stderr=subprocess.DEVNULL) as watcher:
+        time.sleep(0.5)
+        before = cpu_seconds(server), cpu_seconds(twin)
+        time.sleep(window)
+        ratio = (cpu_seconds(server) - before[0]) / (cpu_seconds(twin) - before[1])
+        watcher.terminate()
+    return ratio
 
 
-def weight(inside: list[str]) -> Iterator[Finding]:
-    with loaded(inside, "redis", RATE, False) as server:
-        # The first is the default window.
-        yield added_by_observing(inside, server, 5, PAIRS // 3)
-        yield added_by_observing(inside, server, 1, PAIRS)
-        short, long = (usage_of(observing(inside, "redis", server, f"{seconds}.mitibench", "--for",
+def weight(inside: list[str], beside: list[str]) -> Iterator[Finding]:
+    """A shared host moves one server's time by several percent, but moves two servers alike."""
+    with loaded(inside, "redis", RATE, False) as first:
+        with loaded(beside, "redis", RATE, False) as second:
+            # The first is the default window.
+            for window, pairs in (5, PAIRS // 2), (1, PAIRS):
+                added = [math.sqrt(against_twin(inside, first, second, window)
+                                   * against_twin(beside, second, first, window)) - 1
+                         for _ in range(pairs)]
+                low, median, high = statistics.quantiles(added)
+                yield Finding(f"observing every {window} s adds to Redis's CPU time",
+                              f"{median:+.1%}, with quartiles of {low:+.1%} and {high:+.1%}", "1%",
+                              median < 0.01)
+        short, long = (usage_of(observing(inside, "redis", first, f"{seconds}.mitibench", "--for",
                                           f"{seconds}s"))[1] for seconds in (6, 60))
     yield Finding("peak memory for 6 s and for 60 s", f"{short:.1f} and {long:.1f} MiB",
                   "5% more", long <= 1.05 * short)
@@ -134,7 +137,7 @@ def weight(inside: list[str]) -> Iterator[Finding]:
 
 def run() -> Iterator[Finding]:
     pathlib.Path("nginx.conf").write_text(NGINX_CONFIG)
-    with own_network() as inside:
+    with own_network() as inside, own_network() as beside:
         for name in SERVICES:
             yield from compare(inside, name)
-        yield from weight(inside)
+        yield from weight(inside, beside)
