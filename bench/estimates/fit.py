@@ -18,13 +18,13 @@ from typing import Any
 import numpy
 from scipy.optimize import least_squares
 
-from bench.common import PROGRAM
+from bench.common import PROGRAM, ROOT
 from bench.estimates import published, record
 from bench.estimates.replay import MODEL_FILE, Model, Replay, fitted_model
 
 FOLDS = 6
 # Where each fit starts, and the least and the most that is physically plausible.
-OF_SAMPLES = {"cycles_a_branch": (10, 2, 50), "density_in_memory": (0.7, 0.05, 1.5),
+OF_SAMPLES = {"work_a_branch": (2, 0.5, 10), "density_in_memory": (0.7, 0.05, 1.5),
               "density_in_network": (0.7, 0.05, 1.5), "density_in_scheduling": (0.3, 0.05, 1.5),
               "crossing_in_kernel": (0.4, 0.1, 1), "cycles_a_byte": (0.04, 0.005, 1)}
 OF_KERNEL_TIME = {"branches_a_call": (100, 11, 1000), "waking_factor": (3, 0.3, 20),
@@ -48,6 +48,12 @@ def log_ratio(estimate: float, truth: float) -> float:
     return math.log((estimate + 0.01) / (truth + 0.01))
 
 
+def cost_of(found: Any, *mechanisms: str) -> float:
+    """As `run` would give it: against the same work with the other mitigations on."""
+    part = sum(found["parts"][mechanism] for mechanism in mechanisms)
+    return float(part / (1 + found["cost"] - part))
+
+
 def cpu_seconds(seen: Any) -> float:
     return float(seen["seconds"]["user"] + seen["seconds"]["system"])
 
@@ -61,7 +67,15 @@ def error_against_counts(row: Any) -> Callable[[Any], float]:
              / min(cpu_seconds(row["root"]), cpu_seconds(row["nobody"])))
     # Another kernel's counts can exceed the whole time. No more was ever measured than this.
     share = min(share, 0.83)
-    return lambda found: log_ratio(found["cost"], share / (1 - share))
+    return lambda found: log_ratio(cost_of(found, "safe-ret", "retpoline"), share / (1 - share))
+
+
+def error_in_cost(row: Any) -> Callable[[Any], float]:
+    return lambda found: log_ratio(found["cost"], row["cost"])
+
+
+def error_in_extra(row: Any) -> Callable[[Any], float]:
+    return lambda found: math.log((1 + 1 / row["cost"]) / (1 + 1 / found["cost"]))
 
 
 def error_in_entries(row: Any) -> Callable[[Any], float]:
@@ -74,9 +88,9 @@ def kernel_checks(rows: list[Any]) -> list[Check]:
     for row in rows:
         name = row["name"]
         if row["kind"] == "thunks":
-            checks += [Check(basis, name, [row[basis]],
-                             lambda found, truth=row["cost"]: log_ratio(found["cost"], truth))
-                       for basis in ("counted", "timed") if row[basis]]
+            checks.append(Check("counted", name, [row["counted"]], error_in_extra(row)))
+        if row["kind"] == "thunks" and row["timed"]:
+            checks.append(Check("timed", name, [row["timed"]], error_in_cost(row)))
         if row["kind"] == "bases":
             checks.append(Check("nobody", name, [row["nobody"], row["root"]],
                                 lambda nobody, root: log_ratio(nobody["cost"], root["cost"])))
@@ -88,10 +102,8 @@ def kernel_checks(rows: list[Any]) -> list[Check]:
 
 
 def barrier_error(row: Any) -> Callable[[Any], float]:
-    """As `run` would give the cost: against the same work with the other mitigations on."""
     truth = row["seconds"] / (cpu_seconds(row["root"]) - row["seconds"])
-    return lambda found: log_ratio(
-        found["parts"]["ibpb"] / (1 + found["cost"] - found["parts"]["ibpb"]), truth)
+    return lambda found: log_ratio(cost_of(found, "ibpb"), truth)
 
 
 def barrier_checks(rows: list[Any]) -> list[Check]:
@@ -111,10 +123,11 @@ def published_error(row: published.Row) -> Callable[[Any], float]:
 
 
 def published_checks(rows: list[Any]) -> list[Check]:
-    seen = {row["name"]: row["root"] for row in rows if row["kind"] == "published"}
     return [Check("published", row.job,
-                  [{**seen[row.job], "there": published.status_of(row.comparison)}],
-                  published_error(row)) for row in published.cases(judged=False)]
+                  [seen["root"] | {"there": published.status_of(row.comparison)}],
+                  published_error(row))
+            for row in published.cases(judged=False) for seen in rows
+            if (seen["kind"], seen["name"]) == ("published", row.job)]
 
 
 def sibling_factor() -> float:
@@ -160,18 +173,35 @@ def size_of(errors: list[float]) -> float:
     return float(numpy.quantile(numpy.abs(errors), 7 / 8) / 1.5)
 
 
-def fit_all(rows: list[Any]) -> Model:
-    model = fitted_model() | {"busy_sibling_factor": sibling_factor()}
-    model |= {name: start for name, (start, _, _) in OF_KERNEL_TIME.items()}
+def errors_between_kernels() -> list[float]:
+    """Counts are often of another kernel than the one that runs."""
+    branches: dict[str, list[float]] = {}
+    for row in json.loads((ROOT / "workloads/counts.json").read_text()):
+        branches.setdefault(row["test"], []).append(row["returns"] + row["indirect-branches"])
+    return [math.log(max(each) / min(each)) for each in branches.values() if min(each) >= 1]
+
+
+def fit_each_group(model: Model, rows: list[Any]) -> dict[str, list[float]]:
     # Samples are fitted to counts and to measurements, and kernel time then to samples.
     checks = kernel_checks(rows)
     errors = fit(model, OF_SAMPLES, [check for check in checks if "nobody" not in check.kind])
     errors |= fit(model, OF_KERNEL_TIME, [check for check in checks if "nobody" in check.kind])
     errors["calls"] = errors["root calls"] + errors["nobody calls"]
     errors |= fit(model, OF_BARRIERS, barrier_checks(rows))
-    errors |= fit(model, OF_ENTRIES, published_checks(rows))
+    return errors | fit(model, OF_ENTRIES, published_checks(rows))
+
+
+def fit_all(rows: list[Any]) -> Model:
+    model = fitted_model() | {"busy_sibling_factor": sibling_factor()}
+    model |= {name: start for name, (start, _, _)
+              in {**OF_SAMPLES, **OF_KERNEL_TIME, **OF_BARRIERS, **OF_ENTRIES}.items()}
+    # Each group rests a little on the later ones, so the first pass only brings them near.
+    with contextlib.redirect_stdout(None):
+        fit_each_group(model, rows)
+    errors = fit_each_group(model, rows) | {"kernels": errors_between_kernels()}
     size = {kind: size_of(each) for kind, each in errors.items()}
-    return model | {"error_of_counts": size["counted"], "error_of_samples": size["samples"],
+    return model | {"error_of_counts": math.hypot(size["counted"], size["kernels"]),
+                    "error_of_samples": size["samples"],
                     # Kernel time is checked against samples, and so has their errors too.
                     "error_of_kernel_time": math.hypot(size["nobody"], size["samples"]),
                     "error_of_inferred_calls": size["calls"], "error_of_barriers": size["barrier"],

@@ -72,9 +72,12 @@ def boot(kernel: pathlib.Path) -> dict[str, list[int]]:
 def measure() -> list[Case]:
     variants = build()
     runs = [(boot(variants.plain), boot(variants.paying)) for _ in range(RUNS)]
+    # The hashes of sockets differ from boot to boot, and the quickest boots did the least work.
+    counted = [boot(variants.counting) for _ in range(RUNS // 5)]
+    least = {name: min((each[name] for each in counted), key=lambda row: row[1] / row[3])
+             for name in counted[0]}
     return [Case(name, plain=min(run[0][name][0] for run in runs) * 1e-12,
                  paying=min(run[1][name][0] for run in runs) * 1e-12,
                  returns=returns / operations, indirect=indirect / operations,
                  calls=reads + writes, bytes_read=size * reads, bytes_written=size * writes)
-            for name, (_, returns, indirect, operations, size, reads, writes)
-            in boot(variants.counting).items()]
+            for name, (_, returns, indirect, operations, size, reads, writes) in least.items()]

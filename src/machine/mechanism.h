@@ -6,6 +6,9 @@
 #include "machine/trait.h"
 #include "machine/vulnerability.h"
 
+// In one iteration of instruction/callers.
+enum { CALLERS_RETURNS = 168, CALLERS_INDIRECT = 56 };
+
 typedef enum {
     ON_ENTRY,
     ON_CALL,

@@ -3,9 +3,6 @@
 #include "machine/machine_protection.h"
 #include "machine/notes.h"
 
-// In one iteration of instruction/callers.
-enum { CALLERS_RETURNS = 168, CALLERS_INDIRECT = 56 };
-
 // clang-format off
 #define RETPOLINE_TIMING {"callers-retpoline", "callers", CALLERS_INDIRECT}
 #define SAFE_RET_TIMING {"callers-safe-ret", "callers", CALLERS_RETURNS}
@@ -310,7 +307,7 @@ const Vulnerability vulnerability_table[] = {
     {"vmscape", "vmscape", "VMSCAPE", "CVE-2025-40300", GUEST_HOST, FAMILY_NONE,
      {"vmscape=off", NULL},
      .wording = "IBPB before exit to userspace|IBPB on VMEXIT", .when_off = "Vulnerable",
-     .when_served_by_others = "Mitigation: IBPB on VMEXIT", .vectors_since = "6.18",
+     .also_served_by = "entry-ibpb", .vectors_since = "6.18",
      .affects = AMD("23|24|25|26") "|" INTEL(SANDY_BRIDGE_TO_BROADWELL "|" SKYLAKE "|" COMET_LAKE
                                              "|102|" ALDER_AND_RAPTOR_LAKE "|" LATER_INTEL)},
     {"itlb_multihit", "itlb_multihit", "iTLB multihit", "CVE-2018-12207", GUEST_HOST, FAMILY_NONE,

@@ -153,6 +153,29 @@ static void exact_counts_are_multiplied_by_the_prices(void) {
     assert_near(cost_of(&observation, prices), extra / (10 - extra));
 }
 
+// Half of the time is extra, so an error in it moves the plain time by as much the other way.
+static void the_error_of_counts_is_one_of_the_extra_time(void) {
+    g_autoptr(Prices) prices = prices_for("safe-ret", 300 * NANO);
+    Observation observation = kernel_time(7, 7);
+    observation.exact = (ExactCounts){{[COUNT_RETURNS] = 1e9}, "6.1"};
+    g_autoptr(CostEstimate) estimate = estimate_of(&observation, prices);
+    Range extra = range_with_error(7, fitted_model.error_of_counts);
+    assert_near(estimate->cost.low, extra.low / (14 - extra.low));
+    assert_near(estimate->cost.high, extra.high / (14 - extra.high));
+}
+
+static void a_core_that_does_less_in_a_cycle_meets_fewer_branches(void) {
+    g_autoptr(Prices) wide = prices_for("safe-ret", 100 * NANO);
+    PriceSheet *sheet = planted_timings(100 * NANO, true);
+    text_map_put_number(sheet->timings, "instruction/callers", 600 * NANO);
+    text_map_put_number(sheet->timings, "instruction/callers-safe-ret", (600 + 168 * 7) * NANO);
+    g_autoptr(Prices) narrow = prices_with("safe-ret", 0, NULL, sheet);
+    Observation observation = kernel_time(0, 1);
+    observation.counted_every_call = true;
+    g_assert_cmpfloat_with_epsilon(cost_of(&observation, wide) / cost_of(&observation, narrow), 2,
+                                   0.01);
+}
+
 static void counts_of_other_work_give_no_figure(void) {
     g_autoptr(Prices) prices = prices_for("safe-ret", 150 * NANO);
     Observation observation = kernel_time(0, 1);
@@ -488,6 +511,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/prices/calibration", a_calibration_finds_the_prices);
     g_test_add_func("/forecast/unchecked", an_unchecked_mechanism_only_raises_the_top_of_the_range);
     g_test_add_func("/forecast/exact", exact_counts_are_multiplied_by_the_prices);
+    g_test_add_func("/forecast/exact-range", the_error_of_counts_is_one_of_the_extra_time);
+    g_test_add_func("/forecast/narrow-core", a_core_that_does_less_in_a_cycle_meets_fewer_branches);
     g_test_add_func("/forecast/stale-counts", counts_of_other_work_give_no_figure);
     g_test_add_func("/forecast/copying", bulk_copying_is_not_charged_as_branches);
     g_test_add_func("/forecast/short-processes", short_processes_pay_though_no_tick_saw_them);

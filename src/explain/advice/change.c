@@ -209,8 +209,8 @@ static void foretell_file(const Change *change, const char *file, const char *te
     const char *after = text;
     // Vectors that are guarded again bring protections back, in ways that the text does not tell.
     if ((advice->uses_vectors && opens_kept_paths(change)) ||
-        (first && first->when_served_by_others &&
-         (texts_have(advice->gone, "entry-ibpb") || change->alternatives->len > 0)))
+        (first && first->also_served_by &&
+         (texts_have(advice->gone, first->also_served_by) || change->alternatives->len > 0)))
         after = mitigated_alike;
     after = text_or(foretold_by_alternatives(change, file, text), after);
     FOR_EACH_VULNERABILITY (each) {

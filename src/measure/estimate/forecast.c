@@ -28,16 +28,33 @@ static double busy_siblings(const Observation *observation, const Payer *payer) 
 
 // No kernel code was seen to run at more than twice the usual speed.
 static double least_plain_seconds(const KernelWork *work, const Prices *prices, double cpu) {
-    double cycles = work->occasions[ON_ENTRY] * PLAIN_CALL_CYCLES +
-                    work_branches(*work) * prices->model->cycles_a_branch;
-    return CLAMP(cycles * prices->cycle / 2, cpu / 100, cpu / 2);
+    double usual = work->occasions[ON_ENTRY] * PLAIN_CALL_CYCLES * prices->cycle +
+                   work_branches(*work) * prices_plain_branch(prices);
+    return CLAMP(usual / 2, cpu / 100, cpu / 2);
 }
 
-static Bill bill_here(const Observation *observation, const Payer *here, double kernel) {
-    Bill bill = {.work = kernel_work_of(observation, here->prices, kernel)};
+static bool is_branch(const Charge *charge) {
+    return charge->row->paid_on == ON_RETURN || charge->row->paid_on == ON_INDIRECT_BRANCH;
+}
+
+static bool is_counted_branch(const Charge *charge) {
+    return is_branch(charge) && !charge->is_from_time;
+}
+
+// What a bill takes to be true, of the two things that decide how much of the time is plain.
+typedef struct {
+    double kernel;           // seconds
+    double counted_branches; // their extra time, as a multiple of count times price
+} Premise;
+
+static Bill bill_here(const Observation *observation, const Payer *here, Premise premise) {
+    Bill bill = {.work = kernel_work_of(observation, here->prices, premise.kernel)};
     double cpu = tally_cpu(&observation->used);
     bill.charges =
         charges_of(observation, &bill.work, here->prices, busy_siblings(observation, here));
+    for (guint i = 0; i < bill.charges->len; i++)
+        if (is_counted_branch(charge_at(&bill, i)))
+            charge_at(&bill, i)->direct *= premise.counted_branches;
     Remainder rest =
         charges_take_from(bill.charges, cpu, least_plain_seconds(&bill.work, here->prices, cpu));
     bill.plain = rest.plain;
@@ -59,8 +76,8 @@ static double slowness(const Prices *here, const Prices *there) {
 }
 
 static Bill bill_of(const Observation *observation, const Payer *here, const Payer *there,
-                    double kernel) {
-    Bill bill = bill_here(observation, here, kernel);
+                    Premise premise) {
+    Bill bill = bill_here(observation, here, premise);
     if (there == here)
         return bill;
     bill_clear(&bill);
@@ -75,11 +92,12 @@ static Bill bill_of(const Observation *observation, const Payer *here, const Pay
 }
 
 bool forecast_counts_overflow(const Observation *observation, const Payer *here) {
-    g_auto(Bill) bill = bill_here(observation, here, observation->used.of[TALLY_SYSTEM]);
+    g_auto(Bill) bill =
+        bill_here(observation, here, (Premise){observation->used.of[TALLY_SYSTEM], 1});
     return bill.was_cut;
 }
 
-// One observation, billed at the low, likeliest and high seconds in the kernel.
+// One observation, billed on the low, likeliest and high premise.
 typedef struct {
     const Observation *observation;
     const Payer *there;
@@ -87,15 +105,16 @@ typedef struct {
     Bill low, likely, high;
 } Bills;
 
+// The error that the premises leave out.
 static double error_of(const Bills *bills, const Charge *charge) {
     const Model *model = bills->there->prices->model;
     const double of_basis[] = {[BASIS_KERNEL_TIME] = model->error_of_kernel_time,
                                [BASIS_SAMPLES] = model->error_of_samples,
-                               [BASIS_COUNTS] = model->error_of_counts};
+                               [BASIS_COUNTS] = 0};
     Basis basis = observation_basis(bills->observation);
     Occasion occasion = charge->row->paid_on;
     double error = model->error_of_published;
-    if (occasion == ON_RETURN || occasion == ON_INDIRECT_BRANCH)
+    if (is_branch(charge))
         error = bills->is_elsewhere ? fmax(error, of_basis[basis]) : of_basis[basis];
     else if (charge->row->refill_timing.with)
         error =
@@ -109,6 +128,15 @@ static double error_of(const Bills *bills, const Charge *charge) {
                              ? log(charge->price->seconds.high / charge->price->seconds.likely) / 2
                              : 0);
     return error;
+}
+
+// What is wrongly taken for extra time is missing from the plain time too, so the error of a count
+// times a price grows with the cost.
+static double whole_error_of(const Bills *bills, const Charge *charge) {
+    if (bills->is_elsewhere || !is_counted_branch(charge))
+        return error_of(bills, charge);
+    return hypot(error_of(bills, charge), bills->there->prices->model->error_of_counts *
+                                              (1 + charge->direct / bills->likely.plain));
 }
 
 static double cost_in(const Bill *bill, guint index) {
@@ -182,7 +210,7 @@ static void put_mechanisms(CostEstimate *estimate, const Bills *bills) {
         MechanismCost part = {g_strdup(name), cost_of_charge(bills, i),
                               .evidence = charge->price->evidence};
         estimate->cpu_cost = range_add_scaled(estimate->cpu_cost, part.cost, 1);
-        weighted_error += part.cost.likely * error_of(bills, charge);
+        weighted_error += part.cost.likely * whole_error_of(bills, charge);
         g_ptr_array_add(estimate->by_mechanism, record_adopt(&mechanism_cost_codec, &part));
     }
     g_ptr_array_sort(estimate->by_mechanism, dearest_first);
@@ -297,9 +325,10 @@ static void put_observed(CostEstimate *estimate, const Observation *observation)
 
 CostEstimate *forecast(const Observation *observation, const Payer *here, const Payer *there) {
     Range kernel = kernel_seconds(observation, here->prices->model);
-    g_auto(Bill) low = bill_of(observation, here, there, kernel.low);
-    g_auto(Bill) likely = bill_of(observation, here, there, kernel.likely);
-    g_auto(Bill) high = bill_of(observation, here, there, kernel.high);
+    Range counted = range_with_error(1, here->prices->model->error_of_counts);
+    g_auto(Bill) low = bill_of(observation, here, there, (Premise){kernel.low, counted.low});
+    g_auto(Bill) likely = bill_of(observation, here, there, (Premise){kernel.likely, 1});
+    g_auto(Bill) high = bill_of(observation, here, there, (Premise){kernel.high, counted.high});
     Bills bills = {observation, there, there != here, low, likely, high};
 
     CostEstimate *estimate = record_new(&cost_estimate_codec);

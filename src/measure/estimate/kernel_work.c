@@ -45,8 +45,7 @@ Range kernel_seconds(const Observation *observation, const Model *model) {
 }
 
 static double seconds_a_branch(const Prices *prices) {
-    return prices->model->cycles_a_branch * prices->cycle +
-           prices_on(prices, ON_RETURN) * (1 - indirect_share) +
+    return prices_plain_branch(prices) + prices_on(prices, ON_RETURN) * (1 - indirect_share) +
            prices_on(prices, ON_INDIRECT_BRANCH) * indirect_share;
 }
 

@@ -4,8 +4,9 @@
 
 typedef struct {
     // Kernel code is even in its density: this is its plain work between two branches, where a
-    // branch is a return or an indirect one.
-    double cycles_a_branch;
+    // branch is a return or an indirect one. It is a multiple of that in instruction/callers, since
+    // the same code takes half as many cycles again on Zen 3 as on Zen 5.
+    double work_a_branch;
     // How densely sampled paths meet branches, where ordinary code has 1. These wait for memory,
     // the TLB, other CPUs or the hypervisor.
     double density_in_memory, density_in_network, density_in_scheduling;
@@ -26,7 +27,7 @@ typedef struct {
     double busy_sibling_factor;
 
     // Errors on cases that were left out of the fit, as logarithms. Seven in eight were within 1.5
-    // times these.
+    // times these. The first is an error of the extra time, and the others are of the cost.
     double error_of_counts, error_of_samples, error_of_kernel_time;
     double error_of_inferred_calls;
     double error_of_barriers;

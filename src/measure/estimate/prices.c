@@ -38,6 +38,12 @@ double prices_on(const Prices *prices, Occasion occasion) {
     return sum;
 }
 
+// The callers are written for x86-64. Elsewhere they are taken to run as they were timed on Zen 3.
+double prices_plain_branch(const Prices *prices) {
+    double callers = isnan(prices->kernel_like) ? 1250 * prices->cycle : prices->kernel_like;
+    return prices->model->work_a_branch * callers / (CALLERS_RETURNS + CALLERS_INDIRECT);
+}
+
 static double workload_seconds(const Prices *prices, const char *id) {
     return text_map_number(prices->sheet->timings, id);
 }

@@ -52,6 +52,8 @@ const Mechanism *prices_row(const Prices *prices, const char *name);
 #define price_occasion(prices, price) (prices_row(prices, (price)->mechanism)->paid_on)
 // The sum over the checked mechanisms that are paid on that.
 double prices_on(const Prices *prices, Occasion occasion);
+// The seconds of the kernel's plain work from one return or indirect branch to the next.
+double prices_plain_branch(const Prices *prices);
 // Gives a price, with the range and the refill that follow from it.
 void price_settle(const Prices *prices, Price *price, PriceSource source, double seconds);
 

@@ -3,7 +3,7 @@
 //
 // An iteration calls 56 functions, about as much code as a system call runs. Each calls
 // one more directly and another by a pointer, which makes 168 returns and 56 indirect calls.
-// src/machine/mitigations.c relies on those counts.
+// src/machine/mechanism.h relies on those counts.
 #include "programs/worker/x86_64/callers.h"
 
 #include "programs/worker/benchmark.h"
