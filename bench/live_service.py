@@ -103,14 +103,16 @@ def cpu_seconds(server: int) -> float:
                for path in pathlib.Path(f"/proc/{server}/task").glob("*/schedstat"))
 
 
-def against_twin(inside: list[str], server: int, twin: int, window: int) -> float:
-    """The CPU time of a server that is observed, over that of one beside it that is not."""
-    with subprocess.Popen(observing(inside, "redis", server, f"weight-{window}.mitibench", "--for",
-                                    "1m", "--window", f"{window}s"),
-                          stderr=subprocess.DEVNULL) as watcher:
+def against_twin(inside: list[str], server: int, twin: int) -> float:
+    """The CPU time of a server that is observed, over that of one beside it that is not.
+
+    A window of a second asks five times as much of the server as the default one.
+    """
+    with subprocess.Popen(observing(inside, "redis", server, "weight.mitibench", "--for", "1m",
+                                    "--window", "1s"), stderr=subprocess.DEVNULL) as watcher:
         time.sleep(0.5)
         before = cpu_seconds(server), cpu_seconds(twin)
-        time.sleep(window)
+        time.sleep(1)
         ratio = (cpu_seconds(server) - before[0]) / (cpu_seconds(twin) - before[1])
         watcher.terminate()
     return ratio
@@ -120,15 +122,12 @@ def weight(inside: list[str], beside: list[str]) -> Iterator[Finding]:
     """A shared host moves one server's time by several percent, but moves two servers alike."""
     with loaded(inside, "redis", RATE, False) as first:
         with loaded(beside, "redis", RATE, False) as second:
-            # The first is the default window.
-            for window, pairs in (5, PAIRS // 2), (1, PAIRS):
-                added = [math.sqrt(against_twin(inside, first, second, window)
-                                   * against_twin(beside, second, first, window)) - 1
-                         for _ in range(pairs)]
-                low, median, high = statistics.quantiles(added)
-                yield Finding(f"observing every {window} s adds to Redis's CPU time",
-                              f"{median:+.1%}, with quartiles of {low:+.1%} and {high:+.1%}", "1%",
-                              median < 0.01)
+            low, median, high = statistics.quantiles(
+                math.sqrt(against_twin(inside, first, second) * against_twin(beside, second, first))
+                - 1 for _ in range(PAIRS))
+        yield Finding("observing every second adds to Redis's CPU time",
+                      f"{median:+.1%}, with quartiles of {low:+.1%} and {high:+.1%}", "1%",
+                      median < 0.01)
         short, long = (usage_of(observing(inside, "redis", first, f"{seconds}.mitibench", "--for",
                                           f"{seconds}s"))[1] for seconds in (6, 60))
     yield Finding("peak memory for 6 s and for 60 s", f"{short:.1f} and {long:.1f} MiB",
