@@ -38,10 +38,10 @@ def null_call_ratio() -> float:
 
 
 def run() -> Iterator[Finding]:
-    # `status` asks python3 for its version, and a version manager's wrapper takes long to answer.
-    yield compare("status, with this shell's PATH", ["status"], ["lscpu"], 31, 5)
+    yield compare("status", ["status"], ["lscpu"], 31, 5)
+    # It asks python3 for its version, and a version manager's wrapper takes long to answer.
     with unittest.mock.patch.dict(os.environ, PATH="/usr/bin:/bin"):
-        yield compare("status, with the system's programs", ["status"], ["lscpu"], 31, 5)
+        yield compare("status --all", ["status", "--all"], ["lscpu"], 31, 5)
     yield compare("2,000 trials of /bin/true",
                   ["run", "-o", "trials.mitibench", "-c", "a:", "--rounds", "2000", "--",
                    "/bin/true"],

@@ -117,6 +117,11 @@ static char *hypervisor(Sysroot *sysroot) {
     return cpu_has_flag(cpuinfo, "hypervisor") ? g_strdup("unnamed hypervisor") : NULL;
 }
 
+bool facts_find_virtual(Sysroot *sysroot) {
+    g_autofree char *host = hypervisor(sysroot);
+    return host != NULL;
+}
+
 static const char *container(Sysroot *sysroot) {
     if (sysroot_exists(sysroot, "/.dockerenv"))
         return "docker";

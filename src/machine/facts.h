@@ -17,6 +17,8 @@ typedef struct {
 DECLARE_RECORD(Facts, facts_codec)
 
 Facts *facts_describe(Sysroot *sysroot, const Cpu *cpu);
+// Just `is_virtual`, which takes no program to find.
+bool facts_find_virtual(Sysroot *sysroot);
 
 typedef enum { FACTS_HARDWARE, FACTS_SOFTWARE, FACTS_DETAILS, FACT_SECTIONS } FactSection;
 

@@ -259,3 +259,13 @@ def test_stibp_that_is_always_on_is_not_called_off():
              "proc/self/status": "SpeculationIndirectBranch: conditional enabled"})
     assert "STIBP is always on here" in prose(
         mitibench("status", "--all", "--sysroot", "root").stdout)
+
+
+def test_the_short_answer_starts_no_other_program():
+    write("bin/python3", "#!/bin/sh\n: > asked\n")
+    pathlib.Path("bin/python3").chmod(0o755)
+    path = {"PATH": str(pathlib.Path("bin").resolve())}
+    mitibench("status", env=path)
+    assert not pathlib.Path("asked").exists()
+    mitibench("status", "--all", env=path)
+    assert pathlib.Path("asked").exists()

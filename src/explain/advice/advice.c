@@ -1,5 +1,6 @@
 #include "explain/advice/advice.h"
 
+#include "machine/facts.h"
 #include "machine/machine_protection.h"
 #include "machine/pasted.h"
 
@@ -75,12 +76,12 @@ AdvisedMachine *advised_machine_describe(Sysroot *sysroot) {
     const char *cpuinfo = sysroot_read(sysroot, "/proc/cpuinfo");
     Cpu *cpu = cpu_describe(sysroot);
     State *state = state_of_machine(sysroot);
-    return record_adopt(
-        &advised_machine_codec,
-        &(AdvisedMachine){cpu, state, g_strdup(cpuinfo), cpu_has_flag(cpuinfo, "hypervisor"),
-                          cpu_is_emulated(sysroot),
-                          g_strdup(sysroot_read(sysroot, PASTED_DOUBT_FILE)),
-                          kvm_access_find(sysroot), alternatives_on(sysroot, cpu, state)});
+    return record_adopt(&advised_machine_codec,
+                        &(AdvisedMachine){cpu, state, g_strdup(cpuinfo),
+                                          facts_find_virtual(sysroot), cpu_is_emulated(sysroot),
+                                          g_strdup(sysroot_read(sysroot, PASTED_DOUBT_FILE)),
+                                          kvm_access_find(sysroot),
+                                          alternatives_on(sysroot, cpu, state)});
 }
 
 Traits advised_machine_traits(const AdvisedMachine *machine) {

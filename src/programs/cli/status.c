@@ -27,7 +27,7 @@ static const Codec options_codec =
 // What `status` shows of one machine.
 typedef struct {
     AdvisedMachine *machine;
-    Facts *facts;
+    Facts *facts;  // NULL where they are not shown
     State *state;  // of this process
     char *cmdline; // whole, but for its secrets
     Traits traits;
@@ -47,10 +47,12 @@ static void description_clear(Description *status) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Description, description_clear)
 
-static Description describe(Sysroot *sysroot) {
+// The facts hold the versions of compilers and interpreters, which take long to ask.
+static Description describe(Sysroot *sysroot, bool with_facts) {
     AdvisedMachine *machine = advised_machine_describe(sysroot);
-    Facts *facts = facts_describe(sysroot, machine->cpu);
-    secrets_mask_record(&facts);
+    Facts *facts = with_facts ? facts_describe(sysroot, machine->cpu) : NULL;
+    if (facts)
+        secrets_mask_record(&facts);
     return (Description){machine,
                          facts,
                          state_of_process(machine->state, speculation_of_sysroot(sysroot)),
@@ -109,7 +111,7 @@ static bool print_json(const Description *status, GError **error) {
             json_object_set_new(
                 json_member(all, section_names[section], json_object), *key,
                 json_from_text(map_get(facts_section(status->facts, section), *key)));
-    json_object_set_new(all, "virtual", json_boolean(status->facts->is_virtual));
+    json_object_set_new(all, "virtual", json_boolean(status->machine->is_virtual));
     json_object_set_new(all, "unreported", codec_encode_list(NULL, status->unreported));
     json_object_set_new(all, "notes", codec_encode_list(&warning_codec, status->notes));
     json_object_set_new(all, "alternatives", json_take_list(ways_to_pay_less(status)));
@@ -251,7 +253,7 @@ static void append_ending(const Description *status, const StatusOptions *option
         text_wrap(g_string_append_c(out, '\n'), note->text, 0, terminal->width);
     if (is_pasted)
         text_wrap(g_string_append_c(out, '\n'), pasted, 0, terminal->width);
-    if (status->facts->is_virtual)
+    if (status->machine->is_virtual)
         text_wrap(g_string_append_c(out, '\n'),
                   "This is a virtual machine, and cannot see its host's own mitigations.", 0,
                   terminal->width);
@@ -323,7 +325,7 @@ static int run(void *given, GError **error) {
     g_autoptr(Sysroot) sysroot = root ? sysroot_open(root, error) : sysroot_live();
     if (!sysroot)
         return EXIT_BAD_INPUT;
-    g_auto(Description) status = describe(sysroot);
+    g_auto(Description) status = describe(sysroot, options->all || options->json || capture);
     if (capture && !sysroot_capture(sysroot, capture, error))
         return EXIT_BAD_INPUT;
     if (capture)
