@@ -125,3 +125,12 @@ def test_a_warning_that_asks_for_nothing_needs_all():
     assert "guest" in codes(measure(*TWO, *printing("echo value $V"), through=guest))
     assert "virtual machine" not in mitibench("report", RESULT).stderr
     assert "virtual machine" in mitibench("report", RESULT, "--all").stderr
+
+
+def test_a_skip_that_the_answer_explains_is_not_told_again():
+    on_terminal("run", "-c", "a:", "-c", "hardened-build", "--rounds", "2", "-o", RESULT, "--",
+                "true", statuses=(1,))
+    short = prose(on_terminal("report", RESULT))
+    assert "was skipped because only built-in" in short
+    assert "hardened-build skipped" not in short
+    assert "hardened-build skipped" in prose(on_terminal("report", RESULT, "--all"))

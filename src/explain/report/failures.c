@@ -77,6 +77,18 @@ static void add_failure(Document *report, const char *run, const Cause *cause) {
                            .tests = g_ptr_array_ref(cause->tests)});
 }
 
+// The answer gives the reason where a config was skipped altogether.
+static bool is_told(const Document *report, const Analysis *analysis, const Run *run,
+                    const Cause *cause) {
+    const char *reason = cause->example->detail->reason;
+    g_autofree char *told =
+        g_strdup_printf("%s was skipped because %s", run->config, text_or(reason, ""));
+    FOR_EACH (const Passage, passage, analysis->is_short && reason ? report : NULL)
+        if (text_has(passage->text, told) && cause->tests->len == analysis->tests->len)
+            return true;
+    return false;
+}
+
 void failures_add(Document *report, const Analysis *analysis) {
     FOR_EACH (const Run, run, analysis->result->runs) {
         g_autoptr(Map) causes = causes_in(analysis, run);
@@ -85,7 +97,8 @@ void failures_add(Document *report, const Analysis *analysis) {
         guint shown = MIN(map_size(causes), CAUSES_SHOWN + analysis->tests->len);
         for (guint i = 0; i < shown; i++) {
             const Cause *cause = ((const MapEntry *)causes->entries->pdata[i])->value;
-            add_failure(report, name, cause);
+            if (!is_told(report, analysis, run, cause))
+                add_failure(report, name, cause);
         }
         if (shown < map_size(causes))
             document_add(report, PASSAGE_FAILURE,
