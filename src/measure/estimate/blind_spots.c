@@ -23,12 +23,15 @@ bool observation_suffices(const Observation *observation, GError **error) {
             duration_label(cpu).text, duration_label(observation->watched).text);
     if (cpu >= least_cpu_seconds && observation->split_samples >= LEAST_SAMPLES)
         return true;
+    // So many tens of repeats take a second. None takes less than a millisecond.
+    g_autofree char *repeated =
+        g_strdup_printf("Give it half a second of work, or repeat it, as in: mitibench estimate -- "
+                        "sh -c 'for i in $(seq %.0f); do COMMAND; done'",
+                        ceil(0.1 / fmax(cpu, 1e-3)) * 10);
     return fail_with(error, ERROR_TOO_LITTLE,
                      "it used only %s of CPU time, which is too little for an estimate. %s",
                      duration_label(cpu).text,
-                     is_command ? "Give it half a second of work, or repeat it, as in: mitibench "
-                                  "estimate -- sh -c 'for i in $(seq 500); do COMMAND; done'"
-                                : "Watch it for longer with --for, or under more load.");
+                     is_command ? repeated : "Watch it for longer with --for, or under more load.");
 }
 
 bool observation_fits_counts(const Observation *observation, const Prices *prices, GError **error) {
