@@ -61,6 +61,14 @@ struct Store {
     GError *error; // the first since the last commit
 };
 
+static bool refuse_unwritable(const char *path, int cause, GError **error) {
+    struct stat file;
+    bool is_roots = cause == EACCES && stat(path, &file) == 0 && file.st_uid == 0;
+    return refuse(error, "%s: cannot write it: %s. %s another file with -o.", path,
+                  g_strerror(cause),
+                  is_roots ? "It belongs to root, so use sudo, or name" : "Name");
+}
+
 // One byte that SQLite never locks, held for as long as the descriptor is open.
 static bool take_lock(Store *store, const char *path, GError **error) {
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
@@ -68,8 +76,7 @@ static bool take_lock(Store *store, const char *path, GError **error) {
                       path);
     store->lock = output_open_result(path);
     if (store->lock < 0)
-        return refuse(error, "%s: cannot write it: %s. Name another file with -o.", path,
-                      g_strerror(errno));
+        return refuse_unwritable(path, errno, error);
     struct flock first_byte = {.l_type = F_WRLCK, .l_len = 1};
     if (fcntl(store->lock, F_OFD_SETLK, &first_byte) != 0 && (errno == EAGAIN || errno == EACCES))
         return refuse(

@@ -53,6 +53,18 @@ def test_every_command_line_has_flags_that_exist():
             assert re.search(rf" {flag}\b(?!-)", helps[line.split()[0]]), line
 
 
+@pytest.mark.parametrize("page", sorted(FOLLOWED_IN_SYSTEM_TESTS))
+def test_a_file_that_root_wrote_is_written_again_as_root(page):
+    """The system tests follow these pages as root, and so cannot tell."""
+    owned = set()
+    for step in steps_of(page):
+        written = set(re.findall(r" -o (\S+)", step.command))
+        if step.command.startswith("sudo "):
+            owned |= written
+        else:
+            assert not written & owned, step.command
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", (ROOT / page).read_text()):
