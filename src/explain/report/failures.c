@@ -81,10 +81,12 @@ static void add_failure(Document *report, const char *run, const Cause *cause) {
 static bool is_told(const Document *report, const Analysis *analysis, const Run *run,
                     const Cause *cause) {
     const char *reason = cause->example->detail->reason;
-    g_autofree char *told =
-        g_strdup_printf("%s was skipped because %s", run->config, text_or(reason, ""));
-    FOR_EACH (const Passage, passage, analysis->is_short && reason ? report : NULL)
-        if (text_has(passage->text, told) && cause->tests->len == analysis->tests->len)
+    if (!analysis->is_short || analysis->systems > 1 || !reason ||
+        cause->tests->len < analysis->tests->len)
+        return false;
+    g_autofree char *told = g_strdup_printf("%s was skipped because %s", run->config, reason);
+    FOR_EACH (const Passage, passage, report)
+        if (text_has(passage->text, told))
             return true;
     return false;
 }
